@@ -1,0 +1,83 @@
+//! Operations on whole numbers, shared by dice, rules and every engine.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    /// What [`Operator::Divide`] leaves.
+    Remainder,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Equal,
+    Differs,
+    AtLeast,
+    Greater,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    /// Fills with zeros.
+    ShiftRight,
+    /// The place of the left's set bit that has as many set bits below it as the right says.
+    NthBit,
+    /// How many bits both have set.
+    SharedBits,
+}
+
+impl Operator {
+    /// The comparisons as they are written, each before any that it starts with.
+    pub const COMPARISONS: [(&str, Self); 10] = [
+        ("<=", Self::AtMost),
+        (">=", Self::AtLeast),
+        ("==", Self::Equal),
+        ("!=", Self::Differs),
+        ("≤", Self::AtMost),
+        ("≥", Self::AtLeast),
+        ("≠", Self::Differs),
+        ("<", Self::Less),
+        (">", Self::Greater),
+        ("=", Self::Equal),
+    ];
+
+    /// `None` on overflow or a division by zero.
+    #[inline(always)]
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let rounds_up = |rest: i64| rest != 0 && (rest < 0) != (b < 0);
+        Some(match self {
+            Self::Add => a.checked_add(b)?,
+            Self::Subtract => a.checked_sub(b)?,
+            Self::Multiply => a.checked_mul(b)?,
+            Self::Divide => a.checked_div(b)? - i64::from(rounds_up(a % b)),
+            Self::Remainder => a.checked_rem(b).map(|rest| if rounds_up(rest) { rest + b } else { rest })?,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Less => i64::from(a < b),
+            Self::AtMost => i64::from(a <= b),
+            Self::Equal => i64::from(a == b),
+            Self::Differs => i64::from(a != b),
+            Self::AtLeast => i64::from(a >= b),
+            Self::Greater => i64::from(a > b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft => a.wrapping_shl(b as u32),
+            Self::ShiftRight => (a as u64).wrapping_shr(b as u32) as i64,
+            Self::NthBit => i64::from((0..b & 63).fold(a, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros()),
+            Self::SharedBits => i64::from((a & b).count_ones()),
+        })
+    }
+
+    pub fn compares(self) -> bool {
+        self.sign().is_some()
+    }
+
+    /// How a comparison is written.
+    pub fn sign(self) -> Option<&'static str> {
+        Self::COMPARISONS.iter().find(|(_, operator)| *operator == self).map(|(sign, _)| *sign)
+    }
+}

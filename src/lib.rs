@@ -1,0 +1,5 @@
+mod dice;
+mod rules;
+mod source;
+mod stats;
+mod table;

@@ -1,0 +1,12 @@
+//! Rules text becomes a checked program.
+
+mod check;
+mod lex;
+mod parse;
+mod program;
+mod syntax;
+mod tree;
+
+pub use check::{Replacement, check_question, load};
+pub use program::{Compound, Deck, Order, Owner, Program, Rule, Type, Variable, View};
+pub use tree::{Effects, Expr, Group, Kind, NOBODY, Pick, Piece, Query};

@@ -1,0 +1,182 @@
+//! Tokens become a syntax tree.
+
+mod declaration;
+mod expression;
+mod statement;
+
+use super::lex::{self, Class, Token};
+use super::syntax::{File, Form, Node};
+use crate::source::{Diagnostic, Result, Span, limits};
+
+pub fn file(text: &Span) -> Result<File> {
+    let (mut parser, mut file) = (Parser::new(text)?, File::default());
+    while parser.peek().class != Class::End {
+        parser.declaration(&mut file)?;
+        parser.end_of_line()?;
+    }
+    Ok(file)
+}
+
+pub fn expression(text: &Span) -> Result<Node> {
+    let mut parser = Parser::new(text)?;
+    let node = parser.expression()?;
+    if parser.peek().class == Class::End { Ok(node) } else { Err(parser.expected("the end")) }
+}
+
+/// Words that always have their own meaning. A label that is one of them goes between quotes.
+const RESERVED: [&str; 22] = [
+    "and", "as", "by", "else", "false", "for", "if", "in", "is", "let", "match", "nobody", "not", "or", "repeat",
+    "require", "return", "skip", "stop", "true", "where", "while",
+];
+
+struct Parser {
+    tokens: Vec<Token>,
+    at: usize,
+    nesting: usize,
+    /// How deep the tree is here, counting each link of a chain such as `a + b + c`.
+    depth: usize,
+    /// Between brackets a line end means nothing.
+    in_brackets: bool,
+}
+
+impl Parser {
+    fn new(text: &Span) -> Result<Self> {
+        Ok(Self { tokens: lex::tokens(text)?, at: 0, nesting: 0, depth: 0, in_brackets: false })
+    }
+
+    fn peek(&self) -> &Token {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, by: usize) -> &Token {
+        &self.tokens[(self.at + by).min(self.tokens.len() - 1)]
+    }
+
+    fn next(&mut self) -> Span {
+        let span = self.peek().span.clone();
+        self.at += usize::from(self.peek().class != Class::End);
+        span
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.peek().span.text() == text
+    }
+
+    /// Whether the next token is `text`, and cannot be the start of a new line's statement.
+    fn continues_with(&self, text: &str) -> bool {
+        self.sees(text) && (self.in_brackets || !self.peek().starts_line)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let seen = self.sees(text);
+        self.at += usize::from(seen);
+        seen
+    }
+
+    fn eat_on_line(&mut self, text: &str) -> bool {
+        self.continues_with(text) && self.eat(text)
+    }
+
+    fn expect(&mut self, text: &str) -> Result<Span> {
+        if self.sees(text) { Ok(self.next()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> Diagnostic {
+        let found = self.peek();
+        let seen = if found.class == Class::End { "the end".to_owned() } else { format!("`{}`", found.span.text()) };
+        let error = Diagnostic::new(format!("expected {what}, but found {seen}"));
+        match self.at.checked_sub(1).filter(|_| found.starts_line) {
+            Some(last) => error.at(&self.tokens[last].span).hint(format!("add {what} after this")),
+            None if self.sees("=") => error.at(&found.span).hint("`=` sets a value; to compare, write `==`"),
+            None => error.at(&found.span).hint(format!("write {what} here")),
+        }
+    }
+
+    fn end_of_line(&mut self) -> Result<()> {
+        let ended = self.eat(";") || self.peek().starts_line || self.sees("}");
+        if ended { Ok(()) } else { Err(self.expected("the end of the line")) }
+    }
+
+    fn name(&mut self) -> Result<Span> {
+        let Token { class, span, .. } = self.peek();
+        match class {
+            Class::Word if RESERVED.contains(&span.text()) => {
+                let error = Diagnostic::new(format!("`{}` has its own meaning in rules", span.text())).at(span);
+                Err(error.hint("choose another name, or put a label between quotes"))
+            }
+            Class::Word => Ok(self.next()),
+            _ => Err(self.expected("a name")),
+        }
+    }
+
+    /// The text between quotes.
+    fn quoted(&mut self, what: &str) -> Result<Span> {
+        if self.peek().class != Class::Quoted {
+            return Err(self.expected(&format!("{what} between quotes")));
+        }
+        let span = self.next();
+        Ok(span.part(1..span.text().len() - 1))
+    }
+
+    fn label(&mut self) -> Result<Span> {
+        if self.peek().class == Class::Quoted { self.quoted("a label") } else { self.name() }
+    }
+
+    /// One item or more, with commas between them.
+    fn several<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Items up to a closing bracket, with commas or line ends between them.
+    fn list<T>(&mut self, open: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.enclosed(open, |parser, close| {
+            let mut items = Vec::new();
+            while !parser.sees(close) && parser.peek().class != Class::End {
+                items.push(item(parser)?);
+                if !parser.eat(",") && (close != "}" || !parser.peek().starts_line) {
+                    break;
+                }
+            }
+            Ok(items)
+        })
+    }
+
+    fn enclosed<T>(&mut self, open: &str, inside: impl FnOnce(&mut Self, &str) -> Result<T>) -> Result<T> {
+        let close = match open {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        };
+        let opening = self.expect(open)?;
+        let outside = std::mem::replace(&mut self.in_brackets, open != "{");
+        let content = self.nested(|parser| inside(parser, close))?;
+        self.in_brackets = outside;
+        if self.peek().class == Class::End {
+            return Err(Diagnostic::new(format!("this `{open}` is never closed")).at(&opening).hint(format!("add `{close}`")));
+        }
+        self.expect(close).map(|_| content)
+    }
+
+    fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.nesting += 1;
+        limits::NESTING.check(self.nesting).map_err(|error| error.at(&self.peek().span))?;
+        let content = inside(self);
+        self.nesting -= 1;
+        content
+    }
+
+    /// Counts a link of a chain. The count starts again with each line of the file's top or of a block.
+    fn deepen(&mut self) -> Result<()> {
+        self.depth += 1;
+        limits::DEPTH.check(self.depth).map_err(|error| error.at(&self.peek().span).hint("split it into several lines"))
+    }
+
+    /// A node that reaches from `start` to the last token read.
+    fn node(&self, start: &Span, form: Form) -> Node {
+        Node { form, span: start.to(&self.tokens[self.at.saturating_sub(1)].span) }
+    }
+}

@@ -1,0 +1,163 @@
+//! All that a rules file declares, with its tables loaded.
+
+use std::sync::Arc;
+
+use super::{Expr, Kind};
+use crate::dice::Bounds;
+use crate::source::{Span, names};
+use crate::table::{Choice, Contest, Frame, Table};
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub choices: Vec<Choice>,
+    pub tables: Vec<Arc<Table>>,
+    /// For each table, the type of each kind of cell.
+    pub cell_types: Vec<Vec<Type>>,
+    /// For each table, the type of each key.
+    pub key_types: Vec<Vec<Type>>,
+    pub contests: Vec<Contest>,
+    pub compounds: Vec<Compound>,
+    pub variables: Vec<Variable>,
+    pub tallies: Vec<String>,
+    pub decks: Vec<Deck>,
+    pub rules: Vec<Rule>,
+    pub orders: Vec<Order>,
+    pub views: Vec<View>,
+    /// A figure is out while any of these holds. Local 0 is the figure.
+    pub out: Vec<Expr>,
+    pub setup: Vec<Expr>,
+    pub round: Option<Expr>,
+    /// For each local of the whole program, whether it is assigned after its `let`.
+    pub reassigned: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Number,
+    Flag,
+    Choice(usize),
+    Figure,
+    Side,
+    Dice,
+    Pool,
+    /// By its contest.
+    Needed(usize),
+    Compound(usize),
+    /// A row of a table whose columns have names.
+    Row(usize),
+    Nothing,
+    /// Play does not come back from it, as for `skip`.
+    Never,
+}
+
+/// A cell with several values: a code with its marks, or numbers with names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compound {
+    pub code: Option<usize>,
+    pub fields: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Figure,
+    Side,
+    Fight,
+}
+
+/// A stat, a setting, or something that only the rules set.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub owner: Owner,
+    /// Whether a scenario may give it.
+    pub is_input: bool,
+    pub ty: Type,
+    pub bounds: Bounds,
+    /// Local 0 is its owner. An input without this has to be given.
+    pub start: Option<Expr>,
+    pub resets: bool,
+    pub is_assigned: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Deck {
+    pub name: String,
+    /// It holds a count for each card.
+    pub table: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub name: String,
+    pub parameters: Vec<(usize, Type, Bounds)>,
+    pub body: Expr,
+}
+
+/// The order that a table's cells are meant to keep along some labels of one axis.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub table: usize,
+    pub axis: usize,
+    pub labels: Vec<usize>,
+    pub rises: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct View {
+    pub name: String,
+    pub title: String,
+    pub frame: Frame,
+    /// For each axis, its local and the value of each label.
+    pub inputs: Vec<(usize, Vec<i64>)>,
+    pub body: Expr,
+}
+
+impl Program {
+    pub fn table(&self, name: &str) -> Option<usize> {
+        names::position(self.tables.iter().map(|table| &table.name), name)
+    }
+
+    pub fn variable(&self, owner: Owner, name: &str) -> Option<usize> {
+        let key = names::key(name);
+        self.variables.iter().position(|variable| variable.owner == owner && names::key(&variable.name) == key)
+    }
+
+    /// The stats or the settings.
+    pub fn inputs(&self, owner: Owner) -> impl Iterator<Item = &Variable> {
+        self.variables.iter().filter(move |variable| variable.is_input && variable.owner == owner)
+    }
+
+    /// Visits an expression and all within it, and each rule that it can reach once.
+    pub fn visit(&self, value: &Expr, visitor: &mut impl FnMut(&Expr)) {
+        let (mut waiting, mut seen) = (vec![value], vec![false; self.rules.len()]);
+        while let Some(next) = waiting.pop() {
+            next.visit(&mut |part| {
+                visitor(part);
+                if let Kind::Call(rule, _) = part.kind
+                    && !std::mem::replace(&mut seen[rule], true)
+                {
+                    waiting.push(&self.rules[rule].body);
+                }
+            });
+        }
+    }
+
+    /// A type in a designer's words.
+    pub fn describe(&self, ty: Type) -> String {
+        let text = match ty {
+            Type::Choice(choice) => return format!("a label of `{}`", self.choices[choice].name()),
+            Type::Row(table) => return format!("a whole row of `{}`", self.tables[table].name),
+            Type::Needed(contest) => return format!("a needed roll of {}", self.contests[contest].dice),
+            Type::Number => "a number",
+            Type::Flag => "true or false",
+            Type::Figure => "a figure",
+            Type::Side => "a side",
+            Type::Dice => "dice",
+            Type::Pool => "a pool of dice",
+            Type::Compound(_) => "a cell with several values",
+            Type::Nothing | Type::Never => "a step that gives no value",
+        };
+        text.to_owned()
+    }
+}

@@ -1,0 +1,167 @@
+//! Checked rules. Every step is an expression, and every value is one whole number.
+
+use super::Type;
+use crate::dice::{Bounds, Dice, Operator};
+use crate::source::Span;
+
+/// The value of a figure or a side that is not there.
+pub const NOBODY: i64 = -1;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub ty: Type,
+    pub span: Span,
+    pub effects: Effects,
+    /// How many expressions this is, and how deep they go, with every call written out.
+    pub weight: u64,
+    pub depth: u64,
+}
+
+/// What an expression may do besides giving a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effects {
+    pub rolls: bool,
+    /// It changes a variable, a tally or a deck.
+    pub changes: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Constant(i64),
+    Dice(Dice),
+    Local(usize),
+    /// A variable of the fight, or of the figure or side that is given.
+    Variable(usize, Option<Box<Expr>>),
+    Starting(usize, Option<Box<Expr>>),
+    /// What a stat is for a unit that gives no stats.
+    Default(usize),
+    Round,
+    SideOf(Box<Expr>),
+    IsStanding(Box<Expr>),
+    Math(Operator, Box<Expr>, Box<Expr>),
+    /// The value, which must be within the bounds. The text names it in an error.
+    Within(Box<Expr>, Bounds, String),
+    /// The item of the list at the value.
+    Lookup(Vec<i64>, Box<Expr>),
+    /// The number of a table's cell, or of its row when the last key is left out.
+    Locate(usize, Vec<Expr>),
+    /// A table's cell, by what was located and its named column. The column is 0 where they have no names.
+    Read(usize, Box<Expr>, usize),
+    /// One of the numbers in a cell that holds several.
+    Part(Box<Expr>, usize),
+    Meets(Box<Expr>, Box<Expr>),
+    Roll(Box<Expr>),
+    Die(Box<Expr>),
+    Pool(Box<Expr>, Box<Expr>),
+    PoolSize(Box<Expr>),
+    /// Counted from 1, the highest first.
+    PoolAt(Box<Expr>, Box<Expr>),
+    Draw(usize),
+    Shuffle(usize),
+    CardsLeft(usize),
+    Pick(Pick, Box<Query>),
+    /// The figure or side, or the second expression if it is nobody.
+    Else(Box<Expr>, Box<Expr>),
+    Call(usize, Vec<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Block(Vec<Expr>),
+    Let(usize, Box<Expr>),
+    SetLocal(usize, Box<Expr>),
+    Set(usize, Option<Box<Expr>>, Box<Expr>),
+    Tally(usize, Box<Expr>, Box<Expr>),
+    For(Box<Query>, Box<Expr>),
+    /// Over and over, until a `Stop`.
+    Loop(Box<Expr>),
+    Skip,
+    Stop,
+    Return(Box<Expr>),
+    Require(Box<Expr>, String),
+    Say(Vec<Piece>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(String),
+    Value(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pick {
+    First,
+    Random,
+    Count,
+}
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// The local that holds each member in turn.
+    pub member: usize,
+    pub group: Group,
+    /// All of these must hold.
+    pub filters: Vec<Expr>,
+    /// The members come in falling order of this, and in file order where it ties.
+    pub rank: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Group {
+    Figures { standing: bool, on: Option<Expr> },
+    /// The standing figures of other sides than this one.
+    Enemies(Expr),
+    /// The other standing figures of this figure's side.
+    Allies(Expr),
+    Sides,
+    /// Both ends included. It has no filters and no rank.
+    Range(Expr, Expr),
+}
+
+impl Effects {
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            rolls: self.rolls || other.rolls,
+            changes: self.changes || other.changes,
+        }
+    }
+}
+
+impl Kind {
+    pub fn children(&self) -> Vec<&Expr> {
+        use Kind::*;
+        match self {
+            Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_) | CardsLeft(_) | Skip | Stop => vec![],
+            Variable(_, owner) | Starting(_, owner) => owner.iter().map(Box::as_ref).collect(),
+            SideOf(a) | IsStanding(a) | Within(a, ..) | Lookup(_, a) | Read(_, a, _) | Part(a, _) | Roll(a) | Die(a) => vec![a],
+            PoolSize(a) | Let(_, a) | SetLocal(_, a) | Loop(a) | Return(a) | Require(a, _) => vec![a],
+            Math(_, a, b) | Meets(a, b) | Pool(a, b) | PoolAt(a, b) | Else(a, b) | Tally(_, a, b) => vec![a, b],
+            If(a, b, c) => vec![a, b, c],
+            Locate(_, all) | Call(_, all) | Block(all) => all.iter().collect(),
+            Set(_, owner, value) => owner.iter().chain([value]).map(Box::as_ref).collect(),
+            Pick(_, query) => query.children(),
+            For(query, body) => [query.children(), vec![body]].concat(),
+            Say(pieces) => {
+                pieces.iter().filter_map(|piece| if let Piece::Value(value) = piece { Some(value) } else { None }).collect()
+            }
+        }
+    }
+}
+
+impl Query {
+    fn children(&self) -> Vec<&Expr> {
+        let group = match &self.group {
+            Group::Figures { on, .. } => on.iter().collect(),
+            Group::Enemies(of) | Group::Allies(of) => vec![of],
+            Group::Sides => vec![],
+            Group::Range(low, high) => vec![low, high],
+        };
+        group.into_iter().chain(&self.filters).chain(&self.rank).collect()
+    }
+}
+
+impl Expr {
+    /// Visits this expression and all within it, but not the rules that it calls.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
+        visitor(self);
+        self.kind.children().into_iter().for_each(|child| child.visit(visitor));
+    }
+}

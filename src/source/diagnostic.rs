@@ -1,0 +1,111 @@
+//! An error or a warning: what is wrong, where, and what to do.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{Span, names};
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// Something wrong with the input. Displaying it shows the place, an excerpt and a fix.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug)]
+struct Parts {
+    message: String,
+    span: Option<Span>,
+    hint: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Parts { message: message.into(), span: None, hint: None, notes: Vec::new() }))
+    }
+
+    /// Gives the place, unless a closer one is known already.
+    pub(crate) fn at(mut self, span: &Span) -> Self {
+        self.0.span.get_or_insert_with(|| span.with_quotes());
+        self
+    }
+
+    /// A few words to stand beside the marked text.
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Hints at the known name nearest to `name`, if any is near.
+    pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        match names::nearest(name, known) {
+            Some(nearest) => self.hint(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    /// Moves the diagnostic to a place that shows more of what surrounds it.
+    pub(crate) fn moved_to(mut self, span: &Span) -> Self {
+        self.0.span = Some(span.clone());
+        self
+    }
+
+    /// The first line, without the place or the fix.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    fn write_excerpt(&self, out: &mut fmt::Formatter, span: &Span, number: &str) -> fmt::Result {
+        const CONTEXT: usize = 90;
+        let text = &span.source.text;
+        let first_line = |text: &'_ str| text.lines().next().unwrap_or("").to_owned();
+        let mut before = text[..span.range.start].rsplit('\n').next().unwrap_or("").to_owned();
+        if let Some((cut, _)) = before.char_indices().nth_back(CONTEXT) {
+            before = format!("…{}", &before[cut..]);
+        }
+        let marked = printable(&names::shortened(&first_line(span.text()), CONTEXT));
+        let after = if span.text().contains('\n') { String::new() } else { first_line(&text[span.range.end..]) };
+        let (before, after) = (printable(&before), printable(&names::shortened(&after, CONTEXT)));
+        let margin = " ".repeat(number.len());
+        write!(out, "\n{margin}┌─ {}", printable(&span.place()))?;
+        write!(out, "\n{number}│ {before}{marked}{after}")?;
+        write!(out, "\n{margin}│ {}{}", " ".repeat(before.width()), "^".repeat(marked.width().max(1)))?;
+        self.0.hint.iter().try_for_each(|hint| write!(out, " {}", bounded(hint)))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Parts { message, span, hint, notes } = &*self.0;
+        let numbered = span.as_ref().filter(|span| span.source.has_lines);
+        let number = format!("{:>2}", numbered.map_or(String::new(), |span| span.line_and_column().0.to_string()));
+        out.write_str(&bounded(message))?;
+        if let Some(span) = span {
+            self.write_excerpt(out, span, &number)?;
+        }
+        let mut lines = hint.iter().filter(|_| span.is_none()).chain(notes);
+        lines.try_for_each(|note| write!(out, "\n{}= {}", " ".repeat(number.len()), bounded(note)))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+fn bounded(text: &str) -> String {
+    printable(&names::shortened(text, 1_000))
+}
+
+/// A user's text with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let shown = |letter: char| match letter {
+        '\t' | '\n' | '\r' => ' ',
+        control if control.is_control() => '\u{fffd}',
+        other => other,
+    };
+    text.chars().map(shown).collect()
+}

@@ -1,0 +1,11 @@
+//! Files, places in them, and what we say when they are wrong.
+
+mod diagnostic;
+mod file;
+pub mod limits;
+pub mod names;
+mod span;
+
+pub use diagnostic::{Diagnostic, Result, printable};
+pub use file::{Files, Location, built_in_games, built_in_scenarios, decode, reason};
+pub use span::{Source, Span};

@@ -1,0 +1,52 @@
+//! Counts of whole numbers.
+
+use rustc_hash::FxHashMap;
+
+use super::Distribution;
+
+/// Values below this are counted in an array. Nearly all metrics stay there.
+const DENSE: i64 = 4_096;
+
+#[derive(Clone, Debug, Default)]
+pub struct Histogram {
+    dense: Vec<u64>,
+    sparse: FxHashMap<i64, u64>,
+}
+
+impl Histogram {
+    #[inline]
+    pub fn add(&mut self, value: i64, times: u64) {
+        match self.dense.get_mut(value as usize) {
+            Some(count) => *count += times,
+            None => self.add_new(value, times),
+        }
+    }
+
+    #[cold]
+    fn add_new(&mut self, value: i64, times: u64) {
+        if (0..DENSE).contains(&value) {
+            self.dense.resize(value as usize, 0);
+            self.dense.push(times);
+        } else {
+            *self.sparse.entry(value).or_default() += times;
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.counts().for_each(|(value, times)| self.add(value, times));
+    }
+
+    pub fn distinct(&self) -> usize {
+        self.sparse.len() + self.dense.iter().filter(|count| **count > 0).count()
+    }
+
+    fn counts(&self) -> impl Iterator<Item = (i64, u64)> {
+        let dense = (0..).zip(self.dense.iter().copied());
+        dense.chain(self.sparse.iter().map(|(value, times)| (*value, *times))).filter(|(_, times)| *times > 0)
+    }
+
+    pub fn distribution(&self) -> Distribution {
+        let total: u64 = self.counts().map(|(_, times)| times).sum();
+        self.counts().map(|(value, times)| (value, times as f64 / total as f64)).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! Changing the cells that a pattern names.
+
+use super::{Axis, Table, Value, band};
+use crate::source::{Diagnostic, Result, Span, names};
+
+/// `[prone,*,still]=12` or `[*,*,running]+=1`.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// A label or `*` for each axis.
+    pub pattern: Vec<Span>,
+    pub value: Span,
+    /// The amount of a `+=`.
+    pub adds: Option<i64>,
+    pub span: Span,
+}
+
+impl Table {
+    /// The cells that a pattern names. There is at least one.
+    pub fn matching(&self, pattern: &[Span]) -> Result<Vec<usize>> {
+        let axes = &self.frame.axes;
+        if pattern.len() != axes.len() {
+            let wanted = names::counted(axes.len(), "label");
+            let order = names::list(axes.iter().map(|axis| &axis.name));
+            let error = Diagnostic::new(format!("a cell of `{}` has {wanted}: {order}", self.name));
+            return Err(error.hint(format!("as in `tables.{}`", self.cell_name(0))));
+        }
+        let keys: Vec<_> = axes.iter().zip(pattern).map(|(axis, label)| axis.select(label)).collect::<Result<_>>()?;
+        let matches = |cell: &usize| {
+            self.frame.keys(*cell).into_iter().zip(&keys).all(|(key, wanted)| wanted.is_none_or(|label| label == key))
+        };
+        Ok((0..self.cells.len()).filter(matches).collect())
+    }
+
+    /// Makes the edit. Gives the cells that it named, and how many of them could be met before and no longer can.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(Vec<usize>, usize)> {
+        let cells = self.matching(&edit.pattern).map_err(|error| error.at(&edit.span))?;
+        let mut made_impossible = 0;
+        for &cell in &cells {
+            let (kind, old) = (self.kind(cell), &self.cells[cell].value);
+            let new = match edit.adds {
+                Some(amount) => kind.plus(old, amount),
+                None => kind.parse(edit.value.text()),
+            };
+            let new = new.map_err(|error| error.moved_to(&edit.value))?;
+            let impossible = |value: &Value| kind.is_chance() && kind.worth(value) == Some(0.0);
+            made_impossible += usize::from(edit.adds.is_some() && impossible(&new) && !impossible(old));
+            self.cells[cell].value = new;
+        }
+        Ok((cells, made_impossible))
+    }
+}
+
+impl Axis {
+    /// The label that a part of a pattern names, or `None` for `*`.
+    fn select(&self, label: &Span) -> Result<Option<usize>> {
+        let text = names::plain(label.text().trim().trim_matches(['"', '\'']));
+        if text == "*" {
+            return Ok(None);
+        }
+        let found = match (&self.bands, band::parse(&text)) {
+            (Some(bands), Some(wanted)) => {
+                bands.iter().position(|band| *band == wanted || wanted.constant().is_some_and(|n| band.contains(n)))
+            }
+            _ => names::position(&self.labels, &text),
+        };
+        found.map(Some).ok_or_else(|| names::unknown(&format!("`{}` label", self.name), &text, &self.labels).at(label))
+    }
+}

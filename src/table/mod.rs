@@ -1,0 +1,127 @@
+//! A sheet becomes a typed table: labels, bands and cells.
+
+mod band;
+mod cell;
+mod choice;
+mod edit;
+mod layout;
+mod number;
+mod shape;
+mod sheet;
+
+pub use cell::{CellKind, Contest, NeededRoll, Value};
+pub use choice::{Choice, ratio};
+pub use edit::Edit;
+pub use number::{flag, whole};
+pub use shape::{AxisShape, Keys, Shape};
+pub use sheet::{Address, SheetRef};
+
+use crate::dice::Bounds;
+use crate::source::{Files, Result};
+
+/// A table with a valid cell for every combination of its labels.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: String,
+    pub origin: SheetRef,
+    pub frame: Frame,
+    /// One kind for the whole table, or one for each label of its last axis.
+    pub kinds: Vec<CellKind>,
+    /// In the order of the axes, the last changing fastest.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub value: Value,
+    pub address: Address,
+}
+
+/// The labels of a table, and how they are printed.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub axes: Vec<Axis>,
+    /// The axes that are printed down the left, and those across the top.
+    pub left: Vec<usize>,
+    pub top: Vec<usize>,
+    /// For each printed row, its label on each axis of `left`. The same for columns and `top`.
+    pub rows: Vec<Vec<usize>>,
+    pub columns: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub name: String,
+    pub labels: Vec<String>,
+    /// What each label stands for, when they are numbers. They rise, without gap or overlap.
+    pub bands: Option<Vec<Bounds>>,
+}
+
+impl Table {
+    pub fn read(files: &Files, origin: &SheetRef, shape: &Shape) -> Result<Self> {
+        let sheet = sheet::read(files, origin, &shape.name)?;
+        let (frame, cells) = layout::find(&sheet, shape)?;
+        Ok(Self { name: shape.name.clone(), origin: origin.clone(), frame, kinds: shape.kinds.clone(), cells })
+    }
+
+    pub fn kind(&self, cell: usize) -> &CellKind {
+        &self.kinds[cell % self.kinds.len()]
+    }
+
+    pub fn text(&self, cell: usize) -> String {
+        self.kind(cell).text(&self.cells[cell].value)
+    }
+
+    /// A needed roll's chance, the mean of dice, or a number itself.
+    pub fn worth(&self, cell: usize) -> Option<f64> {
+        self.kind(cell).worth(&self.cells[cell].value)
+    }
+
+    /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
+    pub fn cell_name(&self, cell: usize) -> String {
+        format!("{}[{}]", self.name, self.frame.labels(cell).join(","))
+    }
+}
+
+impl Frame {
+    /// The first axis down the left, and the others across the top.
+    pub fn standard(axes: Vec<Axis>) -> Self {
+        let rows = (0..axes[0].labels.len()).map(|label| vec![label]).collect();
+        let columns = axes[1..].iter().fold(vec![vec![]], |columns: Vec<Vec<usize>>, axis| {
+            let extended = |column: Vec<usize>| (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat());
+            columns.into_iter().flat_map(extended).collect()
+        });
+        Self { left: vec![0], top: (1..axes.len()).collect(), rows, columns, axes }
+    }
+
+    pub fn size(&self) -> usize {
+        self.rows.len() * self.columns.len()
+    }
+
+    /// The cell with this label on each axis.
+    pub fn cell(&self, keys: &[usize]) -> usize {
+        self.axes.iter().zip(keys).fold(0, |cell, (axis, key)| cell * axis.labels.len() + key)
+    }
+
+    /// The reverse of [`Frame::cell`].
+    pub fn keys(&self, mut cell: usize) -> Vec<usize> {
+        let mut keys = vec![0; self.axes.len()];
+        for (key, axis) in keys.iter_mut().zip(&self.axes).rev() {
+            (*key, cell) = (cell % axis.labels.len(), cell / axis.labels.len());
+        }
+        keys
+    }
+
+    pub fn labels(&self, cell: usize) -> Vec<&str> {
+        self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.labels[key].as_str()).collect()
+    }
+
+    /// The cell that is printed at a row and a column.
+    pub fn cell_at(&self, row: usize, column: usize) -> usize {
+        let mut keys = vec![0; self.axes.len()];
+        for (axis, key) in self.left.iter().zip(&self.rows[row]).chain(self.top.iter().zip(&self.columns[column])) {
+            keys[*axis] = *key;
+        }
+        self.cell(&keys)
+    }
+}

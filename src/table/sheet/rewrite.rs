@@ -1,0 +1,70 @@
+//! Writing new cells into a copy of a designer's file, and leaving the rest of it as it was.
+
+use super::{Address, Sheet, SheetRef, delimited, markdown, workbook};
+use crate::source::{Diagnostic, Files, Result, decode};
+
+impl SheetRef {
+    /// A copy of `bytes`, which are this file's, with the cells changed. `None` where that cannot be done in place.
+    pub fn patched(&self, bytes: &[u8], cells: &[(Address, String)]) -> Option<Vec<u8>> {
+        if workbook::is_workbook(bytes) {
+            return None;
+        }
+        let (text, encoding) = decode(bytes);
+        let text = if self.is_markdown() { patch_markdown(&text, cells) } else { patch_delimited(&text, cells)? };
+        let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+        let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        Some(match encoding.name() {
+            "UTF-16LE" => marked().flat_map(u16::to_le_bytes).collect(),
+            "UTF-16BE" => marked().flat_map(u16::to_be_bytes).collect(),
+            "UTF-8" if has_mark => format!("\u{feff}{text}").into_bytes(),
+            _ => encoding.encode(&text).0.into_owned(),
+        })
+    }
+
+    /// The sheet as CSV, with its titles and notes where they were, and the cells changed.
+    pub fn as_csv(&self, files: &Files, table: &str, cells: &[(Address, String)]) -> Result<Vec<u8>> {
+        let sheet = super::read(files, self, table)?;
+        let last_column = sheet.rows.values().filter_map(|row| row.keys().last()).max().copied().unwrap_or(0);
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for &row in sheet.rows.keys() {
+            let fields = (0..=last_column).map(|column| field(&sheet, Address { row, column }, cells));
+            writer.write_record(fields).map_err(|error| Diagnostic::new(error.to_string()))?;
+        }
+        writer.into_inner().map_err(|error| Diagnostic::new(error.to_string()))
+    }
+}
+
+fn field(sheet: &Sheet, at: Address, cells: &[(Address, String)]) -> String {
+    let changed = cells.iter().find(|(address, _)| *address == at).map(|(_, text)| text);
+    // A merged title spreads over columns and must stay one cell. A merged cell of the table is repeated.
+    let has_own_label = |entry: &&super::Entry| entry.address == at || sheet.rows[&at.row].len() > 1;
+    let text = changed.or(sheet.shown_at(at.row, at.column).filter(has_own_label).map(|entry| &entry.text));
+    text.map_or(String::new(), |text| if text.starts_with(['=', '@']) { format!("'{text}") } else { text.clone() })
+}
+
+fn patch_markdown(text: &str, cells: &[(Address, String)]) -> String {
+    let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
+    for (at, new) in cells {
+        let line = &mut lines[at.row as usize];
+        let cell = markdown::cells(line.trim_end())[at.column as usize].clone();
+        let width = line[cell.clone()].chars().count().saturating_sub(2);
+        line.replace_range(cell, &format!(" {:width$} ", new.replace('*', "\\*")));
+    }
+    lines.concat()
+}
+
+fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
+    let separator = delimited::separator(text)?;
+    let (mut patched, mut copied) = (String::new(), 0);
+    for (row, range, record) in delimited::records(text, separator) {
+        let changed = |column: u32| cells.iter().find(|(at, _)| *at == Address { row, column }).map(|(_, new)| new.as_str());
+        if cells.iter().any(|(at, _)| at.row == row) {
+            let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+            writer.write_record((0..).zip(&record).map(|(column, old)| changed(column).unwrap_or(old))).ok()?;
+            patched += &text[copied..range.start];
+            patched += String::from_utf8(writer.into_inner().ok()?).ok()?.trim_end_matches('\n');
+            copied = range.end;
+        }
+    }
+    Some(patched + &text[copied..])
+}
