@@ -1,0 +1,146 @@
+//! A TOML file and its overrides.
+
+mod assign;
+mod file;
+mod number;
+mod rules;
+mod schema;
+mod set;
+
+use std::path::Path;
+
+pub use assign::{Assignment, split};
+pub use file::same_name;
+pub use number::{decimal, flag, trials, whole};
+pub use rules::{Rules, locate_rules};
+pub use schema::schema;
+
+use crate::outcome::MetricName;
+use crate::rules::Replacement;
+use crate::source::{Files, Location, Result, Source, Span, names};
+use crate::table::Edit;
+
+/// A fight to be played: which rules, who takes part, and how many trials.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) location: Location,
+    pub(crate) files: Files,
+    pub(crate) name: String,
+    pub(crate) rules: Option<(Location, Span)>,
+    pub(crate) trials: u64,
+    pub(crate) seed: u64,
+    pub(crate) max_rounds: u64,
+    pub(crate) settings: Vec<Input>,
+    pub(crate) replacements: Vec<Replacement>,
+    /// Each with the name of its table.
+    pub(crate) edits: Vec<(Span, Edit)>,
+    pub(crate) units: Vec<Unit>,
+    pub(crate) sides: Vec<Side>,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) expectations: Vec<Expectation>,
+    pub(crate) tolerance: f64,
+    loaded: rules::Cache,
+}
+
+/// A stat or a setting as it was given. What it means depends on the rules.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: Span,
+    /// `None` keeps the default.
+    pub value: Option<Span>,
+    pub adds: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub name: Span,
+    pub side: Span,
+    pub count: u64,
+    pub cost: Option<u64>,
+    pub stats: Vec<Input>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub name: Span,
+    pub breaks_at: Option<Threshold>,
+    pub wins_at_limit: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Threshold {
+    Figures(u64),
+    Percent(f64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub round: u64,
+    pub span: Span,
+    pub assignments: Vec<Assignment>,
+}
+
+/// The range that a designer means a metric to stay in.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    pub metric: MetricName,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+}
+
+impl Scenario {
+    /// Reads a scenario file. Its rules and tables are read when it is first run.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&Files::default(), &Location::Disk(path.as_ref().to_owned()))
+    }
+
+    /// Changes it as `--set` does: `units.patrol.count=4`, `trials=5M` or `tables.damage[*,sniper]+=1`.
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        self.assign(&Assignment::parse(&Source::line("--set", assignment))?)
+    }
+
+    /// A scenario with no rules and no units yet.
+    pub(crate) fn blank(files: &Files, location: &Location) -> Self {
+        let mut scenario = Self {
+            location: location.clone(),
+            files: files.clone(),
+            name: String::new(),
+            rules: None,
+            trials: 1_000_000,
+            seed: 1,
+            max_rounds: 100,
+            settings: Vec::new(),
+            replacements: Vec::new(),
+            edits: Vec::new(),
+            units: Vec::new(),
+            sides: Vec::new(),
+            changes: Vec::new(),
+            expectations: Vec::new(),
+            tolerance: 0.0,
+            loaded: rules::Cache::default(),
+        };
+        scenario.name = scenario.stem();
+        scenario
+    }
+
+    pub(crate) fn stem(&self) -> String {
+        let stem = self.location.path().file_stem().unwrap_or_default().to_string_lossy();
+        // The stem of `...toml` is `..`, which would lead out of the report folder.
+        if stem.chars().all(|letter| letter == '.') { "scenario".to_owned() } else { stem.into_owned() }
+    }
+
+    pub(crate) fn unit(&self, name: &Span) -> Result<usize> {
+        let known = || self.units.iter().map(|unit| unit.name.text());
+        names::position(known(), name.text()).ok_or_else(|| names::unknown("unit", name.text(), known()).at(name))
+    }
+}
+
+impl Threshold {
+    /// How many of a side's figures have to be out.
+    pub fn of(self, figures: usize) -> u64 {
+        match self {
+            Self::Figures(count) => count,
+            Self::Percent(percent) => (figures as f64 * percent / 100.0 - 1e-9).ceil().max(1.0) as u64,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A scenario's rules, with its own tables and cells in them.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Scenario;
+use crate::rules::{self, Program};
+use crate::source::{Diagnostic, Location, Result, Span, built_in_games, names};
+use crate::table::{SheetRef, Table};
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub location: Location,
+    pub program: Arc<Program>,
+    /// The program's tables, after the scenario's edits.
+    pub tables: Vec<Arc<Table>>,
+    /// Each edit's place, with its table and the cells that it named.
+    pub edited: Vec<(Span, usize, Vec<usize>)>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The program that was loaded last. Copies of a scenario share it, so a sweep reads its sheets once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cache(Arc<Mutex<Option<(Origin, Arc<Program>)>>>);
+
+type Origin = (Location, Vec<(String, SheetRef)>);
+
+/// A built-in game, or a file beside `from`.
+pub fn locate_rules(from: &Location, name: &Span) -> Result<Location> {
+    let (games, file) = (built_in_games(), from.beside(name.text()));
+    match names::position(&games, name.text()) {
+        Some(game) => Ok(Location::of_game(games[game])),
+        None if name.text().contains(['.', '/', '\\']) || file.path().is_file() => Ok(file),
+        None => Err(names::unknown("built-in game", name.text(), games).at(name).note("or give the path of a `.rules` file")),
+    }
+}
+
+impl Scenario {
+    pub(crate) fn rules(&self) -> Result<Rules> {
+        let Some((location, span)) = &self.rules else {
+            let error = Diagnostic::new(format!("`{}` does not say which rules to use", self.location));
+            return Err(error.hint(format!("add `rules = \"my_game.rules\"`, or name one of: {}", names::list(built_in_games()))));
+        };
+        let program = self.program(location, span)?;
+        let tables = program.tables.clone();
+        let mut rules = Rules { location: location.clone(), program, tables, edited: Vec::new(), warnings: Vec::new() };
+        for (name, edit) in &self.edits {
+            let table = rules.table(name)?;
+            let (cells, made_impossible) = Arc::make_mut(&mut rules.tables[table]).apply(edit)?;
+            if made_impossible > 0 {
+                let message = format!("this makes {} impossible to meet", names::counted(made_impossible, "cell"));
+                rules.warnings.push(Diagnostic::new(message).at(&edit.span));
+            }
+            rules.edited.push((edit.span.clone(), table, cells));
+        }
+        Ok(rules)
+    }
+
+    fn program(&self, location: &Location, span: &Span) -> Result<Arc<Program>> {
+        let origin = (location.clone(), self.replacements.iter().map(|new| (new.table.clone(), new.sheet.clone())).collect());
+        let mut cache = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, program)) = cache.as_ref().filter(|(loaded, _)| *loaded == origin) {
+            return Ok(Arc::clone(program));
+        }
+        self.files.bytes(location).map_err(|error| error.at(span))?;
+        let program = Arc::new(rules::load(&self.files, location, &self.replacements)?);
+        *cache = Some((origin, Arc::clone(&program)));
+        Ok(program)
+    }
+}
+
+impl Rules {
+    pub fn table(&self, name: &Span) -> Result<usize> {
+        let known = self.tables.iter().map(|table| &table.name);
+        self.program.table(name.text()).ok_or_else(|| names::unknown("table", name.text(), known).at(name))
+    }
+
+    /// The game's name or the file's, without any folder.
+    pub fn name(&self) -> String {
+        match &self.location {
+            Location::BuiltIn(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            file => file.file_name(),
+        }
+    }
+}

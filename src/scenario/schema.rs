@@ -1,0 +1,74 @@
+//! A JSON Schema, from which editors complete and check a scenario.
+
+use serde_json::{Map, Value, json};
+
+use crate::rules::{Owner, Program, Type, Variable};
+use crate::source::{built_in_games, limits};
+
+/// The schema of any scenario. For each of these rules, by name, it also knows the stats, settings and tables.
+pub fn schema(games: &[(String, &Program)]) -> Value {
+    let text = |about: &str| json!({ "type": "string", "description": about });
+    let count = |least: u64, most: u64, about: &str| json!({ "type": "integer", "minimum": least, "maximum": most, "description": about });
+    let any_value = json!({ "type": ["string", "number", "boolean"] });
+    let unit = json!({ "type": "object", "additionalProperties": any_value, "properties": {
+        "side": text("Its side. The unit's own name if left out."),
+        "count": count(0, limits::FIGURES.most, "How many like figures. 0 leaves the unit out."),
+        "cost": { "type": "integer", "minimum": 1, "description": "The points of one figure, for `matchups --budget`." },
+    }});
+    let side = closed(json!({
+        "breaks_at": { "type": ["integer", "string"], "description": "Beaten once so many figures are out: 3, or \"50%\"." },
+        "wins_at_limit": { "type": "boolean", "description": "An undecided fight is this side's win." },
+    }));
+    let bound = json!({ "type": ["number", "string"] });
+    let expect = closed(json!({ "metric": text("Such as `blue.wins` or `rounds<=3`."), "min": bound, "max": bound }));
+    let change = closed(json!({
+        "round": { "type": "integer", "minimum": 1, "description": "The change is made as this round begins." },
+        "set": { "type": "object", "description": "Paths of stats and settings, with their new values." },
+    }));
+    let mut schema = closed(json!({
+        "name": text("A title for the report. The file's stem if left out."),
+        "extends": text("Another scenario to start from."),
+        "rules": { "description": "A built-in game, or a .rules file.", "anyOf": [{ "enum": built_in_games() }, { "type": "string" }] },
+        "trials": { "type": ["number", "string"], "default": 1_000_000, "description": "How many fights to play." },
+        "seed": { "type": "integer", "minimum": 0, "default": 1, "description": "The same seed gives the same result." },
+        "max_rounds": count(1, limits::ROUNDS.most, "A fight that lasts longer is undecided. 100 if left out."),
+        "settings": { "type": "object", "description": "Those that the rules declare.", "additionalProperties": any_value },
+        "tables": { "type": "object", "description": "Your own file in place of a table.", "additionalProperties": any_value },
+        "units": { "type": "object", "description": "Who fights, in acting order.", "additionalProperties": unit },
+        "sides": { "type": "object", "additionalProperties": side },
+        "expect": { "type": "array", "description": "Ranges that `check` holds metrics to.", "items": expect },
+        "change": { "type": "array", "items": change },
+        "check": closed(json!({ "tolerance": { "type": ["number", "string"], "description": "The drift that `check` accepts." } })),
+    }));
+    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    schema["title"] = json!("A Needed Roll scenario");
+    schema["allOf"] = games.iter().map(|(name, program)| of_game(name, program)).collect();
+    schema
+}
+
+fn closed(properties: Value) -> Value {
+    json!({ "type": "object", "additionalProperties": false, "properties": properties })
+}
+
+fn of_game(name: &str, program: &Program) -> Value {
+    let inputs = |owner| program.inputs(owner).map(|input| (input.name.clone(), of_input(input, program))).collect::<Map<_, _>>();
+    let tables: Map<_, _> = program.tables.iter().map(|table| (table.name.clone(), json!({ "type": "string" }))).collect();
+    json!({
+        "if": { "required": ["rules"], "properties": { "rules": { "const": name } } },
+        "then": { "properties": {
+            "settings": { "properties": inputs(Owner::Fight) },
+            "tables": { "properties": tables },
+            "units": { "additionalProperties": { "properties": inputs(Owner::Figure) } },
+        }},
+    })
+}
+
+fn of_input(input: &Variable, program: &Program) -> Value {
+    match input.ty {
+        // A label can be spelt in other ways, and a replacement table can add one.
+        Type::Choice(choice) => json!({ "anyOf": [{ "enum": program.choices[choice].labels() }, { "type": ["string", "integer"] }] }),
+        Type::Flag => json!({ "type": "boolean" }),
+        Type::Dice => json!({ "type": ["string", "integer"], "description": "Dice, such as \"2d6+1\"." }),
+        _ => json!({ "type": "integer", "description": input.bounds.to_string() }),
+    }
+}
