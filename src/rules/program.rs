@@ -128,6 +128,12 @@ impl Program {
         self.variables.iter().filter(move |variable| variable.is_input && variable.owner == owner)
     }
 
+    /// Every expression that stands at the top level, and so has no other around it.
+    pub fn roots(&self) -> impl Iterator<Item = &Expr> {
+        let starts = self.variables.iter().filter_map(|variable| variable.start.as_ref());
+        starts.chain(self.rules.iter().map(|rule| &rule.body)).chain(&self.out).chain(&self.setup).chain(&self.round)
+    }
+
     /// Visits an expression and all within it, and each rule that it can reach once.
     pub fn visit(&self, value: &Expr, visitor: &mut impl FnMut(&Expr)) {
         let (mut waiting, mut seen) = (vec![value], vec![false; self.rules.len()]);

@@ -15,6 +15,8 @@ pub struct Rules {
     pub tables: Vec<Arc<Table>>,
     /// Each edit's place, with its table and the cells that it named.
     pub edited: Vec<(Span, usize, Vec<usize>)>,
+    /// The place of each file that stands in for a table, with that table.
+    pub replaced: Vec<(Span, usize)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -42,7 +44,8 @@ impl Scenario {
         };
         let program = self.program(location, span)?;
         let tables = program.tables.clone();
-        let mut rules = Rules { location: location.clone(), program, tables, edited: Vec::new(), warnings: Vec::new() };
+        let replaced = self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
+        let mut rules = Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings: Vec::new() };
         for (name, edit) in &self.edits {
             let table = rules.table(name)?;
             let (cells, made_impossible) = Arc::make_mut(&mut rules.tables[table]).apply(edit)?;

@@ -169,7 +169,8 @@ fn whole(part: &str, cell: &str, wanted: &str) -> Result<i64> {
     number::whole(part).unwrap_or_else(|| Err(unreadable(cell, wanted)))
 }
 
-fn dice(text: &str) -> Result<Dice> {
+/// Dice as a cell or a stat gives them, where `1-4` and `4/5` are refused for having two readings.
+pub fn dice(text: &str) -> Result<Dice> {
     if let Some(number) = number::whole(text) {
         return number.map(Dice::number);
     }

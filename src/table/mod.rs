@@ -9,7 +9,7 @@ mod number;
 mod shape;
 mod sheet;
 
-pub use cell::{CellKind, Contest, NeededRoll, Value};
+pub use cell::{CellKind, Contest, Value, dice};
 pub use choice::{Choice, ratio};
 pub use edit::Edit;
 pub use number::{flag, whole};

@@ -1,0 +1,98 @@
+//! Operators, with no code for what is already known.
+
+use super::{Binder, Known, Op, Value};
+use crate::dice::{Bounds, Operator};
+use crate::fight::fault::Cause;
+use crate::source::Span;
+
+/// The longest list that arithmetic is done on item by item.
+pub const LONGEST_MAP: u64 = 16_384;
+
+impl Binder<'_> {
+    /// Arithmetic that a designer wrote, which may overflow or divide by zero.
+    pub(super) fn checked(&mut self, operator: Operator, a: &Value, b: &Value, span: &Span) -> Option<Value> {
+        let divides = matches!(operator, Operator::Divide | Operator::Remainder);
+        let (bounds, overflows) = a.bounds().after(operator, b.bounds());
+        if !overflows && !(divides && b.known().contains(0)) {
+            return Some(self.math(operator, a, b));
+        }
+        let cause = if divides { Cause::Division } else { Cause::Overflow };
+        if let (Some(x), Some(y)) = (a.constant(), b.constant()) {
+            return operator.apply(x, y).map(Value::Constant).or_else(|| self.fail(b, cause, span));
+        }
+        let (a, b, fault) = (self.slot(a), self.slot(b), self.fault(cause, span));
+        Some(Value::held(self.compute(|to| Op::Checked { to, operator, a, b, fault }), bounds.into()))
+    }
+
+    /// Arithmetic that cannot fail.
+    pub(super) fn math(&mut self, operator: Operator, a: &Value, b: &Value) -> Value {
+        if let Some(value) = self.fold([a, b], |[x, y]| operator.apply(x, y)).or_else(|| unchanged(operator, a, b)) {
+            return value;
+        }
+        let known = result(operator, a.known(), b.known());
+        if let Some(value) = known.bounds.constant() {
+            return Value::Constant(value);
+        }
+        let (a, b) = (self.slot(a), self.slot(b));
+        Value::Held(self.compute(|to| Op::Math { to, operator, a, b }), known)
+    }
+
+    pub(super) fn math_with(&mut self, operator: Operator, a: &Value, b: i64) -> Value {
+        self.math(operator, a, &Value::Constant(b))
+    }
+
+    /// `yes` if the test is other than 0, and otherwise `no`.
+    pub(super) fn select(&mut self, test: &Value, yes: &Value, no: &Value) -> Value {
+        if let Some(holds) = test.truth() {
+            return if holds { yes } else { no }.clone();
+        }
+        if let Some(value) = self.fold([test, yes, no], |[test, yes, no]| Some(if test != 0 { yes } else { no })) {
+            return value;
+        }
+        let are_flags = [test, yes, no].iter().all(|value| Bounds::FLAG.covers(value.bounds()));
+        match (yes.constant(), no.constant()) {
+            (Some(same), Some(other)) if same == other => yes.clone(),
+            (Some(1), Some(0)) if are_flags => test.clone(),
+            (_, Some(0)) if are_flags => self.math(Operator::And, test, yes),
+            (Some(1), _) if are_flags => self.math(Operator::Or, test, no),
+            _ => {
+                let known = yes.known().join(no.known());
+                let (test, yes, no) = (self.slot(test), self.slot(yes), self.slot(no));
+                Value::Held(self.compute(|to| Op::Select { to, test, yes, no }), known)
+            }
+        }
+    }
+
+    /// The result without any code: of constants, or of lookups that can be combined into one.
+    fn fold<const N: usize>(&mut self, values: [&Value; N], combine: impl Fn([i64; N]) -> Option<i64>) -> Option<Value> {
+        let size = values.iter().filter_map(|value| value.source()).map(|(_, domain)| domain.bounds.size()).max();
+        let is_worth_it = size.is_none_or(|size| {
+            let is_lookup = values.iter().any(|value| matches!(value, Value::Mapped(_)));
+            self.style.folds && if is_lookup { size <= LONGEST_MAP } else { self.context.is_folding && size <= 64 }
+        });
+        self.learned.work += if is_worth_it { size.unwrap_or(0) } else { 0 };
+        is_worth_it.then(|| Value::zip(values, combine)).flatten()
+    }
+}
+
+/// The operand that is also the result.
+fn unchanged(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
+    use Operator::*;
+    let keeps = |own: Bounds, other: Bounds| match (operator, other.constant()) {
+        (Add | Or, Some(0)) | (Multiply, Some(1)) => true,
+        (And, Some(mask)) => own.low >= 0 && own.high <= mask && mask & mask.wrapping_add(1) == 0,
+        (Min, _) => own.high <= other.low,
+        (Max, _) => own.low >= other.high,
+        _ => false,
+    };
+    let keeps_left = matches!((operator, b.constant()), (Subtract, Some(0)) | (Divide, Some(1)));
+    if keeps_left || keeps(a.bounds(), b.bounds()) { Some(a.clone()) } else { keeps(b.bounds(), a.bounds()).then(|| b.clone()) }
+}
+
+fn result(operator: Operator, a: Known, b: Known) -> Known {
+    let bounds = a.bounds.after(operator, b.bounds).0;
+    if a.bounds.size().saturating_mul(b.bounds.size()) > 64 {
+        return bounds.into();
+    }
+    Known::of(a.values().flat_map(|x| b.values().filter_map(move |y| operator.apply(x, y)))).unwrap_or(bounds.into())
+}

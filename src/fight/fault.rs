@@ -1,0 +1,58 @@
+//! A mistake in the rules that only shows in play.
+
+use crate::source::{Diagnostic, Span, limits, names};
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub span: Span,
+    /// Such as ``the rule `wound` ``.
+    pub within: String,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cause {
+    Overflow,
+    /// Only a divisor of 0, or of -1 with the least number, can fail.
+    Division,
+    /// What is out of range, and the range.
+    Range(String, String),
+    /// The table, and the numbers that its bands hold.
+    Band(String, String),
+    Label(String),
+    Pool,
+    EmptyDeck(String),
+    Nobody,
+    Requirement(String),
+    Endless,
+}
+
+impl Fault {
+    /// `value` is the number that was refused.
+    pub fn diagnostic(&self, value: i64) -> Diagnostic {
+        let (message, hint): (String, String) = match &self.cause {
+            Cause::Division if value == 0 => ("this divides by zero".into(), "test the divisor first, or use `max(1, ...)`".into()),
+            Cause::Overflow | Cause::Division => {
+                ("this overflows: the result has more than 18 digits".into(), "hold it down with `min(...)`".into())
+            }
+            Cause::Range(what, range) => {
+                (format!("{what} would be {value}, and has to be {range}"), "keep it in range with `min`, `max` or `clamp`".into())
+            }
+            Cause::Band(table, range) => {
+                (format!("no band of `{table}` holds {value}"), format!("its bands cover {range}: widen one, or use `clamp`"))
+            }
+            Cause::Label(table) => (format!("`{table}` does not have this label"), "add it to the table".into()),
+            Cause::Pool => (format!("this pool has no die number {value}"), "test `size(...)` first".into()),
+            Cause::EmptyDeck(deck) => {
+                (format!("the deck `{deck}` has no card left"), format!("`shuffle({deck})` when `size({deck})` is 0"))
+            }
+            Cause::Nobody => ("this is nobody, because no figure or side fitted".into(), "add `else skip` where it is picked".into()),
+            Cause::Requirement(message) => (message.clone(), "the rules require this".into()),
+            Cause::Endless => {
+                let most = names::grouped(limits::STEPS.most);
+                (format!("this loop does not end within the limit of {most} steps in one trial"), "give it a way to end".into())
+            }
+        };
+        Diagnostic::new(message).at(&self.span).hint(hint).note(format!("in {}", self.within))
+    }
+}

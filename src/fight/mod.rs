@@ -1,0 +1,128 @@
+//! A program and a scenario become one small IR, which every engine runs.
+
+mod bind;
+mod fault;
+mod inputs;
+mod known;
+mod muster;
+mod note;
+mod op;
+mod series;
+mod stock;
+mod tidy;
+mod warning;
+
+use std::sync::Arc;
+
+pub use fault::Fault;
+pub use note::Note;
+pub use op::{Array, Op, Slot, VACANT};
+pub use series::{Counters, Readout, Series, VALUE};
+pub use stock::Stock;
+
+use self::muster::Muster;
+use crate::outcome::Cast;
+use crate::rules::Expr;
+use crate::scenario::{Rules, Scenario};
+use crate::source::{Diagnostic, Result};
+
+/// One trial of a scenario, as code over an array of whole numbers.
+#[derive(Clone, Debug)]
+pub struct Fight {
+    pub name: String,
+    pub code: Code,
+    pub max_rounds: i64,
+    pub counters: Counters,
+    /// The distinct sums of counters that metrics rest on.
+    pub series: Vec<Series>,
+    pub readouts: Vec<Readout>,
+    pub cast: Cast,
+    pub rules: Rules,
+    pub stock: Arc<Stock>,
+    pub faults: Vec<Fault>,
+    pub notes: Vec<Note>,
+    pub warnings: Vec<Diagnostic>,
+    /// For each table, whether each cell may be read. One that is false never is.
+    pub readable: Vec<Vec<bool>>,
+    /// For each variable, what each unit or side, or the fight, starts with.
+    starts: Vec<Vec<i64>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Code {
+    pub ops: Vec<Op>,
+    /// Every slot as a trial starts.
+    pub slots: Vec<i64>,
+    /// The slots below this are the fight's state. The others are constants, and room to work in.
+    pub state: usize,
+    pub is_constant: Vec<bool>,
+    /// What [`Op::Fetch`] reads.
+    pub lists: Vec<Vec<i64>>,
+}
+
+/// What the code is to be good for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// Whether what the scenario fixes is worked out beforehand. Otherwise each step stands as it was written.
+    pub folds: bool,
+    /// Whether each read of a cell is counted.
+    pub counts_reads: bool,
+    /// Whether the code says what happens, for a trace.
+    pub tells: bool,
+}
+
+impl Style {
+    pub const FAST: Self = Self { folds: true, counts_reads: false, tells: false };
+    pub const LITERAL: Self = Self { folds: false, ..Self::FAST };
+    pub const TOLD: Self = Self { tells: true, ..Self::LITERAL };
+}
+
+impl Fight {
+    pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
+        let muster = Muster::of_fight(scenario)?;
+        let bound = bind::bind(&muster, style, bind::Job::Fight)?;
+        let warnings = warning::find(&muster, &bound.findings);
+        let fight = Self { warnings, ..Self::assemble(muster, bound) };
+        scenario.expectations.iter().try_for_each(|expectation| expectation.metric.position(fight.metric_names()).map(drop))?;
+        Ok(fight)
+    }
+
+    /// A fight with no figures, whose one metric is an expression. `locals` are given their values first.
+    pub fn question(scenario: &Scenario, rules: Rules, locals: &[(usize, i64)], body: &Expr) -> Result<Self> {
+        let muster = Muster::of_question(scenario, rules)?;
+        let bound = bind::bind(&muster, Style::FAST, bind::Job::Question(locals, body))?;
+        Ok(Self::assemble(muster, bound))
+    }
+
+    fn assemble(muster: Muster, bound: bind::Bound) -> Self {
+        let bind::Bound { code, counters, stock, faults, notes, starts, findings } = bound;
+        let (series, readouts) = series::plan(&muster.cast, &counters, &findings.tallied);
+        let Muster { name, max_rounds, cast, rules, .. } = muster;
+        let (stock, readable, warnings) = (Arc::new(stock), findings.readable, Vec::new());
+        Self { name, code, max_rounds, counters, series, readouts, cast, rules, stock, faults, notes, warnings, readable, starts }
+    }
+
+    pub fn metric_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.readouts.iter().map(|readout| readout.name.as_str())
+    }
+
+    /// Drops every metric but one, so that no work goes into the others.
+    pub fn keep_only(&mut self, metric: usize) {
+        let readout = self.readouts.swap_remove(metric);
+        self.series = vec![self.series.swap_remove(readout.series)];
+        self.readouts = vec![Readout { series: 0, ..readout }];
+    }
+
+    /// Whether every trial of the two goes the same way.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.code, self.max_rounds, &self.series) == (&other.code, other.max_rounds, &other.series)
+            && self.metric_names().eq(other.metric_names())
+            && self.stock.dice().map(|dice| dice.text()).eq(other.stock.dice().map(|dice| dice.text()))
+    }
+}
+
+impl Code {
+    pub fn constant(&self, slot: Slot) -> Option<i64> {
+        self.is_constant[slot as usize].then(|| self.slots[slot as usize])
+    }
+}

@@ -1,0 +1,213 @@
+//! A scenario held against its rules: who takes part, and what each input means.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+
+use crate::dice::Dice;
+use crate::outcome::{Cast, Unit};
+use crate::rules::{Owner, Program, Type, Variable};
+use crate::scenario::{self, Assignment, Input, Rules, Scenario, same_name};
+use crate::source::{Diagnostic, Result, Span, limits, names};
+
+/// A variable, and whose it is: the number of a unit or a side, or 0 for the fight.
+pub type Holding = (usize, usize);
+
+pub struct Muster {
+    pub name: String,
+    pub max_rounds: i64,
+    pub rules: Rules,
+    pub cast: Cast,
+    /// Where each unit of the cast is named.
+    pub unit_spans: Vec<Span>,
+    pub given: IndexMap<Holding, Given>,
+    /// By the round that they are made in.
+    pub changes: BTreeMap<i64, IndexMap<Holding, Given>>,
+    /// For each side, how many figures out break it.
+    pub breaks_at: Vec<Option<i64>>,
+    /// The side that wins an undecided fight.
+    pub holder: Option<usize>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone)]
+pub struct Given {
+    pub span: Span,
+    /// `None` keeps the default.
+    pub value: Option<Typed>,
+    pub adds: i64,
+}
+
+#[derive(Clone)]
+pub enum Typed {
+    Number(i64),
+    Dice(Dice),
+}
+
+impl Muster {
+    pub fn of_question(scenario: &Scenario, rules: Rules) -> Result<Self> {
+        let mut muster = Self {
+            name: scenario.name.clone(),
+            max_rounds: scenario.max_rounds as i64,
+            cast: Cast { tallies: rules.program.tallies.clone(), ..Cast::default() },
+            unit_spans: Vec::new(),
+            given: IndexMap::new(),
+            changes: BTreeMap::new(),
+            breaks_at: Vec::new(),
+            holder: None,
+            warnings: rules.warnings.clone(),
+            rules,
+        };
+        for input in &scenario.settings {
+            let (variable, given) = read(&muster.rules.program, Owner::Fight, input)?;
+            muster.given.insert((variable, 0), given);
+        }
+        Ok(muster)
+    }
+
+    pub fn of_fight(scenario: &Scenario) -> Result<Self> {
+        let mut muster = Self::of_question(scenario, scenario.rules()?)?;
+        if muster.rules.program.round.is_none() {
+            let error = Diagnostic::new(format!("`{}` does not say what happens in a round", muster.rules.location));
+            return Err(error.hint("add `round { ... }` with the steps of play"));
+        }
+        check_names(scenario)?;
+        scenario.units.iter().try_for_each(|unit| muster.enlist(unit))?;
+        if muster.cast.sides.len() < 2 {
+            let found = names::counted(muster.cast.sides.len(), "side");
+            let error = Diagnostic::new(format!("a fight needs two sides with a figure each, and `{}` has {found}", scenario.location));
+            return Err(error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0"));
+        }
+        muster.breaks_at = vec![None; muster.cast.sides.len()];
+        scenario.sides.iter().try_for_each(|side| muster.brief(side, scenario))?;
+        for change in &scenario.changes {
+            change.assignments.iter().try_for_each(|assignment| muster.change(change, assignment, scenario))?;
+        }
+        Ok(muster)
+    }
+
+    fn enlist(&mut self, unit: &scenario::Unit) -> Result<()> {
+        let stats: Vec<_> = unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)).collect::<Result<_>>()?;
+        if unit.count == 0 {
+            return Ok(());
+        }
+        let cast = &mut self.cast;
+        self.given.extend(stats.into_iter().map(|(variable, given)| ((variable, cast.units.len()), given)));
+        let side = cast.sides.iter().position(|side| side == unit.side.text()).unwrap_or(cast.sides.len());
+        if side == cast.sides.len() {
+            limits::SIDES.check(side + 1).map_err(|error| error.at(&unit.side))?;
+            cast.sides.push(unit.side.text().to_owned());
+        }
+        let figures = cast.figures()..cast.figures() + unit.count as usize;
+        limits::FIGURES.check(figures.end).map_err(|error| error.at(&unit.name))?;
+        cast.units.push(Unit { name: unit.name.text().to_owned(), side, figures });
+        self.unit_spans.push(unit.name.clone());
+        Ok(())
+    }
+
+    /// Takes in a `[sides.NAME]`.
+    fn brief(&mut self, side: &scenario::Side, scenario: &Scenario) -> Result<()> {
+        let name = side.name.text();
+        let Some(at) = names::position(&self.cast.sides, name) else {
+            let is_left_out = names::position(scenario.units.iter().map(|unit| unit.side.text()), name).is_some();
+            return if is_left_out { Ok(()) } else { Err(names::unknown("side", name, &self.cast.sides).at(&side.name)) };
+        };
+        let figures: usize = self.cast.units_on(at).map(|(_, unit)| unit.figures.len()).sum();
+        let threshold = side.breaks_at.map(|threshold| threshold.of(figures));
+        if threshold.is_some_and(|threshold| threshold > figures as u64) {
+            let message = format!("`breaks_at` cannot affect this fight: `{name}` has only {}", names::counted(figures, "figure"));
+            self.warnings.push(Diagnostic::new(message).at(&side.name));
+        }
+        self.breaks_at[at] = threshold.filter(|threshold| *threshold <= figures as u64).map(|threshold| threshold as i64);
+        if side.wins_at_limit && self.holder.replace(at).is_some() {
+            return Err(Diagnostic::new("only one side can have `wins_at_limit`").at(&side.name).hint("remove it from one of them"));
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, change: &scenario::Change, assignment: &Assignment, scenario: &Scenario) -> Result<()> {
+        let (owner, holder, name) = match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
+            ("settings", [name], None) => (Owner::Fight, Some(0), name),
+            ("units", [unit, name], None) => {
+                let wanted = scenario.units[scenario.unit(unit)?].name.text();
+                (Owner::Figure, self.cast.units.iter().position(|unit| unit.name == wanted), name)
+            }
+            _ => {
+                let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting").at(&assignment.span);
+                return Err(error.hint("write `units.NAME.STAT` or `settings.NAME`"));
+            }
+        };
+        let input = Input { name: name.clone(), value: Some(assignment.value.clone()), adds: 0 };
+        let (variable, given) = read(&self.rules.program, owner, &input)?;
+        if change.round > scenario.max_rounds {
+            let message = format!("this change cannot affect the fight: `max_rounds` is {}", scenario.max_rounds);
+            self.warnings.push(Diagnostic::new(message).at(&change.span));
+        } else if let Some(holder) = holder {
+            self.changes.entry(change.round as i64).or_default().insert((variable, holder), given);
+        }
+        Ok(())
+    }
+
+    /// How many there are to hold a variable: units, sides, or the one fight.
+    pub fn holders(&self, owner: Owner) -> usize {
+        match owner {
+            Owner::Figure => self.cast.units.len(),
+            Owner::Side => self.cast.sides.len(),
+            Owner::Fight => 1,
+        }
+    }
+}
+
+/// A metric's name has to say whose it is.
+fn check_names(scenario: &Scenario) -> Result<()> {
+    let mut spellings = IndexMap::new();
+    for name in scenario.units.iter().flat_map(|unit| [&unit.name, &unit.side]) {
+        let first = *spellings.entry(names::key(name.text())).or_insert(name.text());
+        if first != name.text() {
+            return Err(same_name(first, name));
+        }
+    }
+    for unit in &scenario.units {
+        let name = unit.name.text();
+        if let Some(other) = scenario.units.iter().find(|other| other.side.text() == name && other.name.text() != name) {
+            let error = Diagnostic::new(format!("`{name}` is the name of a unit, and of a side that has other units")).at(&other.side);
+            return Err(error.hint("give the side a name of its own, in each of its units"));
+        }
+    }
+    Ok(())
+}
+
+/// The stat or setting that an input names, and its value.
+fn read(program: &Program, owner: Owner, input: &Input) -> Result<(usize, Given)> {
+    let name = input.name.text();
+    let Some(at) = program.variable(owner, name).filter(|at| program.variables[*at].is_input) else {
+        let (kind, also, other, place) = match owner {
+            Owner::Fight => ("setting", &[][..], Owner::Figure, "it is a stat, which goes under a `[units.NAME]`"),
+            _ => ("stat", &["side", "count", "cost"][..], Owner::Fight, "it is a setting, which goes under `[settings]`"),
+        };
+        let known = program.inputs(owner).map(|variable| variable.name.as_str()).chain(also.iter().copied());
+        let error = names::unknown(kind, name, known).at(&input.name);
+        let is_misplaced = names::position(program.inputs(other).map(|variable| &variable.name), name).is_some();
+        return Err(if is_misplaced { error.hint(place) } else { error });
+    };
+    let variable = &program.variables[at];
+    if input.adds != 0 && !matches!(variable.ty, Type::Number | Type::Dice) {
+        let error = Diagnostic::new(format!("cannot add to `{name}`, which is {}", program.describe(variable.ty)));
+        return Err(error.at(&input.name).hint("give the new value with `=`"));
+    }
+    let value = input.value.as_ref().map(|text| typed(program, variable, text)).transpose()?;
+    Ok((at, Given { span: input.name.clone(), value, adds: input.adds }))
+}
+
+fn typed(program: &Program, variable: &Variable, text: &Span) -> Result<Typed> {
+    let what = format!("`{}`", variable.name);
+    Ok(Typed::Number(match variable.ty {
+        Type::Dice => return crate::table::dice(&names::plain(text.text())).map(Typed::Dice).map_err(|error| error.moved_to(text)),
+        Type::Flag => i64::from(scenario::flag(text, &what)?),
+        Type::Choice(choice) => {
+            let choice = &program.choices[choice];
+            choice.find(text.text()).ok_or_else(|| choice.refuse(&variable.name, text.text()).at(text))? as i64
+        }
+        _ => scenario::whole(text, &what, variable.bounds)?,
+    }))
+}

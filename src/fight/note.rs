@@ -1,0 +1,31 @@
+//! What the code of a trace says as it runs.
+
+use crate::rules::Type;
+
+/// Each lists the values that are shown to it.
+#[derive(Clone, Debug)]
+pub enum Note {
+    /// The round's number.
+    Round,
+    /// The figure whose turn in a loop begins.
+    Turn,
+    TurnEnds,
+    /// The cell that is read of this table.
+    Cell(usize),
+    /// The number needed, the bonus, and whether the last roll met it.
+    Meets,
+    /// The figure or side that was picked for this name.
+    Pick(String, Type),
+    /// The owner, the old value and the new one, of this variable.
+    Set(usize),
+    /// The figure, whether it stood, and whether it stands.
+    Standing,
+    /// The figure and the amount, of this tally.
+    Tally(usize),
+    /// The card that came from this deck.
+    Draw(usize),
+    /// This side breaks.
+    Break(usize),
+    /// A value for each type, to stand after its text.
+    Say(Vec<(String, Option<Type>)>),
+}

@@ -1,0 +1,92 @@
+//! The counters that a trial adds to, and the metrics that are read from them.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+use super::Style;
+use crate::outcome::{Cast, ROUNDS};
+use crate::scenario::Rules;
+
+/// The one metric of a question.
+pub const VALUE: &str = "value";
+
+/// Where each counter is. Every one starts a trial at 0.
+#[derive(Clone, Debug)]
+pub struct Counters {
+    /// A unit has a counter for its figures that are out, and then one for each tally.
+    per_unit: usize,
+    /// For each table, the counters of its cells. They are empty unless reads are counted.
+    pub reads: Vec<Range<usize>>,
+    pub count: usize,
+}
+
+/// The counters whose sum is recorded for each trial.
+pub type Series = Vec<usize>;
+
+/// How a metric is read from a series.
+#[derive(Clone, Debug)]
+pub struct Readout {
+    pub name: String,
+    pub series: usize,
+    /// The metric is 1 where the series has this value. Otherwise it is the series itself.
+    pub equals: Option<i64>,
+}
+
+impl Counters {
+    pub const ROUNDS: usize = 0;
+    /// The place among [`Cast::endings`] of how the fight ended, or the answer to a question.
+    pub const ENDING: usize = 1;
+
+    pub(super) fn new(cast: &Cast, rules: &Rules, style: Style) -> Self {
+        let per_unit = 1 + cast.tallies.len();
+        let mut count = Self::ENDING + 1 + cast.units.len() * per_unit;
+        let reads = rules.tables.iter().map(|table| {
+            let first = count;
+            count += if style.counts_reads { table.cells.len() } else { 0 };
+            first..count
+        });
+        Self { per_unit, reads: reads.collect(), count }
+    }
+
+    pub(super) fn out(&self, unit: usize) -> usize {
+        Self::ENDING + 1 + unit * self.per_unit
+    }
+
+    pub(super) fn tally(&self, unit: usize, tally: usize) -> usize {
+        self.out(unit) + 1 + tally
+    }
+}
+
+impl Readout {
+    /// The metric in a trial where its series has this value.
+    pub fn value(&self, of_series: i64) -> i64 {
+        self.equals.map_or(of_series, |value| i64::from(value == of_series))
+    }
+}
+
+/// Every metric, and the series that they need. A counter that is never `tallied` is left out, so that metrics which
+/// must be equal share a series.
+pub(super) fn plan(cast: &Cast, counters: &Counters, tallied: &[bool]) -> (Vec<Series>, Vec<Readout>) {
+    let (mut series, mut readouts) = (IndexSet::new(), Vec::new());
+    let mut add = |name: String, mut sum: Series, equals: Option<i64>| {
+        sum.retain(|counter| tallied[*counter]);
+        readouts.push(Readout { name, series: series.insert_full(sum).0, equals });
+    };
+    if cast.units.is_empty() {
+        add(VALUE.to_owned(), vec![Counters::ENDING], None);
+        return (series.into_iter().collect(), readouts);
+    }
+    (0..).zip(cast.endings()).for_each(|(ending, name)| add(name, vec![Counters::ENDING], Some(ending)));
+    add(ROUNDS.to_owned(), vec![Counters::ROUNDS], None);
+    for (side, name) in cast.sides.iter().enumerate() {
+        let all: Vec<usize> = cast.units_on(side).map(|(unit, _)| unit).collect();
+        let own = cast.units_on(side).filter(|(_, unit)| unit.name != *name).map(|(at, unit)| (&unit.name, vec![at]));
+        for (owner, units) in [(name, all)].into_iter().chain(own) {
+            for (at, what) in ["out"].into_iter().chain(cast.tallies.iter().map(String::as_str)).enumerate() {
+                add(format!("{owner}.{what}"), units.iter().map(|unit| counters.out(*unit) + at).collect(), None);
+            }
+        }
+    }
+    (series.into_iter().collect(), readouts)
+}

@@ -1,0 +1,74 @@
+//! Values that are not numbers, each under a number of its own.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::dice::Dice;
+use crate::outcome::Cast;
+use crate::rules::{NOBODY, Program, Type};
+use crate::table::Value;
+
+#[derive(Clone, Debug, Default)]
+pub struct Stock {
+    dice: IndexMap<String, Dice>,
+    /// Needed rolls, and cells with several values.
+    lists: IndexSet<Vec<i64>>,
+}
+
+impl Stock {
+    pub(super) fn add_dice(&mut self, dice: &Dice) -> i64 {
+        self.dice.insert_full(dice.text().to_owned(), dice.clone()).0 as i64
+    }
+
+    /// The number that stands for a cell's value.
+    pub(super) fn add(&mut self, value: &Value, ty: Type) -> i64 {
+        match (value, ty) {
+            (Value::Dice(dice), _) => self.add_dice(dice),
+            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => self.lists.insert_full(list.clone()).0 as i64,
+            (Value::Parts(parts), _) => parts[0],
+        }
+    }
+
+    pub fn dice(&self) -> impl ExactSizeIterator<Item = &Dice> {
+        self.dice.values()
+    }
+
+    #[inline]
+    pub fn dice_at(&self, number: i64) -> &Dice {
+        &self.dice[number as usize]
+    }
+
+    pub(super) fn list(&self, number: i64) -> &[i64] {
+        &self.lists[number as usize]
+    }
+
+    pub(super) fn lists(&self) -> usize {
+        self.lists.len()
+    }
+
+    /// A value as a designer would write it.
+    pub fn text(&self, value: i64, ty: Type, program: &Program, cast: &Cast) -> String {
+        let joined = |mark: &str| self.list(value).iter().map(i64::to_string).collect::<Vec<_>>().join(mark);
+        match ty {
+            Type::Figure | Type::Side if value == NOBODY => "nobody".to_owned(),
+            Type::Figure => cast.figure_name(value as usize),
+            Type::Side => cast.sides[value as usize].clone(),
+            Type::Flag => (value != 0).to_string(),
+            Type::Choice(choice) => program.choices[choice].label(value as usize).to_owned(),
+            Type::Dice => self.dice_at(value).to_string(),
+            Type::Needed(_) if self.list(value).is_empty() => "-".to_owned(),
+            Type::Needed(_) => joined("*"),
+            Type::Compound(compound) => {
+                let (compound, parts) = (&program.compounds[compound], self.list(value));
+                let Some(code) = compound.code else { return joined("/") };
+                let marks = compound.fields.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1);
+                marks.fold(program.choices[code].label(parts[0] as usize).to_owned(), |text, (mark, _)| format!("{text} with {mark}"))
+            }
+            Type::Row(table) => {
+                let table = &program.tables[table];
+                let labels = table.frame.labels(value as usize * table.kinds.len());
+                labels[..labels.len() - 1].join(", ")
+            }
+            _ => value.to_string(),
+        }
+    }
+}
