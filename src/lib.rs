@@ -1,4 +1,5 @@
 mod dice;
+mod engine;
 mod fight;
 mod outcome;
 mod rules;

@@ -94,8 +94,6 @@ impl Bounds {
                 let all_ones = u64::MAX.checked_shr((a.high | b.high).leading_zeros()).unwrap_or(0) as i64;
                 Self::new(if operator == Operator::Or { a.low.max(b.low) } else { 0 }, all_ones)
             }
-            Operator::ShiftLeft if Self::FLAG.covers(a) && Self::new(0, 62).covers(b) => Self::new(0, 1 << b.high),
-            Operator::ShiftRight if a.low >= 0 => Self::new(0, a.high),
             Operator::NthBit | Operator::SharedBits => Self::new(0, 64),
             _ => Self::ANY,
         };

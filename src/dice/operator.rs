@@ -20,9 +20,6 @@ pub enum Operator {
     And,
     Or,
     Xor,
-    ShiftLeft,
-    /// Fills with zeros.
-    ShiftRight,
     /// The place of the left's set bit that has as many set bits below it as the right says.
     NthBit,
     /// How many bits both have set.
@@ -65,8 +62,6 @@ impl Operator {
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
-            Self::ShiftLeft => a.wrapping_shl(b as u32),
-            Self::ShiftRight => (a as u64).wrapping_shr(b as u32) as i64,
             Self::NthBit => i64::from((0..b & 63).fold(a, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros()),
             Self::SharedBits => i64::from((a & b).count_ones()),
         })

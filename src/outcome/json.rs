@@ -69,7 +69,7 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
         Value::Array(items) if items.iter().any(|item| item.is_array() || item.is_object()) => {
             (items.iter().map(|item| (None, item)).collect(), ['[', ']'])
         }
-        _ => return _ = write!(text, "{value}"),
+        _ => return text.push_str(&value.to_string()),
     };
     for (at, (key, item)) in items.into_iter().enumerate() {
         _ = write!(text, "{}\n{:indent$}", if at == 0 { open } else { ',' }, "", indent = 2 * depth + 2);

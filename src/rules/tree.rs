@@ -53,6 +53,7 @@ pub enum Kind {
     Meets(Box<Expr>, Box<Expr>),
     Roll(Box<Expr>),
     Die(Box<Expr>),
+    /// How many, and of what: dice, or a [`Kind::Die`] that is rolled for each.
     Pool(Box<Expr>, Box<Expr>),
     PoolSize(Box<Expr>),
     /// Counted from 1, the highest first.

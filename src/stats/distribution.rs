@@ -69,6 +69,12 @@ impl Distribution {
         self.0.iter().map(|&(value, p)| (change(value), p)).collect()
     }
 
+    /// The same shape, with a total of 1.
+    pub fn normalized(&self) -> Self {
+        let total = self.total();
+        self.0.iter().map(|&(value, p)| (value, p / total)).collect()
+    }
+
     /// Whether this holds what the type promises. One that was read from a file may not.
     pub fn is_valid(&self) -> bool {
         self.0.is_sorted_by(|a, b| a.0 < b.0)

@@ -22,6 +22,15 @@ impl Histogram {
         }
     }
 
+    #[inline]
+    pub fn extend(&mut self, mut values: impl Iterator<Item = i64>) {
+        loop {
+            let dense = &mut self.dense[..];
+            let Some(new) = values.find(|value| dense.get_mut(*value as usize).map(|count| *count += 1).is_none()) else { return };
+            self.add_new(new, 1);
+        }
+    }
+
     #[cold]
     fn add_new(&mut self, value: i64, times: u64) {
         if (0..DENSE).contains(&value) {
@@ -36,8 +45,9 @@ impl Histogram {
         other.counts().for_each(|(value, times)| self.add(value, times));
     }
 
-    pub fn distinct(&self) -> usize {
-        self.sparse.len() + self.dense.iter().filter(|count| **count > 0).count()
+    /// How many distinct values lie outside the array.
+    pub fn outliers(&self) -> usize {
+        self.sparse.len()
     }
 
     fn counts(&self) -> impl Iterator<Item = (i64, u64)> {

@@ -3,7 +3,7 @@
 use super::{Array, Binder, Known, Note, Op, Slot, Value};
 use crate::dice::{Bounds, Operator};
 use crate::fight::fault::Cause;
-use crate::rules::{Expr, Type};
+use crate::rules::{Expr, Kind, Type};
 use crate::source::{Diagnostic, Span, limits};
 
 #[derive(Clone)]
@@ -79,16 +79,18 @@ impl<'a> Binder<'a> {
 
     /// A pool's value is its place among [`Binder::pools`], which is always a constant.
     pub(super) fn pool(&mut self, size: &'a Expr, dice: &'a Expr) -> Option<Value> {
-        let (span, size, dice) = (&size.span, self.expr(size)?, self.expr(dice)?);
+        let faces = if let Kind::Die(faces) = &dice.kind { Some(&**faces) } else { None };
+        let (span, size, dice) = (&size.span, self.expr(size)?, self.expr(faces.unwrap_or(dice))?);
         let array = self.array(vec![0; size.bounds().high.max(0) as usize]);
         self.emit(Op::Clear(array));
         self.counting((&Value::Constant(1), &size), (10, span), |binder, _| {
-            let roll = binder.roll(&dice);
+            let roll = if faces.is_some() { binder.die(&dice) } else { binder.roll(&dice) };
             let from = binder.slot(&roll);
             binder.emit(Op::Insert { array, from });
             Some(Value::NOTHING)
         })?;
-        self.pools.push(Pool { dice: array, size, known: self.results(&dice) });
+        let known = if faces.is_some() { Bounds::new(1, dice.bounds().high).into() } else { self.results(&dice) };
+        self.pools.push(Pool { dice: array, size, known });
         Some((self.pools.len() - 1).into())
     }
 

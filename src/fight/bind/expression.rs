@@ -96,7 +96,7 @@ impl<'a> Binder<'a> {
         let values: Vec<Value> = values.iter().map(|value| self.expr(value)).collect::<Option<_>>()?;
         rule.parameters.iter().zip(values).for_each(|((local, ..), value)| self.name(*local, value));
         self.leavable(|binder, give| {
-            binder.within_context(|context| (context.rule, context.give) = (Some(&rule.name), give), |binder| binder.expr(&rule.body))
+            binder.within_context(|context| (context.rule, context.give) = (Some(rule.name.as_str()), give), |binder| binder.expr(&rule.body))
         })
     }
 

@@ -80,7 +80,11 @@ impl Checker<'_> {
             }
             ("pool", [dice]) => return self.pool(dice),
             ("pool", [size, dice]) => {
-                let (size, dice) = (self.dice_count(size)?, self.check(dice, Some(Type::Dice))?);
+                let size = self.dice_count(size)?;
+                let dice = match &dice.form {
+                    Form::Call(name, _) if name.text() == "die" => self.number(dice)?,
+                    _ => self.check(dice, Some(Type::Dice))?,
+                };
                 return Ok(self.make(Kind::Pool(boxed(size), boxed(dice)), Type::Pool, span));
             }
             ("size", [deck]) if self.deck_named(deck).is_ok() => self.make(Kind::CardsLeft(self.deck_named(deck)?), Type::Number, span),
@@ -193,9 +197,12 @@ impl Checker<'_> {
         let needed = self.number(needed)?;
         let needed = self.hold(needed, steps);
         let passes = |checker: &Self, die| checker.math(operator, die, needed.clone(), span);
-        let Kind::Pool(size, one) = pool.kind else {
-            let pool = self.hold(pool, steps);
-            return self.pool_total(pool, span, passes);
+        let (size, one) = match pool.kind {
+            Kind::Pool(size, one) if one.ty == Type::Dice => (size, one),
+            _ => {
+                let pool = self.hold(pool, steps);
+                return self.pool_total(pool, span, passes);
+            }
         };
         // Dice that are only counted need not be kept.
         let (size, one) = (self.hold(*size, steps), self.hold(*one, steps));

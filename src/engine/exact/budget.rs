@@ -1,0 +1,49 @@
+//! Counted work, so that what is solved never depends on the clock or the machine.
+
+use crate::engine::interpret::Stumble;
+use crate::source::Diagnostic;
+
+/// What may still be spent.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// In units of about a nanosecond.
+    pub work: u64,
+    bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Stop {
+    Spent,
+    Fault(Stumble),
+}
+
+impl From<Stumble> for Stop {
+    fn from(stumble: Stumble) -> Self {
+        Self::Fault(stumble)
+    }
+}
+
+impl Budget {
+    pub const CHEAP: Self = Self::of(200_000_000);
+    pub const MOST: Self = Self::of(16_000_000_000);
+
+    pub const fn of(work: u64) -> Self {
+        // Lists that double as they grow can hold half as much again as is counted.
+        Self { work, bytes: 700_000_000 }
+    }
+
+    pub(in crate::engine) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        self.work = self.work.checked_sub(work as u64).ok_or(Stop::Spent)?;
+        Ok(())
+    }
+
+    pub(in crate::engine) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.bytes = self.bytes.checked_sub(bytes as u64).ok_or(Stop::Spent)?;
+        self.spend(bytes / 2)
+    }
+
+    /// The error for something that is too large for [`Budget::MOST`].
+    pub fn refusal(what: &str) -> Diagnostic {
+        Diagnostic::new(format!("{what} is too large to solve exactly: it is past the limit of about 20 seconds and 2 GB of work"))
+    }
+}

@@ -1,0 +1,108 @@
+//! What each operation does. Every engine but native code runs the IR through here.
+
+use crate::dice::Operator;
+use crate::fight::{Fight, Op, VACANT};
+use crate::source::{Diagnostic, limits};
+
+/// What differs between engines: where rolls come from, and where tallies go.
+pub trait Host {
+    /// From 1 to `faces`.
+    fn die(&mut self, faces: i64) -> i64;
+    fn roll(&mut self, dice: i64) -> i64;
+    fn tally(&mut self, counter: usize, amount: i64);
+    fn rounds_played(&self) -> i64;
+
+    /// Whether to stop before the operation at this place.
+    fn pauses(&mut self, _at: usize, _op: &Op, _slots: &[i64]) -> bool {
+        false
+    }
+
+    fn show(&mut self, _value: i64) {}
+    fn note(&mut self, _note: usize) {}
+}
+
+/// A mistake in the rules that play ran into, and the number that was refused.
+#[derive(Clone, Copy, Debug)]
+pub struct Stumble {
+    pub fault: u32,
+    pub value: i64,
+}
+
+impl Stumble {
+    pub fn diagnostic(self, fight: &Fight) -> Diagnostic {
+        fight.faults[self.fault as usize].diagnostic(self.value)
+    }
+}
+
+/// Runs from `at` until the trial ends or the host pauses it, and gives the place where it stopped.
+#[inline(always)]
+pub fn run(fight: &Fight, slots: &mut [i64], host: &mut impl Host, mut at: usize) -> Result<usize, Stumble> {
+    let mut steps_left = limits::STEPS.most as i64;
+    loop {
+        let op = &fight.code.ops[at];
+        if host.pauses(at, op, slots) {
+            return Ok(at);
+        }
+        at += 1;
+        let value = |slot: u32| slots[slot as usize];
+        match *op {
+            Op::Copy { to, from } => slots[to as usize] = value(from),
+            Op::Math { to, operator, a, b } => slots[to as usize] = total(operator, value(a), value(b)),
+            Op::Checked { to, operator, a, b, fault } => {
+                slots[to as usize] = operator.apply(value(a), value(b)).ok_or(Stumble { fault, value: value(b) })?;
+            }
+            Op::Select { to, test, yes, no } => slots[to as usize] = value(if value(test) != 0 { yes } else { no }),
+            Op::Fetch { to, list, low, index } => {
+                let list = &fight.code.lists[list as usize];
+                slots[to as usize] = list[(value(index).wrapping_sub(low) as usize).min(list.len() - 1)];
+            }
+            Op::Load { to, array, index } => slots[to as usize] = slots[array.at(value(index))],
+            Op::Store { array, index, from } => {
+                let (place, new) = (array.at(value(index)), value(from));
+                slots[place] = new;
+            }
+            Op::Clear(array) => slots[array.slots()].fill(VACANT),
+            Op::Insert { array, from } => {
+                let new = value(from);
+                insert(&mut slots[array.slots()], new);
+            }
+            Op::Die { to, faces } => slots[to as usize] = host.die(value(faces)),
+            Op::Roll { to, dice } => slots[to as usize] = host.roll(value(dice)),
+            Op::Tally { counter, amount } => host.tally(value(counter) as usize, value(amount)),
+            Op::Within { value: slot, bounds, fault } if !bounds.contains(value(slot)) => return Err(Stumble { fault, value: value(slot) }),
+            Op::Jump(target) => at = target as usize,
+            Op::Unless { test, target } if value(test) == 0 => at = target as usize,
+            Op::Round { exit } if host.rounds_played() >= fight.max_rounds => at = exit as usize,
+            Op::Loop { target, steps, fault } => {
+                (at, steps_left) = (target as usize, steps_left - i64::from(steps));
+                if steps_left < 0 {
+                    return Err(Stumble { fault, value: 0 });
+                }
+            }
+            Op::Show(slot) => host.show(value(slot)),
+            Op::Note(note) => host.note(note as usize),
+            Op::Halt => return Ok(at - 1),
+            Op::Within { .. } | Op::Unless { .. } | Op::Round { .. } | Op::Label(_) => {}
+        }
+    }
+}
+
+/// The binder has ruled out a failure, so any value will do for one.
+#[inline(always)]
+fn total(operator: Operator, a: i64, b: i64) -> i64 {
+    operator.apply(a, b).unwrap_or_default()
+}
+
+/// Puts a value into a falling list that ends in vacant places. A full list loses its last.
+pub fn insert(sorted: &mut [i64], value: i64) {
+    let (place, filled) = (sorted.partition_point(|item| *item >= value), sorted.partition_point(|item| *item != VACANT));
+    if place < sorted.len() {
+        sorted.copy_within(place..filled.clamp(place, sorted.len() - 1), place + 1);
+        sorted[place] = value;
+    }
+}
+
+/// Puts the state back as it is when a trial starts. Other slots are always written before they are read.
+pub fn restart(fight: &Fight, slots: &mut [i64]) {
+    slots[..fight.code.state].copy_from_slice(&fight.code.slots[..fight.code.state]);
+}

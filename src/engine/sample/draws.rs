@@ -1,0 +1,134 @@
+//! Random words, made eight at a time by as many Xoshiro256++ generators side by side.
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+const LANES: usize = 8;
+/// How many words are made at once.
+const BLOCK: usize = 512;
+
+/// One of the many runs that a seed can start. No two overlap.
+#[derive(Clone, Copy, Debug)]
+pub struct Stream {
+    pub seed: u64,
+    pub number: u64,
+}
+
+/// The four words of each lane's state.
+type Lanes = [[u64; LANES]; 4];
+
+/// The words of one chunk. They are the same however they are asked for.
+#[derive(Default)]
+pub struct Draws {
+    lanes: Lanes,
+    words: Vec<u64>,
+    /// The first word that has not been used.
+    pub next: usize,
+}
+
+impl Draws {
+    /// Starts on a chunk. Streams are 2^192 steps apart, chunks 2^131, and lanes 2^128.
+    pub fn seek(&mut self, stream: Stream, chunk: u64) {
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(stream.seed);
+        for (count, power) in [(stream.number, 192), (chunk, 131)].into_iter().filter(|(count, _)| *count > 0) {
+            generator.jump_ce(count, power);
+        }
+        for lane in 0..LANES {
+            let state = generator.state();
+            self.lanes.iter_mut().zip(state.as_chunks().0).for_each(|(words, bytes)| words[lane] = u64::from_le_bytes(*bytes));
+            generator.jump();
+        }
+        self.next = self.words.len();
+    }
+
+    /// The unused words, of which there are at least `count`.
+    #[inline]
+    pub fn ahead(&mut self, count: usize) -> &[u64] {
+        if self.words.len() - self.next < count {
+            self.refill(count);
+        }
+        &self.words[self.next..]
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        let word = self.ahead(1)[0];
+        self.next += 1;
+        word
+    }
+
+    #[inline(never)]
+    fn refill(&mut self, count: usize) {
+        let left = self.words.len() - self.next;
+        self.words.copy_within(self.next.., 0);
+        self.words.resize(left + count.next_multiple_of(BLOCK), 0);
+        self.next = 0;
+        fill(&mut self.lanes, &mut self.words[left..]);
+    }
+}
+
+fn fill(lanes: &mut Lanes, words: &mut [u64]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx512f")]
+        fn with_avx512(lanes: &mut Lanes, words: &mut [u64]) {
+            advance(lanes, words);
+        }
+        #[target_feature(enable = "avx2")]
+        fn with_avx2(lanes: &mut Lanes, words: &mut [u64]) {
+            advance(lanes, words);
+        }
+        if is_x86_feature_detected!("avx512f") {
+            // SAFETY: the processor has the feature that the function was compiled for.
+            return unsafe { with_avx512(lanes, words) };
+        }
+        if is_x86_feature_detected!("avx2") {
+            // SAFETY: as above.
+            return unsafe { with_avx2(lanes, words) };
+        }
+    }
+    advance(lanes, words);
+}
+
+/// The step of Blackman and Vigna's xoshiro256++, written so that the compiler does all lanes in one instruction.
+#[inline(always)]
+fn advance(lanes: &mut Lanes, words: &mut [u64]) {
+    let [mut a, mut b, mut c, mut d] = *lanes;
+    for row in words.as_chunks_mut::<LANES>().0 {
+        for lane in 0..LANES {
+            row[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
+            let shifted = b[lane] << 17;
+            c[lane] ^= a[lane];
+            d[lane] ^= b[lane];
+            b[lane] ^= c[lane];
+            a[lane] ^= d[lane];
+            c[lane] ^= shifted;
+            d[lane] = d[lane].rotate_left(45);
+        }
+    }
+    *lanes = [a, b, c, d];
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn vector_lanes_give_the_words_of_the_scalar_generator() {
+        let mut draws = Draws::default();
+        draws.seek(Stream { seed: 7, number: 2 }, 3);
+        let mut first = Xoshiro256PlusPlus::seed_from_u64(7);
+        (0..2).for_each(|_| first.long_jump());
+        let mut lanes: Vec<_> = (0..LANES).map(|_| first.clone()).collect();
+        for (at, lane) in lanes.iter_mut().enumerate() {
+            (0..3 * LANES + at).for_each(|_| lane.jump());
+        }
+        for at in 0..5 * BLOCK {
+            // Asking ahead by odd amounts must not change what comes.
+            draws.ahead(at % 700);
+            assert_eq!(draws.word(), lanes[at % LANES].next_u64(), "word {at}");
+        }
+    }
+}
