@@ -6,4 +6,5 @@ mod rules;
 mod scenario;
 mod source;
 mod stats;
+mod study;
 mod table;

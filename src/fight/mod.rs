@@ -15,13 +15,14 @@ mod warning;
 use std::sync::Arc;
 
 pub use fault::Fault;
+use indexmap::IndexSet;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 pub use series::{Counters, Readout, Series, VALUE};
 pub use stock::Stock;
 
 use self::muster::Muster;
-use crate::outcome::Cast;
+use crate::outcome::{Cast, MetricName};
 use crate::rules::Expr;
 use crate::scenario::{Rules, Scenario};
 use crate::source::{Diagnostic, Result};
@@ -106,11 +107,14 @@ impl Fight {
         self.readouts.iter().map(|readout| readout.name.as_str())
     }
 
-    /// Drops every metric but one, so that no work goes into the others.
-    pub fn keep_only(&mut self, metric: usize) {
-        let readout = self.readouts.swap_remove(metric);
-        self.series = vec![self.series.swap_remove(readout.series)];
-        self.readouts = vec![Readout { series: 0, ..readout }];
+    /// Drops every metric that these do not rest on, so that no work goes into the others.
+    pub fn keep_only(&mut self, metrics: &[MetricName]) -> Result<()> {
+        let kept: IndexSet<usize> = metrics.iter().map(|metric| metric.position(self.metric_names())).collect::<Result<_>>()?;
+        let mut series = IndexSet::new();
+        let renumbered = |old: &Readout| Readout { series: series.insert_full(self.series[old.series].clone()).0, ..old.clone() };
+        self.readouts = kept.iter().map(|at| &self.readouts[*at]).map(renumbered).collect();
+        self.series = series.into_iter().collect();
+        Ok(())
     }
 
     /// Whether every trial of the two goes the same way.

@@ -69,11 +69,11 @@ impl Outcome {
     }
 
     /// Adds comparisons, so that they are reported with the other metrics.
-    pub(crate) fn include(&mut self, names: &[MetricName]) -> Result<()> {
+    pub(crate) fn including(mut self, names: &[MetricName]) -> Result<Self> {
         for name in names.iter().filter(|name| name.is_comparison()) {
-            self.metrics.insert(name.to_string(), self.measure(name)?);
+            self.metrics.insert(name.spelt(self.metrics.keys())?, self.measure(name)?);
         }
-        Ok(())
+        Ok(self)
     }
 }
 

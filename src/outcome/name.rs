@@ -43,6 +43,12 @@ impl MetricName {
             .ok_or_else(|| names::unknown("metric", name, known).at(&self.base))
     }
 
+    /// Its name, with the metric that it rests on spelt as it is among these.
+    pub fn spelt<S: AsRef<str>>(&self, known: impl IntoIterator<Item = S> + Clone) -> Result<String> {
+        let base = known.clone().into_iter().nth(self.position(known)?);
+        Ok(Self { test: self.test, ..Self::plain(base.as_ref().map_or("", AsRef::as_ref)) }.to_string())
+    }
+
     /// This metric, given the one that it rests on.
     pub fn of(&self, base: &Metric) -> Metric {
         if self.is_comparison() { base.event(|value| self.value(value) == 1) } else { base.clone() }

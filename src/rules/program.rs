@@ -11,6 +11,8 @@ use crate::table::{Choice, Contest, Frame, Table};
 pub struct Program {
     pub choices: Vec<Choice>,
     pub tables: Vec<Arc<Table>>,
+    /// For each table, its file as the rules name it.
+    pub files: Vec<String>,
     /// For each table, the type of each kind of cell.
     pub cell_types: Vec<Vec<Type>>,
     /// For each table, the type of each key.

@@ -40,6 +40,10 @@ impl Estimate {
         Self { mean: distribution.mean(), variance: distribution.variance(), spread, trials, is_chance }
     }
 
+    pub fn exactly(mean: f64) -> Self {
+        Self { mean, variance: 0.0, spread: 0.0, trials: None, is_chance: false }
+    }
+
     pub fn chance(mean: f64, trials: Option<u64>) -> Self {
         let mean = mean.clamp(0.0, 1.0);
         Self { mean, variance: mean * (1.0 - mean), spread: 1.0, trials, is_chance: true }

@@ -22,6 +22,7 @@ pub(super) fn load(file: &File, files: &Files, location: &Location, replacements
     (0..file.tables.len()).try_for_each(|table| loader.table(table))?;
     file.choices.iter().try_for_each(|choice| loader.choice(&choice.name).map(drop))?;
     let mut program = loader.program;
+    program.files = file.tables.iter().map(|table| table.file.text().to_owned()).collect();
     program.choices = loader.choices.into_iter().flatten().collect();
     for (table, keys, cells) in loader.tables.into_iter().flatten() {
         program.tables.push(table);

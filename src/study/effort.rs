@@ -1,0 +1,104 @@
+//! How hard to work for one answer: solve it, or sample so many trials, or sample to a precision.
+
+use crate::engine::{Budget, Path, Sampler, Stream, solve};
+use crate::fight::{Fight, Style};
+use crate::outcome::{MetricName, Outcome};
+use crate::scenario::Scenario;
+use crate::source::{Result, limits};
+
+/// `--precision` first looks at so many trials, and then at a quarter more each time.
+const FIRST_CHECKPOINT: u64 = 1_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    pub prefer: Prefer,
+    /// In place of the scenario's. With a precision it is the cap.
+    pub trials: Option<u64>,
+    pub precision: Option<f64>,
+    pub path: Option<Path>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Prefer {
+    Exact,
+    /// Exact where that is cheap.
+    #[default]
+    Either,
+    Sample,
+}
+
+/// Hears how long work is getting on.
+pub trait Progress: Sync {
+    fn begin(&self, _total: u64, _unit: &str) {}
+    fn advance(&self, _done: u64) {}
+}
+
+impl Progress for () {}
+
+impl Effort {
+    pub fn bind(self, scenario: &Scenario) -> Result<Fight> {
+        Fight::bind(scenario, if self.path == Some(Path::Walk) { Style::LITERAL } else { Style::FAST })
+    }
+
+    /// The trials of a run whose size is fixed beforehand. For a precision, those that an even chance needs.
+    pub fn size(self, scenario: &Scenario) -> u64 {
+        match self.precision {
+            Some(precision) => ((0.9604 / (precision * precision)).ceil() as u64).min(self.cap()),
+            None => self.trials.unwrap_or(scenario.trials),
+        }
+    }
+
+    fn cap(self) -> u64 {
+        self.trials.unwrap_or(limits::TRIALS.most)
+    }
+
+    pub fn budget(self) -> Option<Budget> {
+        match self.prefer {
+            Prefer::Exact => Some(Budget::MOST),
+            Prefer::Either => Some(Budget::CHEAP),
+            Prefer::Sample => None,
+        }
+    }
+
+    /// `None` where the fight is to be sampled.
+    pub fn solve(self, fight: &Fight) -> Result<Option<crate::engine::Solution>> {
+        match self.budget().map(|budget| solve(fight, budget)).transpose()?.flatten() {
+            None if self.prefer == Prefer::Exact => {
+                Err(Budget::refusal(&format!("`{}`", fight.name)).hint("sample it instead: leave out `--exact`"))
+            }
+            solution => Ok(solution),
+        }
+    }
+
+    /// The outcome, with the comparisons among `also` as metrics of their own.
+    pub fn answer(self, scenario: &Scenario, fight: &Fight, (stream, also): (u64, &[MetricName]), progress: &dyn Progress) -> Result<Outcome> {
+        match self.solve(fight)? {
+            Some(solution) => solution.outcome.including(also),
+            None => self.sample(scenario, fight, (stream, also), progress),
+        }
+    }
+
+    pub fn sampler<'a>(self, scenario: &Scenario, fight: &'a Fight, number: u64) -> Result<Sampler<'a>> {
+        Sampler::new(fight, Stream { seed: scenario.seed, number }, self.size(scenario), self.path)
+    }
+
+    pub fn sample(self, scenario: &Scenario, fight: &Fight, (stream, also): (u64, &[MetricName]), progress: &dyn Progress) -> Result<Outcome> {
+        progress.begin(self.size(scenario), "trials");
+        let mut sampler = self.sampler(scenario, fight, stream)?;
+        let (mut next, cap) = if self.precision.is_some() { (FIRST_CHECKPOINT, self.cap()) } else { (u64::MAX, self.size(scenario)) };
+        loop {
+            sampler.draw_up_to(next.min(cap), &|done| progress.advance(done))?;
+            let outcome = sampler.outcome()?.including(also)?;
+            if next >= cap || self.is_precise(&outcome) {
+                return Ok(outcome);
+            }
+            next += next / 4;
+        }
+    }
+
+    /// Whether every 0-or-1 metric is as sure as was asked.
+    pub fn is_precise(self, outcome: &Outcome) -> bool {
+        let mut chances = outcome.metrics.values().map(|metric| metric.estimate()).filter(|estimate| estimate.is_chance);
+        self.precision.is_none_or(|precision| chances.all(|chance| chance.interval().reach(chance.mean) <= precision))
+    }
+}

@@ -1,0 +1,17 @@
+//! Questions that take one run or many.
+
+pub mod audit;
+pub mod check;
+pub mod compare;
+mod edits;
+mod effort;
+pub mod matchups;
+pub mod odds;
+pub mod sweep;
+pub mod tabulate;
+pub mod tune;
+mod vary;
+
+pub use edits::{Edit, edits};
+pub use effort::{Effort, Prefer, Progress};
+pub use vary::{Grid, Input};
