@@ -1,1 +1,5 @@
-fn main(){}
+//! The `simulate` command.
+
+fn main() -> std::process::ExitCode {
+    needed_roll::main()
+}

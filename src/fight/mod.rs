@@ -43,10 +43,12 @@ pub struct Fight {
     pub faults: Vec<Fault>,
     pub notes: Vec<Note>,
     pub warnings: Vec<Diagnostic>,
+    /// False if it is known beforehand that every fight ends undecided.
+    pub can_be_won: bool,
     /// For each table, whether each cell may be read. One that is false never is.
     pub readable: Vec<Vec<bool>>,
     /// For each variable, what each unit or side, or the fight, starts with.
-    starts: Vec<Vec<i64>>,
+    pub starts: Vec<Vec<i64>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,8 +84,10 @@ impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
         let muster = Muster::of_fight(scenario)?;
         let bound = bind::bind(&muster, style, bind::Job::Fight)?;
-        let warnings = warning::find(&muster, &bound.findings);
-        let fight = Self { warnings, ..Self::assemble(muster, bound) };
+        let (mut warnings, stalemate) = (warning::of_inputs(&muster, &bound.findings), warning::nobody_can_win(&muster, &bound.findings));
+        let can_be_won = stalemate.is_none();
+        warnings.extend(stalemate);
+        let fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
         scenario.expectations.iter().try_for_each(|expectation| expectation.metric.position(fight.metric_names()).map(drop))?;
         Ok(fight)
     }
@@ -100,11 +104,16 @@ impl Fight {
         let (series, readouts) = series::plan(&muster.cast, &counters, &findings.tallied);
         let Muster { name, max_rounds, cast, rules, .. } = muster;
         let (stock, readable, warnings) = (Arc::new(stock), findings.readable, Vec::new());
-        Self { name, code, max_rounds, counters, series, readouts, cast, rules, stock, faults, notes, warnings, readable, starts }
+        Self { name, code, max_rounds, counters, series, readouts, cast, rules, stock, faults, notes, warnings, can_be_won: true, readable, starts }
     }
 
     pub fn metric_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.readouts.iter().map(|readout| readout.name.as_str())
+    }
+
+    /// Refuses a metric that this fight does not have, and gives the others as it spells them.
+    pub fn know(&self, metrics: &[MetricName]) -> Result<Vec<String>> {
+        metrics.iter().map(|metric| metric.spelt(self.metric_names())).collect()
     }
 
     /// Drops every metric that these do not rest on, so that no work goes into the others.

@@ -5,7 +5,7 @@ use super::muster::Muster;
 use crate::rules::Owner;
 use crate::source::{Diagnostic, names};
 
-pub(super) fn find(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
+pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
     let mut warnings = muster.warnings.clone();
     let unread = muster.given.iter().chain(muster.changes.values().flatten()).filter(|(holding, _)| !findings.read.contains(*holding));
     warnings.extend(unread.map(|(&(variable, holder), given)| {
@@ -25,11 +25,10 @@ pub(super) fn find(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
             warnings.push(Diagnostic::new("this table cannot affect this fight").at(span).hint("no rule will read it"));
         }
     }
-    warnings.extend(nobody_can_win(muster, findings));
     warnings
 }
 
-fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Diagnostic> {
+pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Diagnostic> {
     let cast = &muster.cast;
     let can_lose = |side: usize| {
         let (mut all, mut mortal) = (0, 0);

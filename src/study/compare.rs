@@ -29,9 +29,6 @@ pub struct Difference {
 
 pub fn compare(sides: [(&Scenario, &Fight); 2], metrics: &[MetricName], effort: Effort, progress: &dyn Progress) -> Result<Comparison> {
     let [(old_scenario, old), (new_scenario, new)] = sides;
-    for fight in [old, new] {
-        metrics.iter().try_for_each(|metric| metric.position(fight.metric_names()).map(drop))?;
-    }
     let is_same_fight = old.is_same_as(new);
     let (before, after) = if is_same_fight {
         let outcome = effort.answer(old_scenario, old, (0, metrics), progress)?;

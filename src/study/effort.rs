@@ -2,12 +2,14 @@
 
 use crate::engine::{Budget, Path, Sampler, Stream, solve};
 use crate::fight::{Fight, Style};
-use crate::outcome::{MetricName, Outcome};
+use crate::outcome::{MetricName, Outcome, UNDECIDED};
 use crate::scenario::Scenario;
-use crate::source::{Result, limits};
+use crate::source::{Diagnostic, Result, limits};
 
 /// `--precision` first looks at so many trials, and then at a quarter more each time.
 const FIRST_CHECKPOINT: u64 = 1_000;
+/// A scenario with fewer rounds than this may well be meant to end undecided.
+const LONG_FIGHT: i64 = 10;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effort {
@@ -96,8 +98,19 @@ impl Effort {
         }
     }
 
+    /// What a designer should know before trusting an outcome.
+    pub fn doubts(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
+        let imprecise = (!self.is_precise(outcome)).then(|| Diagnostic::new("the cap on trials was reached before the precision").hint("raise `--trials`"));
+        let is_stuck = outcome.metrics.get(UNDECIDED).is_some_and(|undecided| undecided.mean() == 1.0) && fight.max_rounds >= LONG_FIGHT;
+        let stuck = (is_stuck && fight.can_be_won).then(|| {
+            let warning = Diagnostic::new(format!("nobody won any fight within {} rounds", fight.max_rounds));
+            warning.hint("`simulate trace` shows what happens in one; if they only need longer, raise `max_rounds`")
+        });
+        imprecise.into_iter().chain(stuck).collect()
+    }
+
     /// Whether every 0-or-1 metric is as sure as was asked.
-    pub fn is_precise(self, outcome: &Outcome) -> bool {
+    fn is_precise(self, outcome: &Outcome) -> bool {
         let mut chances = outcome.metrics.values().map(|metric| metric.estimate()).filter(|estimate| estimate.is_chance);
         self.precision.is_none_or(|precision| chances.all(|chance| chance.interval().reach(chance.mean) <= precision))
     }

@@ -1,8 +1,9 @@
 //! Each unit against each other one, in both acting orders.
 
-use super::sweep::in_order;
+use super::threads::in_order;
 use super::{Effort, Progress};
-use crate::outcome::{Method, MetricName};
+use crate::fight::{Fight, Style};
+use crate::outcome::{Inputs, Method, MetricName};
 use crate::scenario::{Scenario, Unit};
 use crate::source::{Diagnostic, Result, limits, names};
 use crate::stats::{Estimate, Shift, difference};
@@ -65,7 +66,7 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
 }
 
 /// The scenario with only these two in it. What it says of its sides no longer applies.
-pub fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
+fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
     let mut duel = scenario.clone();
     (duel.units, duel.sides, duel.expectations) = (units.map(Unit::clone).into(), Vec::new(), Vec::new());
     let is_absent = |name: &str| scenario.units.iter().any(|unit| names::key(unit.name.text()) == names::key(name))
@@ -74,6 +75,16 @@ pub fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
         change.assignments.retain(|each| !matches!(&each.path[..], [_, unit, _] if is_absent(unit.text())));
     }
     duel
+}
+
+/// The inputs with every entrant in them. Working them out finds any bad stat before the first trial.
+pub fn inputs(scenario: &Scenario, units: &[Unit]) -> Result<Inputs> {
+    let mut inputs = Fight::bind(&duel(scenario, [&units[0], &units[1]]), Style::FAST)?.inputs(scenario)?;
+    for unit in &units[2..] {
+        let name = unit.name.text();
+        inputs.scenario["units"][name] = Fight::bind(&duel(scenario, [&units[0], unit]), Style::FAST)?.inputs(scenario)?.scenario["units"][name].take();
+    }
+    Ok(inputs)
 }
 
 pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &dyn Progress) -> Result<Matchups> {

@@ -9,9 +9,11 @@ pub mod matchups;
 pub mod odds;
 pub mod sweep;
 pub mod tabulate;
+mod threads;
 pub mod tune;
 mod vary;
 
 pub use edits::{Edit, edits};
 pub use effort::{Effort, Prefer, Progress};
+pub use threads::on_threads;
 pub use vary::{Grid, Input};

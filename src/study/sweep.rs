@@ -1,10 +1,9 @@
 //! How metrics vary over a grid of inputs.
 
-use rayon::prelude::*;
-
+use super::threads::in_order;
 use super::{Effort, Grid, Progress};
 use crate::fight::Fight;
-use crate::outcome::{MetricName, Outcome};
+use crate::outcome::{Inputs, MetricName, Outcome};
 use crate::scenario::Scenario;
 use crate::source::{Diagnostic, Result};
 
@@ -18,9 +17,18 @@ pub struct Sweep {
     pub points: Vec<Outcome>,
 }
 
-/// Binds a point for each value of each input, so that a bad one is refused before any trial. Gives the warnings that hold at all
-/// of them, and the fight with the most metrics.
-pub fn rehearse(scenario: &Scenario, grid: &Grid, effort: Effort) -> Result<(Vec<Diagnostic>, Fight)> {
+/// What is known of a grid before any trial.
+pub struct Rehearsal {
+    /// Those that hold at every point that was tried.
+    pub warnings: Vec<Diagnostic>,
+    /// The one with the most metrics.
+    pub fight: Fight,
+    /// Of the scenario as it stands, or of the first point if it cannot be played without one.
+    pub inputs: Inputs,
+}
+
+/// Binds a point for each value of each input, so that a bad one is refused at once.
+pub fn rehearse(scenario: &Scenario, grid: &Grid, effort: Effort) -> Result<Rehearsal> {
     const ENOUGH: usize = 40;
     let longest = grid.inputs.iter().map(|input| input.values.len()).max().unwrap_or(1);
     let diagonal = |step: usize| grid.point(&grid.inputs.iter().map(|input| step.min(input.values.len() - 1)).collect::<Vec<_>>());
@@ -32,13 +40,14 @@ pub fn rehearse(scenario: &Scenario, grid: &Grid, effort: Effort) -> Result<(Vec
         warnings.retain(|warning| fight.warnings.iter().any(|other| other.message() == warning.message()));
         fullest = if fight.readouts.len() > fullest.readouts.len() { fight } else { fullest };
     }
-    Ok((warnings, fullest))
+    let inputs = effort.bind(scenario).and_then(|fight| fight.inputs(scenario)).or_else(|_| bind(0)?.inputs(&grid.scenario(scenario, 0)?))?;
+    Ok(Rehearsal { warnings, fight: fullest, inputs })
 }
 
 /// `asked` has to be among the metrics of `fullest`. With none, the first side's wins are drawn and all are kept.
 pub fn sweep(scenario: &Scenario, (grid, fullest): (Grid, &Fight), asked: &[MetricName], effort: Effort, progress: &dyn Progress) -> Result<Sweep> {
     let drawn = if asked.is_empty() { vec![MetricName::plain(&fullest.readouts[0].name)] } else { asked.to_vec() };
-    let metrics: Vec<String> = drawn.iter().map(|metric| metric.spelt(fullest.metric_names())).collect::<Result<_>>()?;
+    let metrics = fullest.know(&drawn)?;
     progress.begin(grid.size as u64, "points");
     let answer = |point: usize| {
         let changed = grid.scenario(scenario, point)?;
@@ -53,12 +62,4 @@ pub fn sweep(scenario: &Scenario, (grid, fullest): (Grid, &Fight), asked: &[Metr
     };
     let points = in_order(grid.size, |point| answer(point).map_err(|error| grid.blame(point, error)))?;
     Ok(Sweep { grid, metrics, points })
-}
-
-/// Does jobs on all cores. If any fail, the error is that of the first, whichever failed soonest.
-pub fn in_order<T: Send>(count: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
-    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-    let first_failure = AtomicUsize::new(usize::MAX);
-    let attempt = |at: usize| (at < first_failure.load(Relaxed)).then(|| job(at).inspect_err(|_| _ = first_failure.fetch_min(at, Relaxed)));
-    (0..count).into_par_iter().with_max_len(1).filter_map(attempt).collect::<Vec<_>>().into_iter().collect()
 }

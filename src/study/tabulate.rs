@@ -1,6 +1,6 @@
 //! What each cell of a table or a view really means.
 
-use super::sweep::in_order;
+use super::threads::in_order;
 use super::{Effort, Prefer, Progress};
 use crate::fight::Fight;
 use crate::rules::{Type, View};

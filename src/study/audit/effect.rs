@@ -8,7 +8,7 @@ use crate::outcome::{Method, MetricName};
 use crate::scenario::Scenario;
 use crate::source::{Result, Source};
 use crate::stats::Estimate;
-use crate::study::sweep::in_order;
+use crate::study::threads::in_order;
 use crate::study::{Effort, Progress};
 use crate::table::Edit;
 

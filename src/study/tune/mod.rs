@@ -6,9 +6,8 @@ mod write;
 pub use write::edited_copies;
 
 use super::check::Verdict;
-use super::sweep::in_order;
+use super::threads::in_order;
 use super::{Effort, Grid, Progress};
-use crate::fight::Fight;
 use crate::outcome::{Metric, MetricName, Outcome};
 use crate::scenario::{Scenario, decimal};
 use crate::source::{Diagnostic, Result, Span};
@@ -88,9 +87,8 @@ struct Race<'a> {
     effort: Effort,
 }
 
-pub fn tune(scenario: &Scenario, (grid, fight): (Grid, &Fight), targets: Vec<Target>, effort: Effort, progress: &dyn Progress) -> Result<Tuning> {
+pub fn tune(scenario: &Scenario, grid: Grid, targets: Vec<Target>, effort: Effort, progress: &dyn Progress) -> Result<Tuning> {
     let metrics: Vec<MetricName> = targets.iter().map(|target| target.metric.clone()).collect();
-    metrics.iter().try_for_each(|metric| metric.position(fight.metric_names()).map(drop))?;
     let race = Race { scenario, grid: &grid, targets: &targets, metrics, effort };
     let (mut candidates, mut reached) = (Vec::new(), None);
     progress.begin(grid.size as u64, "candidates");

@@ -1,0 +1,93 @@
+//! Results go to standard output. Progress, warnings and errors go to standard error.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::source::{Diagnostic, Result, printable, reason};
+use crate::study::Progress;
+
+/// Work that is done sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// A reader that has gone away is not an error.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
+        Err(error) => return Err(Diagnostic::new(format!("cannot print the result: {}", reason(&error)))),
+        Ok(()) => {}
+    }
+    Ok(())
+}
+
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
+
+/// There is nowhere left to report a failure to write here.
+pub fn aside(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn note(text: &str) {
+    aside(&format!("{}\n", printable(text)));
+}
+
+pub fn error(error: &Diagnostic) {
+    labelled("error", AnsiColor::Red, error);
+}
+
+pub fn warn(warnings: &[Diagnostic]) {
+    const MOST: usize = 10;
+    warnings.iter().take(MOST).for_each(|warning| labelled("warning", AnsiColor::Yellow, warning));
+    if warnings.len() > MOST {
+        note(&format!("There are {} more warnings.", warnings.len() - MOST));
+    }
+}
+
+fn labelled(label: &str, colour: AnsiColor, diagnostic: &Diagnostic) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    aside(&format!("{style}{label}:{style:#} {diagnostic}\n"));
+}
+
+pub struct Bar {
+    bar: ProgressBar,
+    since: Instant,
+    /// Whether it has yet to appear, and may.
+    is_waiting: AtomicBool,
+}
+
+impl Bar {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} {msg}, {eta} left");
+        let bar = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, since: Instant::now(), is_waiting: AtomicBool::new(std::io::stderr().is_terminal()) }
+    }
+}
+
+impl Progress for Bar {
+    fn begin(&self, total: u64, unit: &str) {
+        self.bar.reset();
+        self.bar.set_length(total);
+        self.bar.set_message(unit.to_owned());
+    }
+
+    fn advance(&self, done: u64) {
+        if self.since.elapsed() > PATIENCE && self.is_waiting.swap(false, Ordering::Relaxed) {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(done);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,56 @@
+//! Bars that lie on their side, each with its interval and its number.
+
+use plotters::prelude::DrawingBackend;
+
+use super::pen::{Pen, Spot, Type};
+use super::{Axis, Colour};
+use crate::stats::Interval;
+
+const ROW: f64 = 28.0;
+const BELOW: f64 = 46.0;
+
+pub struct Bars {
+    pub axis: Axis,
+    pub bars: Vec<Bar>,
+}
+
+pub struct Bar {
+    pub label: String,
+    pub value: f64,
+    pub interval: Interval,
+    pub text: String,
+    pub colour: Colour,
+}
+
+impl Bars {
+    pub fn height(&self) -> f64 {
+        self.bars.len() as f64 * ROW + BELOW + 6.0
+    }
+
+    pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, (width, height): Spot) {
+        let widest = |text: fn(&Bar) -> &String| self.bars.iter().map(|bar| Type::PLAIN.width(text(bar))).fold(0.0, f64::max);
+        let (label_room, bottom) = (widest(|bar| &bar.label).min(width * 0.42), height - BELOW);
+        let across = (label_room + 12.0, width - widest(|bar| &bar.text) - 14.0);
+        let x = |value: f64| self.axis.place(value, across);
+        let every = if self.axis.ticks.iter().map(|(_, label)| Type::QUIET.width(label) + 8.0).sum::<f64>() > across.1 - across.0 { 2 } else { 1 };
+        for (at, (tick, label)) in self.axis.ticks.iter().enumerate() {
+            pen.line(&[(x(*tick), 2.0), (x(*tick), bottom)], 1.0, if *tick == 0.0 { Colour::GREY } else { Colour::RULE });
+            if at % every == 0 {
+                pen.text((x(*tick), bottom + 12.0), label, Type::QUIET.at(0.5));
+            }
+        }
+        pen.text((width / 2.0, bottom + 33.0), &Type::QUIET.fit(&self.axis.title, width), Type::QUIET.at(0.5));
+        for (row, bar) in self.bars.iter().enumerate() {
+            let y = 4.0 + (row as f64 + 0.5) * ROW;
+            pen.text((label_room + 2.0, y), &Type::PLAIN.fit(&bar.label, label_room), Type::PLAIN.at(1.0));
+            pen.rectangle((x(bar.value.min(0.0)), y - 9.0), (x(bar.value.max(0.0)), y + 9.0), bar.colour);
+            let (low, high) = (x(bar.interval.low), x(bar.interval.high));
+            if high - low > 2.0 {
+                pen.line(&[(low, y), (high, y)], 1.0, Colour::INK);
+                [low, high].into_iter().for_each(|end| pen.line(&[(end, y - 4.0), (end, y + 4.0)], 1.0, Colour::INK));
+            }
+            pen.text((width - 2.0, y), &bar.text, Type::PLAIN.at(1.0));
+            pen.tip((0.0, y - ROW / 2.0), (width, y + ROW / 2.0), format!("{} {}", bar.label, bar.text).trim().to_owned());
+        }
+    }
+}

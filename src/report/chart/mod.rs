@@ -1,0 +1,73 @@
+//! Charts: a title, a legend, and panels that a PNG lays side by side and a page lets flow.
+
+mod axis;
+mod bars;
+mod colour;
+mod graph;
+mod heat;
+mod letters;
+mod pen;
+mod picture;
+
+pub use axis::Axis;
+pub use bars::{Bar, Bars};
+pub use colour::Colour;
+pub use graph::{Curve, Graph, Point};
+pub use heat::{Heat, Patch};
+pub use letters::wrap;
+use plotters::prelude::DrawingBackend;
+
+use self::pen::Pen;
+
+pub struct Chart {
+    /// Without `.png`.
+    pub file: String,
+    pub title: String,
+    pub note: String,
+    pub legend: Vec<(String, Colour)>,
+    pub panels: Vec<Panel>,
+}
+
+pub struct Panel {
+    pub title: String,
+    pub plot: Plot,
+}
+
+pub enum Plot {
+    Bars(Bars),
+    Graph(Graph),
+    Heat(Heat),
+}
+
+impl Chart {
+    /// Only the letters and digits of `file` are kept, so no name leads out of the folder.
+    pub fn new(file: &str, title: String, panels: Vec<Panel>) -> Self {
+        let file = file.chars().take(50).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
+        Self { file, title, note: String::new(), legend: Vec::new(), panels }
+    }
+}
+
+impl From<Plot> for Panel {
+    fn from(plot: Plot) -> Self {
+        Self { title: String::new(), plot }
+    }
+}
+
+impl Plot {
+    /// `width` is what it may take, if it has none of its own.
+    fn size(&self, width: f64) -> (f64, f64) {
+        match self {
+            Self::Bars(bars) => (width, bars.height()),
+            Self::Graph(_) => (width, (width * 0.66).min(380.0)),
+            Self::Heat(heat) => heat.size(),
+        }
+    }
+
+    fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, size: (f64, f64)) {
+        match self {
+            Self::Bars(bars) => bars.draw(pen, size),
+            Self::Graph(graph) => graph.draw(pen, size),
+            Self::Heat(heat) => heat.draw(pen),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Tables of results, for a spreadsheet.
+
+use polars::prelude::{Column, CsvWriter, DataFrame, SerWriter};
+
+use crate::source::{Diagnostic, Result};
+
+pub struct Sheet {
+    pub name: &'static str,
+    columns: Vec<(String, Values)>,
+}
+
+/// A column. Polars is only asked for one when a file is written.
+enum Values {
+    Text(Vec<String>),
+    Whole(Vec<i64>),
+    Decimal(Vec<Option<f64>>),
+}
+
+impl Sheet {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, columns: Vec::new() }
+    }
+
+    pub fn text<S: AsRef<str>>(self, name: &str, values: impl IntoIterator<Item = S>) -> Self {
+        self.with(name, Values::Text(values.into_iter().map(|text| inert(text.as_ref())).collect()))
+    }
+
+    pub fn whole(self, name: &str, values: impl IntoIterator<Item = i64>) -> Self {
+        self.with(name, Values::Whole(values.into_iter().collect()))
+    }
+
+    pub fn decimal<N: Into<Option<f64>>>(self, name: &str, values: impl IntoIterator<Item = N>) -> Self {
+        self.with(name, Values::Decimal(values.into_iter().map(Into::into).collect()))
+    }
+
+    fn with(mut self, name: &str, values: Values) -> Self {
+        let mut name = inert(name);
+        while self.columns.iter().any(|(taken, _)| *taken == name) {
+            name.push('_');
+        }
+        self.columns.push((name, values));
+        self
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let columns = self.columns.iter().map(|(name, values)| match values {
+            Values::Text(values) => Column::new(name.into(), values),
+            Values::Whole(values) => Column::new(name.into(), values),
+            Values::Decimal(values) => Column::new(name.into(), values),
+        });
+        let mut bytes = Vec::new();
+        let written = DataFrame::new_infer_height(columns.collect()).and_then(|mut frame| CsvWriter::new(&mut bytes).finish(&mut frame));
+        written.map(|()| bytes).map_err(|error| Diagnostic::new(format!("cannot make {}.csv: {error}", self.name)))
+    }
+}
+
+/// Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text.
+fn inert(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula && text != "-" && text.parse::<i64>().is_err() { format!("'{text}") } else { text.to_owned() }
+}

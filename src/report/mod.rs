@@ -1,0 +1,119 @@
+//! Results for people and for spreadsheets.
+//!
+//! `story/` tells each study as a [`Report`], which knows no format. Each other file here writes one format.
+
+mod chart;
+mod csv;
+mod folder;
+mod html;
+pub mod markdown;
+mod number;
+pub mod story;
+pub mod terminal;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use self::chart::Chart;
+use self::csv::Sheet;
+pub use self::folder::{Folder, WRITING, replace};
+pub use self::number::Reading;
+use crate::outcome::{Inputs, pretty};
+use crate::source::Result;
+
+#[derive(Default)]
+pub struct Report {
+    /// The stem of its files.
+    stem: &'static str,
+    title: String,
+    /// What was found, in a sentence.
+    finding: String,
+    /// How it was worked out.
+    method: String,
+    blocks: Vec<(Shown, Block)>,
+    sheets: Vec<Sheet>,
+    pub json: Value,
+    /// The numbers that `--watch` follows from one run to the next.
+    pub readings: Vec<(String, Reading)>,
+    /// Each with the name of its scenario.
+    pub inputs: Vec<(String, Inputs)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shown {
+    Everywhere,
+    InTerminal,
+    OnPage,
+}
+
+enum Block {
+    Heading(String),
+    Text(String),
+    List(Vec<String>),
+    Grid(Grid),
+    Chart(Chart),
+}
+
+#[derive(Default, serde::Serialize)]
+struct Grid {
+    head: Vec<Vec<String>>,
+    rows: Vec<Vec<String>>,
+    /// The columns that hold words. The others hold numbers, and line up on the right.
+    words: Vec<usize>,
+}
+
+impl Grid {
+    /// With one header row, and words in the first column.
+    fn new<S: ToString>(head: impl IntoIterator<Item = S>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let head: Vec<String> = head.into_iter().map(|name| name.to_string()).collect();
+        Self { head: if head.is_empty() { Vec::new() } else { vec![head] }, rows: rows.into_iter().collect(), words: vec![0] }
+    }
+}
+
+impl Report {
+    fn add(&mut self, block: Block) {
+        self.blocks.push((Shown::Everywhere, block));
+    }
+
+    fn add_to(&mut self, shown: Shown, block: Block) {
+        self.blocks.push((shown, block));
+    }
+
+    /// A heading and its list, unless that is empty. The terminal shows only the first few.
+    fn add_list(&mut self, heading: &str, items: Vec<String>) {
+        const FEW: usize = 12;
+        const MANY: usize = 500;
+        if items.is_empty() {
+            return;
+        }
+        self.add(Block::Heading(heading.to_owned()));
+        for (shown, most) in [(Shown::OnPage, MANY), (Shown::InTerminal, FEW)] {
+            let rest = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+            self.add_to(shown, Block::List(items.iter().take(most).cloned().chain(rest).collect()));
+        }
+    }
+
+    fn charts(&self) -> Vec<&Chart> {
+        self.blocks.iter().filter_map(|(_, block)| if let Block::Chart(chart) = block { Some(chart) } else { None }).collect()
+    }
+
+    /// Writes every file, and removes the charts of an earlier run that are no longer drawn. `command` would make them again.
+    pub fn write(&self, folder: &Folder, command: &str) -> Result<usize> {
+        let picture = |chart: &&Chart| {
+            let name = format!("{}.png", chart.file);
+            Ok((name.clone(), chart.png(&self.method, &folder::mark(self.stem, &name))?))
+        };
+        let (pictures, page) = rayon::join(|| self.charts().par_iter().map(picture).collect::<Result<Vec<_>>>(), || html::page(self, command));
+        let mut files = pictures?;
+        files.push((format!("{}.html", self.stem), page?.into_bytes()));
+        for sheet in &self.sheets {
+            files.push((format!("{}.csv", sheet.name), sheet.bytes()?));
+        }
+        if self.stem == story::RUN {
+            files.push((format!("{}.json", self.stem), pretty(&self.json).into_bytes()));
+        }
+        folder.write(&files)?;
+        folder.remove_old_charts(self.stem, &files);
+        Ok(files.len())
+    }
+}
