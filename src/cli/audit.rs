@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
+use super::flags::{self, Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
 use crate::source::{Files, Result};
 use crate::study::Prefer;
 use crate::study::audit::audit;
-use super::flags::{self, Changes, Display, Output, Work};
 
 /// Which cells are odd, out of reach or decisive?
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate audit scenarios/sniper.toml\n  simulate audit scenarios/sniper.toml scenarios/rifles.toml --metric rounds")]
+#[command(
+    after_help = "Examples:\n  simulate audit scenarios/sniper.toml\n  simulate audit scenarios/sniper.toml scenarios/rifles.toml --metric rounds"
+)]
 pub struct Audit {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
@@ -45,7 +47,8 @@ impl Command for Audit {
             inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
             cases.push((scenario, fight));
         }
-        let folder = self.output.folder(&if let [(only, _)] = &cases[..] { only.stem() } else { "audit".to_owned() }, false)?;
+        let folder =
+            self.output.folder(&if let [(only, _)] = &cases[..] { only.stem() } else { "audit".to_owned() }, false)?;
         let audit = audit(&cases, asked.first(), effort, &Bar::new())?;
         Ok(Done::of(story::audit(&audit, inputs), folder))
     }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
-use super::session::{Command, Done};
+use super::flags::{self, Changes, Display, Work};
 use super::session::Status;
+use super::session::{Command, Done};
 use crate::report::{Folder, markdown, replace, story};
 use crate::source::{Files, Result, names};
 use crate::study::Prefer;
 use crate::study::check::{Baseline, Case, Verdict};
-use super::flags::{self, Changes, Display, Work};
 
 /// Has the balance moved? Hold scenarios to their expectations and baselines
 #[derive(clap::Args)]
@@ -40,18 +40,25 @@ impl Command for Check {
     fn execute(&self, files: &Files) -> Result<Done> {
         let (effort, scenarios) = (self.work.effort(Prefer::Either)?, self.changes.load_all(files, &self.scenarios)?);
         flags::refuse_shared_stems(&scenarios)?;
-        let cases: Vec<Case> = scenarios.into_iter().map(|scenario| Case::new(scenario, effort, self.update)).collect::<Result<_>>()?;
+        let cases: Vec<Case> =
+            scenarios.into_iter().map(|scenario| Case::new(scenario, effort, self.update)).collect::<Result<_>>()?;
         cases.iter().for_each(|case| console::warn(&case.fight.warnings));
-        let baselines: Vec<PathBuf> = cases.iter().filter(|_| self.update).map(|case| Baseline::path(&case.scenario)).collect();
+        let baselines: Vec<PathBuf> =
+            cases.iter().filter(|_| self.update).map(|case| Baseline::path(&case.scenario)).collect();
         baselines.iter().chain(&self.markdown).try_for_each(|file| Folder::around(file).map(drop))?;
         let (expectations, bar) = (cases.iter().map(|case| case.scenario.expectations.len()).sum(), Bar::new());
         let all: Vec<_> = cases.iter().map(|case| case.check(expectations, effort, &bar)).collect::<Result<_>>()?;
         drop(bar);
-        let paths: Vec<String> = self.scenarios.iter().map(|path| names::for_a_shell(&path.to_string_lossy())).collect();
+        let paths: Vec<String> =
+            self.scenarios.iter().map(|path| names::for_a_shell(&path.to_string_lossy())).collect();
         let report = story::check(&all, self.update, &format!("simulate check {} --update", paths.join(" ")));
         let accepted = baselines.into_iter().zip(&all).filter(|(_, checked)| checked.intent() != Verdict::Fail);
         let baselines = accepted.map(|(path, checked)| (path, Baseline::text(&checked.outcome, &checked.inputs)));
-        replace(&baselines.chain(self.markdown.iter().map(|path| (path.clone(), markdown::text(&report)))).collect::<Vec<_>>())?;
+        replace(
+            &baselines
+                .chain(self.markdown.iter().map(|path| (path.clone(), markdown::text(&report))))
+                .collect::<Vec<_>>(),
+        )?;
         let status = match all.iter().map(|checked| checked.verdict(self.update)).max() {
             Some(Verdict::Fail) => Status::Failed,
             Some(Verdict::Inconclusive) => Status::Inconclusive,

@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
+use super::flags::{self, Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
 use crate::source::{Files, Result};
 use crate::study::Prefer;
 use crate::study::compare::compare;
-use super::flags::{self, Changes, Display, Output, Work};
 
 /// What did my change do? --set applies to the after side only
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate compare scenarios/sniper.toml --set 'tables.sniper_hit[*,expert,*]+=1'\n  simulate compare old.toml new.toml")]
+#[command(
+    after_help = "Examples:\n  simulate compare scenarios/sniper.toml --set 'tables.sniper_hit[*,expert,*]+=1'\n  simulate compare old.toml new.toml"
+)]
 pub struct Compare {
     /// A .toml file
     before: PathBuf,

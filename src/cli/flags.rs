@@ -68,7 +68,8 @@ impl Changes {
     }
 
     pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
-        let seed = self.seed.iter().map(|seed| Assignment::new(&Source::line("--seed", "seed"), Source::line("--seed", seed)));
+        let seed =
+            self.seed.iter().map(|seed| Assignment::new(&Source::line("--seed", "seed"), Source::line("--seed", seed)));
         self.assignments()?.into_iter().map(Ok).chain(seed).try_for_each(|assignment| scenario.assign(&assignment?))
     }
 
@@ -85,10 +86,14 @@ impl Changes {
                 found.push(path.clone());
                 continue;
             };
-            let is_scenario = |file: &PathBuf| Location::Disk(file.clone()).extension() == "toml" && !Location::Disk(file.clone()).file_name().starts_with('.');
+            let is_scenario = |file: &PathBuf| {
+                Location::Disk(file.clone()).extension() == "toml"
+                    && !Location::Disk(file.clone()).file_name().starts_with('.')
+            };
             let mut within: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_scenario).collect();
             if within.is_empty() {
-                return Err(Diagnostic::new(format!("the folder `{}` has no scenario in it", path.display())).hint("a scenario is a `.toml` file"));
+                return Err(Diagnostic::new(format!("the folder `{}` has no scenario in it", path.display()))
+                    .hint("a scenario is a `.toml` file"));
             }
             within.sort();
             found.append(&mut within);
@@ -100,9 +105,16 @@ impl Changes {
 impl Work {
     /// `usual` is what the command does when no flag says.
     pub fn effort(&self, usual: Prefer) -> Result<Effort> {
-        let prefer = if self.exact { Prefer::Exact } else if self.sample || self.engine.is_some() { Prefer::Sample } else { usual };
+        let prefer = if self.exact {
+            Prefer::Exact
+        } else if self.sample || self.engine.is_some() {
+            Prefer::Sample
+        } else {
+            usual
+        };
         let trials = self.trials.as_ref().map(|text| scenario::trials(&Source::line("--trials", text))).transpose()?;
-        let precision = self.precision.as_ref().map(|text| precision(&Source::line("--precision", text))).transpose()?;
+        let precision =
+            self.precision.as_ref().map(|text| precision(&Source::line("--precision", text))).transpose()?;
         Ok(Effort { prefer, trials, precision, path: self.engine })
     }
 
@@ -116,8 +128,12 @@ impl Work {
 fn precision(span: &Span) -> Result<f64> {
     match scenario::decimal(span)? {
         precision if (limits::FINEST_PRECISION..1.0).contains(&precision) => Ok(precision),
-        precision if precision > 0.0 && precision < 1.0 => Err(Diagnostic::new("this is past the limit of 1e-6, the finest precision").at(span)),
-        _ => Err(Diagnostic::new("a precision has to be between the limit of 1e-6 and 1").at(span).hint("0.001 is a tenth of a percentage point")),
+        precision if precision > 0.0 && precision < 1.0 => {
+            Err(Diagnostic::new("this is past the limit of 1e-6, the finest precision").at(span))
+        }
+        _ => Err(Diagnostic::new("a precision has to be between the limit of 1e-6 and 1")
+            .at(span)
+            .hint("0.001 is a tenth of a percentage point")),
     }
 }
 
@@ -132,8 +148,15 @@ pub fn spans(flag: &str, texts: &[String]) -> Vec<Span> {
 /// Reports go into a folder named after the stem, which on some systems ignores case.
 pub fn refuse_shared_stems(scenarios: &[Scenario]) -> Result<()> {
     for (at, scenario) in scenarios.iter().enumerate() {
-        if let Some(earlier) = scenarios[..at].iter().find(|earlier| names::plain(&earlier.stem()).to_lowercase() == names::plain(&scenario.stem()).to_lowercase()) {
-            let error = Diagnostic::new(format!("`{}` and `{}` have the same stem, `{}`", earlier.location, scenario.location, scenario.stem()));
+        if let Some(earlier) = scenarios[..at].iter().find(|earlier| {
+            names::plain(&earlier.stem()).to_lowercase() == names::plain(&scenario.stem()).to_lowercase()
+        }) {
+            let error = Diagnostic::new(format!(
+                "`{}` and `{}` have the same stem, `{}`",
+                earlier.location,
+                scenario.location,
+                scenario.stem()
+            ));
             return Err(error.hint("their results could not be told apart: rename one, or run them one at a time"));
         }
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::Bar;
+use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::dice::Bounds;
 use crate::report::story;
@@ -10,11 +11,12 @@ use crate::scenario::whole;
 use crate::source::{Files, Result, Source};
 use crate::study::Prefer;
 use crate::study::matchups::{entrants, inputs, matchups};
-use super::flags::{Changes, Display, Output, Work};
 
 /// How does each unit fare against each other one?
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate matchups scenarios/squads.toml\n  simulate matchups scenarios/squads.toml --budget 120")]
+#[command(
+    after_help = "Examples:\n  simulate matchups scenarios/squads.toml\n  simulate matchups scenarios/squads.toml --budget 120"
+)]
 pub struct Matchups {
     /// A .toml file
     scenario: PathBuf,
@@ -36,7 +38,11 @@ impl Command for Matchups {
 
     fn execute(&self, files: &Files) -> Result<Done> {
         let (effort, scenario) = (self.work.effort(Prefer::Either)?, self.changes.load(files, &self.scenario)?);
-        let budget = self.budget.as_ref().map(|text| whole(&Source::line("--budget", text), "the budget", Bounds::new(1, i64::MAX))).transpose()?;
+        let budget = self
+            .budget
+            .as_ref()
+            .map(|text| whole(&Source::line("--budget", text), "the budget", Bounds::new(1, i64::MAX)))
+            .transpose()?;
         let units = entrants(&scenario, budget.map(|budget| budget as u64))?;
         let (inputs, folder) = (inputs(&scenario, &units)?, self.output.folder(&scenario.stem(), false)?);
         let matchups = matchups(&scenario, &units, effort, &Bar::new())?;

@@ -29,7 +29,9 @@ use crate::source::Result;
 #[derive(Parser)]
 #[command(name = "simulate", version, arg_required_else_help = true, max_term_width = 100)]
 #[command(override_usage = "simulate SCENARIO... [OPTIONS]\n       simulate COMMAND [OPTIONS]")]
-#[command(after_help = "Examples:\n  simulate new my_game\n  simulate my_game/first_fight.toml\n  simulate sweep --help")]
+#[command(
+    after_help = "Examples:\n  simulate new my_game\n  simulate my_game/first_fight.toml\n  simulate sweep --help"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -51,7 +53,9 @@ enum Command {
     Schema(schema::Schema),
     /// Print a script that makes your shell complete these commands
     #[command(after_help = "Example:\n  simulate completions bash >> ~/.bash_completion")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs `simulate` with the arguments of this process.
@@ -70,7 +74,10 @@ fn command_names() -> Vec<String> {
 
 /// `simulate SCENARIO` is `simulate run SCENARIO`.
 fn with_a_command(mut words: Vec<OsString>) -> Vec<OsString> {
-    let is_known = |word: &OsString| ["help", "-h", "--help", "-V", "--version"].iter().any(|it| word == it) || command_names().iter().any(|it| word == it.as_str());
+    let is_known = |word: &OsString| {
+        ["help", "-h", "--help", "-V", "--version"].iter().any(|it| word == it)
+            || command_names().iter().any(|it| word == it.as_str())
+    };
     if words.get(1).is_some_and(|first| !is_known(first)) {
         words.insert(1, "run".into());
     }

@@ -8,7 +8,9 @@ use crate::outcome::pretty;
 use crate::report::Folder;
 use crate::rules;
 use crate::scenario::{Scenario, schema};
-use crate::source::{Diagnostic, Files, Location, Result, Source, built_in_games, built_in_scenarios, names, printable};
+use crate::source::{
+    Diagnostic, Files, Location, Result, Source, built_in_games, built_in_scenarios, names, printable,
+};
 
 const SCHEMA: &str = "scenario.schema.json";
 
@@ -26,9 +28,11 @@ pub struct New {
 impl Command for New {
     fn execute(&self, files: &Files) -> Result<Done> {
         let (games, asked) = (built_in_games(), Source::line("--from", &self.from));
-        let game = games[names::position(&games, &self.from).ok_or_else(|| names::unknown("built-in game", &self.from, &games).at(&asked))?];
+        let game = games[names::position(&games, &self.from)
+            .ok_or_else(|| names::unknown("built-in game", &self.from, &games).at(&asked))?];
         if self.dir.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-            return Err(Diagnostic::new(format!("the folder `{}` is not empty", self.dir.display())).hint("name a new one, so that nothing is overwritten"));
+            return Err(Diagnostic::new(format!("the folder `{}` is not empty", self.dir.display()))
+                .hint("name a new one, so that nothing is overwritten"));
         }
         let (own, name) = (Location::of_game(game), format!("{game}.rules"));
         let program = rules::load(files, &own, &[])?;

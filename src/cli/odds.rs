@@ -1,16 +1,18 @@
 //! `simulate odds`
 
 use super::console::{self, Bar};
+use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::{Folder, story};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, Files, Location, Result, Source};
 use crate::study::{Prefer, odds};
-use super::flags::{Changes, Display, Output, Work};
 
 /// The exact distribution of dice, or of a rule of a game
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate odds 4d6dl1\n  simulate odds 'count(8d6>=5)' --out charts\n  simulate odds --rules cryptworld 'skill_check(65)'")]
+#[command(
+    after_help = "Examples:\n  simulate odds 4d6dl1\n  simulate odds 'count(8d6>=5)' --out charts\n  simulate odds --rules cryptworld 'skill_check(65)'"
+)]
 pub struct Odds {
     /// Dice, or with --rules anything that those rules can say
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
@@ -36,10 +38,17 @@ impl Command for Odds {
         let folder = || self.output.out.as_deref().map(Folder::open).transpose();
         let Some(rules) = &self.rules else {
             if !self.changes.set.is_empty() {
-                console::warn(&[Diagnostic::new("`--set` cannot affect plain dice").hint("name a game with `--rules`")]);
+                console::warn(
+                    &[Diagnostic::new("`--set` cannot affect plain dice").hint("name a game with `--rules`")],
+                );
             }
-            let is_call = text.text().split_once('(').is_some_and(|(name, _)| name.contains('_') || name.len() > 5 && name.chars().all(char::is_alphabetic));
-            let odds = odds::of_dice(&text).map_err(|error| if is_call { error.note("to use a rule of a game, add `--rules GAME`") } else { error })?;
+            let is_call = text
+                .text()
+                .split_once('(')
+                .is_some_and(|(name, _)| name.contains('_') || name.len() > 5 && name.chars().all(char::is_alphabetic));
+            let odds = odds::of_dice(&text).map_err(|error| {
+                if is_call { error.note("to use a rule of a game, add `--rules GAME`") } else { error }
+            })?;
             return Ok(Done::of(story::odds(&odds), folder()?));
         };
         let mut scenario = Scenario::blank(files, &Location::Disk("odds".into()));

@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
-use super::session::{Command, Done};
+use super::flags::{self, Changes, Display, Output, Work};
 use super::session::Status;
+use super::session::{Command, Done};
 use crate::report::story;
 use crate::source::{Diagnostic, Files, Result, names};
 use crate::study::Prefer;
-use super::flags::{self, Changes, Display, Output, Work};
 
 /// What happens? Play the fight many times, and chart the result (the default command)
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate scenarios/sniper.toml\n  simulate scenarios/sniper.toml --set units.patrol.count=4 --trials 5M")]
+#[command(
+    after_help = "Examples:\n  simulate scenarios/sniper.toml\n  simulate scenarios/sniper.toml --set units.patrol.count=4 --trials 5M"
+)]
 pub struct Run {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
@@ -43,7 +45,8 @@ impl Command for Run {
             fight.know(&asked)?;
             console::warn(&fight.warnings);
         }
-        let folders: Vec<_> = scenarios.iter().map(|it| self.output.folder(&it.stem(), scenarios.len() > 1)).collect::<Result<_>>()?;
+        let folders: Vec<_> =
+            scenarios.iter().map(|it| self.output.folder(&it.stem(), scenarios.len() > 1)).collect::<Result<_>>()?;
         let mut reports = Vec::new();
         for ((scenario, fight), folder) in scenarios.iter().zip(&fights).zip(folders) {
             let outcome = effort.answer(scenario, fight, (0, &asked), &Bar::new())?;
@@ -56,9 +59,14 @@ impl Command for Run {
 
 impl Run {
     fn refuse_a_misspelt_command(&self) -> Result<()> {
-        let word = self.scenarios.first().filter(|path| !path.exists() && path.extension().is_none()).map(|path| path.to_string_lossy());
+        let word = self
+            .scenarios
+            .first()
+            .filter(|path| !path.exists() && path.extension().is_none())
+            .map(|path| path.to_string_lossy());
         match word.and_then(|word| Some((names::nearest(&word, super::command_names())?, word))) {
-            Some((command, word)) => Err(Diagnostic::new(format!("there is no command or file called `{word}`")).hint(format!("did you mean `{command}`?"))),
+            Some((command, word)) => Err(Diagnostic::new(format!("there is no command or file called `{word}`"))
+                .hint(format!("did you mean `{command}`?"))),
             None => Ok(()),
         }
     }

@@ -82,7 +82,11 @@ fn deliver(done: Done, display: Display, started: Instant) -> Result<(Status, Ve
     let (mut written, command) = (Vec::new(), command_line());
     for (report, folder) in &done.reports {
         if let Some(folder) = folder {
-            written.push(format!("{} to {}", names::counted(report.write(folder, &command)?, "file"), folder.path().display()));
+            written.push(format!(
+                "{} to {}",
+                names::counted(report.write(folder, &command)?, "file"),
+                folder.path().display()
+            ));
         }
     }
     let reports: Vec<Report> = done.reports.into_iter().map(|(report, _)| report).collect();
@@ -99,14 +103,18 @@ fn deliver(done: Done, display: Display, started: Instant) -> Result<(Status, Ve
 
 /// This command, without what does not bear on its result: threads, where it is shown, and the folders above a file.
 fn command_line() -> String {
-    let (mut words, mut kept) = (std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()), vec!["simulate".to_owned()]);
+    let (mut words, mut kept) =
+        (std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()), vec!["simulate".to_owned()]);
     while let Some(word) = words.next() {
         match word.split('=').next().unwrap_or_default() {
             "--threads" | "--out" | "--write" if !word.contains('=') => _ = words.next(),
             "--threads" | "--out" | "--write" | "--json" | "--watch" => {}
             _ => {
                 let (before, last) = word.split_at(word.rfind('=').map_or(0, |at| at + 1));
-                let name = PathBuf::from(last).file_name().filter(|_| Path::new(last).is_absolute()).map(|name| name.to_string_lossy().into_owned());
+                let name = PathBuf::from(last)
+                    .file_name()
+                    .filter(|_| Path::new(last).is_absolute())
+                    .map(|name| name.to_string_lossy().into_owned());
                 kept.push(names::for_a_shell(&format!("{before}{}", name.as_deref().unwrap_or(last))));
             }
         }

@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
+use super::flags::{self, Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
 use crate::source::{Files, Result};
 use crate::study::sweep::{rehearse, sweep};
 use crate::study::{Grid, Prefer};
-use super::flags::{self, Changes, Display, Output, Work};
 
 /// How does it vary? Play the fight for each value of some inputs
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate sweep scenarios/sniper.toml --vary units.patrol.count=1..8\n  simulate sweep scenarios/sniper.toml --vary units.patrol.state=all --vary units.sniper.handling=all")]
+#[command(
+    after_help = "Examples:\n  simulate sweep scenarios/sniper.toml --vary units.patrol.count=1..8\n  simulate sweep scenarios/sniper.toml --vary units.patrol.state=all --vary units.sniper.handling=all"
+)]
 pub struct Sweep {
     /// A .toml file
     scenario: PathBuf,

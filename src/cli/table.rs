@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
+use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::fight::{Fight, Style};
 use crate::report::story;
 use crate::source::{Files, Result, Source};
 use crate::study::tabulate::{self, tabulate};
-use super::flags::{Changes, Display, Output, Work};
 
 /// What does each cell really mean? Exact chances, in the table's own layout
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate table scenarios/sniper.toml sniper_hit\n  simulate table scenarios/sniper.toml sniper_hit --against regular_hit")]
+#[command(
+    after_help = "Examples:\n  simulate table scenarios/sniper.toml sniper_hit\n  simulate table scenarios/sniper.toml sniper_hit --against regular_hit"
+)]
 pub struct Table {
     /// A .toml file
     scenario: PathBuf,
@@ -39,13 +41,19 @@ impl Command for Table {
         let fight = Fight::bind(&scenario, Style::FAST)?;
         let rules = &fight.rules;
         console::warn(&rules.warnings);
-        let find = |name: &Option<String>, place: &str| name.as_ref().map(|name| tabulate::find(rules, &Source::line(place, name))).transpose();
+        let find = |name: &Option<String>, place: &str| {
+            name.as_ref().map(|name| tabulate::find(rules, &Source::line(place, name))).transpose()
+        };
         let (named, against) = (find(&self.name, "the table")?, find(&self.against, "--against")?);
         let (folder, bar) = (self.output.folder(&scenario.stem(), false)?, Bar::new());
         let mut tables = Vec::new();
         for number in named.map_or(0..tabulate::names(rules).len(), |number| number..number + 1) {
             let own = tabulate(&scenario, rules, number, &bar)?;
-            tables.push(if let Some(other) = against { own.against(&tabulate(&scenario, rules, other, &bar)?)? } else { own });
+            tables.push(if let Some(other) = against {
+                own.against(&tabulate(&scenario, rules, other, &bar)?)?
+            } else {
+                own
+            });
         }
         Ok(Done::of(story::table(&scenario.name, &tables, named.is_some(), fight.inputs(&scenario)?), folder))
     }

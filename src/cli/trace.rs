@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::console;
+use super::flags::{Changes, Display, Work};
 use super::session::{Command, Done};
 use crate::engine::trace;
 use crate::fight::{Fight, Style};
 use crate::outcome::{document, pretty};
 use crate::source::{Files, Result, printable};
-use super::flags::{Changes, Display, Work};
 
 /// Tell one fight roll by roll, with each table cell that is read
 #[derive(clap::Args)]
@@ -35,14 +35,21 @@ impl Command for Trace {
         let (lines, ended) = trace(&Fight::bind(&scenario, Style::TOLD)?, scenario.seed);
         if self.display.json {
             let lines: Vec<_> = lines.iter().map(|line| json!({ "depth": line.depth, "text": line.text })).collect();
-            console::print(&pretty(&document([json!({ "name": scenario.name, "seed": scenario.seed, "lines": lines })])))?;
+            console::print(&pretty(&document([
+                json!({ "name": scenario.name, "seed": scenario.seed, "lines": lines }),
+            ])))?;
         } else {
             let bold = anstyle::Style::new().bold();
             let told = lines.iter().map(|line| match line.depth {
                 0 => format!("\n{bold}{}{bold:#}\n", printable(&line.text)),
                 depth => format!("{}{}\n", "  ".repeat(depth), printable(&line.text)),
             });
-            console::print(&format!("{}: one fight, with seed {}\n{}", printable(&scenario.name), scenario.seed, told.collect::<String>()))?;
+            console::print(&format!(
+                "{}: one fight, with seed {}\n{}",
+                printable(&scenario.name),
+                scenario.seed,
+                told.collect::<String>()
+            ))?;
         }
         ended.map(|()| Done::quietly())
     }

@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use super::console::{self, Bar};
-use super::session::{Command, Done};
+use super::flags::{self, Changes, Display, Output, Work};
 use super::session::Status;
+use super::session::{Command, Done};
 use crate::report::{Folder, story};
 use crate::source::{Diagnostic, Files, Result};
 use crate::study::sweep::rehearse;
 use crate::study::tune::{Target, edited_copies, tune};
 use crate::study::{Grid, Prefer};
-use super::flags::{self, Changes, Display, Output, Work};
 
 /// Which values give the balance that I want? Find the smallest change that does
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate tune scenarios/sniper.toml --vary 'tables.sniper_hit[*,expert,*]+=-4..4' \\\n      --target blue.wins=0.45..0.55 --write tuned")]
+#[command(
+    after_help = "Examples:\n  simulate tune scenarios/sniper.toml --vary 'tables.sniper_hit[*,expert,*]+=-4..4' \\\n      --target blue.wins=0.45..0.55 --write tuned"
+)]
 pub struct Tune {
     /// A .toml file
     scenario: PathBuf,
@@ -42,7 +44,8 @@ impl Command for Tune {
 
     fn execute(&self, files: &Files) -> Result<Done> {
         let (effort, scenario) = (self.work.effort(Prefer::Either)?, self.changes.load(files, &self.scenario)?);
-        let targets: Vec<Target> = flags::spans("--target", &self.target).iter().map(Target::parse).collect::<Result<_>>()?;
+        let targets: Vec<Target> =
+            flags::spans("--target", &self.target).iter().map(Target::parse).collect::<Result<_>>()?;
         let grid = Grid::parse(&flags::spans("--vary", &self.vary), &scenario)?;
         let rehearsal = rehearse(&scenario, &grid, effort)?;
         rehearsal.fight.know(&targets.iter().map(|target| target.metric.clone()).collect::<Vec<_>>())?;
@@ -50,7 +53,8 @@ impl Command for Tune {
         if let Some(folder) = &self.write {
             refuse_originals(files, folder, [&PathBuf::from(format!("{}.toml", scenario.stem()))])?;
         }
-        let (folder, copies) = (self.output.folder(&scenario.stem(), false)?, self.write.as_deref().map(Folder::open).transpose()?);
+        let (folder, copies) =
+            (self.output.folder(&scenario.stem(), false)?, self.write.as_deref().map(Folder::open).transpose()?);
         let tuning = tune(&scenario, grid, targets, effort, &Bar::new())?;
         if let Some(copies) = copies.filter(|_| tuning.is_reached) {
             let point = tuning.candidates[tuning.best].point;
@@ -58,7 +62,10 @@ impl Command for Tune {
             let edited = edited_copies(&tuning.grid.scenario(&scenario, point)?, &assignments)?;
             refuse_originals(files, copies.path(), edited.iter().map(|(name, _)| name))?;
             copies.write(&edited)?;
-            console::note(&format!("Saved the edited copies. Run them with: simulate {}", copies.path().join(&edited[0].0).display()));
+            console::note(&format!(
+                "Saved the edited copies. Run them with: simulate {}",
+                copies.path().join(&edited[0].0).display()
+            ));
         }
         let status = if tuning.is_reached { Status::Success } else { Status::Failed };
         Ok(Done { status, ..Done::of(story::tune(&scenario.name, &tuning, rehearsal.inputs), folder) })
@@ -69,6 +76,7 @@ fn refuse_originals<'a>(files: &Files, folder: &Path, names: impl IntoIterator<I
     let originals: Vec<PathBuf> = files.on_disk().iter().filter_map(|path| path.canonicalize().ok()).collect();
     let is_original = |path: &PathBuf| path.canonicalize().is_ok_and(|real| originals.contains(&real));
     names.into_iter().map(|name| folder.join(name)).find(is_original).map_or(Ok(()), |path| {
-        Err(Diagnostic::new(format!("`--write` would replace `{}`, which is one of the originals", path.display())).hint("choose another folder"))
+        Err(Diagnostic::new(format!("`--write` would replace `{}`, which is one of the originals", path.display()))
+            .hint("choose another folder"))
     })
 }

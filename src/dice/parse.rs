@@ -341,6 +341,8 @@ impl Parser<'_> {
     fn unexpected(&self, wanted: &str) -> Diagnostic {
         let shown = crate::source::names::shortened(self.text.lines().next().unwrap_or("").trim(), 40);
         let error = Diagnostic::new(format!("cannot read `{shown}` as dice"));
-        error.at(&self.span.part(self.at..self.at + usize::from(!self.rest().is_empty()))).hint(format!("expected {wanted}"))
+        error
+            .at(&self.span.part(self.at..self.at + usize::from(!self.rest().is_empty())))
+            .hint(format!("expected {wanted}"))
     }
 }

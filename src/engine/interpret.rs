@@ -69,7 +69,9 @@ pub fn run(fight: &Fight, slots: &mut [i64], host: &mut impl Host, mut at: usize
             Op::Die { to, faces } => slots[to as usize] = host.die(value(faces)),
             Op::Roll { to, dice } => slots[to as usize] = host.roll(value(dice)),
             Op::Tally { counter, amount } => host.tally(value(counter) as usize, value(amount)),
-            Op::Within { value: slot, bounds, fault } if !bounds.contains(value(slot)) => return Err(Stumble { fault, value: value(slot) }),
+            Op::Within { value: slot, bounds, fault } if !bounds.contains(value(slot)) => {
+                return Err(Stumble { fault, value: value(slot) });
+            }
             Op::Jump(target) => at = target as usize,
             Op::Unless { test, target } if value(test) == 0 => at = target as usize,
             Op::Round { exit } if host.rounds_played() >= fight.max_rounds => at = exit as usize,
@@ -95,7 +97,8 @@ fn total(operator: Operator, a: i64, b: i64) -> i64 {
 
 /// Puts a value into a falling list that ends in vacant places. A full list loses its last.
 pub fn insert(sorted: &mut [i64], value: i64) {
-    let (place, filled) = (sorted.partition_point(|item| *item >= value), sorted.partition_point(|item| *item != VACANT));
+    let (place, filled) =
+        (sorted.partition_point(|item| *item >= value), sorted.partition_point(|item| *item != VACANT));
     if place < sorted.len() {
         sorted.copy_within(place..filled.clamp(place, sorted.len() - 1), place + 1);
         sorted[place] = value;

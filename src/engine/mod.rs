@@ -8,7 +8,7 @@ mod walk;
 
 pub use exact::{Budget, Solution, solve};
 pub use sample::{Path, Sampler, Stream};
-pub use trace::{Line, trace};
+pub use trace::trace;
 pub use walk::Walker;
 
 use crate::fight::Fight;

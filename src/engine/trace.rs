@@ -41,7 +41,8 @@ impl Roller for Listener<'_> {
 
 /// The lines of a fight that was bound to be told, and the mistake in the rules that cut it short, if one did.
 pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
-    let mut teller = Teller { table: Table::new(fight, seed), lines: Vec::new(), shown: Vec::new(), turn: None, is_tallying: false };
+    let mut teller =
+        Teller { table: Table::new(fight, seed), lines: Vec::new(), shown: Vec::new(), turn: None, is_tallying: false };
     let ended = interpret::run(fight, &mut fight.code.slots.clone(), &mut teller, 0);
     if teller.lines.len() >= MOST_LINES {
         teller.lines.push(Line { depth: 0, text: "The rest is too long to tell.".to_owned() });
@@ -90,7 +91,9 @@ impl Teller<'_> {
                 (self.turn, self.is_tallying) = (None, false);
                 self.lines.push(Line { depth: 0, text: format!("Round {number}") });
             }
-            (Note::Turn | Note::TurnEnds, _) => (self.turn, self.is_tallying) = (values.first().map(|figure| (*figure, false)), false),
+            (Note::Turn | Note::TurnEnds, _) => {
+                (self.turn, self.is_tallying) = (values.first().map(|figure| (*figure, false)), false)
+            }
             (Note::Cell(table), &[cell]) => {
                 let table = &fight.rules.tables[*table];
                 self.say(|_| format!("reads {}: {}", table.cell_name(cell as usize), table.text(cell as usize)));
@@ -104,28 +107,51 @@ impl Teller<'_> {
                 let variable = &program.variables[*variable];
                 let whose = match variable.owner {
                     Owner::Fight => String::new(),
-                    kind => format!(" of {}", teller.text(owner, if kind == Owner::Side { Type::Side } else { Type::Figure })),
+                    kind => format!(
+                        " of {}",
+                        teller.text(owner, if kind == Owner::Side { Type::Side } else { Type::Figure })
+                    ),
                 };
-                format!("{}{whose}: {} → {}", variable.name, teller.text(old, variable.ty), teller.text(new, variable.ty))
+                format!(
+                    "{}{whose}: {} → {}",
+                    variable.name,
+                    teller.text(old, variable.ty),
+                    teller.text(new, variable.ty)
+                )
             }),
             (Note::Standing, &[figure, stood, stands]) if stood != stands => {
-                self.say(|teller| format!("{} {}", teller.text(figure, Type::Figure), if stands == 1 { "stands again" } else { "is out" }));
+                self.say(|teller| {
+                    format!(
+                        "{} {}",
+                        teller.text(figure, Type::Figure),
+                        if stands == 1 { "stands again" } else { "is out" }
+                    )
+                });
             }
             (Note::Tally(tally), &[figure, amount]) if amount != 0 => {
                 let is_own = self.turn.is_some_and(|(actor, _)| actor == figure);
                 let whose = if is_own { String::new() } else { format!(" for {}", self.text(figure, Type::Figure)) };
                 let text = format!("{} {amount:+}{whose}", program.tallies[*tally]);
-                if self.is_tallying { self.add_to_last(&format!(", {text}")) } else { self.say(|_| format!("counts {text}")) }
+                if self.is_tallying {
+                    self.add_to_last(&format!(", {text}"))
+                } else {
+                    self.say(|_| format!("counts {text}"))
+                }
                 self.is_tallying = true;
             }
             (Note::Draw(deck), &[card]) => {
                 let deck = &program.decks[*deck];
-                self.say(|teller| format!("draws {} from {}", teller.text(card, program.key_types[deck.table][0]), deck.name));
+                self.say(|teller| {
+                    format!("draws {} from {}", teller.text(card, program.key_types[deck.table][0]), deck.name)
+                });
             }
             (Note::Break(side), _) => self.say(|_| format!("{} breaks, and leaves the fight", fight.cast.sides[*side])),
             (Note::Say(parts), _) => self.say(|teller| {
                 let mut values = values.iter();
-                parts.iter().map(|(text, ty)| ty.and_then(|ty| Some(teller.text(*values.next()?, ty))).unwrap_or(text.clone())).collect()
+                parts
+                    .iter()
+                    .map(|(text, ty)| ty.and_then(|ty| Some(teller.text(*values.next()?, ty))).unwrap_or(text.clone()))
+                    .collect()
             }),
             _ => {}
         }
@@ -145,7 +171,11 @@ impl Host for Teller<'_> {
         let (dice, mut listener) = (self.table.fight.stock.dice_at(dice), Listener(&mut self.table.cup, Vec::new()));
         let (result, each) = (dice.roll(&mut listener), listener.1);
         if !each.is_empty() {
-            let detail = if each == [result] { String::new() } else { format!(" (from {})", names::list(each.iter().map(i64::to_string))) };
+            let detail = if each == [result] {
+                String::new()
+            } else {
+                format!(" (from {})", names::list(each.iter().map(i64::to_string)))
+            };
             self.say(|_| format!("rolls {dice}: {result}{detail}"));
         }
         result

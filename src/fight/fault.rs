@@ -31,26 +31,35 @@ impl Fault {
     /// `value` is the number that was refused.
     pub fn diagnostic(&self, value: i64) -> Diagnostic {
         let (message, hint): (String, String) = match &self.cause {
-            Cause::Division if value == 0 => ("this divides by zero".into(), "test the divisor first, or use `max(1, ...)`".into()),
+            Cause::Division if value == 0 => {
+                ("this divides by zero".into(), "test the divisor first, or use `max(1, ...)`".into())
+            }
             Cause::Overflow | Cause::Division => {
                 ("this overflows: the result has more than 18 digits".into(), "hold it down with `min(...)`".into())
             }
-            Cause::Range(what, range) => {
-                (format!("{what} would be {value}, and has to be {range}"), "keep it in range with `min`, `max` or `clamp`".into())
-            }
-            Cause::Band(table, range) => {
-                (format!("no band of `{table}` holds {value}"), format!("its bands cover {range}: widen one, or use `clamp`"))
-            }
+            Cause::Range(what, range) => (
+                format!("{what} would be {value}, and has to be {range}"),
+                "keep it in range with `min`, `max` or `clamp`".into(),
+            ),
+            Cause::Band(table, range) => (
+                format!("no band of `{table}` holds {value}"),
+                format!("its bands cover {range}: widen one, or use `clamp`"),
+            ),
             Cause::Label(table) => (format!("`{table}` does not have this label"), "add it to the table".into()),
             Cause::Pool => (format!("this pool has no die number {value}"), "test `size(...)` first".into()),
             Cause::EmptyDeck(deck) => {
                 (format!("the deck `{deck}` has no card left"), format!("`shuffle({deck})` when `size({deck})` is 0"))
             }
-            Cause::Nobody => ("this is nobody, because no figure or side fitted".into(), "add `else skip` where it is picked".into()),
+            Cause::Nobody => {
+                ("this is nobody, because no figure or side fitted".into(), "add `else skip` where it is picked".into())
+            }
             Cause::Requirement(message) => (message.clone(), "the rules require this".into()),
             Cause::Endless => {
                 let most = names::grouped(limits::STEPS.most);
-                (format!("this loop does not end within the limit of {most} steps in one trial"), "give it a way to end".into())
+                (
+                    format!("this loop does not end within the limit of {most} steps in one trial"),
+                    "give it a way to end".into(),
+                )
             }
         };
         Diagnostic::new(message).at(&self.span).hint(hint).note(format!("in {}", self.within))

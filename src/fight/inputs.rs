@@ -12,7 +12,8 @@ use crate::source::{Result, names};
 impl Fight {
     pub fn inputs(&self, scenario: &Scenario) -> Result<Inputs> {
         let tables = self.rules.tables.iter();
-        let cells = tables.flat_map(|table| (0..table.cells.len()).map(|cell| (table.cell_name(cell), table.text(cell))));
+        let cells =
+            tables.flat_map(|table| (0..table.cells.len()).map(|cell| (table.cell_name(cell), table.text(cell))));
         let cells: indexmap::IndexMap<String, String> = cells.collect();
         // Line ends depend on how the file was checked out, and mean nothing.
         let rules_digest = digest(scenario.files.text(&self.rules.location)?.text.lines());
@@ -31,7 +32,8 @@ impl Fight {
 
     fn resolved(&self, scenario: &Scenario) -> Value {
         let values = |owner: Owner, holder: usize| {
-            let inputs = self.rules.program.variables.iter().enumerate().filter(move |(_, it)| it.is_input && it.owner == owner);
+            let inputs =
+                self.rules.program.variables.iter().enumerate().filter(move |(_, it)| it.is_input && it.owner == owner);
             inputs.map(move |(at, variable)| (variable.name.clone(), self.start(at, holder)))
         };
         let units = self.cast.units.iter().enumerate().map(|(at, unit)| {
@@ -47,7 +49,8 @@ impl Fight {
             (side.name.text().to_owned(), json!({ "breaks_at": breaks_at, "wins_at_limit": side.wins_at_limit }))
         });
         let changes = scenario.changes.iter().map(|change| {
-            let path = |parts: &[crate::source::Span]| parts.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
+            let path =
+                |parts: &[crate::source::Span]| parts.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
             let set = change.assignments.iter().map(|each| (path(&each.path), json!(names::plain(each.value.text()))));
             json!({ "round": change.round, "set": set.collect::<Map<_, _>>() })
         });

@@ -51,6 +51,10 @@ impl Known {
     /// What is left within the bounds, if anything is.
     pub fn meet(self, bounds: Bounds) -> Option<Self> {
         let bounds = self.bounds.meet(bounds)?;
-        if self.is_listed() { Self::of(bounds.values().filter(|value| self.contains(*value))) } else { Some(bounds.into()) }
+        if self.is_listed() {
+            Self::of(bounds.values().filter(|value| self.contains(*value)))
+        } else {
+            Some(bounds.into())
+        }
     }
 }

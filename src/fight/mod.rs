@@ -84,11 +84,15 @@ impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
         let muster = Muster::of_fight(scenario)?;
         let bound = bind::bind(&muster, style, bind::Job::Fight)?;
-        let (mut warnings, stalemate) = (warning::of_inputs(&muster, &bound.findings), warning::nobody_can_win(&muster, &bound.findings));
+        let (mut warnings, stalemate) =
+            (warning::of_inputs(&muster, &bound.findings), warning::nobody_can_win(&muster, &bound.findings));
         let can_be_won = stalemate.is_none();
         warnings.extend(stalemate);
         let fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
-        scenario.expectations.iter().try_for_each(|expectation| expectation.metric.position(fight.metric_names()).map(drop))?;
+        scenario
+            .expectations
+            .iter()
+            .try_for_each(|expectation| expectation.metric.position(fight.metric_names()).map(drop))?;
         Ok(fight)
     }
 
@@ -104,7 +108,23 @@ impl Fight {
         let (series, readouts) = series::plan(&muster.cast, &counters, &findings.tallied);
         let Muster { name, max_rounds, cast, rules, .. } = muster;
         let (stock, readable, warnings) = (Arc::new(stock), findings.readable, Vec::new());
-        Self { name, code, max_rounds, counters, series, readouts, cast, rules, stock, faults, notes, warnings, can_be_won: true, readable, starts }
+        Self {
+            name,
+            code,
+            max_rounds,
+            counters,
+            series,
+            readouts,
+            cast,
+            rules,
+            stock,
+            faults,
+            notes,
+            warnings,
+            can_be_won: true,
+            readable,
+            starts,
+        }
     }
 
     pub fn metric_names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -118,9 +138,11 @@ impl Fight {
 
     /// Drops every metric that these do not rest on, so that no work goes into the others.
     pub fn keep_only(&mut self, metrics: &[MetricName]) -> Result<()> {
-        let kept: IndexSet<usize> = metrics.iter().map(|metric| metric.position(self.metric_names())).collect::<Result<_>>()?;
+        let kept: IndexSet<usize> =
+            metrics.iter().map(|metric| metric.position(self.metric_names())).collect::<Result<_>>()?;
         let mut series = IndexSet::new();
-        let renumbered = |old: &Readout| Readout { series: series.insert_full(self.series[old.series].clone()).0, ..old.clone() };
+        let renumbered =
+            |old: &Readout| Readout { series: series.insert_full(self.series[old.series].clone()).0, ..old.clone() };
         self.readouts = kept.iter().map(|at| &self.readouts[*at]).map(renumbered).collect();
         self.series = series.into_iter().collect();
         Ok(())

@@ -75,7 +75,10 @@ impl Muster {
         scenario.units.iter().try_for_each(|unit| muster.enlist(unit))?;
         if muster.cast.sides.len() < 2 {
             let found = names::counted(muster.cast.sides.len(), "side");
-            let error = Diagnostic::new(format!("a fight needs two sides with a figure each, and `{}` has {found}", scenario.location));
+            let error = Diagnostic::new(format!(
+                "a fight needs two sides with a figure each, and `{}` has {found}",
+                scenario.location
+            ));
             return Err(error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0"));
         }
         muster.breaks_at = vec![None; muster.cast.sides.len()];
@@ -87,7 +90,8 @@ impl Muster {
     }
 
     fn enlist(&mut self, unit: &scenario::Unit) -> Result<()> {
-        let stats: Vec<_> = unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)).collect::<Result<_>>()?;
+        let stats: Vec<_> =
+            unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)).collect::<Result<_>>()?;
         if unit.count == 0 {
             return Ok(());
         }
@@ -110,33 +114,44 @@ impl Muster {
         let name = side.name.text();
         let Some(at) = names::position(&self.cast.sides, name) else {
             let is_left_out = names::position(scenario.units.iter().map(|unit| unit.side.text()), name).is_some();
-            return if is_left_out { Ok(()) } else { Err(names::unknown("side", name, &self.cast.sides).at(&side.name)) };
+            return if is_left_out {
+                Ok(())
+            } else {
+                Err(names::unknown("side", name, &self.cast.sides).at(&side.name))
+            };
         };
         let figures: usize = self.cast.units_on(at).map(|(_, unit)| unit.figures.len()).sum();
         let threshold = side.breaks_at.map(|threshold| threshold.of(figures));
         if threshold.is_some_and(|threshold| threshold > figures as u64) {
-            let message = format!("`breaks_at` cannot affect this fight: `{name}` has only {}", names::counted(figures, "figure"));
+            let message = format!(
+                "`breaks_at` cannot affect this fight: `{name}` has only {}",
+                names::counted(figures, "figure")
+            );
             self.warnings.push(Diagnostic::new(message).at(&side.name));
         }
-        self.breaks_at[at] = threshold.filter(|threshold| *threshold <= figures as u64).map(|threshold| threshold as i64);
+        self.breaks_at[at] =
+            threshold.filter(|threshold| *threshold <= figures as u64).map(|threshold| threshold as i64);
         if side.wins_at_limit && self.holder.replace(at).is_some() {
-            return Err(Diagnostic::new("only one side can have `wins_at_limit`").at(&side.name).hint("remove it from one of them"));
+            return Err(Diagnostic::new("only one side can have `wins_at_limit`")
+                .at(&side.name)
+                .hint("remove it from one of them"));
         }
         Ok(())
     }
 
     fn change(&mut self, change: &scenario::Change, assignment: &Assignment, scenario: &Scenario) -> Result<()> {
-        let (owner, holder, name) = match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
-            ("settings", [name], None) => (Owner::Fight, Some(0), name),
-            ("units", [unit, name], None) => {
-                let wanted = scenario.units[scenario.unit(unit)?].name.text();
-                (Owner::Figure, self.cast.units.iter().position(|unit| unit.name == wanted), name)
-            }
-            _ => {
-                let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting").at(&assignment.span);
-                return Err(error.hint("write `units.NAME.STAT` or `settings.NAME`"));
-            }
-        };
+        let (owner, holder, name) =
+            match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
+                ("settings", [name], None) => (Owner::Fight, Some(0), name),
+                ("units", [unit, name], None) => {
+                    let wanted = scenario.units[scenario.unit(unit)?].name.text();
+                    (Owner::Figure, self.cast.units.iter().position(|unit| unit.name == wanted), name)
+                }
+                _ => {
+                    let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting").at(&assignment.span);
+                    return Err(error.hint("write `units.NAME.STAT` or `settings.NAME`"));
+                }
+            };
         let input = Input { name: name.clone(), value: Some(assignment.value.clone()), adds: 0 };
         let (variable, given) = read(&self.rules.program, owner, &input)?;
         if change.round > scenario.max_rounds {
@@ -169,8 +184,10 @@ fn check_names(scenario: &Scenario) -> Result<()> {
     }
     for unit in &scenario.units {
         let name = unit.name.text();
-        if let Some(other) = scenario.units.iter().find(|other| other.side.text() == name && other.name.text() != name) {
-            let error = Diagnostic::new(format!("`{name}` is the name of a unit, and of a side that has other units")).at(&other.side);
+        if let Some(other) = scenario.units.iter().find(|other| other.side.text() == name && other.name.text() != name)
+        {
+            let error = Diagnostic::new(format!("`{name}` is the name of a unit, and of a side that has other units"))
+                .at(&other.side);
             return Err(error.hint("give the side a name of its own, in each of its units"));
         }
     }
@@ -183,7 +200,9 @@ fn read(program: &Program, owner: Owner, input: &Input) -> Result<(usize, Given)
     let Some(at) = program.variable(owner, name).filter(|at| program.variables[*at].is_input) else {
         let (kind, also, other, place) = match owner {
             Owner::Fight => ("setting", &[][..], Owner::Figure, "it is a stat, which goes under a `[units.NAME]`"),
-            _ => ("stat", &["side", "count", "cost"][..], Owner::Fight, "it is a setting, which goes under `[settings]`"),
+            _ => {
+                ("stat", &["side", "count", "cost"][..], Owner::Fight, "it is a setting, which goes under `[settings]`")
+            }
         };
         let known = program.inputs(owner).map(|variable| variable.name.as_str()).chain(also.iter().copied());
         let error = names::unknown(kind, name, known).at(&input.name);
@@ -202,7 +221,11 @@ fn read(program: &Program, owner: Owner, input: &Input) -> Result<(usize, Given)
 fn typed(program: &Program, variable: &Variable, text: &Span) -> Result<Typed> {
     let what = format!("`{}`", variable.name);
     Ok(Typed::Number(match variable.ty {
-        Type::Dice => return crate::table::dice(&names::plain(text.text())).map(Typed::Dice).map_err(|error| error.moved_to(text)),
+        Type::Dice => {
+            return crate::table::dice(&names::plain(text.text()))
+                .map(Typed::Dice)
+                .map_err(|error| error.moved_to(text));
+        }
         Type::Flag => i64::from(scenario::flag(text, &what)?),
         Type::Choice(choice) => {
             let choice = &program.choices[choice];

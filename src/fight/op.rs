@@ -21,32 +21,89 @@ pub struct Array {
 /// `fault` is a place in [`Fight::faults`](super::Fight).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
-    Copy { to: Slot, from: Slot },
+    Copy {
+        to: Slot,
+        from: Slot,
+    },
     /// Arithmetic that is known not to overflow or divide by zero.
-    Math { to: Slot, operator: Operator, a: Slot, b: Slot },
-    Checked { to: Slot, operator: Operator, a: Slot, b: Slot, fault: u32 },
-    Select { to: Slot, test: Slot, yes: Slot, no: Slot },
+    Math {
+        to: Slot,
+        operator: Operator,
+        a: Slot,
+        b: Slot,
+    },
+    Checked {
+        to: Slot,
+        operator: Operator,
+        a: Slot,
+        b: Slot,
+        fault: u32,
+    },
+    Select {
+        to: Slot,
+        test: Slot,
+        yes: Slot,
+        no: Slot,
+    },
     /// An item of a constant list, whose first item has the index `low`.
-    Fetch { to: Slot, list: u32, low: i64, index: Slot },
-    Load { to: Slot, array: Array, index: Slot },
-    Store { array: Array, index: Slot, from: Slot },
+    Fetch {
+        to: Slot,
+        list: u32,
+        low: i64,
+        index: Slot,
+    },
+    Load {
+        to: Slot,
+        array: Array,
+        index: Slot,
+    },
+    Store {
+        array: Array,
+        index: Slot,
+        from: Slot,
+    },
     /// Empties a sorted array.
     Clear(Array),
     /// Puts a value into a sorted array, the highest first.
-    Insert { array: Array, from: Slot },
-    Die { to: Slot, faces: Slot },
+    Insert {
+        array: Array,
+        from: Slot,
+    },
+    Die {
+        to: Slot,
+        faces: Slot,
+    },
     /// `dice` holds a number from the [`Stock`](super::Stock).
-    Roll { to: Slot, dice: Slot },
-    Tally { counter: Slot, amount: Slot },
-    Within { value: Slot, bounds: Bounds, fault: u32 },
+    Roll {
+        to: Slot,
+        dice: Slot,
+    },
+    Tally {
+        counter: Slot,
+        amount: Slot,
+    },
+    Within {
+        value: Slot,
+        bounds: Bounds,
+        fault: u32,
+    },
     /// Forward.
     Jump(u32),
     /// Forward, if the test is 0.
-    Unless { test: Slot, target: u32 },
+    Unless {
+        test: Slot,
+        target: u32,
+    },
     /// Backward. It counts toward the limit of steps in a trial.
-    Loop { target: u32, steps: u32, fault: u32 },
+    Loop {
+        target: u32,
+        steps: u32,
+        fault: u32,
+    },
     /// Stands between two rounds, and jumps forward once `max_rounds` have been played.
-    Round { exit: u32 },
+    Round {
+        exit: u32,
+    },
     /// Gives a value to the next [`Op::Note`].
     Show(Slot),
     Note(u32),
@@ -101,7 +158,9 @@ impl Op {
 
     pub fn array(self) -> Option<Array> {
         match self {
-            Self::Load { array, .. } | Self::Store { array, .. } | Self::Clear(array) | Self::Insert { array, .. } => Some(array),
+            Self::Load { array, .. } | Self::Store { array, .. } | Self::Clear(array) | Self::Insert { array, .. } => {
+                Some(array)
+            }
             _ => None,
         }
     }
@@ -124,7 +183,10 @@ impl Op {
 
     pub fn target_mut(&mut self) -> Option<&mut u32> {
         match self {
-            Self::Jump(target) | Self::Unless { target, .. } | Self::Loop { target, .. } | Self::Round { exit: target } => Some(target),
+            Self::Jump(target)
+            | Self::Unless { target, .. }
+            | Self::Loop { target, .. }
+            | Self::Round { exit: target } => Some(target),
             _ => None,
         }
     }

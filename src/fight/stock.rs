@@ -23,7 +23,9 @@ impl Stock {
     pub(super) fn add(&mut self, value: &Value, ty: Type) -> i64 {
         match (value, ty) {
             (Value::Dice(dice), _) => self.add_dice(dice),
-            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => self.lists.insert_full(list.clone()).0 as i64,
+            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => {
+                self.lists.insert_full(list.clone()).0 as i64
+            }
             (Value::Parts(parts), _) => parts[0],
         }
     }
@@ -61,7 +63,9 @@ impl Stock {
                 let (compound, parts) = (&program.compounds[compound], self.list(value));
                 let Some(code) = compound.code else { return joined("/") };
                 let marks = compound.fields.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1);
-                marks.fold(program.choices[code].label(parts[0] as usize).to_owned(), |text, (mark, _)| format!("{text} with {mark}"))
+                marks.fold(program.choices[code].label(parts[0] as usize).to_owned(), |text, (mark, _)| {
+                    format!("{text} with {mark}")
+                })
             }
             Type::Row(table) => {
                 let table = &program.tables[table];

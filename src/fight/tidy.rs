@@ -33,7 +33,9 @@ impl Code {
         }
         kept.reverse();
         let length = kept.len();
-        kept.iter_mut().filter_map(Op::target_mut).for_each(|target| *target = (length - from_end[*target as usize]) as u32);
+        kept.iter_mut()
+            .filter_map(Op::target_mut)
+            .for_each(|target| *target = (length - from_end[*target as usize]) as u32);
         self.ops = kept;
     }
 }

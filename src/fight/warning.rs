@@ -7,17 +7,29 @@ use crate::source::{Diagnostic, names};
 
 pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
     let mut warnings = muster.warnings.clone();
-    let unread = muster.given.iter().chain(muster.changes.values().flatten()).filter(|(holding, _)| !findings.read.contains(*holding));
+    let unread = muster
+        .given
+        .iter()
+        .chain(muster.changes.values().flatten())
+        .filter(|(holding, _)| !findings.read.contains(*holding));
     warnings.extend(unread.map(|(&(variable, holder), given)| {
         let variable = &muster.rules.program.variables[variable];
-        let whose = if variable.owner == Owner::Figure { format!(" of `{}`", muster.cast.units[holder].name) } else { String::new() };
+        let whose = if variable.owner == Owner::Figure {
+            format!(" of `{}`", muster.cast.units[holder].name)
+        } else {
+            String::new()
+        };
         let warning = Diagnostic::new(format!("`{}`{whose} cannot affect this fight", variable.name));
         warning.at(&given.span).hint("no rule will read it, with these units and settings")
     }));
     for (span, table, cells) in &muster.rules.edited {
         if !cells.iter().any(|cell| findings.readable[*table][*cell]) {
             let cells = if cells.len() == 1 { "this cell" } else { "these cells" };
-            warnings.push(Diagnostic::new("this edit cannot affect this fight").at(span).hint(format!("no rule will read {cells}")));
+            warnings.push(
+                Diagnostic::new("this edit cannot affect this fight")
+                    .at(span)
+                    .hint(format!("no rule will read {cells}")),
+            );
         }
     }
     for (span, table) in &muster.rules.replaced {
@@ -38,19 +50,28 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
         }
         mortal >= muster.breaks_at[side].unwrap_or(all)
     };
-    let lasting: Vec<&String> = cast.sides.iter().enumerate().filter(|(side, _)| !can_lose(*side)).map(|(_, name)| name).collect();
+    let lasting: Vec<&String> =
+        cast.sides.iter().enumerate().filter(|(side, _)| !can_lose(*side)).map(|(_, name)| name).collect();
     if lasting.len() < 2 || muster.holder.is_some() {
         return None;
     }
-    let warning = Diagnostic::new(format!("nobody can win this fight, because none of these can be put out: {}", names::list(lasting)));
+    let warning = Diagnostic::new(format!(
+        "nobody can win this fight, because none of these can be put out: {}",
+        names::list(lasting)
+    ));
     let read = muster.rules.tables.iter().zip(&findings.readable).flat_map(|(table, readable)| {
         (0..readable.len()).filter(|cell| readable[*cell]).map(move |cell| (table, cell))
     });
     let impossible = read.filter(|(table, cell)| table.kind(*cell).is_chance() && table.worth(*cell) == Some(0.0));
-    let cells: Vec<String> = impossible.map(|(table, cell)| format!("{} is `{}`", table.cell_name(cell), table.text(cell))).collect();
+    let cells: Vec<String> =
+        impossible.map(|(table, cell)| format!("{} is `{}`", table.cell_name(cell), table.text(cell))).collect();
     Some(match muster.rules.program.out.first() {
         None => warning.note("the rules have no `out when`"),
-        Some(_) if !cells.is_empty() => warning.note(format!("no roll can meet what is needed to hit: {}", names::list(cells))),
-        Some(out) => warning.note(format!("with these stats and tables, no rule will ever make `{}` true", out.span.text())),
+        Some(_) if !cells.is_empty() => {
+            warning.note(format!("no roll can meet what is needed to hit: {}", names::list(cells)))
+        }
+        Some(out) => {
+            warning.note(format!("with these stats and tables, no rule will ever make `{}` true", out.span.text()))
+        }
     })
 }

@@ -25,7 +25,10 @@ pub struct Inputs {
 /// The fields of each part, after those that every document has.
 pub fn document(parts: impl IntoIterator<Item = Value>) -> Value {
     let head = json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION") });
-    let objects = [head].into_iter().chain(parts).filter_map(|part| if let Value::Object(fields) = part { Some(fields) } else { None });
+    let objects = [head]
+        .into_iter()
+        .chain(parts)
+        .filter_map(|part| if let Value::Object(fields) = part { Some(fields) } else { None });
     Value::Object(objects.flatten().collect())
 }
 
@@ -65,7 +68,9 @@ pub fn pretty(value: &Value) -> String {
 
 fn write_value(text: &mut String, value: &Value, depth: usize) {
     let (items, [open, close]): (Vec<_>, _) = match value {
-        Value::Object(fields) if !fields.is_empty() => (fields.iter().map(|(key, item)| (Some(key), item)).collect(), ['{', '}']),
+        Value::Object(fields) if !fields.is_empty() => {
+            (fields.iter().map(|(key, item)| (Some(key), item)).collect(), ['{', '}'])
+        }
         Value::Array(items) if items.iter().any(|item| item.is_array() || item.is_object()) => {
             (items.iter().map(|item| (None, item)).collect(), ['[', ']'])
         }

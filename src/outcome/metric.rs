@@ -45,7 +45,8 @@ impl Metric {
     /// The metric that is 1 where this one passes the test.
     pub(crate) fn event(&self, test: impl Fn(i64) -> bool) -> Self {
         let distribution = self.distribution.map(|value| i64::from(test(value)));
-        let distribution = if distribution.is_constant() { Distribution::certain(distribution.min()) } else { distribution };
+        let distribution =
+            if distribution.is_constant() { Distribution::certain(distribution.min()) } else { distribution };
         Self { distribution, trials: self.trials, is_event: true }
     }
 }

@@ -28,8 +28,13 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     /// `cut` is the probability that was left out.
-    Exact { cut: f64 },
-    Sample { trials: u64, seed: u64 },
+    Exact {
+        cut: f64,
+    },
+    Sample {
+        trials: u64,
+        seed: u64,
+    },
 }
 
 /// Who fights, and what is counted for them.

@@ -49,7 +49,8 @@ impl Sheet {
             Values::Decimal(values) => Column::new(name.into(), values),
         });
         let mut bytes = Vec::new();
-        let written = DataFrame::new_infer_height(columns.collect()).and_then(|mut frame| CsvWriter::new(&mut bytes).finish(&mut frame));
+        let written = DataFrame::new_infer_height(columns.collect())
+            .and_then(|mut frame| CsvWriter::new(&mut bytes).finish(&mut frame));
         written.map(|()| bytes).map_err(|error| Diagnostic::new(format!("cannot make {}.csv: {error}", self.name)))
     }
 }

@@ -1,9 +1,9 @@
 //! Writing files so that each is replaced whole or not at all.
 
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::fs;
 
 use tempfile::NamedTempFile;
 
@@ -58,7 +58,8 @@ pub fn replace<B: AsRef<[u8]>>(files: &[(PathBuf, B)]) -> Result<()> {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
-        let made = if path.is_file() { Err(io::Error::other("it is a file, not a folder")) } else { fs::create_dir_all(path) };
+        let made =
+            if path.is_file() { Err(io::Error::other("it is a file, not a folder")) } else { fs::create_dir_all(path) };
         made.and_then(|()| draft(path)).map_err(|error| refusal(path, &error).hint("choose another folder"))?;
         Ok(Self(path.to_owned()))
     }
@@ -79,7 +80,10 @@ impl Folder {
     pub(super) fn remove_old_charts(&self, stem: &str, kept: &[(String, Vec<u8>)]) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if !name.ends_with(".png") || kept.iter().any(|(kept, _)| *kept == name) || !entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            if !name.ends_with(".png")
+                || kept.iter().any(|(kept, _)| *kept == name)
+                || !entry.file_type().is_ok_and(|kind| kind.is_file())
+            {
                 continue;
             }
             let (mut head, mark) = (Vec::new(), mark(stem, &name));

@@ -11,7 +11,10 @@ use crate::source::{Diagnostic, Result};
 
 pub fn page(report: &Report, command: &str) -> Result<String> {
     let blocks = report.blocks.iter().filter(|(shown, _)| *shown != Shown::InTerminal).map(|(_, it)| block(it));
-    let inputs = report.inputs.iter().map(|(name, inputs)| json!({ "name": name, "digest": inputs.digest, "text": pretty(&inputs.scenario) }));
+    let inputs = report
+        .inputs
+        .iter()
+        .map(|(name, inputs)| json!({ "name": name, "digest": inputs.digest, "text": pretty(&inputs.scenario) }));
     let context = json!({
         "title": report.title,
         "finding": report.finding,
@@ -43,7 +46,9 @@ fn block(block: &Block) -> Result<Value> {
 fn panel(panel: &Panel) -> Result<Value> {
     Ok(match &panel.plot {
         Plot::Heat(heat) => {
-            let head: Vec<_> = (0..heat.top.len()).map(|row| json!({ "name": heat.top_names[row], "spans": heat.spans(row) })).collect();
+            let head: Vec<_> = (0..heat.top.len())
+                .map(|row| json!({ "name": heat.top_names[row], "spans": heat.spans(row) }))
+                .collect();
             json!({ "title": panel.title, "heat": { "head": head, "names": heat.left_names, "left": heat.left, "cells": heat.cells } })
         }
         _ => json!({ "title": panel.title, "svg": panel.svg()? }),

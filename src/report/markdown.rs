@@ -11,10 +11,18 @@ pub fn text(report: &Report) -> String {
             Block::Text(words) => escaped(words),
             Block::List(items) => items.iter().map(|item| format!("- {}", code(item))).collect::<Vec<_>>().join("\n"),
             Block::Grid(grid) => {
-                let line = |row: &Vec<String>| format!("| {} |", row.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "));
+                let line = |row: &Vec<String>| {
+                    format!("| {} |", row.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
+                };
                 let columns = 0..grid.head.first().map_or(0, Vec::len);
                 let rule: String = columns.map(|at| if grid.words.contains(&at) { "|---" } else { "|--:" }).collect();
-                grid.head.iter().map(line).chain([rule + "|"]).chain(grid.rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+                grid.head
+                    .iter()
+                    .map(line)
+                    .chain([rule + "|"])
+                    .chain(grid.rows.iter().map(line))
+                    .collect::<Vec<_>>()
+                    .join("\n")
             }
             Block::Chart(_) => continue,
         });
@@ -27,7 +35,9 @@ fn escaped(text: &str) -> String {
     let (text, mut escaped) = (printable(text), String::new());
     let letters: Vec<char> = text.chars().collect();
     for (at, &letter) in letters.iter().enumerate() {
-        let is_within_word = at > 0 && letters[at - 1].is_alphanumeric() && letters.get(at + 1).is_some_and(|next| next.is_alphanumeric());
+        let is_within_word = at > 0
+            && letters[at - 1].is_alphanumeric()
+            && letters.get(at + 1).is_some_and(|next| next.is_alphanumeric());
         match letter {
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",

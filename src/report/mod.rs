@@ -66,7 +66,11 @@ impl Grid {
     /// With one header row, and words in the first column.
     fn new<S: ToString>(head: impl IntoIterator<Item = S>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let head: Vec<String> = head.into_iter().map(|name| name.to_string()).collect();
-        Self { head: if head.is_empty() { Vec::new() } else { vec![head] }, rows: rows.into_iter().collect(), words: vec![0] }
+        Self {
+            head: if head.is_empty() { Vec::new() } else { vec![head] },
+            rows: rows.into_iter().collect(),
+            words: vec![0],
+        }
     }
 }
 
@@ -94,7 +98,10 @@ impl Report {
     }
 
     fn charts(&self) -> Vec<&Chart> {
-        self.blocks.iter().filter_map(|(_, block)| if let Block::Chart(chart) = block { Some(chart) } else { None }).collect()
+        self.blocks
+            .iter()
+            .filter_map(|(_, block)| if let Block::Chart(chart) = block { Some(chart) } else { None })
+            .collect()
     }
 
     /// Writes every file, and removes the charts of an earlier run that are no longer drawn. `command` would make them again.
@@ -103,7 +110,10 @@ impl Report {
             let name = format!("{}.png", chart.file);
             Ok((name.clone(), chart.png(&self.method, &folder::mark(self.stem, &name))?))
         };
-        let (pictures, page) = rayon::join(|| self.charts().par_iter().map(picture).collect::<Result<Vec<_>>>(), || html::page(self, command));
+        let (pictures, page) = rayon::join(
+            || self.charts().par_iter().map(picture).collect::<Result<Vec<_>>>(),
+            || html::page(self, command),
+        );
         let mut files = pictures?;
         files.push((format!("{}.html", self.stem), page?.into_bytes()));
         for sheet in &self.sheets {

@@ -83,9 +83,24 @@ pub fn percent(chance: f64) -> String {
 pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
     let (scale, unit) = if is_event { (100.0, " points") } else { (1.0, "") };
     let (size, reach) = (by.abs() * scale, interval.reach(by) * scale);
-    let value = if reach > 0.0 { fixed(size, places(reach)) } else if by.abs() < 1e-12 { "0".to_owned() } else { exact(size) };
-    let sign = if !value.contains(|digit: char| ('1'..='9').contains(&digit)) { "" } else if by < 0.0 { "-" } else { "+" };
-    format!("{sign}{value}{unit}{}", if reach > 0.0 { format!(" ±{}", fixed(reach, places(reach))) } else { String::new() })
+    let value = if reach > 0.0 {
+        fixed(size, places(reach))
+    } else if by.abs() < 1e-12 {
+        "0".to_owned()
+    } else {
+        exact(size)
+    };
+    let sign = if !value.contains(|digit: char| ('1'..='9').contains(&digit)) {
+        ""
+    } else if by < 0.0 {
+        "-"
+    } else {
+        "+"
+    };
+    format!(
+        "{sign}{value}{unit}{}",
+        if reach > 0.0 { format!(" ±{}", fixed(reach, places(reach))) } else { String::new() }
+    )
 }
 
 pub fn shift(shift: Shift, is_event: bool) -> String {

@@ -18,12 +18,22 @@ pub fn text(report: &Report) -> String {
         let part = match block {
             Block::Heading(heading) => format!("{BOLD}{}{BOLD:#}\n", printable(heading)),
             Block::Text(words) => paragraph(words, if follows_heading { "  " } else { "" }),
-            Block::List(items) => items.iter().map(|item| format!("  {}", paragraph(item, "    ").trim_start())).collect(),
+            Block::List(items) => {
+                items.iter().map(|item| format!("  {}", paragraph(item, "    ").trim_start())).collect()
+            }
             Block::Grid(table) => grid(table),
             Block::Chart(chart) => {
-                let heats = chart.panels.iter().filter_map(|panel| if let Plot::Heat(heat) = &panel.plot { Some((&panel.title, heat)) } else { None });
-                let titled = heats.flat_map(|(title, heat)| heat.grids(WIDTH).into_iter().map(move |part| (title, part)));
-                let parts = titled.map(|(title, part)| if title.is_empty() { grid(&part) } else { paragraph(title, "  ") + &grid(&part) });
+                let heats = chart.panels.iter().filter_map(|panel| {
+                    if let Plot::Heat(heat) = &panel.plot { Some((&panel.title, heat)) } else { None }
+                });
+                let titled =
+                    heats.flat_map(|(title, heat)| heat.grids(WIDTH).into_iter().map(move |part| (title, part)));
+                let parts =
+                    titled.map(
+                        |(title, part)| {
+                            if title.is_empty() { grid(&part) } else { paragraph(title, "  ") + &grid(&part) }
+                        },
+                    );
                 parts.collect::<Vec<_>>().join("\n")
             }
         };
@@ -31,7 +41,11 @@ pub fn text(report: &Report) -> String {
         text += &part;
         follows_heading = matches!(block, Block::Heading(_));
     }
-    if report.method.is_empty() { text } else { format!("{text}\n{DIM}{}{DIM:#}\n", paragraph(&report.method, "").trim_end()) }
+    if report.method.is_empty() {
+        text
+    } else {
+        format!("{text}\n{DIM}{}{DIM:#}\n", paragraph(&report.method, "").trim_end())
+    }
 }
 
 fn paragraph(words: &str, indent: &str) -> String {
@@ -40,9 +54,16 @@ fn paragraph(words: &str, indent: &str) -> String {
 }
 
 fn grid(grid: &Grid) -> String {
-    let rows: Vec<Vec<String>> = grid.head.iter().chain(&grid.rows).map(|row| row.iter().map(|cell| printable(&names::shortened(cell, 60))).collect()).collect();
+    let rows: Vec<Vec<String>> = grid
+        .head
+        .iter()
+        .chain(&grid.rows)
+        .map(|row| row.iter().map(|cell| printable(&names::shortened(cell, 60))).collect())
+        .collect();
     let columns = 0..rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widths: Vec<usize> = columns.map(|at| rows.iter().filter_map(|row| row.get(at)).map(|cell| cell.width()).max().unwrap_or(0)).collect();
+    let widths: Vec<usize> = columns
+        .map(|at| rows.iter().filter_map(|row| row.get(at)).map(|cell| cell.width()).max().unwrap_or(0))
+        .collect();
     let line = |(at, row): (usize, &Vec<String>)| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
             let gap = " ".repeat(width - cell.width());

@@ -42,7 +42,8 @@ pub fn tokens(span: &Span) -> Result<Vec<Token>> {
             (at, starts_line) = (at + length, false);
         }
     }
-    let end = tokens.last().map_or(span.part(0..0), |last| Span::new(&span.source, last.span.range.end..last.span.range.end));
+    let end =
+        tokens.last().map_or(span.part(0..0), |last| Span::new(&span.source, last.span.range.end..last.span.range.end));
     tokens.push(Token { class: Class::End, span: end, starts_line: true });
     Ok(tokens)
 }
@@ -68,7 +69,8 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
     }
     if first == '"' {
         let length = text[1..].find(['"', '\n']).filter(|end| text[1 + end..].starts_with('"'));
-        let unclosed = || Diagnostic::new("this text has no closing quote").at(&rest.part(0..1)).hint("end it with `\"`");
+        let unclosed =
+            || Diagnostic::new("this text has no closing quote").at(&rest.part(0..1)).hint("end it with `\"`");
         return length.map(|length| (Class::Quoted, length + 2)).ok_or_else(unclosed);
     }
     match SIGNS.iter().find(|sign| text.starts_with(**sign)) {

@@ -49,7 +49,11 @@ pub enum CellText {
     /// A choice, and the name and letters of each mark.
     Marked(Span, Vec<(Span, Span)>),
     Several(Vec<Span>),
-    Needed { dice: Dice, under: bool, once: bool },
+    Needed {
+        dice: Dice,
+        under: bool,
+        once: bool,
+    },
     Record(Vec<(Span, CellText)>),
 }
 
@@ -104,7 +108,10 @@ pub enum Form {
     Number(i64),
     Dice(Dice),
     /// A name, or a label between quotes.
-    Name { name: Span, quoted: bool },
+    Name {
+        name: Span,
+        quoted: bool,
+    },
     Not(Box<Node>),
     Negative(Box<Node>),
     Binary(Operator, Box<Node>, Box<Node>),
@@ -122,7 +129,12 @@ pub enum Form {
     Match(Box<Node>, Vec<(Vec<Node>, Node)>),
     Block(Vec<Node>),
     Let(Span, Option<TypeText>, Box<Node>),
-    Assign { target: Box<Node>, operator: Option<Operator>, value: Box<Node>, to_tally: bool },
+    Assign {
+        target: Box<Node>,
+        operator: Option<Operator>,
+        value: Box<Node>,
+        to_tally: bool,
+    },
     For(Box<QueryText>, Box<Node>),
     Repeat(Box<Node>, Option<Box<Node>>, Box<Node>),
     While(Box<Node>, Box<Node>),
@@ -144,7 +156,10 @@ pub struct QueryText {
 
 #[derive(Debug)]
 pub enum GroupText {
-    Figures { standing: bool, on: Option<Node> },
+    Figures {
+        standing: bool,
+        on: Option<Node>,
+    },
     Enemies(Node),
     Allies(Node),
     Sides,

@@ -107,7 +107,10 @@ pub struct Query {
 
 #[derive(Clone, Debug)]
 pub enum Group {
-    Figures { standing: bool, on: Option<Expr> },
+    Figures {
+        standing: bool,
+        on: Option<Expr>,
+    },
     /// The standing figures of other sides than this one.
     Enemies(Expr),
     /// The other standing figures of this figure's side.
@@ -119,10 +122,7 @@ pub enum Group {
 
 impl Effects {
     pub fn and(self, other: Self) -> Self {
-        Self {
-            rolls: self.rolls || other.rolls,
-            changes: self.changes || other.changes,
-        }
+        Self { rolls: self.rolls || other.rolls, changes: self.changes || other.changes }
     }
 }
 
@@ -130,9 +130,17 @@ impl Kind {
     pub fn children(&self) -> Vec<&Expr> {
         use Kind::*;
         match self {
-            Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_) | CardsLeft(_) | Skip | Stop => vec![],
+            Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_) | CardsLeft(_) | Skip
+            | Stop => vec![],
             Variable(_, owner) | Starting(_, owner) => owner.iter().map(Box::as_ref).collect(),
-            SideOf(a) | IsStanding(a) | Within(a, ..) | Lookup(_, a) | Read(_, a, _) | Part(a, _) | Roll(a) | Die(a) => vec![a],
+            SideOf(a)
+            | IsStanding(a)
+            | Within(a, ..)
+            | Lookup(_, a)
+            | Read(_, a, _)
+            | Part(a, _)
+            | Roll(a)
+            | Die(a) => vec![a],
             PoolSize(a) | Let(_, a) | SetLocal(_, a) | Loop(a) | Return(a) | Require(a, _) => vec![a],
             Math(_, a, b) | Meets(a, b) | Pool(a, b) | PoolAt(a, b) | Else(a, b) | Tally(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
@@ -140,9 +148,10 @@ impl Kind {
             Set(_, owner, value) => owner.iter().chain([value]).map(Box::as_ref).collect(),
             Pick(_, query) => query.children(),
             For(query, body) => [query.children(), vec![body]].concat(),
-            Say(pieces) => {
-                pieces.iter().filter_map(|piece| if let Piece::Value(value) = piece { Some(value) } else { None }).collect()
-            }
+            Say(pieces) => pieces
+                .iter()
+                .filter_map(|piece| if let Piece::Value(value) = piece { Some(value) } else { None })
+                .collect(),
         }
     }
 }

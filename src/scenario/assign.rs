@@ -22,11 +22,13 @@ impl Assignment {
         let text = span.text();
         refuse_curly_quotes(span)?;
         // A label may hold an `=`, as in `[<=1]`.
-        let skipped = text.find(['[', '=']).filter(|at| text[*at..].starts_with('[')).and_then(|_| closing(text)).unwrap_or(0);
+        let skipped =
+            text.find(['[', '=']).filter(|at| text[*at..].starts_with('[')).and_then(|_| closing(text)).unwrap_or(0);
         let Some(equals) = text[skipped..].find('=').map(|at| skipped + at) else {
             return Err(Diagnostic::new("this has no `=`").at(span).hint("write it like `units.patrol.count=4`"));
         };
-        let sign = [('+', 1), ('-', -1)].into_iter().find(|(mark, _)| text[..equals].ends_with(*mark)).map(|(_, sign)| sign);
+        let sign =
+            [('+', 1), ('-', -1)].into_iter().find(|(mark, _)| text[..equals].ends_with(*mark)).map(|(_, sign)| sign);
         let path = span.part(0..equals - usize::from(sign.is_some()));
         Ok(Self { sign, ..Self::new(&path, span.part(equals + 1..text.len()).trimmed())? })
     }
@@ -38,7 +40,9 @@ impl Assignment {
             return Ok(Self { path: split(path, '.'), pattern: None, value, sign: None, span });
         };
         if !text.ends_with(']') {
-            return Err(Diagnostic::new("the labels of a cell end with `]`").at(path).hint("write it like `tables.NAME[row,column]`"));
+            return Err(Diagnostic::new("the labels of a cell end with `]`")
+                .at(path)
+                .hint("write it like `tables.NAME[row,column]`"));
         }
         let pattern = Some(split(&path.part(open + 1..text.len() - 1), ','));
         Ok(Self { path: split(&path.part(0..open), '.'), pattern, value, sign: None, span })

@@ -25,7 +25,8 @@ impl Scenario {
         let source = self.files.text(location)?;
         let signs = source.text.bytes().filter(|byte| b"=,[.{".contains(byte)).count();
         limits::WORDS.check(signs).map_err(|error| error.note(format!("`{location}` has more than that")))?;
-        let document = Document::parse(source.text.as_str()).map_err(|error| syntax_error(&source, location, &error))?;
+        let document =
+            Document::parse(source.text.as_str()).map_err(|error| syntax_error(&source, location, &error))?;
         let file = File { source: &source };
         let entries = file.entries(document.as_table())?;
         if let Some((key, item)) = entries.iter().find(|(key, _)| names::key(key.text()) == "extends") {
@@ -63,9 +64,17 @@ impl Scenario {
     fn add_unit(&mut self, name: &Span) -> Result<()> {
         let name = checked_name(name)?;
         match self.unit(&name) {
-            Ok(old) if self.units[old].name.text() != name.text() => return Err(same_name(self.units[old].name.text(), &name)),
+            Ok(old) if self.units[old].name.text() != name.text() => {
+                return Err(same_name(self.units[old].name.text(), &name));
+            }
             Ok(_) => {}
-            Err(_) => self.units.push(Unit { side: name.clone(), name: name.clone(), count: 1, cost: None, stats: Vec::new() }),
+            Err(_) => self.units.push(Unit {
+                side: name.clone(),
+                name: name.clone(),
+                count: 1,
+                cost: None,
+                stats: Vec::new(),
+            }),
         }
         limits::UNITS.check(self.units.len()).map_err(|error| error.at(&name))
     }
@@ -103,7 +112,9 @@ impl File<'_> {
             Some(Value::Integer(number)) if !self.source.text[item.span().unwrap_or(0..0)].contains('_') => {
                 Ok(self.span(item.span(), &number.value().to_string()))
             }
-            Some(Value::Integer(_) | Value::Float(_) | Value::Boolean(_)) => Ok(Span::new(self.source, item.span().unwrap_or(0..0))),
+            Some(Value::Integer(_) | Value::Float(_) | Value::Boolean(_)) => {
+                Ok(Span::new(self.source, item.span().unwrap_or(0..0)))
+            }
             _ => {
                 let error = Diagnostic::new(format!("`{}` needs a single value", key.text())).at(key);
                 Err(error.hint("give a number, `true`, `false`, or text between quotes"))
@@ -130,21 +141,29 @@ impl File<'_> {
     /// Reads each table of a list such as `[[expect]]`.
     fn each<T>(&self, key: &Span, item: &Item, read: fn(&Self, &Span, &dyn TableLike) -> Result<T>) -> Result<Vec<T>> {
         let place = |range: Option<Range<usize>>| range.map_or(key.clone(), |range| Span::new(self.source, range));
-        let misuse = || Diagnostic::new(format!("each `{0}` starts with `[[{0}]]`", key.text())).at(key).hint("write two brackets");
+        let misuse = || {
+            Diagnostic::new(format!("each `{0}` starts with `[[{0}]]`", key.text())).at(key).hint("write two brackets")
+        };
         match item {
             Item::ArrayOfTables(tables) => tables.iter().map(|table| read(self, &place(table.span()), table)).collect(),
-            Item::Value(Value::Array(items)) => {
-                items.iter().map(|item| read(self, &place(item.span()), item.as_inline_table().ok_or_else(misuse)?)).collect()
-            }
+            Item::Value(Value::Array(items)) => items
+                .iter()
+                .map(|item| read(self, &place(item.span()), item.as_inline_table().ok_or_else(misuse)?))
+                .collect(),
             _ => Err(misuse()),
         }
     }
 
     /// The entries with these keys. There may be no others.
-    fn fields<'t, const N: usize>(&self, table: &'t dyn TableLike, keys: [&str; N]) -> Result<[Option<(Span, &'t Item)>; N]> {
+    fn fields<'t, const N: usize>(
+        &self,
+        table: &'t dyn TableLike,
+        keys: [&str; N],
+    ) -> Result<[Option<(Span, &'t Item)>; N]> {
         let mut fields = [const { None }; N];
         for (key, item) in self.entries(table)? {
-            let at = names::position(keys, key.text()).ok_or_else(|| names::unknown("key", key.text(), keys).at(&key))?;
+            let at =
+                names::position(keys, key.text()).ok_or_else(|| names::unknown("key", key.text(), keys).at(&key))?;
             fields[at] = Some((key, item));
         }
         Ok(fields)
@@ -154,7 +173,8 @@ impl File<'_> {
         let fields = self.fields(table, ["metric", "min", "max"])?;
         let [metric, min, max] = fields.map(|field| field.map(|(key, item)| self.value(&key, item)).transpose());
         let (min, max) = (min?.as_ref().map(decimal).transpose()?, max?.as_ref().map(decimal).transpose()?);
-        let refuse = |fault: &str, fix: &str| Err(Diagnostic::new(format!("this `[[expect]]` {fault}")).at(place).hint(fix));
+        let refuse =
+            |fault: &str, fix: &str| Err(Diagnostic::new(format!("this `[[expect]]` {fault}")).at(place).hint(fix));
         match (metric?, min, max) {
             (None, ..) => refuse("names no metric", "add a line like `metric = \"rounds\"`"),
             (_, None, None) => refuse("has no range", "add `min`, `max` or both"),
@@ -169,10 +189,19 @@ impl File<'_> {
             return Err(error.hint("write `round = 2` and `set = { \"units.NAME.STAT\" = VALUE }`"));
         };
         let span = self.value(&key, round)?;
-        let misuse = || Diagnostic::new("`set` lists paths with their new values").at(place).hint("write `set = { \"PATH\" = VALUE }`");
+        let misuse = || {
+            Diagnostic::new("`set` lists paths with their new values")
+                .at(place)
+                .hint("write `set = { \"PATH\" = VALUE }`")
+        };
         let entries = self.entries(set.as_table_like().ok_or_else(misuse)?)?;
-        let assignments = entries.into_iter().map(|(key, item)| self.assignments(vec![key], item)).collect::<Result<Vec<_>>>()?;
-        Ok(Change { round: whole(&span, "`round`", Bounds::new(1, i64::MAX))? as u64, span, assignments: assignments.concat() })
+        let assignments =
+            entries.into_iter().map(|(key, item)| self.assignments(vec![key], item)).collect::<Result<Vec<_>>>()?;
+        Ok(Change {
+            round: whole(&span, "`round`", Bounds::new(1, i64::MAX))? as u64,
+            span,
+            assignments: assignments.concat(),
+        })
     }
 }
 
@@ -186,11 +215,15 @@ fn syntax_error(source: &Arc<Source>, location: &Location, error: &TomlError) ->
     let value = line.split_once('=').map(|(_, value)| value.split('#').next().unwrap_or_default().trim());
     let diagnostic = Diagnostic::new(format!("cannot read this line: {}", error.message().trim())).at(&span);
     match value {
-        _ if location.extension() != "toml" => diagnostic.note("a scenario is a `.toml` file; `simulate new` makes one"),
+        _ if location.extension() != "toml" => {
+            diagnostic.note("a scenario is a `.toml` file; `simulate new` makes one")
+        }
         _ if error.message().contains("duplicate") => diagnostic.hint("give it once"),
         _ if error.message().contains("unquoted key") => diagnostic.hint("put this name between quotes"),
         _ if line.contains('\\') => diagnostic.hint("write a path with `/`, or between single quotes"),
-        Some(value) if !value.is_empty() && !value.contains(['"', '\'', '{', '[']) => diagnostic.hint(format!("write `\"{value}\"`")),
+        Some(value) if !value.is_empty() && !value.contains(['"', '\'', '{', '[']) => {
+            diagnostic.hint(format!("write `\"{value}\"`"))
+        }
         _ => diagnostic,
     }
 }

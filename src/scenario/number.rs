@@ -8,7 +8,8 @@ use crate::table;
 pub fn whole(span: &Span, what: &str, bounds: Bounds) -> Result<i64> {
     let text = names::plain(span.text()).replace('_', "");
     let refusal = || Diagnostic::new(format!("{what} cannot be `{}`", names::shortened(span.text(), 60))).at(span);
-    let value = table::whole(&text).ok_or_else(|| refusal().hint("give a whole number"))?.map_err(|error| error.at(span))?;
+    let value =
+        table::whole(&text).ok_or_else(|| refusal().hint("give a whole number"))?.map_err(|error| error.at(span))?;
     if bounds.contains(value) { Ok(value) } else { Err(refusal().hint(format!("it has to be {bounds}"))) }
 }
 
@@ -18,12 +19,15 @@ pub fn decimal(span: &Span) -> Result<f64> {
     // Reading `55%` as `55e-2` gives exactly the number that `0.55` does.
     let text = text.strip_suffix('%').map_or(text.clone(), |percent| format!("{}e-2", percent.trim()));
     text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| {
-        Diagnostic::new(format!("cannot read `{}` as a number", span.text())).at(span).hint("write it like `0.55` or `55%`")
+        Diagnostic::new(format!("cannot read `{}` as a number", span.text()))
+            .at(span)
+            .hint("write it like `0.55` or `55%`")
     })
 }
 
 pub fn flag(span: &Span, what: &str) -> Result<bool> {
-    let refusal = || Diagnostic::new(format!("{what} cannot be `{}`", span.text())).at(span).hint("write `true` or `false`");
+    let refusal =
+        || Diagnostic::new(format!("{what} cannot be `{}`", span.text())).at(span).hint("write `true` or `false`");
     table::flag(span.text()).ok_or_else(refusal)
 }
 

@@ -32,7 +32,9 @@ pub fn locate_rules(from: &Location, name: &Span) -> Result<Location> {
     match names::position(&games, name.text()) {
         Some(game) => Ok(Location::of_game(games[game])),
         None if name.text().contains(['.', '/', '\\']) || file.path().is_file() => Ok(file),
-        None => Err(names::unknown("built-in game", name.text(), games).at(name).note("or give the path of a `.rules` file")),
+        None => Err(names::unknown("built-in game", name.text(), games)
+            .at(name)
+            .note("or give the path of a `.rules` file")),
     }
 }
 
@@ -40,12 +42,15 @@ impl Scenario {
     pub(crate) fn rules(&self) -> Result<Rules> {
         let Some((location, span)) = &self.rules else {
             let error = Diagnostic::new(format!("`{}` does not say which rules to use", self.location));
-            return Err(error.hint(format!("add `rules = \"my_game.rules\"`, or name one of: {}", names::list(built_in_games()))));
+            return Err(error
+                .hint(format!("add `rules = \"my_game.rules\"`, or name one of: {}", names::list(built_in_games()))));
         };
         let program = self.program(location, span)?;
         let tables = program.tables.clone();
-        let replaced = self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
-        let mut rules = Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings: Vec::new() };
+        let replaced =
+            self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
+        let mut rules =
+            Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings: Vec::new() };
         for (name, edit) in &self.edits {
             let table = rules.table(name)?;
             let (cells, made_impossible) = Arc::make_mut(&mut rules.tables[table]).apply(edit)?;
@@ -59,7 +64,8 @@ impl Scenario {
     }
 
     fn program(&self, location: &Location, span: &Span) -> Result<Arc<Program>> {
-        let origin = (location.clone(), self.replacements.iter().map(|new| (new.table.clone(), new.sheet.clone())).collect());
+        let origin =
+            (location.clone(), self.replacements.iter().map(|new| (new.table.clone(), new.sheet.clone())).collect());
         let mut cache = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, program)) = cache.as_ref().filter(|(loaded, _)| *loaded == origin) {
             return Ok(Arc::clone(program));

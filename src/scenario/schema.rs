@@ -51,8 +51,11 @@ fn closed(properties: Value) -> Value {
 }
 
 fn of_game(name: &str, program: &Program) -> Value {
-    let inputs = |owner| program.inputs(owner).map(|input| (input.name.clone(), of_input(input, program))).collect::<Map<_, _>>();
-    let tables: Map<_, _> = program.tables.iter().map(|table| (table.name.clone(), json!({ "type": "string" }))).collect();
+    let inputs = |owner| {
+        program.inputs(owner).map(|input| (input.name.clone(), of_input(input, program))).collect::<Map<_, _>>()
+    };
+    let tables: Map<_, _> =
+        program.tables.iter().map(|table| (table.name.clone(), json!({ "type": "string" }))).collect();
     json!({
         "if": { "required": ["rules"], "properties": { "rules": { "const": name } } },
         "then": { "properties": {
@@ -66,7 +69,9 @@ fn of_game(name: &str, program: &Program) -> Value {
 fn of_input(input: &Variable, program: &Program) -> Value {
     match input.ty {
         // A label can be spelt in other ways, and a replacement table can add one.
-        Type::Choice(choice) => json!({ "anyOf": [{ "enum": program.choices[choice].labels() }, { "type": ["string", "integer"] }] }),
+        Type::Choice(choice) => {
+            json!({ "anyOf": [{ "enum": program.choices[choice].labels() }, { "type": ["string", "integer"] }] })
+        }
         Type::Flag => json!({ "type": "boolean" }),
         Type::Dice => json!({ "type": ["string", "integer"], "description": "Dice, such as \"2d6+1\"." }),
         _ => json!({ "type": "integer", "description": input.bounds.to_string() }),

@@ -37,10 +37,16 @@ impl Scenario {
         let known = || KEYS.iter().map(|(key, _)| key);
         let key = names::position(known(), path[0].text());
         let (key, usage) = KEYS[key.ok_or_else(|| names::unknown("key", path[0].text(), known()).at(&path[0]))?];
-        let misuse = || Diagnostic::new(format!("`{key}` cannot be set like this")).at(span).hint(format!("write `{usage}`"));
+        let misuse =
+            || Diagnostic::new(format!("`{key}` cannot be set like this")).at(span).hint(format!("write `{usage}`"));
         match (key, &path[1..], pattern) {
             ("tables", [table], Some(pattern)) => {
-                let edit = Edit { pattern: pattern.clone(), value: value.clone(), adds: assignment.amount()?, span: span.clone() };
+                let edit = Edit {
+                    pattern: pattern.clone(),
+                    value: value.clone(),
+                    adds: assignment.amount()?,
+                    span: span.clone(),
+                };
                 self.edits.push((table.clone(), edit));
             }
             (_, _, Some(_)) => return Err(misuse()),
@@ -54,7 +60,9 @@ impl Scenario {
             ("name", [], _) => self.name = value.text().to_owned(),
             ("rules", [], _) => self.rules = Some((locate_rules(file, value)?, value.clone())),
             ("trials", [], _) => self.trials = trials(value)?,
-            ("seed", [], _) => self.seed = value.text().parse().or_else(|_| whole(value, "`seed`", NATURAL).map(|seed| seed as u64))?,
+            ("seed", [], _) => {
+                self.seed = value.text().parse().or_else(|_| whole(value, "`seed`", NATURAL).map(|seed| seed as u64))?
+            }
             ("tables", [table], _) => {
                 // The last assignment wins, and a new file is a new value for every cell.
                 self.edits.retain(|(edited, _)| names::key(edited.text()) != names::key(table.text()));
@@ -85,7 +93,8 @@ impl Scenario {
     }
 
     fn assign_to_side(&mut self, name: &Span, key: &Span, value: &Span) -> Result<()> {
-        let at = names::position(self.sides.iter().map(|side| side.name.text()), name.text()).unwrap_or(self.sides.len());
+        let at =
+            names::position(self.sides.iter().map(|side| side.name.text()), name.text()).unwrap_or(self.sides.len());
         if at == self.sides.len() {
             limits::SIDES.check(at + 1).map_err(|error| error.at(name))?;
             self.sides.push(Side { name: name.clone(), breaks_at: None, wins_at_limit: false });
@@ -115,14 +124,18 @@ fn counted(old: u64, what: &str, bounds: Bounds, assignment: &Assignment) -> Res
     let Some(amount) = assignment.amount()? else { return Ok(whole(&assignment.value, what, bounds)? as u64) };
     match (old as i64).saturating_add(amount) {
         new if bounds.contains(new) => Ok(new as u64),
-        new => Err(Diagnostic::new(format!("this makes {what} {new}")).at(&assignment.value).hint(format!("it has to be {bounds}"))),
+        new => Err(Diagnostic::new(format!("this makes {what} {new}"))
+            .at(&assignment.value)
+            .hint(format!("it has to be {bounds}"))),
     }
 }
 
 fn threshold(value: &Span) -> Result<Threshold> {
     let hint = "give a number of figures, or a share such as \"50%\"";
     if !value.text().trim().ends_with('%') {
-        return whole(value, "`breaks_at`", POSITIVE).map(|count| Threshold::Figures(count as u64)).map_err(|error| error.hint(hint));
+        return whole(value, "`breaks_at`", POSITIVE)
+            .map(|count| Threshold::Figures(count as u64))
+            .map_err(|error| error.hint(hint));
     }
     match decimal(value)? {
         share if share > 0.0 && share <= 1.0 => Ok(Threshold::Percent(share * 100.0)),
@@ -141,7 +154,8 @@ fn tolerance(value: &Span) -> Result<f64> {
 pub(super) fn checked_name(name: &Span) -> Result<Span> {
     let refuse = |fault: String| Err(Diagnostic::new(format!("the name of a unit or a side {fault}")).at(name));
     match name.text().chars().find(|letter| ".[]=<>,≤≥≠".contains(*letter) || letter.is_control()) {
-        Some(letter) => refuse(format!("cannot hold `{}`", letter.escape_debug())).map_err(|error| error.hint("leave out . [ ] = < > ,")),
+        Some(letter) => refuse(format!("cannot hold `{}`", letter.escape_debug()))
+            .map_err(|error| error.hint("leave out . [ ] = < > ,")),
         None if names::plain(name.text()).is_empty() => refuse("cannot be empty".to_owned()),
         None => Ok(name.clone()),
     }

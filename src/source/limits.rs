@@ -24,7 +24,8 @@ pub const CELLS: Limit = Limit { most: 1_000_000, what: "filled cells in a table
 pub const FILE_MB: Limit = Limit { most: 100, what: "MB in a file" };
 pub const UNZIPPED_MB: Limit = Limit { most: 500, what: "MB in a workbook once it is unzipped" };
 pub const NESTING: Limit = Limit { most: 200, what: "levels of nesting" };
-pub const DEPTH: Limit = Limit { most: 2_000, what: "operations that rest one on another in a line or a chain of rules" };
+pub const DEPTH: Limit =
+    Limit { most: 2_000, what: "operations that rest one on another in a line or a chain of rules" };
 pub const VALUES: Limit = Limit { most: 1_000_000, what: "distinct values of a metric" };
 pub const WORDS: Limit = Limit { most: 1_000_000, what: "words and signs in a rules file, a scenario or a roll" };
 pub const OPERATIONS: Limit = Limit { most: 2_000_000, what: "operations in the rules, with every call written out" };

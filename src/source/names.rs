@@ -101,7 +101,8 @@ pub fn shortened(text: &str, most: usize) -> String {
 
 /// A word as it has to be typed for a shell to pass it on unchanged.
 pub fn for_a_shell(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-./=+:,%".contains(letter));
+    let is_plain =
+        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-./=+:,%".contains(letter));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 

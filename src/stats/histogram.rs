@@ -26,7 +26,10 @@ impl Histogram {
     pub fn extend(&mut self, mut values: impl Iterator<Item = i64>) {
         loop {
             let dense = &mut self.dense[..];
-            let Some(new) = values.find(|value| dense.get_mut(*value as usize).map(|count| *count += 1).is_none()) else { return };
+            let Some(new) = values.find(|value| dense.get_mut(*value as usize).map(|count| *count += 1).is_none())
+            else {
+                return;
+            };
             self.add_new(new, 1);
         }
     }

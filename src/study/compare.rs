@@ -27,7 +27,12 @@ pub struct Difference {
     pub is_real: bool,
 }
 
-pub fn compare(sides: [(&Scenario, &Fight); 2], metrics: &[MetricName], effort: Effort, progress: &dyn Progress) -> Result<Comparison> {
+pub fn compare(
+    sides: [(&Scenario, &Fight); 2],
+    metrics: &[MetricName],
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Result<Comparison> {
     let [(old_scenario, old), (new_scenario, new)] = sides;
     let is_same_fight = old.is_same_as(new);
     let (before, after) = if is_same_fight {
@@ -38,15 +43,22 @@ pub fn compare(sides: [(&Scenario, &Fight); 2], metrics: &[MetricName], effort: 
     {
         (before.outcome.including(metrics)?, after.outcome.including(metrics)?)
     } else {
-        (effort.sample(old_scenario, old, (0, metrics), progress)?, effort.sample(new_scenario, new, (1, metrics), progress)?)
+        (
+            effort.sample(old_scenario, old, (0, metrics), progress)?,
+            effort.sample(new_scenario, new, (1, metrics), progress)?,
+        )
     };
     let shifts = before.metrics.iter().filter_map(|(name, old)| {
         let new = after.metrics.get(name)?;
-        Some((name.clone(), if is_same_fight { Shift::exactly(0.0) } else { difference(&old.estimate(), &new.estimate()) }))
+        Some((
+            name.clone(),
+            if is_same_fight { Shift::exactly(0.0) } else { difference(&old.estimate(), &new.estimate()) },
+        ))
     });
     let shifts: Vec<(String, Shift)> = shifts.collect();
     let real = holm(&shifts.iter().map(|(_, shift)| shift.p_value).collect::<Vec<_>>(), ERROR);
-    let differences = shifts.into_iter().zip(real).map(|((metric, shift), is_real)| Difference { metric, shift, is_real }).collect();
+    let differences =
+        shifts.into_iter().zip(real).map(|((metric, shift), is_real)| Difference { metric, shift, is_real }).collect();
     let inputs = [old.inputs(old_scenario)?, new.inputs(new_scenario)?];
     Ok(Comparison { before, after, edits: edits(&inputs[0], &inputs[1]), inputs, is_same_fight, differences })
 }

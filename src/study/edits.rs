@@ -53,18 +53,26 @@ fn flatten(path: &str, value: &Value, other: &Value, values: &mut IndexMap<Strin
         }
         Value::Object(fields) => {
             if path == "units" {
-                let shared: Vec<&str> = fields.keys().filter(|unit| !other[unit].is_null()).map(String::as_str).collect();
+                let shared: Vec<&str> =
+                    fields.keys().filter(|unit| !other[unit].is_null()).map(String::as_str).collect();
                 values.insert("the acting order".to_owned(), shared.join(", "));
             }
             fields.iter().for_each(|(key, field)| flatten(&format!("{path}.{key}"), field, &other[key], values));
         }
-        Value::Array(items) => (1..).zip(items).for_each(|(at, item)| flatten(&format!("{path} {at}"), item, &other[at - 1], values)),
+        Value::Array(items) => {
+            (1..).zip(items).for_each(|(at, item)| flatten(&format!("{path} {at}"), item, &other[at - 1], values))
+        }
         _ => _ = values.insert(path.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
     }
 }
 
 fn differences(before: &IndexMap<String, String>, after: &IndexMap<String, String>, is_cell: bool) -> Vec<Edit> {
     let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
-    let edits = names.map(|name| Edit { name: name.clone(), before: before.get(name).cloned(), after: after.get(name).cloned(), is_cell });
+    let edits = names.map(|name| Edit {
+        name: name.clone(),
+        before: before.get(name).cloned(),
+        after: after.get(name).cloned(),
+        is_cell,
+    });
     edits.filter(|edit| edit.before != edit.after).collect()
 }

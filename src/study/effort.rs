@@ -73,7 +73,13 @@ impl Effort {
     }
 
     /// The outcome, with the comparisons among `also` as metrics of their own.
-    pub fn answer(self, scenario: &Scenario, fight: &Fight, (stream, also): (u64, &[MetricName]), progress: &dyn Progress) -> Result<Outcome> {
+    pub fn answer(
+        self,
+        scenario: &Scenario,
+        fight: &Fight,
+        (stream, also): (u64, &[MetricName]),
+        progress: &dyn Progress,
+    ) -> Result<Outcome> {
         match self.solve(fight)? {
             Some(solution) => solution.outcome.including(also),
             None => self.sample(scenario, fight, (stream, also), progress),
@@ -84,10 +90,17 @@ impl Effort {
         Sampler::new(fight, Stream { seed: scenario.seed, number }, self.size(scenario), self.path)
     }
 
-    pub fn sample(self, scenario: &Scenario, fight: &Fight, (stream, also): (u64, &[MetricName]), progress: &dyn Progress) -> Result<Outcome> {
+    pub fn sample(
+        self,
+        scenario: &Scenario,
+        fight: &Fight,
+        (stream, also): (u64, &[MetricName]),
+        progress: &dyn Progress,
+    ) -> Result<Outcome> {
         progress.begin(self.size(scenario), "trials");
         let mut sampler = self.sampler(scenario, fight, stream)?;
-        let (mut next, cap) = if self.precision.is_some() { (FIRST_CHECKPOINT, self.cap()) } else { (u64::MAX, self.size(scenario)) };
+        let (mut next, cap) =
+            if self.precision.is_some() { (FIRST_CHECKPOINT, self.cap()) } else { (u64::MAX, self.size(scenario)) };
         loop {
             sampler.draw_up_to(next.min(cap), &|done| progress.advance(done))?;
             let outcome = sampler.outcome()?.including(also)?;
@@ -100,8 +113,10 @@ impl Effort {
 
     /// What a designer should know before trusting an outcome.
     pub fn doubts(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
-        let imprecise = (!self.is_precise(outcome)).then(|| Diagnostic::new("the cap on trials was reached before the precision").hint("raise `--trials`"));
-        let is_stuck = outcome.metrics.get(UNDECIDED).is_some_and(|undecided| undecided.mean() == 1.0) && fight.max_rounds >= LONG_FIGHT;
+        let imprecise = (!self.is_precise(outcome))
+            .then(|| Diagnostic::new("the cap on trials was reached before the precision").hint("raise `--trials`"));
+        let is_stuck = outcome.metrics.get(UNDECIDED).is_some_and(|undecided| undecided.mean() == 1.0)
+            && fight.max_rounds >= LONG_FIGHT;
         let stuck = (is_stuck && fight.can_be_won).then(|| {
             let warning = Diagnostic::new(format!("nobody won any fight within {} rounds", fight.max_rounds));
             warning.hint("`simulate trace` shows what happens in one; if they only need longer, raise `max_rounds`")
@@ -111,7 +126,8 @@ impl Effort {
 
     /// Whether every 0-or-1 metric is as sure as was asked.
     fn is_precise(self, outcome: &Outcome) -> bool {
-        let mut chances = outcome.metrics.values().map(|metric| metric.estimate()).filter(|estimate| estimate.is_chance);
+        let mut chances =
+            outcome.metrics.values().map(|metric| metric.estimate()).filter(|estimate| estimate.is_chance);
         self.precision.is_none_or(|precision| chances.all(|chance| chance.interval().reach(chance.mean) <= precision))
     }
 }

@@ -47,11 +47,20 @@ impl Matchups {
 /// The units that take part, each on a side of its own and at the strength that the budget buys.
 pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
     let field = |unit: &Unit| {
-        let refuse = |fault: String, fix: &str| Err(Diagnostic::new(format!("`{}` {fault}", unit.name.text())).at(&unit.name).hint(fix));
+        let refuse = |fault: String, fix: &str| {
+            Err(Diagnostic::new(format!("`{}` {fault}", unit.name.text())).at(&unit.name).hint(fix))
+        };
         let count = match (budget, unit.cost) {
             (None, _) => unit.count,
-            (Some(_), None) => return refuse("has no `cost`, which `--budget` needs".to_owned(), "add the points of one figure, as in `cost = 10`"),
-            (Some(budget), Some(cost)) if cost > budget => return refuse(format!("costs {cost}, which is more than the budget"), "raise `--budget`"),
+            (Some(_), None) => {
+                return refuse(
+                    "has no `cost`, which `--budget` needs".to_owned(),
+                    "add the points of one figure, as in `cost = 10`",
+                );
+            }
+            (Some(budget), Some(cost)) if cost > budget => {
+                return refuse(format!("costs {cost}, which is more than the budget"), "raise `--budget`");
+            }
             (Some(budget), Some(cost)) => budget / cost,
         };
         limits::FIGURES.check(count).map_err(|error| error.at(&unit.name))?;
@@ -59,9 +68,12 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
     };
     let units: Vec<Unit> = scenario.units.iter().filter(|unit| unit.count > 0).map(field).collect::<Result<_>>()?;
     if units.len() < 2 {
-        return Err(Diagnostic::new(format!("`{}` needs two units to match against each other", scenario.location)).hint("add a `[units.NAME]`"));
+        return Err(Diagnostic::new(format!("`{}` needs two units to match against each other", scenario.location))
+            .hint("add a `[units.NAME]`"));
     }
-    limits::POINTS.check(units.len() * (units.len() - 1)).map_err(|error| error.note("each two units are two points, one for each order"))?;
+    limits::POINTS
+        .check(units.len() * (units.len() - 1))
+        .map_err(|error| error.note("each two units are two points, one for each order"))?;
     Ok(units)
 }
 
@@ -69,8 +81,10 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
 fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
     let mut duel = scenario.clone();
     (duel.units, duel.sides, duel.expectations) = (units.map(Unit::clone).into(), Vec::new(), Vec::new());
-    let is_absent = |name: &str| scenario.units.iter().any(|unit| names::key(unit.name.text()) == names::key(name))
-        && names::position(units.map(|unit| unit.name.text()), name).is_none();
+    let is_absent = |name: &str| {
+        scenario.units.iter().any(|unit| names::key(unit.name.text()) == names::key(name))
+            && names::position(units.map(|unit| unit.name.text()), name).is_none()
+    };
     for change in &mut duel.changes {
         change.assignments.retain(|each| !matches!(&each.path[..], [_, unit, _] if is_absent(unit.text())));
     }
@@ -82,14 +96,17 @@ pub fn inputs(scenario: &Scenario, units: &[Unit]) -> Result<Inputs> {
     let mut inputs = Fight::bind(&duel(scenario, [&units[0], &units[1]]), Style::FAST)?.inputs(scenario)?;
     for unit in &units[2..] {
         let name = unit.name.text();
-        inputs.scenario["units"][name] = Fight::bind(&duel(scenario, [&units[0], unit]), Style::FAST)?.inputs(scenario)?.scenario["units"][name].take();
+        inputs.scenario["units"][name] =
+            Fight::bind(&duel(scenario, [&units[0], unit]), Style::FAST)?.inputs(scenario)?.scenario["units"][name]
+                .take();
     }
     Ok(inputs)
 }
 
 pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &dyn Progress) -> Result<Matchups> {
     let count = units.len();
-    let orders: Vec<(usize, usize)> = (0..count * count).map(|at| (at / count, at % count)).filter(|(a, b)| a != b).collect();
+    let orders: Vec<(usize, usize)> =
+        (0..count * count).map(|at| (at / count, at % count)).filter(|(a, b)| a != b).collect();
     progress.begin(orders.len() as u64, "fights");
     let results = in_order(orders.len(), |at| {
         let duel = duel(scenario, [&units[orders[at].0], &units[orders[at].1]]);
@@ -102,7 +119,13 @@ pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &
     let wins = |first: usize, second: usize| results[first * (count - 1) + second - usize::from(second > first)].1;
     let pair = |&(unit, against): &(usize, usize)| {
         let ([first, lost_first], [lost_second, second]) = (wins(unit, against), wins(against, unit));
-        Pair { unit, against, wins: average(first, second), losses: average(lost_first, lost_second), by_order: [first, second] }
+        Pair {
+            unit,
+            against,
+            wins: average(first, second),
+            losses: average(lost_first, lost_second),
+            by_order: [first, second],
+        }
     };
     Ok(Matchups {
         units: units.iter().map(|unit| (unit.name.text().to_owned(), unit.count)).collect(),

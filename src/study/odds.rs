@@ -22,7 +22,8 @@ pub struct Odds {
 pub fn of_dice(text: &Span) -> Result<Odds> {
     let dice = Dice::parse(text)?;
     let odds = dice.odds(&mut Budget::MOST.work.clone()).ok_or_else(|| {
-        let values = format!("it may also be past the limit of {} distinct values", names::grouped(limits::VALUES.most));
+        let values =
+            format!("it may also be past the limit of {} distinct values", names::grouped(limits::VALUES.most));
         Budget::refusal("this roll").at(text).hint("use fewer dice, or fewer faces").note(values)
     })?;
     let metric = Metric { distribution: odds.distribution.normalized(), trials: None, is_event: dice.is_test() };
@@ -37,9 +38,11 @@ pub fn of_rule(scenario: &Scenario, text: &Span, effort: Effort, progress: &dyn 
     let labels = labels.map(|choice| (0..choice.size()).map(|label| choice.label(label).to_owned()).collect());
     rules.program = Arc::new(program);
     let fight = Fight { name: text.text().trim().to_owned(), ..Fight::question(scenario, rules, &[], &body)? };
-    let outcome = effort.answer(scenario, &fight, (0, &[]), progress).map_err(|error| match error.message().contains("too large") {
-        true => error.hint("sample it instead: add `--sample`"),
-        false => error,
+    let outcome = effort.answer(scenario, &fight, (0, &[]), progress).map_err(|error| {
+        match error.message().contains("too large") {
+            true => error.hint("sample it instead: add `--sample`"),
+            false => error,
+        }
     })?;
     let metric = Metric { is_event: body.ty == Type::Flag, ..outcome.metrics[0].clone() };
     Ok(Odds { name: fight.name, method: outcome.method, metric, labels })

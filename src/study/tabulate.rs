@@ -36,7 +36,8 @@ pub fn names(rules: &Rules) -> Vec<&str> {
 }
 
 pub fn find(rules: &Rules, name: &Span) -> Result<usize> {
-    names::position(names(rules), name.text()).ok_or_else(|| names::unknown("table or view", name.text(), names(rules)).at(name))
+    names::position(names(rules), name.text())
+        .ok_or_else(|| names::unknown("table or view", name.text(), names(rules)).at(name))
 }
 
 /// `number` is a place among [`names`].
@@ -56,18 +57,28 @@ fn of_table(table: &Table) -> Tabulation {
         Entry { text, value, rank, is_chance: kind.is_chance() }
     };
     let title = match &table.kinds[..] {
-        [CellKind::Needed(contest) | CellKind::NeededOnce(contest)] => format!("Chance to meet each needed roll on {}", contest.dice),
+        [CellKind::Needed(contest) | CellKind::NeededOnce(contest)] => {
+            format!("Chance to meet each needed roll on {}", contest.dice)
+        }
         [CellKind::Dice] => "Mean of each roll".to_owned(),
         _ => "Each cell as it is read".to_owned(),
     };
     let cells = (0..table.cells.len()).map(entry).collect();
-    Tabulation { name: table.name.clone(), title, frame: table.frame.clone(), cells, is_difference: false, kinds: table.kinds.len() }
+    Tabulation {
+        name: table.name.clone(),
+        title,
+        frame: table.frame.clone(),
+        cells,
+        is_difference: false,
+        kinds: table.kinds.len(),
+    }
 }
 
 fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progress) -> Result<Tabulation> {
     progress.begin(view.frame.size() as u64, "cells");
     let cells = in_order(view.frame.size(), |cell| {
-        let locals: Vec<_> = view.inputs.iter().zip(view.frame.keys(cell)).map(|((local, values), key)| (*local, values[key])).collect();
+        let locals: Vec<_> =
+            view.inputs.iter().zip(view.frame.keys(cell)).map(|((local, values), key)| (*local, values[key])).collect();
         let name = format!("{}[{}]", view.name, view.frame.labels(cell).join(","));
         let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
         let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
@@ -75,30 +86,49 @@ fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progr
         progress.advance(1);
         Ok(Entry { text: String::new(), value, rank: value, is_chance: view.body.ty == Type::Flag })
     })?;
-    Ok(Tabulation { name: view.name.clone(), title: view.title.clone(), frame: view.frame.clone(), cells, is_difference: false, kinds: 1 })
+    Ok(Tabulation {
+        name: view.name.clone(),
+        title: view.title.clone(),
+        frame: view.frame.clone(),
+        cells,
+        is_difference: false,
+        kinds: 1,
+    })
 }
 
 impl Tabulation {
     /// Each value less the one with the same labels in the other.
     pub fn against(self, other: &Self) -> Result<Self> {
-        let refuse = |why: &str| Diagnostic::new(format!("`{}` cannot be held against `{}`: {why}", self.name, other.name));
+        let refuse =
+            |why: &str| Diagnostic::new(format!("`{}` cannot be held against `{}`: {why}", self.name, other.name));
         let same_axis = |(own, theirs): (&crate::table::Axis, &crate::table::Axis)| {
             let places = own.labels.iter().map(|label| names::position(&theirs.labels, label));
             places.collect::<Option<Vec<usize>>>().filter(|places| places.len() == theirs.labels.len())
         };
         let places: Option<Vec<Vec<usize>>> = self.frame.axes.iter().zip(&other.frame.axes).map(same_axis).collect();
         let places = places.filter(|_| self.frame.axes.len() == other.frame.axes.len());
-        let places = places.ok_or_else(|| refuse("their labels differ").hint("choose two with the same rows and columns"))?;
+        let places =
+            places.ok_or_else(|| refuse("their labels differ").hint("choose two with the same rows and columns"))?;
         let mut cells = Vec::new();
         for (cell, own) in self.cells.iter().enumerate() {
-            let keys: Vec<usize> = self.frame.keys(cell).into_iter().zip(&places).map(|(key, places)| places[key]).collect();
+            let keys: Vec<usize> =
+                self.frame.keys(cell).into_iter().zip(&places).map(|(key, places)| places[key]).collect();
             let theirs = &other.cells[other.frame.cell(&keys)];
             if own.is_chance != theirs.is_chance {
                 return Err(refuse("one holds chances and the other does not").hint("choose two of one kind"));
             }
             let less = |a: Option<f64>, b: Option<f64>| Some(a? - b?);
-            let text = if own.text.is_empty() || theirs.text.is_empty() { String::new() } else { format!("{} vs {}", own.text, theirs.text) };
-            cells.push(Entry { text, value: less(own.value, theirs.value), rank: less(own.rank, theirs.rank), is_chance: own.is_chance });
+            let text = if own.text.is_empty() || theirs.text.is_empty() {
+                String::new()
+            } else {
+                format!("{} vs {}", own.text, theirs.text)
+            };
+            cells.push(Entry {
+                text,
+                value: less(own.value, theirs.value),
+                rank: less(own.rank, theirs.rank),
+                is_chance: own.is_chance,
+            });
         }
         let title = format!("{}, less that of {}", self.title, other.name);
         Ok(Self { title, cells, is_difference: true, ..self })

@@ -26,7 +26,11 @@ impl Input {
         let mut values = Vec::new();
         for part in split(&assignment.value, ',') {
             match part.text() {
-                "" => return Err(Diagnostic::new("a value is missing").at(&assignment.value).hint("write `1..8`, `0..100:10`, `a,b,c` or `all`")),
+                "" => {
+                    return Err(Diagnostic::new("a value is missing")
+                        .at(&assignment.value)
+                        .hint("write `1..8`, `0..100:10`, `a,b,c` or `all`"));
+                }
                 "all" if assignment.value.text() == "all" => values = every_value(&assignment, scenario)?,
                 text if text.contains("..") && !text.contains(['/', '\\']) => values.extend(range(&part)?),
                 text => values.push(text.to_owned()),
@@ -47,7 +51,8 @@ impl Input {
     }
 
     fn assignment(&self, value: usize) -> Assignment {
-        let (start, line) = (self.label().len() + 1, Source::line("--vary", format!("{}={}", self.label(), self.values[value])));
+        let (start, line) =
+            (self.label().len() + 1, Source::line("--vary", format!("{}={}", self.label(), self.values[value])));
         Assignment { value: line.part(start..line.text().len()), ..self.assignment.clone() }
     }
 }
@@ -71,26 +76,40 @@ fn listed(bounds: Bounds, step: u64) -> Result<Vec<String>> {
 fn every_value(assignment: &Assignment, scenario: &Scenario) -> Result<Vec<String>> {
     const SMALL_RANGE: u64 = 101;
     let (rules, flags) = (scenario.rules()?, || vec!["false".to_owned(), "true".to_owned()]);
-    let refusal = || Diagnostic::new("`all` needs an input with a short list of values").at(&assignment.value).hint("give a range such as `1..8`");
-    let (owner, name) = match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
-        _ if assignment.sign.is_some() => return Err(refusal()),
-        ("settings", [name], None) => (Owner::Fight, name),
-        ("units", [_, name], None) => (Owner::Figure, name),
-        ("tables", [name], Some(pattern)) => {
-            let table = &rules.tables[rules.table(name)?];
-            return match table.kind(table.matching(pattern).map_err(|error| error.at(&assignment.span))?[0]) {
-                CellKind::Code(choice, _) => Ok(choice.labels().to_vec()),
-                CellKind::Flag => Ok(flags()),
-                CellKind::Needed(contest) | CellKind::NeededOnce(contest) if contest.dice.bounds().size() <= SMALL_RANGE => listed(contest.dice.bounds(), 1),
-                _ => Err(refusal()),
-            };
-        }
-        _ => return Err(refusal()),
+    let refusal = || {
+        Diagnostic::new("`all` needs an input with a short list of values")
+            .at(&assignment.value)
+            .hint("give a range such as `1..8`")
     };
+    let (owner, name) =
+        match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
+            _ if assignment.sign.is_some() => return Err(refusal()),
+            ("settings", [name], None) => (Owner::Fight, name),
+            ("units", [_, name], None) => (Owner::Figure, name),
+            ("tables", [name], Some(pattern)) => {
+                let table = &rules.tables[rules.table(name)?];
+                return match table.kind(table.matching(pattern).map_err(|error| error.at(&assignment.span))?[0]) {
+                    CellKind::Code(choice, _) => Ok(choice.labels().to_vec()),
+                    CellKind::Flag => Ok(flags()),
+                    CellKind::Needed(contest) | CellKind::NeededOnce(contest)
+                        if contest.dice.bounds().size() <= SMALL_RANGE =>
+                    {
+                        listed(contest.dice.bounds(), 1)
+                    }
+                    _ => Err(refusal()),
+                };
+            }
+            _ => return Err(refusal()),
+        };
     let known = || rules.program.inputs(owner).map(|input| &input.name);
-    let Some(variable) = names::position(known(), name.text()).and_then(|at| rules.program.inputs(owner).nth(at)) else {
+    let Some(variable) = names::position(known(), name.text()).and_then(|at| rules.program.inputs(owner).nth(at))
+    else {
         let kind = if owner == Owner::Fight { "setting" } else { "stat" };
-        return Err(if name.text() == "count" { refusal() } else { names::unknown(kind, name.text(), known()).at(name) });
+        return Err(if name.text() == "count" {
+            refusal()
+        } else {
+            names::unknown(kind, name.text(), known()).at(name)
+        });
     };
     match variable.ty {
         Type::Choice(choice) => Ok(rules.program.choices[choice].labels().to_vec()),
@@ -105,11 +124,15 @@ impl Grid {
         let inputs: Vec<Input> = spans.iter().map(|span| Input::parse(span, scenario)).collect::<Result<_>>()?;
         for (at, input) in inputs.iter().enumerate() {
             if inputs[..at].iter().any(|earlier| names::key(&earlier.label()) == names::key(&input.label())) {
-                return Err(Diagnostic::new("this is varied twice").at(&input.assignment.span).hint("give all its values in one `--vary`"));
+                return Err(Diagnostic::new("this is varied twice")
+                    .at(&input.assignment.span)
+                    .hint("give all its values in one `--vary`"));
             }
         }
         let size = inputs.iter().fold(1, |size: usize, input| size.saturating_mul(input.values.len()));
-        limits::POINTS.check(size).map_err(|error| error.hint("vary fewer inputs, or take larger steps as in `0..100:10`"))?;
+        limits::POINTS
+            .check(size)
+            .map_err(|error| error.hint("vary fewer inputs, or take larger steps as in `0..100:10`"))?;
         Ok(Self { inputs, size })
     }
 
@@ -142,7 +165,9 @@ impl Grid {
     }
 
     pub fn to_json(&self, point: usize) -> Map<String, Value> {
-        let value = |text: &str| text.parse::<i64>().map(Value::from).or(text.parse::<bool>().map(Value::from)).unwrap_or(json!(text));
+        let value = |text: &str| {
+            text.parse::<i64>().map(Value::from).or(text.parse::<bool>().map(Value::from)).unwrap_or(json!(text))
+        };
         self.assignments(point).iter().map(|each| (each.label(), value(each.value.text()))).collect()
     }
 

@@ -50,15 +50,20 @@ impl CellKind {
         }
         match self {
             Self::Number => whole(text.strip_suffix('%').unwrap_or(text).trim(), text, "a whole number").map(one),
-            Self::Flag => (number::flag(text).map(i64::from).or(text.parse().ok().filter(|n| Bounds::FLAG.contains(*n))))
-                .map(one)
-                .ok_or_else(|| unreadable(text, "`yes` or `no`")),
+            Self::Flag => {
+                (number::flag(text).map(i64::from).or(text.parse().ok().filter(|n| Bounds::FLAG.contains(*n))))
+                    .map(one)
+                    .ok_or_else(|| unreadable(text, "`yes` or `no`"))
+            }
             Self::Dice => dice(text).map(Value::Dice),
             Self::Code(choice, marks) => code(text, choice, marks).map(Value::Parts),
-            Self::Several(_) if number::is_date(text) && text.contains(char::is_alphabetic) => Err(number::date_error(text)),
+            Self::Several(_) if number::is_date(text) && text.contains(char::is_alphabetic) => {
+                Err(number::date_error(text))
+            }
             Self::Several(count) => {
                 let wanted = format!("{count} whole numbers with `/` between them");
-                let parts: Vec<i64> = text.split('/').map(|part| whole(part.trim(), text, &wanted)).collect::<Result<_>>()?;
+                let parts: Vec<i64> =
+                    text.split('/').map(|part| whole(part.trim(), text, &wanted)).collect::<Result<_>>()?;
                 if parts.len() == *count { Ok(Value::Parts(parts)) } else { Err(unreadable(text, &wanted)) }
             }
             Self::Needed(_) if matches!(text.as_str(), "-" | "--" | "---") => Ok(Value::Needed(Vec::new())),
@@ -182,10 +187,14 @@ pub fn dice(text: &str) -> Result<Dice> {
     }
     if let Some(&[low, high]) = numbers('-').as_deref().filter(|ends| ends.is_sorted()) {
         let dice = Dice::from_text(&format!("d{}", u64::from(high - low) + 1))?.plus(i64::from(low) - 1)?;
-        return two_ways(format!("write `{dice}` for any number from {low} to {high}, or the result of the subtraction"));
+        return two_ways(format!(
+            "write `{dice}` for any number from {low} to {high}, or the result of the subtraction"
+        ));
     }
     if text.contains('/') && text.split('/').all(|part| crate::dice::starts_roll(part.trim())) {
-        return two_ways("to divide by a roll, put it in brackets; for one roll or another, use two columns".to_owned());
+        return two_ways(
+            "to divide by a roll, put it in brackets; for one roll or another, use two columns".to_owned(),
+        );
     }
     Dice::parse(&Source::line("the cell", text))
 }

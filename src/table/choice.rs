@@ -68,9 +68,11 @@ impl Choice {
 
     /// The error for a label that is not one of these. `owner` is the stat or the axis that was given it.
     pub fn refuse(&self, owner: &str, label: &str) -> Diagnostic {
-        Diagnostic::new(format!("`{owner}` has no value `{label}`"))
-            .suggest(label, self.labels())
-            .note(format!("{} allow: {}", self.origin(), names::list(self.labels())))
+        Diagnostic::new(format!("`{owner}` has no value `{label}`")).suggest(label, self.labels()).note(format!(
+            "{} allow: {}",
+            self.origin(),
+            names::list(self.labels())
+        ))
     }
 }
 

@@ -88,7 +88,8 @@ impl Frame {
     pub fn standard(axes: Vec<Axis>) -> Self {
         let rows = (0..axes[0].labels.len()).map(|label| vec![label]).collect();
         let columns = axes[1..].iter().fold(vec![vec![]], |columns: Vec<Vec<usize>>, axis| {
-            let extended = |column: Vec<usize>| (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat());
+            let extended =
+                |column: Vec<usize>| (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat());
             columns.into_iter().flat_map(extended).collect()
         });
         Self { left: vec![0], top: (1..axes.len()).collect(), rows, columns, axes }

@@ -12,7 +12,8 @@ pub fn whole(text: &str) -> Option<Result<i64, Diagnostic>> {
     }
     let error = |message: String, hint: String| Some(Err(Diagnostic::new(message).hint(hint)));
     if decimals.len() == 3 && digits.len() <= 3 && !digits.starts_with('0') {
-        let both = format!("write `{digits}{decimals}` if the mark parts thousands, or `{digits}` if it is a decimal point");
+        let both =
+            format!("write `{digits}{decimals}` if the mark parts thousands, or `{digits}` if it is a decimal point");
         return error(format!("`{text}` can be read two ways"), both);
     }
     if decimals.bytes().any(|byte| byte != b'0') {
@@ -51,7 +52,8 @@ pub(super) fn is_date(text: &str) -> bool {
     let named = numbers > 0 && numbers + 1 == parts.len() && parts.iter().any(is_month);
     let numeric = only_numbers && numbers >= 3 && has_year && ['-', '/', '.'].into_iter().any(three_parts);
     let clock = text.contains(':') && (text.ends_with("am") || text.ends_with("pm")) && numbers + 1 >= parts.len();
-    let padded = only_numbers && text.contains(':') && parts.iter().any(|part| part.len() == 2 && part.starts_with('0'));
+    let padded =
+        only_numbers && text.contains(':') && parts.iter().any(|part| part.len() == 2 && part.starts_with('0'));
     named || numeric || clock || padded
 }
 

@@ -44,6 +44,8 @@ impl Budget {
 
     /// The error for something that is too large for [`Budget::MOST`].
     pub fn refusal(what: &str) -> Diagnostic {
-        Diagnostic::new(format!("{what} is too large to solve exactly: it is past the limit of about 20 seconds and 2 GB of work"))
+        Diagnostic::new(format!(
+            "{what} is too large to solve exactly: it is past the limit of about 20 seconds and 2 GB of work"
+        ))
     }
 }

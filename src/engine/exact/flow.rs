@@ -100,7 +100,13 @@ impl Flow {
         Ok(())
     }
 
-    fn goes_on(&self, graph: &mut Graph, (node, mass): (NodeId, f64), at_limit: bool, pruning: Pruning) -> Result<bool, Stop> {
+    fn goes_on(
+        &self,
+        graph: &mut Graph,
+        (node, mass): (NodeId, f64),
+        at_limit: bool,
+        pruning: Pruning,
+    ) -> Result<bool, Stop> {
         match pruning {
             Pruning::Negligible { below, in_all } if mass < below && self.cut + mass < in_all => Ok(false),
             Pruning::Negligible { .. } => graph.open(node, at_limit).map(|()| true),

@@ -138,7 +138,10 @@ impl<'a> Graph<'a> {
     /// What each of [`Graph::tallies`] adds to a series.
     pub fn steps(&self, series: &[usize]) -> Vec<i64> {
         let counts = |counter: u32| series.binary_search(&(counter as usize)).is_ok();
-        self.tallies.iter().map(|tallies| tallies.iter().filter(|tally| counts(tally.0)).map(|tally| tally.1).sum()).collect()
+        self.tallies
+            .iter()
+            .map(|tallies| tallies.iter().filter(|tally| counts(tally.0)).map(|tally| tally.1).sum())
+            .collect()
     }
 
     /// None until the node has been opened.

@@ -37,7 +37,9 @@ pub fn solve(fight: &Fight, budget: Budget) -> Result<Option<Solution>> {
         Ok((replay::distributions(&graph, &flow)?, flow.means(&graph), flow.cut))
     };
     match attempt() {
-        Ok((series, means, cut)) => Ok(Some(Solution { outcome: super::outcome(fight, Method::Exact { cut }, &series)?, means })),
+        Ok((series, means, cut)) => {
+            Ok(Some(Solution { outcome: super::outcome(fight, Method::Exact { cut }, &series)?, means }))
+        }
         Err(Stop::Spent) => Ok(None),
         Err(Stop::Fault(stumble)) => Err(stumble.diagnostic(fight)),
     }

@@ -31,29 +31,49 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, St
     budget.keep(8 * graph.tallies.len() * graph.fight.series.len())?;
     // Series that take the same steps everywhere are one series.
     let mut distinct = IndexSet::new();
-    let places: Vec<usize> = graph.fight.series.iter().map(|series| distinct.insert_full(graph.steps(series)).0).collect();
+    let places: Vec<usize> =
+        graph.fight.series.iter().map(|series| distinct.insert_full(graph.steps(series)).0).collect();
     let distinct: Vec<Vec<i64>> = distinct.into_iter().collect();
-    let (in_play, at_end, spent) = (flow.uses(graph, |to| to != END), flow.uses(graph, |to| to == END), AtomicU64::new(0));
-    let spend = |work: usize| (spent.fetch_add(work as u64, Ordering::Relaxed) + work as u64 <= budget.work).then_some(()).ok_or(Stop::Spent);
-    let solve = |steps: &Vec<i64>| match steps.iter().zip(&in_play).filter(|(_, uses)| **uses > 0.0).map(|(step, _)| step.unsigned_abs()).max() {
+    let (in_play, at_end, spent) =
+        (flow.uses(graph, |to| to != END), flow.uses(graph, |to| to == END), AtomicU64::new(0));
+    let spend = |work: usize| {
+        (spent.fetch_add(work as u64, Ordering::Relaxed) + work as u64 <= budget.work).then_some(()).ok_or(Stop::Spent)
+    };
+    let solve = |steps: &Vec<i64>| match steps
+        .iter()
+        .zip(&in_play)
+        .filter(|(_, uses)| **uses > 0.0)
+        .map(|(step, _)| step.unsigned_abs())
+        .max()
+    {
         None | Some(0) => Ok(steps.iter().copied().zip(at_end.iter().copied()).collect()),
-        Some(_) if steps.iter().all(|step| step.unsigned_abs() <= LARGEST_DENSE_STEP) => replay::<Dense>(graph, flow, steps, spend),
+        Some(_) if steps.iter().all(|step| step.unsigned_abs() <= LARGEST_DENSE_STEP) => {
+            replay::<Dense>(graph, flow, steps, spend)
+        }
         Some(_) => replay::<Sparse>(graph, flow, steps, spend),
     };
-    let shares = (0..AT_ONCE).into_par_iter().map(|first| distinct.iter().skip(first).step_by(AT_ONCE).map(solve).collect());
+    let shares =
+        (0..AT_ONCE).into_par_iter().map(|first| distinct.iter().skip(first).step_by(AT_ONCE).map(solve).collect());
     let shares: Vec<Vec<Distribution>> = shares.collect::<Result<_, Stop>>()?;
     Ok(places.into_iter().map(|place| shares[place % AT_ONCE][place / AT_ONCE].normalized()).collect())
 }
 
-fn replay<C: Chances>(graph: &Graph, flow: &Flow, steps: &[i64], spend: impl Fn(usize) -> Result<(), Stop>) -> Result<Distribution, Stop> {
+fn replay<C: Chances>(
+    graph: &Graph,
+    flow: &Flow,
+    steps: &[i64],
+    spend: impl Fn(usize) -> Result<(), Stop>,
+) -> Result<Distribution, Stop> {
     // A node borrows a histogram while probability waits at it. Histogram 0 stands for none.
-    let (mut borrowed, mut histograms) = (vec![0_u32; graph.size()], vec![C::default(), C::certain_zero(), C::default()]);
+    let (mut borrowed, mut histograms) =
+        (vec![0_u32; graph.size()], vec![C::default(), C::certain_zero(), C::default()]);
     (borrowed[START as usize], borrowed[END as usize]) = (1, 2);
     let (mut free, mut taken, mut bytes) = (Vec::new(), Vec::new(), 0);
     for batch in &flow.batches {
         let mut work = 50;
         taken.clear();
-        taken.extend(batch.nodes.iter().chain(&batch.dropped).map(|node| std::mem::take(&mut borrowed[*node as usize])));
+        taken
+            .extend(batch.nodes.iter().chain(&batch.dropped).map(|node| std::mem::take(&mut borrowed[*node as usize])));
         for (at, &own) in taken.iter().enumerate() {
             let mut source = std::mem::take(&mut histograms[own as usize]);
             let each = source.seal();
@@ -123,7 +143,8 @@ impl Chances for Dense {
         while self.chances.len() > 1 && self.chances.last().is_some_and(|chance| *chance < 1e-200) {
             self.chances.pop();
         }
-        let lost = self.chances[..self.chances.len().saturating_sub(1)].iter().take_while(|chance| **chance < 1e-200).count();
+        let lost =
+            self.chances[..self.chances.len().saturating_sub(1)].iter().take_while(|chance| **chance < 1e-200).count();
         if lost > 0 {
             self.chances.drain(..lost);
             self.low += lost as i64;

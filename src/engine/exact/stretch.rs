@@ -76,7 +76,13 @@ impl Host for Inside<'_> {
 
 impl Stretches {
     /// What comes of the roll at `start`, with these slots. They are left in disorder.
-    pub fn results(&mut self, (fight, live): (&Fight, &Liveness), start: usize, slots: &mut [i64], budget: &mut Budget) -> Result<Arc<Results>, Stop> {
+    pub fn results(
+        &mut self,
+        (fight, live): (&Fight, &Liveness),
+        start: usize,
+        slots: &mut [i64],
+        budget: &mut Budget,
+    ) -> Result<Arc<Results>, Stop> {
         let stretch = self.by_start.entry(start).or_insert_with(|| Stretch::new(fight, live, start));
         self.key.clear();
         self.key.extend(stretch.inputs.iter().map(|slot| slots[*slot]));
@@ -85,7 +91,9 @@ impl Stretches {
         }
         budget.spend(10 * stretch.is_inside.len())?;
         let results = Arc::new(stretch.explore((fight, live), start, slots, &mut self.odds, budget)?);
-        budget.keep(150 + 8 * self.key.len() + results.ways.iter().map(|way| 60 + 16 * way.written.len()).sum::<usize>())?;
+        budget.keep(
+            150 + 8 * self.key.len() + results.ways.iter().map(|way| 60 + 16 * way.written.len()).sum::<usize>(),
+        )?;
         stretch.results.insert(self.key.clone(), Arc::clone(&results));
         Ok(results)
     }
@@ -162,14 +170,22 @@ impl Stretch {
 }
 
 /// Dice are kept under their number, and a plain die under its faces with the sign turned.
-fn odds_of(fight: &Fight, op: Op, slots: &[i64], known: &mut FxHashMap<i64, Arc<Odds>>, budget: &mut Budget) -> Result<Arc<Odds>, Stop> {
+fn odds_of(
+    fight: &Fight,
+    op: Op,
+    slots: &[i64],
+    known: &mut FxHashMap<i64, Arc<Odds>>,
+    budget: &mut Budget,
+) -> Result<Arc<Odds>, Stop> {
     let operand = op.operands().map(|slot| slots[slot as usize]).sum::<i64>();
     let key = if let Op::Die { .. } = op { -operand.max(1) } else { operand };
     if let Some(odds) = known.get(&key) {
         return Ok(Arc::clone(odds));
     }
     let odds = match key {
-        ..0 => Odds { distribution: (1..=-key).map(|face| (face, -1.0 / key as f64)).collect::<Distribution>(), cut: 0.0 },
+        ..0 => {
+            Odds { distribution: (1..=-key).map(|face| (face, -1.0 / key as f64)).collect::<Distribution>(), cut: 0.0 }
+        }
         dice => fight.stock.dice_at(dice).odds(&mut budget.work).ok_or(Stop::Spent)?,
     };
     budget.keep(16 * odds.distribution.points().len())?;

@@ -31,7 +31,8 @@ pub fn add_table(columns: &mut Vec<Column>, outcomes: &[(u32, f64)]) -> u32 {
     columns.extend((0..count).map(|at| Column { threshold: 0, outcomes: [outcome(at); 2] }));
     let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..count).partition(|at| words[*at] < 1 << shift);
     while let (Some(at), Some(&donor)) = (short.pop(), tall.last()) {
-        columns[first + at] = Column { threshold: ((at as u64) << shift) + words[at] as u64, outcomes: [outcome(at), outcome(donor)] };
+        columns[first + at] =
+            Column { threshold: ((at as u64) << shift) + words[at] as u64, outcomes: [outcome(at), outcome(donor)] };
         words[donor] -= (1 << shift) - words[at];
         if words[donor] < 1 << shift {
             short.extend(tall.pop());

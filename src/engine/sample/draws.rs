@@ -35,7 +35,10 @@ impl Draws {
         }
         for lane in 0..LANES {
             let state = generator.state();
-            self.lanes.iter_mut().zip(state.as_chunks().0).for_each(|(words, bytes)| words[lane] = u64::from_le_bytes(*bytes));
+            self.lanes
+                .iter_mut()
+                .zip(state.as_chunks().0)
+                .for_each(|(words, bytes)| words[lane] = u64::from_le_bytes(*bytes));
             generator.jump();
         }
         self.next = self.words.len();

@@ -72,7 +72,9 @@ impl<'a> Sampler<'a> {
     pub fn new(fight: &'a Fight, stream: Stream, trials: u64, forced: Option<Path>) -> Result<Self> {
         let dice = DiceTables::new(&fight.stock);
         let pilot = Pilot::fly(fight, &dice, stream, trials).map_err(|stumble| stumble.diagnostic(fight))?;
-        let machine = |budget: Budget| Machine::build(fight, &pilot, trials, budget).map(|machine| Prepared::Machine(Box::new(machine)));
+        let machine = |budget: Budget| {
+            Machine::build(fight, &pilot, trials, budget).map(|machine| Prepared::Machine(Box::new(machine)))
+        };
         let native = || Native::compile(fight, &dice).map(Prepared::Native);
         let method = match forced {
             Some(Path::Walk) => Some(Prepared::Walk),
@@ -83,8 +85,10 @@ impl<'a> Sampler<'a> {
                 .or_else(|| pilot.is_worth_compiling(fight, trials).then(native).flatten())
                 .or(Some(Prepared::Interpreter)),
         };
-        let method = method.ok_or_else(|| Diagnostic::new("this fight cannot be sampled that way").hint("leave out `--engine`"))?;
-        let (chunk, histograms) = (pilot.chunk(matches!(method, Prepared::Machine(_))), vec![Histogram::default(); fight.series.len()]);
+        let method = method
+            .ok_or_else(|| Diagnostic::new("this fight cannot be sampled that way").hint("leave out `--engine`"))?;
+        let (chunk, histograms) =
+            (pilot.chunk(matches!(method, Prepared::Machine(_))), vec![Histogram::default(); fight.series.len()]);
         Ok(Self { fight, stream, dice, method, chunk, chunks_drawn: 0, trials: 0, histograms })
     }
 
@@ -104,7 +108,8 @@ impl<'a> Sampler<'a> {
                 && chunk < chunks
             {
                 let size = self.chunk.min(trials - chunk * self.chunk);
-                let played = worker.play(self.chunks_drawn + chunk, size).map_err(|stumble| stumble.diagnostic(self.fight));
+                let played =
+                    worker.play(self.chunks_drawn + chunk, size).map_err(|stumble| stumble.diagnostic(self.fight));
                 if let Err(error) = played.and_then(|()| self.check_values(worker.histograms())) {
                     has_failed.store(true, Ordering::Relaxed);
                     return Err((chunk, error));
@@ -114,7 +119,8 @@ impl<'a> Sampler<'a> {
             Ok(worker.finish())
         };
         let shares: Vec<_> = (0..chunks.min(rayon::current_num_threads() as u64)).into_par_iter().map(share).collect();
-        if let Some((_, error)) = shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(chunk, _)| *chunk) {
+        if let Some((_, error)) = shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(chunk, _)| *chunk)
+        {
             return Err(error.clone());
         }
         for share in shares.into_iter().flatten() {
@@ -132,7 +138,11 @@ impl<'a> Sampler<'a> {
     fn worker(&self) -> Box<dyn Worker + '_> {
         let player = |native| Player::new(self.fight, &self.dice, self.stream, native);
         match &self.method {
-            Prepared::Walk => Box::new(Walking { sampler: self, walker: Walker::new(self.fight), histograms: vec![Histogram::default(); self.histograms.len()] }),
+            Prepared::Walk => Box::new(Walking {
+                sampler: self,
+                walker: Walker::new(self.fight),
+                histograms: vec![Histogram::default(); self.histograms.len()],
+            }),
             Prepared::Interpreter => Box::new(player(None)),
             Prepared::Native(native) => Box::new(player(Some(native))),
             Prepared::Machine(machine) => machine.worker(player(None)),
@@ -156,7 +166,10 @@ impl Worker for Walking<'_> {
         let Sampler { fight, stream, chunk: size, .. } = self.sampler;
         for trial in 0..trials {
             self.walker.try_play(stream.seed, (stream.number << 44) + chunk * size + trial)?;
-            self.histograms.iter_mut().zip(&fight.series).for_each(|(histogram, series)| histogram.add(self.walker.sum(series), 1));
+            self.histograms
+                .iter_mut()
+                .zip(&fight.series)
+                .for_each(|(histogram, series)| histogram.add(self.walker.sum(series), 1));
         }
         Ok(())
     }

@@ -71,7 +71,8 @@ impl Host for Counting<'_> {
 impl Pilot {
     pub fn fly(fight: &Fight, dice: &DiceTables, stream: Stream, trials: u64) -> Result<Self, Stumble> {
         let mut pilot = Self { highest: vec![0; fight.series.len()], ..Self::default() };
-        let (mut draws, mut slots, mut counters) = (Draws::default(), fight.code.slots.clone(), vec![0; fight.counters.count]);
+        let (mut draws, mut slots, mut counters) =
+            (Draws::default(), fight.code.slots.clone(), vec![0; fight.counters.count]);
         draws.seek(stream, OWN_CHUNK);
         while pilot.trials < trials.div_ceil(16).clamp(1, MOST_TRIALS) && pilot.ops < MOST_OPS {
             counters.fill(0);

@@ -55,11 +55,25 @@ impl<'a> Player<'a> {
     pub fn new(fight: &'a Fight, dice: &'a DiceTables, stream: Stream, native: Option<&'a Native>) -> Self {
         let counters = vec![0; BATCH_WORDS.next_multiple_of(fight.counters.count)];
         let histograms = vec![Histogram::default(); fight.series.len()];
-        Self { fight, stream, draws: Draws::default(), slots: fight.code.slots.clone(), histograms, dice, native, counters }
+        Self {
+            fight,
+            stream,
+            draws: Draws::default(),
+            slots: fight.code.slots.clone(),
+            histograms,
+            dice,
+            native,
+            counters,
+        }
     }
 
     /// Finishes a trial from the state in the slots, and records it with what each series had come to before.
-    pub fn resume(&mut self, place: Option<usize>, rounds: i64, so_far: impl Iterator<Item = i64>) -> Result<(), Stumble> {
+    pub fn resume(
+        &mut self,
+        place: Option<usize>,
+        rounds: i64,
+        so_far: impl Iterator<Item = i64>,
+    ) -> Result<(), Stumble> {
         let counters = &mut self.counters[..self.fight.counters.count];
         counters.fill(0);
         if let Some(place) = place {

@@ -64,7 +64,11 @@ impl Binder<'_> {
     }
 
     /// The result without any code: of constants, or of lookups that can be combined into one.
-    fn fold<const N: usize>(&mut self, values: [&Value; N], combine: impl Fn([i64; N]) -> Option<i64>) -> Option<Value> {
+    fn fold<const N: usize>(
+        &mut self,
+        values: [&Value; N],
+        combine: impl Fn([i64; N]) -> Option<i64>,
+    ) -> Option<Value> {
         let size = values.iter().filter_map(|value| value.source()).map(|(_, domain)| domain.bounds.size()).max();
         let is_worth_it = size.is_none_or(|size| {
             let is_lookup = values.iter().any(|value| matches!(value, Value::Mapped(_)));
@@ -86,7 +90,11 @@ fn unchanged(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
         _ => false,
     };
     let keeps_left = matches!((operator, b.constant()), (Subtract, Some(0)) | (Divide, Some(1)));
-    if keeps_left || keeps(a.bounds(), b.bounds()) { Some(a.clone()) } else { keeps(b.bounds(), a.bounds()).then(|| b.clone()) }
+    if keeps_left || keeps(a.bounds(), b.bounds()) {
+        Some(a.clone())
+    } else {
+        keeps(b.bounds(), a.bounds()).then(|| b.clone())
+    }
 }
 
 fn result(operator: Operator, a: Known, b: Known) -> Known {

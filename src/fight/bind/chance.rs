@@ -57,13 +57,15 @@ impl<'a> Binder<'a> {
     pub(super) fn meets(&mut self, cell: &'a Expr, bonus: &'a Expr) -> Option<Value> {
         let Type::Needed(contest) = cell.ty else { return self.expr(cell) };
         let (contest, needed, bonus) = (&self.program.contests[contest], self.expr(cell)?, self.expr(bonus)?);
-        let (eases, passes) = if contest.under { (Operator::Add, Operator::AtMost) } else { (Operator::Subtract, Operator::AtLeast) };
+        let (eases, passes) =
+            if contest.under { (Operator::Add, Operator::AtMost) } else { (Operator::Subtract, Operator::AtLeast) };
         let dice = Value::Constant(self.learned.stock.add_dice(&contest.dice));
         let rolls = self.map(&needed, |binder, needed| binder.learned.stock.list(needed).len() as i64);
         let mut met = self.math_with(Operator::Greater, &rolls, 0);
         for at in 0..rolls.bounds().high {
             let attempt = |binder: &mut Self| {
-                let (number, bonus) = (binder.item(&needed, at as usize), if at == 0 { &bonus } else { &Value::Constant(0) });
+                let (number, bonus) =
+                    (binder.item(&needed, at as usize), if at == 0 { &bonus } else { &Value::Constant(0) });
                 let (eased, roll) = (binder.checked(eases, &number, bonus, &cell.span)?, binder.roll(&dice));
                 let met = binder.math(passes, &roll, &eased);
                 binder.tell(Note::Meets, &[&eased, bonus, &met]);
@@ -111,11 +113,15 @@ impl<'a> Binder<'a> {
     pub(super) fn new_deck(&mut self, deck: usize) -> Option<Deck> {
         let (name, table) = (&self.program.decks[deck].name, self.program.decks[deck].table);
         let cards = 0..self.program.tables[table].cells.len();
-        let full: Vec<i64> = cards.map(|card| self.settle(0, |binder| Some(binder.read_cell(table, &card.into(), 0)))).collect::<Option<_>>()?;
+        let full: Vec<i64> = cards
+            .map(|card| self.settle(0, |binder| Some(binder.read_cell(table, &card.into(), 0))))
+            .collect::<Option<_>>()?;
         let most = limits::FACES.most as i64;
         if full.iter().any(|count| !(0..=most).contains(count)) || full.iter().sum::<i64>() > most {
-            let error = Diagnostic::new(format!("the deck `{name}` has a count below 0, or is past the limit of {most} cards"));
-            return self.refuse(error.hint(format!("mend the counts in `{}`", self.program.tables[table].origin.short())));
+            let error =
+                Diagnostic::new(format!("the deck `{name}` has a count below 0, or is past the limit of {most} cards"));
+            return self
+                .refuse(error.hint(format!("mend the counts in `{}`", self.program.tables[table].origin.short())));
         }
         Some(Deck { cards: self.array(full.clone()), left: self.array([full.iter().sum()]).first, full })
     }
@@ -125,7 +131,8 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn draw(&mut self, number: usize, span: &Span) -> Option<Value> {
-        let (deck, left, name) = (self.state.decks[number].clone(), self.cards_left(number), &self.program.decks[number].name);
+        let (deck, left, name) =
+            (self.state.decks[number].clone(), self.cards_left(number), &self.program.decks[number].name);
         let left = self.within(left, Bounds::new(1, i64::MAX), span, || Cause::EmptyDeck(name.clone()))?;
         let (fewer, place) = (self.math_with(Operator::Subtract, &left, 1), self.die(&left));
         self.copy(deck.left, &fewer);

@@ -52,7 +52,10 @@ impl Binder<'_> {
 
     /// What a slot holds now.
     pub(super) fn read(&mut self, from: Slot, known: Known) -> Value {
-        known.bounds.constant().map_or_else(|| Value::Held(self.compute(|to| Op::Copy { to, from }), known), Value::Constant)
+        known
+            .bounds
+            .constant()
+            .map_or_else(|| Value::Held(self.compute(|to| Op::Copy { to, from }), known), Value::Constant)
     }
 
     pub(super) fn load(&mut self, array: Array, index: &Value, known: Known) -> Value {
@@ -137,7 +140,13 @@ impl Binder<'_> {
     }
 
     /// The value, which is a mistake outside the bounds.
-    pub(super) fn within(&mut self, value: Value, bounds: Bounds, span: &Span, cause: impl FnOnce() -> Cause) -> Option<Value> {
+    pub(super) fn within(
+        &mut self,
+        value: Value,
+        bounds: Bounds,
+        span: &Span,
+        cause: impl FnOnce() -> Cause,
+    ) -> Option<Value> {
         if bounds.covers(value.bounds()) {
             return Some(value);
         }

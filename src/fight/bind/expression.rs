@@ -36,9 +36,13 @@ impl<'a> Binder<'a> {
                 let value = self.expr(value)?;
                 self.within(value, *bounds, span, || Cause::Range(what.clone(), bounds.to_string()))
             }
-            Kind::Lookup(items, key) => self.expr(key).map(|key| self.map(&key, |_, key| items.get(key as usize).map_or(0, |item| *item))),
+            Kind::Lookup(items, key) => {
+                self.expr(key).map(|key| self.map(&key, |_, key| items.get(key as usize).map_or(0, |item| *item)))
+            }
             Kind::Locate(table, keys) => self.locate(*table, keys),
-            Kind::Read(table, located, column) => self.expr(located).map(|located| self.read_cell(*table, &located, *column)),
+            Kind::Read(table, located, column) => {
+                self.expr(located).map(|located| self.read_cell(*table, &located, *column))
+            }
             Kind::Part(whole, part) => self.expr(whole).map(|whole| self.item(&whole, *part)),
             Kind::Meets(needed, bonus) => self.meets(needed, bonus),
             Kind::Roll(dice) => self.expr(dice).map(|dice| self.roll(&dice)),
@@ -68,7 +72,8 @@ impl<'a> Binder<'a> {
             Kind::Return(value) => self.expr(value).and_then(|value| self.jump(self.context.give, value)),
             Kind::Require(test, message) => {
                 let holds = self.expr(test)?;
-                self.within(holds, Bounds::only(1), &test.span, || Cause::Requirement(message.clone())).map(|_| Value::NOTHING)
+                self.within(holds, Bounds::only(1), &test.span, || Cause::Requirement(message.clone()))
+                    .map(|_| Value::NOTHING)
             }
             Kind::Say(pieces) => self.say(pieces),
         }
@@ -87,7 +92,8 @@ impl<'a> Binder<'a> {
     fn or_else(&mut self, value: &'a Expr, otherwise: &'a Expr) -> Option<Value> {
         let value = self.expr(value)?;
         let is_there = self.math_with(Operator::Differs, &value, NOBODY);
-        let narrowed = |binder: &mut Self| Some(binder.assume(value.clone(), value.known().meet(Bounds::new(0, i64::MAX))?));
+        let narrowed =
+            |binder: &mut Self| Some(binder.assume(value.clone(), value.known().meet(Bounds::new(0, i64::MAX))?));
         self.choose(&is_there, narrowed, |binder| binder.expr(otherwise))
     }
 
@@ -96,7 +102,10 @@ impl<'a> Binder<'a> {
         let values: Vec<Value> = values.iter().map(|value| self.expr(value)).collect::<Option<_>>()?;
         rule.parameters.iter().zip(values).for_each(|((local, ..), value)| self.name(*local, value));
         self.leavable(|binder, give| {
-            binder.within_context(|context| (context.rule, context.give) = (Some(rule.name.as_str()), give), |binder| binder.expr(&rule.body))
+            binder.within_context(
+                |context| (context.rule, context.give) = (Some(rule.name.as_str()), give),
+                |binder| binder.expr(&rule.body),
+            )
         })
     }
 
@@ -114,7 +123,8 @@ impl<'a> Binder<'a> {
         let too_large = || Cause::Range("the amount that is added to a tally".to_owned(), TALLY_AMOUNTS.to_string());
         let amount = self.within(amount, TALLY_AMOUNTS, span, too_large)?;
         self.tell(Note::Tally(tally), &[&figure, &amount]);
-        let counter = self.map(&figure, |binder, figure| binder.counters.tally(binder.cast.unit_of(figure as usize), tally) as i64);
+        let counter = self
+            .map(&figure, |binder, figure| binder.counters.tally(binder.cast.unit_of(figure as usize), tally) as i64);
         self.tally(counter, amount);
         Some(Value::NOTHING)
     }

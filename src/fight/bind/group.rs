@@ -67,10 +67,16 @@ impl Members {
 
 impl Binder<'_> {
     pub(super) fn describe(&mut self, description: Description) -> Members {
-        let fits = |side: usize| description.side.as_ref().is_none_or(|(wanted, is_on)| wanted.known().values().any(|it| (it == side as i64) == *is_on));
+        let fits = |side: usize| {
+            description
+                .side
+                .as_ref()
+                .is_none_or(|(wanted, is_on)| wanted.known().values().any(|it| (it == side as i64) == *is_on))
+        };
         let units = self.cast.units.iter().filter(|unit| fits(unit.side));
         let left_out = description.without.as_ref().and_then(Value::constant);
-        let candidates: Vec<usize> = units.flat_map(|unit| unit.figures.clone()).filter(|figure| Some(*figure as i64) != left_out).collect();
+        let candidates: Vec<usize> =
+            units.flat_map(|unit| unit.figures.clone()).filter(|figure| Some(*figure as i64) != left_out).collect();
         self.learned.work += candidates.len() as u64;
         let mut members = Members { candidates, are_sides: false, words: Words::Lazy(description) };
         if self.cast.figures() <= WORD {
@@ -81,7 +87,11 @@ impl Binder<'_> {
 
     pub(super) fn all_sides(&self) -> Members {
         let sides = 0..self.cast.sides.len();
-        let words = if sides.end <= WORD { Words::One(Value::Constant(mask(sides.clone(), 0))) } else { Words::Lazy(Description::default()) };
+        let words = if sides.end <= WORD {
+            Words::One(Value::Constant(mask(sides.clone(), 0)))
+        } else {
+            Words::Lazy(Description::default())
+        };
         Members { candidates: sides.collect(), are_sides: true, words }
     }
 
@@ -105,18 +115,23 @@ impl Binder<'_> {
         };
         if let Some((side, is_on)) = &description.side {
             let (first, words) = (at.bounds().low, at.bounds().size() as i64);
-            let (row, column) = (self.math_with(Operator::Multiply, side, words), self.math_with(Operator::Subtract, at, first));
+            let (row, column) =
+                (self.math_with(Operator::Multiply, side, words), self.math_with(Operator::Subtract, at, first));
             let both = self.math(Operator::Add, &row, &column);
             let on_side = self.map(&both, |binder, both| {
                 let (side, word) = ((both / words) as usize, (first + both % words) as usize);
                 let figures = word * WORD..binder.cast.figures().min((word + 1) * WORD);
-                mask(figures.filter(|figure| (binder.cast.units[binder.cast.unit_of(*figure)].side == side) == *is_on), word)
+                mask(
+                    figures.filter(|figure| (binder.cast.units[binder.cast.unit_of(*figure)].side == side) == *is_on),
+                    word,
+                )
             });
             bits = self.math(Operator::And, &bits, &on_side);
         }
         if let Some(figure) = &description.without {
             let (word, bit) = self.bit(figure);
-            let (is_here, others) = (self.math(Operator::Equal, &word, at), self.math_with(Operator::Xor, &bit, i64::MAX));
+            let (is_here, others) =
+                (self.math(Operator::Equal, &word, at), self.math_with(Operator::Xor, &bit, i64::MAX));
             let kept = self.select(&is_here, &others, &Value::Constant(i64::MAX));
             bits = self.math(Operator::And, &bits, &kept);
         }
@@ -147,7 +162,8 @@ impl Binder<'_> {
         if let Some(only) = known.bounds.constant() {
             return Value::Constant(only);
         }
-        let (first, place) = (self.math_with(Operator::Multiply, at, WORD as i64), self.math(Operator::NthBit, bits, below));
+        let (first, place) =
+            (self.math_with(Operator::Multiply, at, WORD as i64), self.math(Operator::NthBit, bits, below));
         let member = self.math(Operator::Add, &first, &place);
         self.assume(member, known)
     }
@@ -180,7 +196,10 @@ impl Binder<'_> {
                     binder.forever(size.1, |binder| {
                         let bits = binder.get(rest);
                         binder.jump_unless(&bits, done)?;
-                        let (member, less) = (binder.member((at, &bits), &Value::Constant(0), known), binder.math_with(Operator::Subtract, &bits, 1));
+                        let (member, less) = (
+                            binder.member((at, &bits), &Value::Constant(0), known),
+                            binder.math_with(Operator::Subtract, &bits, 1),
+                        );
                         let others = binder.math(Operator::And, &bits, &less);
                         binder.put(rest, &others);
                         body(binder, member)
@@ -194,7 +213,8 @@ impl Binder<'_> {
     /// The body for each figure of a unit or of the fight, standing or not.
     pub(super) fn each_figure(&mut self, unit: Option<usize>, size: Size, body: Body<Self>) -> Option<Value> {
         let all = unit.map_or(0..self.cast.figures(), |unit| self.cast.units[unit].figures.clone());
-        let members = Members { candidates: all.collect(), are_sides: false, words: Words::Lazy(Description::default()) };
+        let members =
+            Members { candidates: all.collect(), are_sides: false, words: Words::Lazy(Description::default()) };
         for run in self.runs(&members, size.0) {
             self.counting((&run.start.into(), &(run.end - 1).into()), size, &mut *body)?;
         }
@@ -204,12 +224,16 @@ impl Binder<'_> {
     /// The parts of a set that each get code of their own, in which their stats are constants.
     fn runs(&self, members: &Members, weight: u64) -> Vec<Range<usize>> {
         let is_small = |copies: usize| copies <= MOST_COPIES && copies as u64 * weight <= SMALL_LOOP;
-        let units = self.cast.units.iter().map(|unit| unit.figures.clone()).filter(|run| !members.within(run).is_empty());
+        let units =
+            self.cast.units.iter().map(|unit| unit.figures.clone()).filter(|run| !members.within(run).is_empty());
         let units: Vec<_> = units.collect();
-        let by_unit = !members.are_sides && (is_small(units.len()) || (!self.context.in_turn && units.len() <= MOST_COPIES));
+        let by_unit =
+            !members.are_sides && (is_small(units.len()) || (!self.context.in_turn && units.len() <= MOST_COPIES));
         match members.candidates.len() {
             0 => Vec::new(),
-            count if self.unrolls && is_small(count) => members.candidates.iter().map(|member| *member..member + 1).collect(),
+            count if self.unrolls && is_small(count) => {
+                members.candidates.iter().map(|member| *member..member + 1).collect()
+            }
             _ if self.unrolls && by_unit => units,
             _ => vec![members.whole()],
         }

@@ -156,7 +156,12 @@ impl<'a> Binder<'a> {
     fn new(muster: &'a Muster, style: Style, unrolls: bool, learned: Learned) -> Self {
         let (program, counters) = (&*muster.rules.program, Counters::new(&muster.cast, &muster.rules, style));
         let readable = muster.rules.tables.iter().map(|table| vec![false; table.cells.len()]).collect();
-        let findings = Findings { read: FxHashSet::default(), readable, tallied: vec![false; counters.count], can_fall: Vec::new() };
+        let findings = Findings {
+            read: FxHashSet::default(),
+            readable,
+            tallied: vec![false; counters.count],
+            can_fall: Vec::new(),
+        };
         Self {
             muster,
             program,

@@ -50,7 +50,8 @@ impl<'a> Binder<'a> {
                 if pick == Pick::First && query.rank.is_none() && !filters.is_empty() {
                     return binder.first_that_fits(&members, query.member, filters, span);
                 }
-                let members = if filters.is_empty() { members } else { binder.sift(members, query.member, filters, span)? };
+                let members =
+                    if filters.is_empty() { members } else { binder.sift(members, query.member, filters, span)? };
                 match (pick, &query.rank) {
                     (Pick::Count, _) => binder.count(&members, &members.whole(), span),
                     (Pick::Random, _) => binder.any_member(&members, span),
@@ -90,7 +91,12 @@ impl<'a> Binder<'a> {
     }
 
     /// The bits of the candidates that pass a filter, and those that may, if that takes no code.
-    fn judge_beforehand(&mut self, candidates: &[usize], member: usize, filter: &'a Expr) -> Option<(Value, Vec<usize>)> {
+    fn judge_beforehand(
+        &mut self,
+        candidates: &[usize],
+        member: usize,
+        filter: &'a Expr,
+    ) -> Option<(Value, Vec<usize>)> {
         if !self.style.folds || self.context.is_folding {
             return None;
         }
@@ -208,7 +214,8 @@ impl<'a> Binder<'a> {
     fn best(&mut self, members: &Members, member: usize, rank: &'a Expr) -> Option<Value> {
         let nobody = Value::Constant(NOBODY);
         let Some(known) = members.known(&members.whole()) else { return Some(nobody) };
-        let (leader, top) = (self.scratch(&nobody, known.join(nobody.known())), self.scratch(&Value::Constant(i64::MIN), Bounds::ANY));
+        let (leader, top) =
+            (self.scratch(&nobody, known.join(nobody.known())), self.scratch(&Value::Constant(i64::MIN), Bounds::ANY));
         self.each(members, (rank.weight + 10, &rank.span), &mut |binder, candidate| {
             binder.name(member, candidate.clone());
             let (key, best, old) = (binder.expr(rank)?, binder.get(top), binder.get(leader));

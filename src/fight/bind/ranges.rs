@@ -44,7 +44,8 @@ impl Ranges {
     }
 
     pub fn add(&mut self, place: Place, known: Known, leap: Option<Leap>) {
-        let range = self.ranges.entry(place).or_insert(Range { known, is_relied_on: false, has_grown: false, growths: 0 });
+        let range =
+            self.ranges.entry(place).or_insert(Range { known, is_relied_on: false, has_grown: false, growths: 0 });
         let (old, mut new) = (range.known.bounds, range.known.join(known));
         if new == range.known {
             return;

@@ -72,7 +72,8 @@ impl<'a> Binder<'a> {
             let is_due = self.math_with(Operator::Equal, &stage, change.round);
             self.when(&is_due, |binder| {
                 change.values.iter().try_fold(Value::NOTHING, |_, &((variable, holder), value, span)| {
-                    let mut assign = |binder: &mut Self, owner: Value| binder.assign(variable, &owner, Value::Constant(value), span);
+                    let mut assign =
+                        |binder: &mut Self, owner: Value| binder.assign(variable, &owner, Value::Constant(value), span);
                     match binder.program.variables[variable].owner {
                         Owner::Figure => binder.each_figure(Some(holder), (20, span), &mut assign),
                         _ => assign(binder, holder.into()),
@@ -86,7 +87,9 @@ impl<'a> Binder<'a> {
     /// A side that breaks has its losses counted at once, because all its figures then leave.
     fn test_morale(&mut self, side: usize, span: &Span) -> Option<Value> {
         let can_lose_any = self.cast.units_on(side).any(|(unit, _)| self.can_fall(unit));
-        let (Some(threshold), Some(fled), true) = (self.muster.breaks_at[side], self.state.fled, can_lose_any) else { return Some(Value::NOTHING) };
+        let (Some(threshold), Some(fled), true) = (self.muster.breaks_at[side], self.state.fled, can_lose_any) else {
+            return Some(Value::NOTHING);
+        };
         let members = self.standing_on(side);
         let (standing, has_fled) = (self.count(&members, &members.whole(), span)?, self.has_fled(&side.into()));
         let is_beaten = self.math_with(Operator::AtMost, &standing, members.candidates.len() as i64 - threshold);

@@ -7,7 +7,9 @@ use crate::rules::{Expr, Owner};
 
 impl<'a> Binder<'a> {
     pub(super) fn side_of(&mut self, figure: &Value) -> Value {
-        self.map(figure, |binder, figure| binder.cast.units.get(binder.cast.unit_of(figure as usize)).map_or(0, |unit| unit.side as i64))
+        self.map(figure, |binder, figure| {
+            binder.cast.units.get(binder.cast.unit_of(figure as usize)).map_or(0, |unit| unit.side as i64)
+        })
     }
 
     /// The words that say who stands as a trial starts.
@@ -35,7 +37,10 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn stands(&mut self, figure: &Value) -> Value {
-        if self.style.folds && figure.bounds().low >= 0 && self.holders(Owner::Figure, figure.known()).into_iter().all(|unit| !self.can_fall(unit)) {
+        if self.style.folds
+            && figure.bounds().low >= 0
+            && self.holders(Owner::Figure, figure.known()).into_iter().all(|unit| !self.can_fall(unit))
+        {
             return Value::Constant(1);
         }
         let (at, bit) = self.bit(figure);
@@ -86,6 +91,9 @@ impl<'a> Binder<'a> {
 
     pub(super) fn has_fled(&mut self, side: &Value) -> Value {
         let can_break = side.known().values().any(|side| self.muster.breaks_at[side as usize].is_some());
-        self.state.fled.filter(|_| can_break).map_or(Value::Constant(0), |array| self.load(array, side, Bounds::FLAG.into()))
+        self.state
+            .fled
+            .filter(|_| can_break)
+            .map_or(Value::Constant(0), |array| self.load(array, side, Bounds::FLAG.into()))
     }
 }

@@ -67,7 +67,9 @@ impl<'a> Binder<'a> {
 
     fn holdings(&self) -> Vec<Holding> {
         let variables = self.program.variables.iter().enumerate();
-        variables.flat_map(|(at, variable)| (0..self.muster.holders(variable.owner)).map(move |holder| (at, holder))).collect()
+        variables
+            .flat_map(|(at, variable)| (0..self.muster.holders(variable.owner)).map(move |holder| (at, holder)))
+            .collect()
     }
 
     fn lay_out(&mut self, standing: Vec<i64>) -> Option<()> {
@@ -81,7 +83,8 @@ impl<'a> Binder<'a> {
         }
         for (at, variable) in self.program.variables.iter().enumerate() {
             let holders = self.muster.holders(variable.owner);
-            let ranges: Vec<Known> = (0..holders).map(|holder| self.learned.ranges.get(Place::Variable((at, holder)))).collect();
+            let ranges: Vec<Known> =
+                (0..holders).map(|holder| self.learned.ranges.get(Place::Variable((at, holder)))).collect();
             let varies = !self.style.folds || ranges.iter().any(|range| range.bounds.constant().is_none());
             let owners = if variable.owner == Owner::Figure { self.cast.figures() } else { holders };
             let mut values = Vec::new();
@@ -103,15 +106,27 @@ impl<'a> Binder<'a> {
         let (mut changes, mut given) = (Vec::new(), self.starts.given.clone());
         for (&round, made) in &self.muster.changes {
             given.extend(made.iter().map(|(holding, given)| (*holding, given)));
-            let first = std::mem::replace(&mut self.starts, Starts { given: given.clone(), ..Starts::new(self.muster) });
+            let first =
+                std::mem::replace(&mut self.starts, Starts { given: given.clone(), ..Starts::new(self.muster) });
             let mut values = Vec::new();
             for (&holding, old) in &mut current {
                 let (new, variable) = (self.start(holding)?, &self.program.variables[holding.0]);
                 let follows = std::mem::replace(old, new) != new && variable.is_input && !variable.is_assigned;
-                values.extend(made.get(&holding).map(|given| &given.span).or(follows.then_some(&variable.span)).map(|span| (holding, new, span)));
+                values.extend(
+                    made.get(&holding)
+                        .map(|given| &given.span)
+                        .or(follows.then_some(&variable.span))
+                        .map(|span| (holding, new, span)),
+                );
             }
             let later = std::mem::replace(&mut self.starts, first);
-            self.starts.cells_read.extend(later.cells_read.into_iter().filter(|counter| !self.starts.cells_read.contains(counter)).collect::<Vec<_>>());
+            self.starts.cells_read.extend(
+                later
+                    .cells_read
+                    .into_iter()
+                    .filter(|counter| !self.starts.cells_read.contains(counter))
+                    .collect::<Vec<_>>(),
+            );
             changes.push(Change { round, values });
         }
         Some(changes)
@@ -136,7 +151,9 @@ impl<'a> Binder<'a> {
             (Some(Typed::Dice(dice)), _) => self.learned.stock.add_dice(dice),
             (None, Some(default)) => {
                 let figure = self.cast.units.get(holder).map_or(self.cast.figures(), |unit| unit.figures.start);
-                self.settle(if declared.owner == Owner::Figure { figure } else { holder }, |binder| binder.expr(default))?
+                self.settle(if declared.owner == Owner::Figure { figure } else { holder }, |binder| {
+                    binder.expr(default)
+                })?
             }
             (None, None) => return self.refuse(self.missing((variable, holder))),
         };
@@ -149,7 +166,8 @@ impl<'a> Binder<'a> {
     pub(super) fn settle(&mut self, owner: usize, steps: impl FnOnce(&mut Self) -> Option<Value>) -> Option<i64> {
         let (length, outer) = (self.code.ops.len(), (self.locals.clone(), self.homes.clone(), self.facts.clone()));
         self.locals[0] = owner.into();
-        let value = self.within_context(|context| (context.is_settling, context.fresh, context.rule) = (true, None, None), steps);
+        let value = self
+            .within_context(|context| (context.is_settling, context.fresh, context.rule) = (true, None, None), steps);
         self.code.ops.truncate(length);
         (self.locals, self.homes, self.facts) = outer;
         value?.constant()
@@ -172,7 +190,11 @@ impl<'a> Binder<'a> {
             Type::Choice(choice) if value as usize >= self.program.choices[choice].labels().len() => {
                 let choice = &self.program.choices[choice];
                 let error = choice.refuse(&declared.name, choice.label(value as usize)).at(span);
-                Err(error.hint(format!("that is its default, so give `{}`{} a value", declared.name, self.whose((variable, holder)))))
+                Err(error.hint(format!(
+                    "that is its default, so give `{}`{} a value",
+                    declared.name,
+                    self.whose((variable, holder))
+                )))
             }
             _ => Ok(value),
         }
@@ -185,7 +207,11 @@ impl<'a> Binder<'a> {
 
     fn missing(&self, (variable, holder): Holding) -> Diagnostic {
         let declared = &self.program.variables[variable];
-        let error = Diagnostic::new(format!("`{}`{} is not given, and has no default", declared.name, self.whose((variable, holder))));
+        let error = Diagnostic::new(format!(
+            "`{}`{} is not given, and has no default",
+            declared.name,
+            self.whose((variable, holder))
+        ));
         match self.muster.unit_spans.get(holder).filter(|_| declared.owner == Owner::Figure) {
             Some(unit) => error.at(unit).hint(format!("add a line `{} = ...` to this unit", declared.name)),
             None => error.at(&declared.span).hint("give it in the scenario, or give it a default here"),

@@ -17,7 +17,9 @@ impl<'a> Binder<'a> {
             let (value, count) = (self.expr(key)?, axis.labels.len() as i64);
             let label = match &axis.bands {
                 Some(_) => self.band(&table.name, axis, value, &key.span)?,
-                None => self.within(value, Bounds::new(0, count - 1), &key.span, || Cause::Label(table.name.clone()))?,
+                None => {
+                    self.within(value, Bounds::new(0, count - 1), &key.span, || Cause::Label(table.name.clone()))?
+                }
             };
             let first = self.math_with(Operator::Multiply, &place, count);
             place = self.math(Operator::Add, &first, &label);
@@ -37,7 +39,9 @@ impl<'a> Binder<'a> {
             key = self.math_with(Operator::Min, &key, last.low);
         }
         if key.bounds().size() <= LONGEST_MAP {
-            return Some(self.map(&key, |_, key| bands.partition_point(|band| band.high < key).min(bands.len() - 1) as i64));
+            return Some(
+                self.map(&key, |_, key| bands.partition_point(|band| band.high < key).min(bands.len() - 1) as i64),
+            );
         }
         // A binary search, one bit of the answer at a time.
         let (key, mut found) = (self.hold(key), Value::Constant(0));
@@ -53,7 +57,8 @@ impl<'a> Binder<'a> {
 
     pub(super) fn read_cell(&mut self, table: usize, located: &Value, column: usize) -> Value {
         let (cells, types) = (&self.muster.rules.tables[table].cells, &self.program.cell_types[table]);
-        let cell = self.map(located, |_, place| (place * types.len() as i64 + column as i64).clamp(0, cells.len() as i64 - 1));
+        let cell =
+            self.map(located, |_, place| (place * types.len() as i64 + column as i64).clamp(0, cells.len() as i64 - 1));
         self.tell(Note::Cell(table), &[&cell]);
         if self.style.counts_reads {
             let counter = self.math_with(Operator::Add, &cell, self.counters.reads[table].start as i64);

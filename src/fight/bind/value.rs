@@ -78,7 +78,9 @@ impl Value {
     /// Several values as one, if all rest on the same source and `combine` always has an answer.
     pub fn zip<const N: usize>(values: [&Self; N], mut combine: impl FnMut([i64; N]) -> Option<i64>) -> Option<Self> {
         let mut sources = values.iter().filter_map(|value| value.source());
-        let Some((source, domain)) = sources.next() else { return combine(values.map(|value| value.at(0))).map(Self::Constant) };
+        let Some((source, domain)) = sources.next() else {
+            return combine(values.map(|value| value.at(0))).map(Self::Constant);
+        };
         if sources.any(|other| other != (source, domain)) {
             return None;
         }
@@ -87,7 +89,12 @@ impl Value {
             items.push(if domain.contains(key) { combine(values.map(|value| value.at(key)))? } else { items[0] });
         }
         let known = Known::of(items.iter().copied())?;
-        Some(known.bounds.constant().map_or_else(|| Self::Mapped(Rc::new(Mapping { source, domain, items, known })), Self::Constant))
+        Some(
+            known
+                .bounds
+                .constant()
+                .map_or_else(|| Self::Mapped(Rc::new(Mapping { source, domain, items, known })), Self::Constant),
+        )
     }
 }
 

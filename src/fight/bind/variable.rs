@@ -27,7 +27,9 @@ impl<'a> Binder<'a> {
     /// Gives a local a value that it will keep.
     pub(super) fn name(&mut self, local: usize, value: Value) {
         // A lookup that loses information is done at once, so that the exact engine can merge states sooner.
-        let narrows = value.source().is_some_and(|(_, domain)| domain.bounds.size() > 64 || value.bounds().size() < domain.bounds.size());
+        let narrows = value
+            .source()
+            .is_some_and(|(_, domain)| domain.bounds.size() > 64 || value.bounds().size() < domain.bounds.size());
         self.locals[local] = if narrows && !self.context.is_folding { self.hold(value) } else { value };
     }
 
@@ -111,7 +113,8 @@ impl<'a> Binder<'a> {
         if !self.style.folds {
             return Some(self.load(array, owner, self.any_of(declared.ty, declared.bounds).into()));
         }
-        let ranges: Vec<Known> = holders.iter().map(|holder| self.learned.ranges.get(Place::Variable((variable, *holder)))).collect();
+        let ranges: Vec<Known> =
+            holders.iter().map(|holder| self.learned.ranges.get(Place::Variable((variable, *holder)))).collect();
         if ranges.iter().all(|range| range.bounds.constant().is_some()) {
             return self.starting(variable, owner);
         }
@@ -126,7 +129,9 @@ impl<'a> Binder<'a> {
         if values.iter().all(|value| *value == values[0]) {
             return Some(Value::Constant(values[0]));
         }
-        Some(self.map(owner, |binder, number| values[holders.partition_point(|holder| *holder < binder.holder(kind, number))]))
+        Some(self.map(owner, |binder, number| {
+            values[holders.partition_point(|holder| *holder < binder.holder(kind, number))]
+        }))
     }
 
     /// An assignment that the rules or a `[[change]]` make.
@@ -138,10 +143,17 @@ impl<'a> Binder<'a> {
         self.assign_quietly(variable, owner, value, span)
     }
 
-    pub(super) fn assign_quietly(&mut self, variable: usize, owner: &Value, value: Value, span: &Span) -> Option<Value> {
+    pub(super) fn assign_quietly(
+        &mut self,
+        variable: usize,
+        owner: &Value,
+        value: Value,
+        span: &Span,
+    ) -> Option<Value> {
         let declared = &self.program.variables[variable];
         let bounds = if declared.ty == Type::Number { declared.bounds } else { Bounds::ANY };
-        let value = self.within(value, bounds, span, || Cause::Range(format!("`{}`", declared.name), bounds.to_string()))?;
+        let value =
+            self.within(value, bounds, span, || Cause::Range(format!("`{}`", declared.name), bounds.to_string()))?;
         let (value, leap) = (self.hold(value), self.leap(declared.ty, bounds));
         for holder in self.holders(declared.owner, owner.known()) {
             self.learned.ranges.add(Place::Variable((variable, holder)), value.known(), leap);
@@ -151,7 +163,9 @@ impl<'a> Binder<'a> {
         }
         match declared.owner {
             _ if !self.state.watched[variable] => Some(Value::NOTHING),
-            Owner::Figure => self.within_context(|context| context.fresh = Some((variable, value)), |binder| binder.judge(owner)),
+            Owner::Figure => {
+                self.within_context(|context| context.fresh = Some((variable, value)), |binder| binder.judge(owner))
+            }
             _ => self.each_figure(None, (50, span), &mut |binder, figure| binder.judge(&figure)),
         }
     }

@@ -13,13 +13,18 @@ pub struct Axis {
 
 fn round_numbers(low: f64, high: f64, most: usize) -> Vec<f64> {
     // Plotters finds no end of ticks in a range that is lost in the rounding of its ends.
-    if high - low <= low.abs().max(high.abs()) * 1e-12 { vec![low] } else { RangedCoordf64::from(low..high).key_points(most) }
+    if high - low <= low.abs().max(high.abs()) * 1e-12 {
+        vec![low]
+    } else {
+        RangedCoordf64::from(low..high).key_points(most)
+    }
 }
 
 impl Axis {
     /// For means or chances. It takes in 0 and all the values, and ends on ticks.
     pub fn of_amounts(title: &str, values: impl IntoIterator<Item = f64>, (scale, unit): (f64, &str)) -> Self {
-        let (low, high) = values.into_iter().fold((0.0, 0.0), |(low, high): (f64, f64), value| (low.min(value), high.max(value)));
+        let (low, high) =
+            values.into_iter().fold((0.0, 0.0), |(low, high): (f64, f64), value| (low.min(value), high.max(value)));
         let high = if high - low < 1e-12 { 1.0 } else { high };
         let step = if let [first, second, ..] = round_numbers(low, high, 6)[..] { second - first } else { high - low };
         let (first, last) = ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
@@ -35,7 +40,11 @@ impl Axis {
     /// For whole numbers, with `margin` to spare at each end.
     pub fn of_numbers(title: &str, (low, high): (i64, i64), margin: f64) -> Self {
         let (low, high) = (low as f64, high as f64);
-        let round = if high - low <= 12.0 { (0..=(high - low) as i64).map(|step| low + step as f64).collect() } else { round_numbers(low, high, 10) };
+        let round = if high - low <= 12.0 {
+            (0..=(high - low) as i64).map(|step| low + step as f64).collect()
+        } else {
+            round_numbers(low, high, 10)
+        };
         let ticks = round.into_iter().map(|tick| (tick, format!("{:.0}", tick + 0.0))).collect();
         Self { title: title.to_owned(), low: low - margin, high: high + margin, ticks }
     }

@@ -28,13 +28,24 @@ impl Bars {
     }
 
     pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, (width, height): Spot) {
-        let widest = |text: fn(&Bar) -> &String| self.bars.iter().map(|bar| Type::PLAIN.width(text(bar))).fold(0.0, f64::max);
+        let widest =
+            |text: fn(&Bar) -> &String| self.bars.iter().map(|bar| Type::PLAIN.width(text(bar))).fold(0.0, f64::max);
         let (label_room, bottom) = (widest(|bar| &bar.label).min(width * 0.42), height - BELOW);
         let across = (label_room + 12.0, width - widest(|bar| &bar.text) - 14.0);
         let x = |value: f64| self.axis.place(value, across);
-        let every = if self.axis.ticks.iter().map(|(_, label)| Type::QUIET.width(label) + 8.0).sum::<f64>() > across.1 - across.0 { 2 } else { 1 };
+        let every = if self.axis.ticks.iter().map(|(_, label)| Type::QUIET.width(label) + 8.0).sum::<f64>()
+            > across.1 - across.0
+        {
+            2
+        } else {
+            1
+        };
         for (at, (tick, label)) in self.axis.ticks.iter().enumerate() {
-            pen.line(&[(x(*tick), 2.0), (x(*tick), bottom)], 1.0, if *tick == 0.0 { Colour::GREY } else { Colour::RULE });
+            pen.line(
+                &[(x(*tick), 2.0), (x(*tick), bottom)],
+                1.0,
+                if *tick == 0.0 { Colour::GREY } else { Colour::RULE },
+            );
             if at % every == 0 {
                 pen.text((x(*tick), bottom + 12.0), label, Type::QUIET.at(0.5));
             }
@@ -50,7 +61,11 @@ impl Bars {
                 [low, high].into_iter().for_each(|end| pen.line(&[(end, y - 4.0), (end, y + 4.0)], 1.0, Colour::INK));
             }
             pen.text((width - 2.0, y), &bar.text, Type::PLAIN.at(1.0));
-            pen.tip((0.0, y - ROW / 2.0), (width, y + ROW / 2.0), format!("{} {}", bar.label, bar.text).trim().to_owned());
+            pen.tip(
+                (0.0, y - ROW / 2.0),
+                (width, y + ROW / 2.0),
+                format!("{} {}", bar.label, bar.text).trim().to_owned(),
+            );
         }
     }
 }

@@ -39,7 +39,10 @@ impl Graph {
         let spot = |x: f64, y: f64| (self.x.place(x, across), self.y.place(y, up));
         self.draw_axes(pen, across, up);
         if let Some(Interval { low, high }) = self.goal {
-            pen.band(&[spot(self.x.low, low), spot(self.x.high, low), spot(self.x.high, high), spot(self.x.low, high)], Colour::series(2));
+            pen.band(
+                &[spot(self.x.low, low), spot(self.x.high, low), spot(self.x.high, high), spot(self.x.low, high)],
+                Colour::series(2),
+            );
         }
         for (number, Curve { colour, points }) in self.curves.iter().enumerate() {
             if let Some(room) = self.column_room {
@@ -53,10 +56,17 @@ impl Graph {
             }
             let edge = |end: fn(&Point) -> f64| points.iter().map(move |point| spot(point.x, end(point)));
             if points.iter().any(|point| point.interval.high > point.interval.low) {
-                pen.band(&edge(|point| point.interval.low).chain(edge(|point| point.interval.high).rev()).collect::<Vec<_>>(), *colour);
+                pen.band(
+                    &edge(|point| point.interval.low)
+                        .chain(edge(|point| point.interval.high).rev())
+                        .collect::<Vec<_>>(),
+                    *colour,
+                );
             }
             pen.line(&edge(|point| point.y).collect::<Vec<_>>(), 2.0, *colour);
-            edge(|point| point.y).filter(|_| points.len() <= MOST_DOTS).for_each(|centre| pen.dot(centre, 3.0, *colour));
+            edge(|point| point.y)
+                .filter(|_| points.len() <= MOST_DOTS)
+                .for_each(|centre| pen.dot(centre, 3.0, *colour));
         }
         self.add_tips(pen, across, up);
     }
@@ -85,9 +95,16 @@ impl Graph {
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         let strips: Vec<&[&Point]> = points.chunk_by(|a, b| a.x == b.x).collect();
         for (at, strip) in strips.iter().enumerate() {
-            let edge = |other: Option<&&[&Point]>, end: f64| self.x.place(other.map_or(end, |other| other[0].x.midpoint(strip[0].x)), across);
-            let (left, right) = (edge(strips.get(at.wrapping_sub(1)), self.x.low), edge(strips.get(at + 1), self.x.high));
-            pen.tip((left, up.1), (right, up.0), strip.iter().map(|point| point.tip.as_str()).collect::<Vec<_>>().join("\n"));
+            let edge = |other: Option<&&[&Point]>, end: f64| {
+                self.x.place(other.map_or(end, |other| other[0].x.midpoint(strip[0].x)), across)
+            };
+            let (left, right) =
+                (edge(strips.get(at.wrapping_sub(1)), self.x.low), edge(strips.get(at + 1), self.x.high));
+            pen.tip(
+                (left, up.1),
+                (right, up.0),
+                strip.iter().map(|point| point.tip.as_str()).collect::<Vec<_>>().join("\n"),
+            );
         }
     }
 }

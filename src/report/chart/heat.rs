@@ -50,7 +50,11 @@ impl Heat {
         let names = |axes: &[usize]| axes.iter().map(|axis| frame.axes[*axis].name.clone()).collect();
         let label = |(axis, key): (&usize, &usize)| frame.axes[*axis].labels[*key].clone();
         let (rows, columns) = (0..frame.rows.len().min(MOST_ROWS), 0..frame.columns.len().min(MOST_COLUMNS));
-        let top = frame.top.iter().enumerate().map(|(at, axis)| columns.clone().map(|column| label((axis, &frame.columns[column][at]))).collect());
+        let top = frame
+            .top
+            .iter()
+            .enumerate()
+            .map(|(at, axis)| columns.clone().map(|column| label((axis, &frame.columns[column][at]))).collect());
         let whole = Self {
             left_names: names(&frame.left),
             top_names: names(&frame.top),
@@ -63,7 +67,11 @@ impl Heat {
 
     /// What to say under a title if the frame is too large to draw in full.
     pub fn caveat(frame: &Frame) -> &'static str {
-        if frame.rows.len() > MOST_ROWS || frame.columns.len() > MOST_COLUMNS { " Only the first rows and columns are drawn: the CSV has all." } else { "" }
+        if frame.rows.len() > MOST_ROWS || frame.columns.len() > MOST_COLUMNS {
+            " Only the first rows and columns are drawn: the CSV has all."
+        } else {
+            ""
+        }
     }
 
     fn columns(&self) -> usize {
@@ -107,37 +115,58 @@ impl Heat {
     fn grid(&self) -> Grid {
         let blanks = |count: usize| std::iter::repeat_n(String::new(), count);
         let head = (0..self.top.len()).map(|row| {
-            let labels = self.spans(row).into_iter().flat_map(|(label, count)| [label.to_owned()].into_iter().chain(blanks(count - 1)));
+            let labels = self
+                .spans(row)
+                .into_iter()
+                .flat_map(|(label, count)| [label.to_owned()].into_iter().chain(blanks(count - 1)));
             let is_last = row + 1 == self.top.len();
             let corner = if is_last { self.left_names.clone() } else { blanks(self.left_names.len()).collect() };
             corner.into_iter().chain(labels).collect()
         });
         let text = |patch: &Patch| if patch.is_marked { format!("[{}]", patch.text) } else { patch.text.clone() };
-        let rows = self.left.iter().zip(&self.cells).map(|(labels, cells)| labels.iter().cloned().chain(cells.iter().map(text)).collect());
+        let rows = self
+            .left
+            .iter()
+            .zip(&self.cells)
+            .map(|(labels, cells)| labels.iter().cloned().chain(cells.iter().map(text)).collect());
         Grid { head: head.collect(), rows: rows.collect(), words: (0..self.left_names.len()).collect() }
     }
 
     /// The width of a label at the left, and the size of a cell.
     fn measures(&self) -> (f64, Spot) {
-        let widest = |texts: &mut dyn Iterator<Item = &String>, style: Type| texts.map(|text| style.width(text)).fold(0.0, f64::max).min(WIDEST_LABEL);
+        let widest = |texts: &mut dyn Iterator<Item = &String>, style: Type| {
+            texts.map(|text| style.width(text)).fold(0.0, f64::max).min(WIDEST_LABEL)
+        };
         let patches = || self.cells.iter().flatten();
         let label = widest(&mut self.left.iter().flatten().chain(&self.left_names), Type::PLAIN);
-        let text = widest(&mut patches().map(|patch| &patch.text).chain(self.top.last().into_iter().flatten()), Type::PLAIN);
+        let text =
+            widest(&mut patches().map(|patch| &patch.text).chain(self.top.last().into_iter().flatten()), Type::PLAIN);
         let detail = widest(&mut patches().map(|patch| &patch.detail), DETAIL);
         (label + 12.0, (text.max(detail).max(36.0) + 14.0, if detail > 0.0 { 38.0 } else { 27.0 }))
     }
 
     pub fn size(&self) -> Spot {
         let (label, (width, height)) = self.measures();
-        (label * self.left_names.len().max(1) as f64 + width * self.columns() as f64, HEAD_ROW * (self.top.len() + 1) as f64 + height * self.cells.len() as f64)
+        (
+            label * self.left_names.len().max(1) as f64 + width * self.columns() as f64,
+            HEAD_ROW * (self.top.len() + 1) as f64 + height * self.cells.len() as f64,
+        )
     }
 
     pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>) {
         let (label, (width, height)) = self.measures();
         let (left, top) = (label * self.left_names.len().max(1) as f64, HEAD_ROW * (self.top.len() + 1) as f64);
-        let write = |pen: &mut Pen<B>, spot: Spot, text: &str, style: Type, room: f64| pen.text(spot, &style.fit(text, room), style);
+        let write = |pen: &mut Pen<B>, spot: Spot, text: &str, style: Type, room: f64| {
+            pen.text(spot, &style.fit(text, room), style)
+        };
         let across = width * self.columns() as f64;
-        write(pen, (left + across / 2.0, HEAD_ROW / 2.0), &self.top_names.join(", then "), Type::QUIET.at(0.5), across + label);
+        write(
+            pen,
+            (left + across / 2.0, HEAD_ROW / 2.0),
+            &self.top_names.join(", then "),
+            Type::QUIET.at(0.5),
+            across + label,
+        );
         for row in 0..self.top.len() {
             let (mut x, y) = (left, HEAD_ROW * (row as f64 + 1.5));
             for (text, count) in self.spans(row) {
@@ -149,18 +178,36 @@ impl Heat {
                 x += span;
             }
         }
-        let rows = self.left.iter().enumerate().map(|(row, labels)| (top + height * (row as f64 + 0.5), labels, Type::PLAIN));
+        let rows =
+            self.left.iter().enumerate().map(|(row, labels)| (top + height * (row as f64 + 0.5), labels, Type::PLAIN));
         for (y, labels, style) in rows.chain([(top - HEAD_ROW / 2.0, &self.left_names, Type::QUIET)]) {
-            (1..).zip(labels).for_each(|(at, text)| write(pen, (label * f64::from(at) - 8.0, y), text, style.at(1.0), WIDEST_LABEL));
+            (1..)
+                .zip(labels)
+                .for_each(|(at, text)| write(pen, (label * f64::from(at) - 8.0, y), text, style.at(1.0), WIDEST_LABEL));
         }
-        for (row, column, patch) in (0..).zip(&self.cells).flat_map(|(row, cells)| (0..).zip(cells).map(move |(column, patch)| (row, column, patch))) {
+        for (row, column, patch) in (0..)
+            .zip(&self.cells)
+            .flat_map(|(row, cells)| (0..).zip(cells).map(move |(column, patch)| (row, column, patch)))
+        {
             let (x, y) = (left + width * f64::from(column), top + height * f64::from(row));
             for (inset, colour) in [(0.5, if patch.is_marked { Colour::INK } else { patch.fill }), (3.5, patch.fill)] {
                 pen.rectangle((x + inset, y + inset), (x + width - inset - 0.5, y + height - inset - 0.5), colour);
             }
             let (middle, lift) = (x + width / 2.0, if patch.detail.is_empty() { 0.0 } else { 6.5 });
-            write(pen, (middle, y + height / 2.0 - lift), &patch.text, Type { colour: patch.ink, ..Type::PLAIN.at(0.5) }, width);
-            write(pen, (middle, y + height / 2.0 + 8.0), &patch.detail, Type { colour: patch.ink, ..DETAIL.at(0.5) }, width);
+            write(
+                pen,
+                (middle, y + height / 2.0 - lift),
+                &patch.text,
+                Type { colour: patch.ink, ..Type::PLAIN.at(0.5) },
+                width,
+            );
+            write(
+                pen,
+                (middle, y + height / 2.0 + 8.0),
+                &patch.detail,
+                Type { colour: patch.ink, ..DETAIL.at(0.5) },
+                width,
+            );
         }
     }
 }

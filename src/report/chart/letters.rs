@@ -29,11 +29,17 @@ impl SystemFonts {
     /// The plainest font that has the letter, and of those the first by name.
     fn search(&mut self, letter: char) -> Option<FontArc> {
         let mut faces: Vec<_> = self.database.faces().collect();
-        faces.sort_by_key(|face| (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), face.monospaced, &face.post_script_name));
-        let has_it = |bytes: &[u8], index| ab_glyph::FontRef::try_from_slice_and_index(bytes, index).is_ok_and(|font| draws(&font, letter));
+        faces.sort_by_key(|face| {
+            (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), face.monospaced, &face.post_script_name)
+        });
+        let has_it = |bytes: &[u8], index| {
+            ab_glyph::FontRef::try_from_slice_and_index(bytes, index).is_ok_and(|font| draws(&font, letter))
+        };
         let id = faces.into_iter().find(|face| self.database.with_face_data(face.id, has_it) == Some(true))?.id;
         if !self.loaded.iter().any(|(loaded, _)| *loaded == id) {
-            let font = self.database.with_face_data(id, |bytes, index| FontVec::try_from_vec_and_index(bytes.to_vec(), index).ok())??;
+            let font = self
+                .database
+                .with_face_data(id, |bytes, index| FontVec::try_from_vec_and_index(bytes.to_vec(), index).ok())??;
             self.loaded.push((id, FontArc::new(font)));
         }
         self.loaded.iter().find(|(loaded, _)| *loaded == id).map(|(_, font)| font.clone())
@@ -69,7 +75,9 @@ pub fn width(text: &str, size: f64, is_bold: bool) -> f64 {
 /// Hands over each pixel of a line of text, counted from the left end of its baseline, with how much of it is covered.
 pub fn paint(text: &str, style: (f64, bool), mut pixel: impl FnMut(i32, i32, f64)) {
     lay_out(text, style, |font, scale, letter, along| {
-        if let Some(outline) = font.outline_glyph(font.glyph_id(letter).with_scale_and_position(scale, point(along, 0.0))) {
+        if let Some(outline) =
+            font.outline_glyph(font.glyph_id(letter).with_scale_and_position(scale, point(along, 0.0)))
+        {
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, cover| pixel(corner.x as i32 + x as i32, corner.y as i32 + y as i32, f64::from(cover)));
         }

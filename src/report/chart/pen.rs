@@ -77,7 +77,8 @@ impl<B: DrawingBackend> Pen<B> {
     }
 
     pub fn rectangle(&mut self, from: Spot, to: Spot, colour: Colour) {
-        self.has_failed |= self.area.draw(&Rectangle::new([self.pixel(from), self.pixel(to)], rgb(colour).filled())).is_err();
+        self.has_failed |=
+            self.area.draw(&Rectangle::new([self.pixel(from), self.pixel(to)], rgb(colour).filled())).is_err();
     }
 
     /// It lets what is under it show through.
@@ -91,14 +92,16 @@ impl<B: DrawingBackend> Pen<B> {
             return spots.windows(2).for_each(|ends| self.stroke(ends[0], ends[1], width, colour));
         }
         let path: Vec<_> = spots.iter().map(|spot| self.pixel(*spot)).collect();
-        self.has_failed |= self.area.draw(&PathElement::new(path, rgb(colour).stroke_width((width * SCALE) as u32))).is_err();
+        self.has_failed |=
+            self.area.draw(&PathElement::new(path, rgb(colour).stroke_width((width * SCALE) as u32))).is_err();
     }
 
     pub fn dot(&mut self, spot: Spot, radius: f64, colour: Colour) {
         if self.is_bitmap {
             return self.stroke(spot, spot, 2.0 * radius, colour);
         }
-        self.has_failed |= self.area.draw(&Circle::new(self.pixel(spot), (radius * SCALE) as u32, rgb(colour).filled())).is_err();
+        self.has_failed |=
+            self.area.draw(&Circle::new(self.pixel(spot), (radius * SCALE) as u32, rgb(colour).filled())).is_err();
     }
 
     /// Covers each pixel by how near it is to the segment.
@@ -120,13 +123,24 @@ impl<B: DrawingBackend> Pen<B> {
             let (back, down) = ((style.width(&text) * SCALE * style.anchor) as i32, (size * 0.36) as i32);
             return letters::paint(&text, (size, style.is_bold), |along, across, share| {
                 let (along, across) = (along - back, across + down);
-                self.cover(if style.is_turned { (x + across, y - along) } else { (x + along, y + across) }, style.colour, share);
+                self.cover(
+                    if style.is_turned { (x + across, y - along) } else { (x + along, y + across) },
+                    style.colour,
+                    share,
+                );
             });
         }
-        let font = FontDesc::new("DejaVu Sans, Verdana, sans-serif".into(), size * SVG_TEXT, if style.is_bold { FontStyle::Bold } else { FontStyle::Normal });
+        let font = FontDesc::new(
+            "DejaVu Sans, Verdana, sans-serif".into(),
+            size * SVG_TEXT,
+            if style.is_bold { FontStyle::Bold } else { FontStyle::Normal },
+        );
         let font = font.transform(if style.is_turned { FontTransform::Rotate270 } else { FontTransform::None });
         let side = [HPos::Left, HPos::Center, HPos::Right][(style.anchor * 2.0) as usize];
-        self.has_failed |= self.area.draw_text(&text, &font.color(&rgb(style.colour)).pos(Pos::new(side, VPos::Center)), (x, y)).is_err();
+        self.has_failed |= self
+            .area
+            .draw_text(&text, &font.color(&rgb(style.colour)).pos(Pos::new(side, VPos::Center)), (x, y))
+            .is_err();
     }
 
     pub fn tip(&mut self, from: Spot, to: Spot, text: String) {

@@ -51,11 +51,22 @@ impl Panel {
         self.plot.draw(&mut pen, size);
         let (tips, has_failed) = (std::mem::take(&mut pen.tips), pen.has_failed);
         drop(pen);
-        let mut svg = svg.trim_end().strip_suffix("</svg>").filter(|_| !has_failed).ok_or_else(|| failure("its SVG is not whole"))?.to_owned();
+        let mut svg = svg
+            .trim_end()
+            .strip_suffix("</svg>")
+            .filter(|_| !has_failed)
+            .ok_or_else(|| failure("its SVG is not whole"))?
+            .to_owned();
         for ([(left, top), (right, bottom)], text) in tips {
-            let text = text.lines().map(|line| quick_xml::escape::escape(printable(line)).into_owned()).collect::<Vec<_>>().join("\n");
+            let text = text
+                .lines()
+                .map(|line| quick_xml::escape::escape(printable(line)).into_owned())
+                .collect::<Vec<_>>()
+                .join("\n");
             let (width, height) = (right - left, bottom - top);
-            svg += &format!("<rect class=\"tip\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"><title>{text}</title></rect>\n");
+            svg += &format!(
+                "<rect class=\"tip\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"><title>{text}</title></rect>\n"
+            );
         }
         // A page needs no namespace, and without it has no address in it at all.
         Ok(svg.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", " role=\"img\"", 1) + "</svg>")
@@ -86,18 +97,23 @@ impl Chart {
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
         encoder.set_filter(png::Filter::Up);
         encoder.add_text_chunk("Software".to_owned(), mark.to_owned()).map_err(failure)?;
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(&bitmap).and_then(|()| writer.finish())).map_err(failure)?;
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&bitmap).and_then(|()| writer.finish()))
+            .map_err(failure)?;
         if has_failed { Err(failure("plotters refused a shape")) } else { Ok(bytes) }
     }
 
     fn lay_out(&self, method: &str) -> Layout {
         let each = if self.panels.len() == 1 { LONE_PANEL } else { (ROOM - GAP) / 2.0 };
         let sizes: Vec<Spot> = self.panels.iter().map(|panel| panel.plot.size(each)).collect();
-        let boxes: Vec<Spot> = sizes.iter().zip(&self.panels).map(|(size, panel)| (size.0, size.1 + panel.heading())).collect();
+        let boxes: Vec<Spot> =
+            sizes.iter().zip(&self.panels).map(|(size, panel)| (size.0, size.1 + panel.heading())).collect();
         let (corners, whole) = flow(&boxes, boxes.iter().map(|size| size.0).fold(ROOM, f64::max), (GAP, GAP));
         let width = whole.0.max(TITLE.width(&self.title).clamp(480.0, ROOM));
         let notes = wrap(format!("{} {method}", self.note).trim(), width, |text| Type::QUIET.width(text));
-        let entries: Vec<Spot> = self.legend.iter().map(|(label, _)| (18.0 + Type::PLAIN.width(label).min(width - 18.0), LINE)).collect();
+        let entries: Vec<Spot> =
+            self.legend.iter().map(|(label, _)| (18.0 + Type::PLAIN.width(label).min(width - 18.0), LINE)).collect();
         let (legend, key) = flow(&entries, width, (18.0, 0.0));
         let top = 32.0 + LINE * notes.len() as f64 + 6.0;
         let below = top + key.1 + 12.0;

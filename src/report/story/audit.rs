@@ -17,17 +17,45 @@ const NOT_REACHED: &str = "not reached by these scenarios";
 type Cell<'a> = (&'a Audited, usize, Weight);
 
 pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
-    let cells: Vec<Cell> = audit.tables.iter().flat_map(|it| it.weights.iter().enumerate().map(move |(cell, weight)| (it, cell, *weight))).collect();
-    let mut decisive: Vec<Cell> = cells.iter().copied().filter(|(.., weight)| weight.reads > 0.0 && weight.size() > 1e-12).collect();
+    let cells: Vec<Cell> = audit
+        .tables
+        .iter()
+        .flat_map(|it| it.weights.iter().enumerate().map(move |(cell, weight)| (it, cell, *weight)))
+        .collect();
+    let mut decisive: Vec<Cell> =
+        cells.iter().copied().filter(|(.., weight)| weight.reads > 0.0 && weight.size() > 1e-12).collect();
     decisive.sort_by(|a, b| b.2.size().total_cmp(&a.2.size()));
     decisive.truncate(MOST_DECISIVE);
-    let messages = |kind| audit.tables.iter().flat_map(|it| &it.oddities).filter(|it| it.kind == kind).map(|it| it.message.clone()).collect::<Vec<_>>();
+    let messages = |kind| {
+        audit
+            .tables
+            .iter()
+            .flat_map(|it| &it.oddities)
+            .filter(|it| it.kind == kind)
+            .map(|it| it.message.clone())
+            .collect::<Vec<_>>()
+    };
     let (disorder, name) = (messages(OddityKind::OutOfOrder), names::list(inputs.iter().map(|(name, _)| name)));
     let lead = decisive.first().map_or("No cell changes the result by one step.".to_owned(), |(it, cell, weight)| {
-        format!("{} matters most: one step up moves {} by {}.", it.table.cell_name(*cell), audit.subjects[weight.subject].metric, effect(audit, weight))
+        format!(
+            "{} matters most: one step up moves {} by {}.",
+            it.table.cell_name(*cell),
+            audit.subjects[weight.subject].metric,
+            effect(audit, weight)
+        )
     });
-    let order = if disorder.is_empty() { "No cell is".to_owned() } else { format!("{} of cells {}", names::counted(disorder.len(), "pair"), if disorder.len() == 1 { "is" } else { "are" }) };
-    let reading = |(it, cell, weight): &Cell| Some((it.table.cell_name(*cell), Reading { estimate: weight.effect?, is_event: false }));
+    let order = if disorder.is_empty() {
+        "No cell is".to_owned()
+    } else {
+        format!(
+            "{} of cells {}",
+            names::counted(disorder.len(), "pair"),
+            if disorder.len() == 1 { "is" } else { "are" }
+        )
+    };
+    let reading = |(it, cell, weight): &Cell| {
+        Some((it.table.cell_name(*cell), Reading { estimate: weight.effect?, is_event: false }))
+    };
     let mut report = Report {
         stem: "audit",
         title: format!("{name}: audit"),
@@ -52,15 +80,22 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
     });
     report.add_list("Not reached by these scenarios", unreached.collect());
     let mut files = indexmap::IndexSet::new();
-    for audited in audit.tables.iter().filter(|it| !it.oddities.is_empty() || it.weights.iter().any(|weight| weight.reads > 0.0)) {
+    for audited in
+        audit.tables.iter().filter(|it| !it.oddities.is_empty() || it.weights.iter().any(|weight| weight.reads > 0.0))
+    {
         let twin = if files.insert(&audited.table.name) { String::new() } else { format!("_{}", report.blocks.len()) };
-        report.add_to(Shown::OnPage, Block::Chart(table_chart(&format!("audit_{}{twin}", audited.table.name), audit, audited)));
+        report.add_to(
+            Shown::OnPage,
+            Block::Chart(table_chart(&format!("audit_{}{twin}", audited.table.name), audit, audited)),
+        );
     }
     report
 }
 
 fn effect(audit: &Audit, weight: &Weight) -> String {
-    weight.effect.map_or("no step up".to_owned(), |effect| change(effect.mean, effect.interval(), audit.subjects[weight.subject].is_event))
+    weight.effect.map_or("no step up".to_owned(), |effect| {
+        change(effect.mean, effect.interval(), audit.subjects[weight.subject].is_event)
+    })
 }
 
 /// A count of reads is only a guide, so two digits are enough.
@@ -71,7 +106,11 @@ fn reads(weight: &Weight) -> String {
 fn decisive_grid(audit: &Audit, cells: &[Cell]) -> Grid {
     let row = |(it, cell, weight): &Cell| {
         let subject = &audit.subjects[weight.subject];
-        let on = if audit.subjects.len() > 1 { format!("{} in {}", subject.metric, subject.stem) } else { subject.metric.clone() };
+        let on = if audit.subjects.len() > 1 {
+            format!("{} in {}", subject.metric, subject.stem)
+        } else {
+            subject.metric.clone()
+        };
         vec![it.table.cell_name(*cell), it.table.text(*cell), reads(weight), effect(audit, weight), on]
     };
     Grid { words: vec![0, 4], ..Grid::new(["cell", "is", "reads a fight", "one step up", "on"], cells.iter().map(row)) }
@@ -81,26 +120,48 @@ fn decisive_chart(name: &str, audit: &Audit, cells: &[Cell]) -> Chart {
     let bar = |(it, cell, weight): &Cell| {
         let estimate = weight.effect?;
         let colour = Colour::series(usize::from(estimate.mean < 0.0));
-        Some(Bar { label: it.table.cell_name(*cell), value: estimate.mean, interval: estimate.interval(), text: effect(audit, weight), colour })
+        Some(Bar {
+            label: it.table.cell_name(*cell),
+            value: estimate.mean,
+            interval: estimate.interval(),
+            text: effect(audit, weight),
+            colour,
+        })
     };
     let (bars, subject): (Vec<Bar>, _) = (cells.iter().filter_map(bar).collect(), &audit.subjects[0]);
-    let metric = if audit.subjects.iter().all(|other| other.metric == subject.metric) { &subject.metric } else { "the first side's wins" };
+    let metric = if audit.subjects.iter().all(|other| other.metric == subject.metric) {
+        &subject.metric
+    } else {
+        "the first side's wins"
+    };
     let (scale, unit) = if subject.is_event { (100.0, ", in percentage points") } else { (1.0, "") };
-    let axis = Axis::of_amounts(&format!("Change in {metric}{unit}"), bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]), (scale, ""));
+    let axis = Axis::of_amounts(
+        &format!("Change in {metric}{unit}"),
+        bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]),
+        (scale, ""),
+    );
     Chart {
         note: "What one step up in each cell would do. A needed roll that goes up is harder to meet.".to_owned(),
         legend: vec![("raises it".to_owned(), Colour::series(0)), ("lowers it".to_owned(), Colour::series(1))],
-        ..Chart::new("audit", format!("{name}: the cells that matter most"), vec![Plot::Bars(Bars { axis, bars }).into()])
+        ..Chart::new(
+            "audit",
+            format!("{name}: the cells that matter most"),
+            vec![Plot::Bars(Bars { axis, bars }).into()],
+        )
     }
 }
 
 fn table_chart(file: &str, audit: &Audit, audited: &Audited) -> Chart {
-    let (table, largest) = (&audited.table, audit.tables.iter().flat_map(|it| &it.weights).map(Weight::size).fold(1e-12, f64::max));
+    let (table, largest) =
+        (&audited.table, audit.tables.iter().flat_map(|it| &it.weights).map(Weight::size).fold(1e-12, f64::max));
     let patch = |cell: usize| {
         let (weight, name) = (&audited.weights[cell], table.cell_name(cell));
         let oddities: Vec<&Oddity> = audited.oddities.iter().filter(|it| blamed(it).contains(&cell)).collect();
         let mut patch = if weight.reads == 0.0 {
-            Patch { ink: Colour::GREY, ..Patch::new(table.text(cell), String::new(), format!("{name}: {NOT_REACHED}"), Colour::PAPER) }
+            Patch {
+                ink: Colour::GREY,
+                ..Patch::new(table.text(cell), String::new(), format!("{name}: {NOT_REACHED}"), Colour::PAPER)
+            }
         } else {
             let (level, effect) = (weight.effect.map_or(0.0, |effect| effect.mean / largest), effect(audit, weight));
             let tip = format!("{name}: read {} times a fight. One step up: {effect}", reads(weight));
@@ -115,7 +176,10 @@ fn table_chart(file: &str, audit: &Audit, audited: &Audited) -> Chart {
     let unit = if audit.subjects[0].is_event { ", in percentage points" } else { "" };
     let panels = Heat::of(&table.frame, patch).into_iter().map(|heat| Plot::Heat(heat).into()).collect();
     Chart {
-        note: format!("Under each cell is what one step up would do{unit}. A frame marks a finding about its order.{}", Heat::caveat(&table.frame)),
+        note: format!(
+            "Under each cell is what one step up would do{unit}. A frame marks a finding about its order.{}",
+            Heat::caveat(&table.frame)
+        ),
         legend,
         ..Chart::new(file, format!("Audit of {}", table.name), panels)
     }
@@ -129,7 +193,9 @@ fn blamed(oddity: &Oddity) -> &[usize] {
 /// The kind and the message of each finding about a cell.
 fn findings<'a>((audited, cell, weight): &Cell<'a>) -> impl Iterator<Item = (&'static str, &'a str)> {
     let oddities = audited.oddities.iter().filter(|it| blamed(it).contains(cell));
-    let oddities = oddities.map(|it| (if it.kind == OddityKind::OutOfOrder { "out_of_order" } else { "mark_gained" }, it.message.as_str()));
+    let oddities = oddities.map(|it| {
+        (if it.kind == OddityKind::OutOfOrder { "out_of_order" } else { "mark_gained" }, it.message.as_str())
+    });
     oddities.chain((weight.reads == 0.0).then_some(("not_reached", NOT_REACHED)))
 }
 
@@ -146,7 +212,9 @@ fn to_json(audit: &Audit, cells: &[Cell]) -> Value {
         })
     });
     let subjects = audit.subjects.iter().map(|it| json!({ "scenario": it.stem, "metric": it.metric, "method": it.method.name(), "trials": it.method.trials() }));
-    document([json!({ "scenarios": subjects.collect::<Vec<_>>(), "findings": found.collect::<Vec<_>>(), "cells": weights.collect::<Vec<_>>() })])
+    document([
+        json!({ "scenarios": subjects.collect::<Vec<_>>(), "findings": found.collect::<Vec<_>>(), "cells": weights.collect::<Vec<_>>() }),
+    ])
 }
 
 fn sheet(cells: &[Cell]) -> Sheet {

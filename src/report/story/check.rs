@@ -18,7 +18,9 @@ pub fn check(all: &[Checked], is_update: bool, command: &str) -> Report {
     let (title, finding) = match verdict {
         Verdict::Pass if is_update => ("Baselines updated", format!("Commit the baselines of {scenarios}.")),
         Verdict::Pass => ("Balance check: pass", format!("The balance holds in {scenarios}.")),
-        Verdict::Inconclusive => ("Balance check: inconclusive", format!("{} of {scenarios} could not be settled.", count(verdict))),
+        Verdict::Inconclusive => {
+            ("Balance check: inconclusive", format!("{} of {scenarios} could not be settled.", count(verdict)))
+        }
         Verdict::Fail => ("Balance check: fail", format!("{} of {scenarios} failed.", count(verdict))),
     };
     let checks: Vec<Value> = all.iter().flat_map(|checked| to_json(checked, is_update)).collect();
@@ -28,10 +30,13 @@ pub fn check(all: &[Checked], is_update: bool, command: &str) -> Report {
     report.add(Block::Grid(overview(all, is_update)));
     for checked in all {
         explain(&mut report, checked);
-        report.readings.extend(checked.outcome.metrics.iter().map(|(name, metric)| (format!("{}: {name}", checked.stem), metric.into())));
+        report.readings.extend(
+            checked.outcome.metrics.iter().map(|(name, metric)| (format!("{}: {name}", checked.stem), metric.into())),
+        );
     }
     let edits = || all.iter().flat_map(|checked| &checked.edits);
-    let read: indexmap::IndexSet<&String> = edits().filter(|(_, is_read)| *is_read).map(|(edit, _)| &edit.name).collect();
+    let read: indexmap::IndexSet<&String> =
+        edits().filter(|(_, is_read)| *is_read).map(|(edit, _)| &edit.name).collect();
     let unread = edits().filter(|(edit, _)| !read.contains(&edit.name));
     let unread: indexmap::IndexSet<String> = unread.map(|(edit, _)| edit.to_string()).collect();
     report.add_list("Edited cells that no scenario reads", unread.into_iter().collect());
@@ -50,46 +55,91 @@ fn overview(all: &[Checked], is_update: bool) -> Grid {
             None => ("no baseline".to_owned(), String::new()),
             Some(drift) => {
                 let moved = drift.metrics.iter().filter(|metric| metric.has_moved).count();
-                let points = if drift.detectable < 1e-8 { "any change".to_owned() } else { format!("{:.2} points", drift.detectable * 100.0) };
+                let points = if drift.detectable < 1e-8 {
+                    "any change".to_owned()
+                } else {
+                    format!("{:.2} points", drift.detectable * 100.0)
+                };
                 (if moved == 0 { "none".to_owned() } else { names::counted(moved, "metric") }, points)
             }
         };
-        let method = checked.outcome.trials().map_or("exact".to_owned(), |trials| names::counted(trials as usize, "trial"));
-        vec![checked.stem.clone(), word(checked.verdict(is_update)), format!("{met} of {}", checked.expected.len()), drift, method, detectable]
+        let method =
+            checked.outcome.trials().map_or("exact".to_owned(), |trials| names::counted(trials as usize, "trial"));
+        vec![
+            checked.stem.clone(),
+            word(checked.verdict(is_update)),
+            format!("{met} of {}", checked.expected.len()),
+            drift,
+            method,
+            detectable,
+        ]
     };
-    Grid { words: (0..6).collect(), ..Grid::new(["scenario", "verdict", "expected", "drift", "method", "can detect"], all.iter().map(row)) }
+    Grid {
+        words: (0..6).collect(),
+        ..Grid::new(["scenario", "verdict", "expected", "drift", "method", "can detect"], all.iter().map(row))
+    }
 }
 
 /// The edits, then the metrics that moved, then the expectations that were not met.
 fn explain(report: &mut Report, checked: &Checked) {
     let edits = checked.edits.iter().filter(|(_, is_read)| *is_read);
-    report.add_list(&format!("{}: edited since the baseline", checked.stem), edits.map(|(edit, _)| edit.to_string()).collect());
-    let moved: Vec<&Moved> = checked.drift.iter().flat_map(|drift| &drift.metrics).filter(|metric| metric.has_moved).collect();
+    report.add_list(
+        &format!("{}: edited since the baseline", checked.stem),
+        edits.map(|(edit, _)| edit.to_string()).collect(),
+    );
+    let moved: Vec<&Moved> =
+        checked.drift.iter().flat_map(|drift| &drift.metrics).filter(|metric| metric.has_moved).collect();
     if !moved.is_empty() {
-        let more = if moved.len() > MOST_MOVED { format!(" (the largest {MOST_MOVED} of {})", moved.len()) } else { String::new() };
+        let more = if moved.len() > MOST_MOVED {
+            format!(" (the largest {MOST_MOVED} of {})", moved.len())
+        } else {
+            String::new()
+        };
         report.add(Block::Heading(format!("{}: what moved{more}", checked.stem)));
-        report.add(Block::Grid(Grid::new(["metric", "baseline", "now", "change"], moved.into_iter().take(MOST_MOVED).map(moved_row))));
+        report.add(Block::Grid(Grid::new(
+            ["metric", "baseline", "now", "change"],
+            moved.into_iter().take(MOST_MOVED).map(moved_row),
+        )));
         if checked.edits.is_empty() {
-            report.add(Block::Text("No input differs from the baseline's. It may have been made by another version of simulate.".to_owned()));
+            report.add(Block::Text(
+                "No input differs from the baseline's. It may have been made by another version of simulate."
+                    .to_owned(),
+            ));
         }
     }
     let unmet: Vec<&Expected> = checked.expected.iter().filter(|expected| expected.verdict != Verdict::Pass).collect();
     if !unmet.is_empty() {
         let row = |Expected { expectation, metric, verdict, .. }: &Expected| {
-            vec![expectation.metric.to_string(), number::range(expectation.min, expectation.max, metric.is_event), Reading::from(metric).text(), word(*verdict)]
+            vec![
+                expectation.metric.to_string(),
+                number::range(expectation.min, expectation.max, metric.is_event),
+                Reading::from(metric).text(),
+                word(*verdict),
+            ]
         };
         report.add(Block::Heading(format!("{}: expectations", checked.stem)));
-        report.add(Block::Grid(Grid { words: vec![0, 3], ..Grid::new(["metric", "expected", "found", "verdict"], unmet.into_iter().map(row)) }));
+        report.add(Block::Grid(Grid {
+            words: vec![0, 3],
+            ..Grid::new(["metric", "expected", "found", "verdict"], unmet.into_iter().map(row))
+        }));
     }
 }
 
 fn moved_row(moved: &Moved) -> Vec<String> {
-    let row = |name: String, [old, new]: [Reading; 2]| vec![name, old.value(), new.value(), number::shift(difference(&old.estimate, &new.estimate), old.is_event)];
-    let value = |metric: &Option<Metric>| metric.as_ref().map_or("none".to_owned(), |metric| Reading::from(metric).value());
+    let row = |name: String, [old, new]: [Reading; 2]| {
+        vec![name, old.value(), new.value(), number::shift(difference(&old.estimate, &new.estimate), old.is_event)]
+    };
+    let value =
+        |metric: &Option<Metric>| metric.as_ref().map_or("none".to_owned(), |metric| Reading::from(metric).value());
     match (&moved.before, &moved.after, moved.tail) {
         (_, _, Some((least, chances))) => row(format!("{}>={least}", moved.name), chances.map(Reading::chance)),
         (Some(before), Some(after), _) => row(moved.name.clone(), [before.into(), after.into()]),
-        (before, after, _) => vec![moved.name.clone(), value(before), value(after), if before.is_some() { "gone" } else { "new" }.to_owned()],
+        (before, after, _) => vec![
+            moved.name.clone(),
+            value(before),
+            value(after),
+            if before.is_some() { "gone" } else { "new" }.to_owned(),
+        ],
     }
 }
 
@@ -110,7 +160,9 @@ fn advise(report: &mut Report, all: &[Checked], is_update: bool, command: &str) 
 }
 
 fn summary_json(checked: &Checked, is_update: bool) -> Value {
-    let edits = checked.edits.iter().map(|(edit, is_read)| json!({ "name": edit.name, "before": edit.before, "after": edit.after, "read": is_read }));
+    let edits = checked.edits.iter().map(
+        |(edit, is_read)| json!({ "name": edit.name, "before": edit.before, "after": edit.after, "read": is_read }),
+    );
     json!({
         "scenario": checked.stem,
         "verdict": checked.verdict(is_update),

@@ -16,10 +16,18 @@ const MOST_SIDES_DRAWN: usize = 4;
 /// `asked` are the metrics to lead with.
 pub fn compare(comparison: &Comparison, asked: &[String]) -> Report {
     let Comparison { before, after, differences, .. } = comparison;
-    let lead = differences.iter().filter(|it| asked.contains(&it.metric)).chain(differences.iter().filter(|it| it.is_real)).next();
+    let lead = differences
+        .iter()
+        .filter(|it| asked.contains(&it.metric))
+        .chain(differences.iter().filter(|it| it.is_real))
+        .next();
     let mut report = Report {
         stem: "compare",
-        title: if before.name == after.name { format!("{}: before and after", before.name) } else { format!("From {} to {}", before.name, after.name) },
+        title: if before.name == after.name {
+            format!("{}: before and after", before.name)
+        } else {
+            format!("From {} to {}", before.name, after.name)
+        },
         finding: finding(comparison, lead),
         method: method_of([before.method, after.method].into_iter().take(if comparison.is_same_fight { 1 } else { 2 })),
         sheets: vec![sheet(comparison)],
@@ -31,9 +39,17 @@ pub fn compare(comparison: &Comparison, asked: &[String]) -> Report {
     report.add_list("What was changed", comparison.edits.iter().map(ToString::to_string).collect());
     report.add(Block::Chart(endings_chart(before, after)));
     let endings = before.cast.endings();
-    let is_news = |it: &&Difference| it.is_real || asked.contains(&it.metric) || endings[..before.cast.sides.len()].contains(&it.metric);
+    let is_news = |it: &&Difference| {
+        it.is_real || asked.contains(&it.metric) || endings[..before.cast.sides.len()].contains(&it.metric)
+    };
     let mut news: Vec<&Difference> = differences.iter().filter(is_news).collect();
-    let is_twin = |it: &&Difference| before.cast.units.iter().any(|unit| it.metric.starts_with(&format!("{}.", unit.name)) && before.cast.units_on(unit.side).count() == 1 && before.cast.sides[unit.side] != unit.name);
+    let is_twin = |it: &&Difference| {
+        before.cast.units.iter().any(|unit| {
+            it.metric.starts_with(&format!("{}.", unit.name))
+                && before.cast.units_on(unit.side).count() == 1
+                && before.cast.sides[unit.side] != unit.name
+        })
+    };
     news.retain(|it| asked.contains(&it.metric) || !is_twin(it));
     news.sort_by_key(|it| !asked.contains(&it.metric));
     let rest = news.split_off(news.len().min(MOST_IN_TERMINAL)).len();
@@ -71,41 +87,73 @@ fn finding(comparison: &Comparison, lead: Option<&Difference>) -> String {
 fn grid(comparison: &Comparison, differences: Vec<&Difference>) -> Grid {
     let row = |Difference { metric, shift, is_real }: &Difference| {
         let [old, new] = [&comparison.before, &comparison.after].map(|outcome| Reading::from(&outcome.metrics[metric]));
-        let verdict = if *is_real { "real" } else if shift.interval.low == shift.interval.high { "same" } else { "could be luck" };
+        let verdict = if *is_real {
+            "real"
+        } else if shift.interval.low == shift.interval.high {
+            "same"
+        } else {
+            "could be luck"
+        };
         vec![metric.clone(), old.value(), new.value(), number::shift(*shift, old.is_event), verdict.to_owned()]
     };
-    Grid { words: vec![0, 4], ..Grid::new(["metric", "before", "after", "difference", ""], differences.into_iter().map(row)) }
+    Grid {
+        words: vec![0, 4],
+        ..Grid::new(["metric", "before", "after", "difference", ""], differences.into_iter().map(row))
+    }
 }
 
 const SHADES: [(&str, Colour); 2] = [("before", Colour::GREY), ("after", Colour::SERIES[0])];
 
 fn endings_chart(before: &Outcome, after: &Outcome) -> Chart {
-    let endings: indexmap::IndexSet<String> = after.cast.sides.iter().map(|side| format!("{side}.wins")).chain(before.cast.endings()).collect();
+    let endings: indexmap::IndexSet<String> =
+        after.cast.sides.iter().map(|side| format!("{side}.wins")).chain(before.cast.endings()).collect();
     let bars = endings.iter().flat_map(|name| {
         let both = [before, after].into_iter().zip(SHADES);
-        both.filter_map(move |(outcome, (side, colour))| Some(bar(format!("{}, {side}", ending_label(name)), outcome.metrics.get(name)?.into(), colour)))
+        both.filter_map(move |(outcome, (side, colour))| {
+            Some(bar(format!("{}, {side}", ending_label(name)), outcome.metrics.get(name)?.into(), colour))
+        })
     });
     let plot = Plot::Bars(Bars { axis: Axis::of_readings("Share of fights", [1.0], true), bars: bars.collect() });
-    Chart { legend: SHADES.map(|(side, colour)| (side.to_owned(), colour)).into(), ..Chart::new("compare", format!("{}: who wins, before and after", after.name), vec![plot.into()]) }
+    Chart {
+        legend: SHADES.map(|(side, colour)| (side.to_owned(), colour)).into(),
+        ..Chart::new("compare", format!("{}: who wins, before and after", after.name), vec![plot.into()])
+    }
 }
 
 /// Rounds, and each headline tally with a pair of panels for each side.
 fn spreads(before: &Outcome, after: &Outcome) -> impl Iterator<Item = Chart> {
     let pair = move |metric: &str, what: &str| {
-        let both = [before, after].into_iter().zip(SHADES).map(|(outcome, (side, colour))| Some((format!("{metric} {side}"), outcome.metrics.get(metric)?, colour)));
+        let both = [before, after]
+            .into_iter()
+            .zip(SHADES)
+            .map(|(outcome, (side, colour))| Some((format!("{metric} {side}"), outcome.metrics.get(metric)?, colour)));
         let title = format!("{}: {what}, before and after", after.name);
-        Some(spread::chart(&format!("compare_{what}"), (title, &format!("{what} in one fight")), both.collect::<Option<_>>()?))
+        Some(spread::chart(
+            &format!("compare_{what}"),
+            (title, &format!("{what} in one fight")),
+            both.collect::<Option<_>>()?,
+        ))
     };
     let tallies = headline(&after.cast).iter().filter(|tally| *tally != ROUNDS).filter_map(move |tally| {
         let of_side = |side: &String| {
             let mut chart = pair(&format!("{side}.{tally}"), tally)?;
-            chart.panels.iter_mut().for_each(|panel| panel.title = format!("{side}: {}", panel.title.replacen('C', "c", 1)));
+            chart
+                .panels
+                .iter_mut()
+                .for_each(|panel| panel.title = format!("{side}: {}", panel.title.replacen('C', "c", 1)));
             Some(chart)
         };
         after.cast.sides.iter().take(MOST_SIDES_DRAWN).filter_map(of_side).reduce(|mut all, next| {
             all.panels.extend(next.panels);
             all.legend.extend(next.legend);
-            Chart { note: if all.note == next.note { all.note } else { "Rare values, and a side that is always at 0, may not be drawn.".to_owned() }, ..all }
+            Chart {
+                note: if all.note == next.note {
+                    all.note
+                } else {
+                    "Rare values, and a side that is always at 0, may not be drawn.".to_owned()
+                },
+                ..all
+            }
         })
     });
     pair(ROUNDS, ROUNDS).into_iter().chain(tallies)

@@ -20,8 +20,17 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
     let finding = match (best.first(), worst.len()) {
         (None, count) if count == matchups.units.len() => "No unit clearly beats any other.".to_owned(),
         (best, count) => {
-            let lead = best.map_or("No unit beats all the others.".to_owned(), |unit| format!("{unit} beats all the others."));
-            if count == 0 { lead } else { format!("{lead} {} {} none.", crate::source::names::list(&worst), if count == 1 { "beats" } else { "beat" }) }
+            let lead =
+                best.map_or("No unit beats all the others.".to_owned(), |unit| format!("{unit} beats all the others."));
+            if count == 0 {
+                lead
+            } else {
+                format!(
+                    "{lead} {} {} none.",
+                    crate::source::names::list(&worst),
+                    if count == 1 { "beats" } else { "beat" }
+                )
+            }
         }
     };
     let json = pairs().map(|pair| {
@@ -46,45 +55,102 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
         finding,
         method: method_of(matchups.methods.iter().copied()),
         sheets: vec![sheet],
-        json: document([json!({ "name": name, "beats_all": best, "beats_none": worst, "pairs": json.collect::<Vec<_>>() })]),
-        readings: pairs().map(|pair| (format!("{} against {}", unit(pair.unit), unit(pair.against)), Reading::chance(pair.wins))).collect(),
+        json: document([
+            json!({ "name": name, "beats_all": best, "beats_none": worst, "pairs": json.collect::<Vec<_>>() }),
+        ]),
+        readings: pairs()
+            .map(|pair| (format!("{} against {}", unit(pair.unit), unit(pair.against)), Reading::chance(pair.wins)))
+            .collect(),
         inputs: vec![(name.to_owned(), inputs)],
         ..Report::default()
     };
-    report.add_to(Shown::InTerminal, Block::Heading("How often each row beats each column, over both acting orders".to_owned()));
+    report.add_to(
+        Shown::InTerminal,
+        Block::Heading("How often each row beats each column, over both acting orders".to_owned()),
+    );
     report.add(Block::Chart(wins_chart(name, matchups)));
     let bars = going_first(matchups);
     report.add_to(Shown::InTerminal, Block::Heading("The worth of going first".to_owned()));
-    report.add_to(Shown::InTerminal, Block::Grid(Grid::new([""; 0], bars.iter().take(MOST_BARS / 2).map(|bar| vec![bar.label.clone(), bar.text.clone()]))));
-    let axis = Axis::of_amounts("Extra wins, in percentage points", bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]), (100.0, ""));
-    let chart = Chart::new("matchups_first", format!("{name}: the worth of going first"), vec![Plot::Bars(Bars { axis, bars }).into()]);
-    report.add(Block::Chart(Chart { note: "How much more often the unit that is named first wins when it acts first.".to_owned(), ..chart }));
+    report.add_to(
+        Shown::InTerminal,
+        Block::Grid(Grid::new(
+            [""; 0],
+            bars.iter().take(MOST_BARS / 2).map(|bar| vec![bar.label.clone(), bar.text.clone()]),
+        )),
+    );
+    let axis = Axis::of_amounts(
+        "Extra wins, in percentage points",
+        bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]),
+        (100.0, ""),
+    );
+    let chart = Chart::new(
+        "matchups_first",
+        format!("{name}: the worth of going first"),
+        vec![Plot::Bars(Bars { axis, bars }).into()],
+    );
+    report.add(Block::Chart(Chart {
+        note: "How much more often the unit that is named first wins when it acts first.".to_owned(),
+        ..chart
+    }));
     report
 }
 
 fn wins_chart(name: &str, matchups: &Matchups) -> Chart {
-    let labels: Vec<String> = matchups.units.iter().map(|(name, count)| if *count == 1 { name.clone() } else { format!("{count} × {name}") }).collect();
-    let frame = Frame::standard(["unit", "against"].map(|name| table::Axis { name: name.to_owned(), labels: labels.clone(), bands: None }).into());
-    let patch = |cell: usize| match matchups.of(cell / labels.len()).iter().find(|pair| pair.against == cell % labels.len()) {
-        Some(pair) => {
-            let [wins, losses] = [pair.wins, pair.losses].map(Reading::chance);
-            let tip = format!("{} against {}: wins {}, loses {}", labels[pair.unit], labels[pair.against], wins.text(), losses.text());
-            Patch::new(wins.value(), format!("loses {}", losses.value()), tip, Colour::shade(pair.wins.mean - pair.losses.mean))
-        }
-        None => Patch::new("·".to_owned(), String::new(), String::new(), Colour::PAPER),
-    };
+    let labels: Vec<String> = matchups
+        .units
+        .iter()
+        .map(|(name, count)| if *count == 1 { name.clone() } else { format!("{count} × {name}") })
+        .collect();
+    let frame = Frame::standard(
+        ["unit", "against"]
+            .map(|name| table::Axis { name: name.to_owned(), labels: labels.clone(), bands: None })
+            .into(),
+    );
+    let patch =
+        |cell: usize| match matchups.of(cell / labels.len()).iter().find(|pair| pair.against == cell % labels.len()) {
+            Some(pair) => {
+                let [wins, losses] = [pair.wins, pair.losses].map(Reading::chance);
+                let tip = format!(
+                    "{} against {}: wins {}, loses {}",
+                    labels[pair.unit],
+                    labels[pair.against],
+                    wins.text(),
+                    losses.text()
+                );
+                Patch::new(
+                    wins.value(),
+                    format!("loses {}", losses.value()),
+                    tip,
+                    Colour::shade(pair.wins.mean - pair.losses.mean),
+                )
+            }
+            None => Patch::new("·".to_owned(), String::new(), String::new(), Colour::PAPER),
+        };
     Chart {
         note: format!("How often each row beats each column, over both acting orders.{}", Heat::caveat(&frame)),
         legend: shade_key([("the row always wins".to_owned(), 1.0), ("the row always loses".to_owned(), -1.0)]),
-        ..Chart::new("matchups", format!("{name}: each unit against each other"), Heat::of(&frame, patch).into_iter().map(|heat| Plot::Heat(heat).into()).collect())
+        ..Chart::new(
+            "matchups",
+            format!("{name}: each unit against each other"),
+            Heat::of(&frame, patch).into_iter().map(|heat| Plot::Heat(heat).into()).collect(),
+        )
     }
 }
 
 /// The pairs in which the order matters most.
 fn going_first(matchups: &Matchups) -> Vec<Bar> {
     let bar = |pair: &Pair| {
-        let (worth, label) = (pair.worth_of_going_first(), format!("{} against {}", matchups.units[pair.unit].0, matchups.units[pair.against].0));
-        Bar { label, value: worth.by, interval: worth.interval, text: number::shift(worth, true), colour: Colour::series(0) }
+        let (worth, label) = (
+            pair.worth_of_going_first(),
+            format!("{} against {}", matchups.units[pair.unit].0, matchups.units[pair.against].0),
+        );
+        Bar {
+            label,
+            value: worth.by,
+            interval: worth.interval,
+            text: number::shift(worth, true),
+            colour: Colour::series(0),
+        }
     };
     let mut bars: Vec<Bar> = matchups.pairs.iter().filter(|pair| pair.unit < pair.against).map(bar).collect();
     bars.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));

@@ -42,11 +42,18 @@ fn headline(cast: &Cast) -> &[String] {
 fn method_of(methods: impl IntoIterator<Item = Method>) -> String {
     let methods: Vec<Method> = methods.into_iter().collect();
     let sampled: Vec<Method> = methods.iter().copied().filter(|method| method.trials().is_some()).collect();
-    let (Some(&Method::Sample { seed, .. }), Some(trials)) = (sampled.first(), crate::dice::Bounds::of(sampled.iter().filter_map(|it| Some(it.trials()? as i64)))) else {
+    let (Some(&Method::Sample { seed, .. }), Some(trials)) =
+        (sampled.first(), crate::dice::Bounds::of(sampled.iter().filter_map(|it| Some(it.trials()? as i64))))
+    else {
         return "Solved exactly.".to_owned();
     };
-    let least = if trials.low < trials.high { format!("{} to ", names::grouped(trials.low as u64)) } else { String::new() };
-    let size = format!("{least}{}{}, seed {seed}", names::counted(trials.high as usize, "trial"), if sampled.len() > 1 { " each" } else { "" });
+    let least =
+        if trials.low < trials.high { format!("{} to ", names::grouped(trials.low as u64)) } else { String::new() };
+    let size = format!(
+        "{least}{}{}, seed {seed}",
+        names::counted(trials.high as usize, "trial"),
+        if sampled.len() > 1 { " each" } else { "" }
+    );
     match methods.len() - sampled.len() {
         0 => format!("Sampled: {size}. ± is the 95% interval."),
         exact => format!("{exact} solved exactly, and {} sampled: {size}. ± is the 95% interval.", sampled.len()),

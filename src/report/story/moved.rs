@@ -11,9 +11,16 @@ const MOST_ROWS: usize = 10;
 pub fn moved(before: &[Report], after: &[Report]) -> Report {
     let (mut edited, mut rows) = (Vec::new(), Vec::new());
     for (old, new) in before.iter().zip(after) {
-        edited.extend(old.inputs.iter().zip(&new.inputs).flat_map(|((_, old), (_, new))| edits(old, new)).map(|edit| edit.to_string()));
+        edited.extend(
+            old.inputs
+                .iter()
+                .zip(&new.inputs)
+                .flat_map(|((_, old), (_, new))| edits(old, new))
+                .map(|edit| edit.to_string()),
+        );
         let earlier: IndexMap<_, _> = old.readings.iter().cloned().collect();
-        let pairs: Vec<_> = new.readings.iter().filter_map(|(name, now)| Some((name, *earlier.get(name)?, *now))).collect();
+        let pairs: Vec<_> =
+            new.readings.iter().filter_map(|(name, now)| Some((name, *earlier.get(name)?, *now))).collect();
         let shifts: Vec<_> = pairs.iter().map(|(_, then, now)| difference(&then.estimate, &now.estimate)).collect();
         let real = holm(&shifts.iter().map(|shift| shift.p_value).collect::<Vec<_>>(), 0.05);
         for (((name, then, now), shift), _) in pairs.into_iter().zip(shifts).zip(real).filter(|(_, is_real)| *is_real) {

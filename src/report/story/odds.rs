@@ -24,47 +24,73 @@ pub fn odds(odds: &Odds) -> Report {
         None if metric.is_event => (value != 0).to_string(),
         None => value.to_string(),
     };
-    let chance = |test: &dyn Fn(i64) -> bool| Reading::chance(Estimate::chance(metric.distribution.chance(test), metric.trials));
+    let chance =
+        |test: &dyn Fn(i64) -> bool| Reading::chance(Estimate::chance(metric.distribution.chance(test), metric.trials));
     let likeliest = points.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |point| point.0);
     let (finding, value) = match &odds.labels {
         Some(_) => (
             format!("The likeliest outcome is {}, at {}.", name(likeliest), chance(&|value| value == likeliest).text()),
             json!({ "distribution": points.iter().map(|(value, chance)| json!([name(*value), chance])).collect::<Vec<_>>() }),
         ),
-        None if metric.is_event => (format!("It is true with a chance of {}.", Reading::from(metric).text()), metric.to_json()),
+        None if metric.is_event => {
+            (format!("It is true with a chance of {}.", Reading::from(metric).text()), metric.to_json())
+        }
         None => {
             let (mean, median) = (Reading::from(metric).text(), metric.distribution.quantile(0.5));
-            (format!("The mean is {mean}, the median {median}, and the standard deviation {}.", exact(metric.sd())), metric.to_json())
+            (
+                format!("The mean is {mean}, the median {median}, and the standard deviation {}.", exact(metric.sd())),
+                metric.to_json(),
+            )
         }
     };
-    let sheet = Sheet::new("odds").text(VALUE, points.iter().map(|point| name(point.0))).decimal("probability", points.iter().map(|point| point.1));
+    let sheet = Sheet::new("odds")
+        .text(VALUE, points.iter().map(|point| name(point.0)))
+        .decimal("probability", points.iter().map(|point| point.1));
     let mut report = Report {
         stem: "odds",
         title: odds.name.clone(),
         finding,
         method: method_of([odds.method]),
-        sheets: vec![sheet.decimal("at_least", metric.distribution.at_least()).decimal("at_most", metric.distribution.at_most())],
+        sheets: vec![
+            sheet.decimal("at_least", metric.distribution.at_least()).decimal("at_most", metric.distribution.at_most()),
+        ],
         json: document([json!({ "name": odds.name }), odds.method.to_json(), json!({ "metrics": { VALUE: value } })]),
-        readings: points.iter().take(MOST_ROWS).map(|point| (name(point.0), chance(&|value| value == point.0))).collect(),
+        readings: points
+            .iter()
+            .take(MOST_ROWS)
+            .map(|point| (name(point.0), chance(&|value| value == point.0)))
+            .collect(),
         ..Report::default()
     };
     let rows = rows(odds);
-    let exactly: Vec<Reading> = rows.iter().map(|&(first, last)| chance(&|value| first <= value && value <= last)).collect();
+    let exactly: Vec<Reading> =
+        rows.iter().map(|&(first, last)| chance(&|value| first <= value && value <= last)).collect();
     let tallest = exactly.iter().map(|reading| reading.estimate.mean).fold(0.0, f64::max);
     let label = |(first, last): (i64, i64)| if first == last { name(first) } else { span_label((first, last)) };
     let chart = if odds.labels.is_some() || metric.is_event {
-        let bars = rows.iter().zip(&exactly).map(|(row, reading)| bar(label(*row), *reading, Colour::series(0))).collect();
-        Chart::new("odds", odds.name.clone(), vec![Plot::Bars(Bars { axis: Axis::of_readings("Chance", [tallest], true), bars }).into()])
+        let bars =
+            rows.iter().zip(&exactly).map(|(row, reading)| bar(label(*row), *reading, Colour::series(0))).collect();
+        Chart::new(
+            "odds",
+            odds.name.clone(),
+            vec![Plot::Bars(Bars { axis: Axis::of_readings("Chance", [tallest], true), bars }).into()],
+        )
     } else {
         spread::chart("odds", (odds.name.clone(), "the result"), vec![(odds.name.clone(), metric, Colour::series(0))])
     };
     report.add(Block::Chart(chart));
     let lines = rows.iter().zip(&exactly).map(|(&(first, last), reading)| {
         let tails = [chance(&|value| value >= first).text(), chance(&|value| value <= last).text()];
-        [label((first, last)), reading.text()].into_iter().chain(tails).chain([terminal::bar(reading.estimate.mean / tallest, 36)]).collect()
+        [label((first, last)), reading.text()]
+            .into_iter()
+            .chain(tails)
+            .chain([terminal::bar(reading.estimate.mean / tallest, 36)])
+            .collect()
     });
     report.add(Block::Grid(Grid { words: vec![4], ..Grid::new([VALUE, "exactly", "at least", "at most", ""], lines) }));
-    if rows.first().is_some_and(|row| row.0 > metric.distribution.min()) || rows.last().is_some_and(|row| row.1 < metric.distribution.max()) {
+    if rows.first().is_some_and(|row| row.0 > metric.distribution.min())
+        || rows.last().is_some_and(|row| row.1 < metric.distribution.max())
+    {
         report.add(Block::Text("Rarer values at the ends are not listed. `--json` gives them all.".to_owned()));
     }
     report
@@ -74,7 +100,20 @@ pub fn odds(odds: &Odds) -> Report {
 fn rows(odds: &Odds) -> Vec<(i64, i64)> {
     let distribution = &odds.metric.distribution;
     let is_short = distribution.points().len() <= MOST_ROWS || odds.labels.is_some();
-    let (low, high) = if is_short { (distribution.min(), distribution.max()) } else { (distribution.quantile(RARE), distribution.quantile(1.0 - RARE)) };
-    let singles: Vec<(i64, i64)> = distribution.points().iter().filter(|point| (low..=high).contains(&point.0)).map(|point| (point.0, point.0)).collect();
-    if is_short || singles.len() <= MOST_ROWS { singles } else { Bins::covering(low, high, MOST_ROWS as i128).ends().collect() }
+    let (low, high) = if is_short {
+        (distribution.min(), distribution.max())
+    } else {
+        (distribution.quantile(RARE), distribution.quantile(1.0 - RARE))
+    };
+    let singles: Vec<(i64, i64)> = distribution
+        .points()
+        .iter()
+        .filter(|point| (low..=high).contains(&point.0))
+        .map(|point| (point.0, point.0))
+        .collect();
+    if is_short || singles.len() <= MOST_ROWS {
+        singles
+    } else {
+        Bins::covering(low, high, MOST_ROWS as i128).ends().collect()
+    }
 }

@@ -29,7 +29,11 @@ pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
     report.add_to(Shown::OnPage, Block::Heading("The mean in one fight".to_owned()));
     report.add(Block::Grid(owners_grid(outcome)));
     let rounds = vec![("rounds".to_owned(), &outcome.metrics[ROUNDS], Colour::QUIET)];
-    report.add(Block::Chart(spread::chart(ROUNDS, (format!("{}: how long it lasts", outcome.name), "rounds played"), rounds)));
+    report.add(Block::Chart(spread::chart(
+        ROUNDS,
+        (format!("{}: how long it lasts", outcome.name), "rounds played"),
+        rounds,
+    )));
     tally_charts(outcome).for_each(|chart| report.add(Block::Chart(chart)));
     report.add_to(Shown::OnPage, Block::Heading("Every metric that is not always 0".to_owned()));
     report.add_to(Shown::OnPage, Block::Grid(full_grid(outcome)));
@@ -38,7 +42,13 @@ pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
 
 /// How the fight can end, with the likeliest first among the sides.
 fn endings(outcome: &Outcome) -> Vec<(usize, String, &Metric)> {
-    let mut endings: Vec<_> = outcome.cast.endings().into_iter().enumerate().map(|(at, name)| (at, ending_label(&name), &outcome.metrics[&name])).collect();
+    let mut endings: Vec<_> = outcome
+        .cast
+        .endings()
+        .into_iter()
+        .enumerate()
+        .map(|(at, name)| (at, ending_label(&name), &outcome.metrics[&name]))
+        .collect();
     endings[..outcome.cast.sides.len()].sort_by(|a, b| b.2.mean().total_cmp(&a.2.mean()));
     endings
 }
@@ -51,12 +61,20 @@ fn finding(outcome: &Outcome) -> String {
             true => format!("No side won: {} of fights are drawn", share(draw)),
             false => format!("No side won: {} of fights are undecided", share(open)),
         },
-        [(_, first, most), (_, second, next), ..] => format!("{first} {} of fights, and {second} {}", share(most), share(next)),
+        [(_, first, most), (_, second, next), ..] => {
+            format!("{first} {} of fights, and {second} {}", share(most), share(next))
+        }
         _ => String::new(),
     };
     let length = match (rounds.distribution.quantile(0.05), rounds.distribution.quantile(0.95)) {
-        (only, _) if rounds.distribution.is_constant() => format!("Each lasts {}", names::counted(only as usize, "round")),
-        ends => format!("A fight lasts {} rounds on average, and nine in ten last {}", Reading::from(rounds).text(), spread::span_label(ends)),
+        (only, _) if rounds.distribution.is_constant() => {
+            format!("Each lasts {}", names::counted(only as usize, "round"))
+        }
+        ends => format!(
+            "A fight lasts {} rounds on average, and nine in ten last {}",
+            Reading::from(rounds).text(),
+            spread::span_label(ends)
+        ),
     };
     format!("{lead}. {length}.")
 }
@@ -65,7 +83,10 @@ fn endings_grid(outcome: &Outcome) -> Grid {
     let (mut endings, sides) = (endings(outcome), outcome.cast.sides.len());
     endings.drain(sides.min(MOST_ENDINGS - 2)..sides);
     let tests = outcome.metrics.iter().filter(|(name, _)| name.contains(['<', '>', '=']));
-    let rows = endings.into_iter().map(|(_, label, metric)| (label, metric)).chain(tests.map(|(name, metric)| (name.clone(), metric)));
+    let rows = endings
+        .into_iter()
+        .map(|(_, label, metric)| (label, metric))
+        .chain(tests.map(|(name, metric)| (name.clone(), metric)));
     let rows = rows.map(|(label, metric)| vec![label, Reading::from(metric).text(), terminal::bar(metric.mean(), 40)]);
     Grid { words: vec![0, 2], ..Grid::new([""; 0], rows) }
 }
@@ -75,7 +96,8 @@ fn endings_chart(outcome: &Outcome) -> Chart {
     let colour = |at: usize| if at < sides.len() { Colour::series(at) } else { Colour::GREY };
     let bars = endings(outcome).into_iter().map(|(at, label, metric)| bar(label, metric.into(), colour(at))).collect();
     let plot = Plot::Bars(Bars { axis: Axis::of_readings("Share of fights", [1.0], true), bars });
-    let legend = sides.iter().cloned().chain(["no winner".to_owned()]).enumerate().map(|(at, label)| (label, colour(at)));
+    let legend =
+        sides.iter().cloned().chain(["no winner".to_owned()]).enumerate().map(|(at, label)| (label, colour(at)));
     Chart {
         note: "A draw leaves nobody standing. An undecided fight reached the limit of rounds.".to_owned(),
         legend: legend.filter(|_| sides.len() <= Colour::SERIES.len()).collect(),
@@ -91,7 +113,10 @@ fn owners_grid(outcome: &Outcome) -> Grid {
     let mut owners = Vec::new();
     for (side, name) in cast.sides.iter().enumerate().take(MOST_OWNERS) {
         let units: Vec<&String> = cast.units_on(side).map(|(_, unit)| &unit.name).collect();
-        owners.push((name, if units.len() == 1 && units[0] != name { format!("{name} ({})", units[0]) } else { name.clone() }));
+        owners.push((
+            name,
+            if units.len() == 1 && units[0] != name { format!("{name} ({})", units[0]) } else { name.clone() },
+        ));
         owners.extend(units.iter().filter(|_| has_room && units.len() > 1).map(|unit| (*unit, format!("· {unit}"))));
     }
     let row = |(owner, label): (&String, String)| {
@@ -104,21 +129,35 @@ fn owners_grid(outcome: &Outcome) -> Grid {
 fn tally_charts(outcome: &Outcome) -> impl Iterator<Item = Chart> {
     let cast = &outcome.cast;
     cast.tallies.iter().filter_map(move |tally| {
-        let of_side = |(at, side): (usize, &String)| (side.clone(), &outcome.metrics[&format!("{side}.{tally}")], Colour::series(at));
+        let of_side = |(at, side): (usize, &String)| {
+            (side.clone(), &outcome.metrics[&format!("{side}.{tally}")], Colour::series(at))
+        };
         let sides: Vec<_> = cast.sides.iter().enumerate().map(of_side).collect();
-        let is_worth_seeing = headline(cast).contains(tally) || sides.iter().any(|(_, metric, _)| !metric.is_always_zero());
-        let file = if names::position(["outcomes", ROUNDS], tally).is_some() { format!("{tally}_tally") } else { tally.clone() };
+        let is_worth_seeing =
+            headline(cast).contains(tally) || sides.iter().any(|(_, metric, _)| !metric.is_always_zero());
+        let file = if names::position(["outcomes", ROUNDS], tally).is_some() {
+            format!("{tally}_tally")
+        } else {
+            tally.clone()
+        };
         let what = tally.replace('_', " ");
-        is_worth_seeing.then(|| spread::chart(&file, (format!("{}: {what} by side", outcome.name), &format!("{what} in one fight")), sides))
+        is_worth_seeing.then(|| {
+            spread::chart(&file, (format!("{}: {what} by side", outcome.name), &format!("{what} in one fight")), sides)
+        })
     })
 }
 
 fn full_grid(outcome: &Outcome) -> Grid {
     let row = |(name, metric): (&String, &Metric)| {
-        let quantiles = QUANTILES.map(|(_, share)| if metric.is_event { String::new() } else { metric.distribution.quantile(share).to_string() });
+        let quantiles = QUANTILES.map(|(_, share)| {
+            if metric.is_event { String::new() } else { metric.distribution.quantile(share).to_string() }
+        });
         [name.clone(), Reading::from(metric).text()].into_iter().chain(quantiles).collect()
     };
-    Grid::new(["metric", "mean", "5%", "median", "95%"], outcome.metrics.iter().filter(|(_, metric)| metric.is_event || !metric.is_always_zero()).map(row))
+    Grid::new(
+        ["metric", "mean", "5%", "median", "95%"],
+        outcome.metrics.iter().filter(|(_, metric)| metric.is_event || !metric.is_always_zero()).map(row),
+    )
 }
 
 fn summary(outcome: &Outcome) -> Sheet {
@@ -130,12 +169,16 @@ fn summary(outcome: &Outcome) -> Sheet {
         .decimal("high", metrics().map(|metric| metric.interval().1))
         .decimal("sd", metrics().map(Metric::sd))
         .whole("min", metrics().map(|metric| metric.distribution.min()));
-    let sheet = QUANTILES.into_iter().fold(sheet, |sheet, (name, share)| sheet.whole(name, metrics().map(|metric| metric.distribution.quantile(share))));
+    let sheet = QUANTILES.into_iter().fold(sheet, |sheet, (name, share)| {
+        sheet.whole(name, metrics().map(|metric| metric.distribution.quantile(share)))
+    });
     sheet.whole("max", metrics().map(|metric| metric.distribution.max()))
 }
 
 fn distributions(outcome: &Outcome) -> Sheet {
-    let points = || outcome.metrics.iter().flat_map(|(name, metric)| metric.distribution().iter().map(move |point| (name, point)));
+    let points = || {
+        outcome.metrics.iter().flat_map(|(name, metric)| metric.distribution().iter().map(move |point| (name, point)))
+    };
     Sheet::new("distributions")
         .text("metric", points().map(|(name, _)| name))
         .whole("value", points().map(|(_, point)| point.0))

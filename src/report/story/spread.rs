@@ -42,26 +42,48 @@ pub fn span_label((first, last): (i64, i64)) -> String {
 /// `what` is the thing that is counted. Each metric comes with its label and its colour.
 pub fn chart(file: &str, (title, what): (String, &str), all: Vec<(String, &Metric, Colour)>) -> Chart {
     let has_any = all.iter().any(|(_, metric, _)| !metric.is_always_zero());
-    let (mut drawn, zero): (Vec<_>, Vec<_>) = all.into_iter().partition(|(_, metric, _)| !has_any || !metric.is_always_zero());
+    let (mut drawn, zero): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|(_, metric, _)| !has_any || !metric.is_always_zero());
     let hidden = drawn.split_off(drawn.len().min(Colour::SERIES.len())).len();
     let low = drawn.iter().map(|(_, metric, _)| metric.distribution.quantile(TAIL)).min().unwrap_or(0);
     let high = drawn.iter().map(|(_, metric, _)| metric.distribution.quantile(1.0 - TAIL)).max().unwrap_or(0);
-    let low = if (0..=high / 8 + 1).contains(&low) { drawn.iter().map(|(_, metric, _)| metric.distribution.min()).min().unwrap_or(low).max(0) } else { low };
-    let bins = Bins::covering(low, high.max(low.saturating_add(2)), MOST_COLUMNS / drawn.len().clamp(1, MOST_SIDE_BY_SIDE) as i128);
-    let exactly = if bins.width == 1 { "Chance of exactly N".to_owned() } else { format!("Chance of N, in steps of {}", bins.width) };
+    let low = if (0..=high / 8 + 1).contains(&low) {
+        drawn.iter().map(|(_, metric, _)| metric.distribution.min()).min().unwrap_or(low).max(0)
+    } else {
+        low
+    };
+    let bins = Bins::covering(
+        low,
+        high.max(low.saturating_add(2)),
+        MOST_COLUMNS / drawn.len().clamp(1, MOST_SIDE_BY_SIDE) as i128,
+    );
+    let exactly = if bins.width == 1 {
+        "Chance of exactly N".to_owned()
+    } else {
+        format!("Chance of N, in steps of {}", bins.width)
+    };
     let panels = [(exactly, false), ("Chance of at least N".to_owned(), true)];
     let panels = panels.map(|(title, is_tail)| Panel { title, plot: Plot::Graph(graph(&drawn, &bins, what, is_tail)) });
     let last = bins.ends().last().map_or(high, |(_, last)| last);
-    let beyond = drawn.iter().map(|(_, metric, _)| metric.distribution.chance(|value| value < low || value > last)).fold(0.0, f64::max);
+    let beyond = drawn
+        .iter()
+        .map(|(_, metric, _)| metric.distribution.chance(|value| value < low || value > last))
+        .fold(0.0, f64::max);
     let notes = [
         (!has_any).then(|| "It was always 0.".to_owned()),
-        (!zero.is_empty()).then(|| format!("Always 0, and not drawn: {}.", names::list(zero.iter().map(|(label, ..)| label)))),
+        (!zero.is_empty())
+            .then(|| format!("Always 0, and not drawn: {}.", names::list(zero.iter().map(|(label, ..)| label)))),
         (hidden > 0).then(|| format!("{hidden} more are in the CSV.")),
         (beyond >= 5e-5).then(|| format!("Rare values beyond the axis ({}) are not drawn.", percent(beyond))),
     ];
     Chart {
         note: notes.into_iter().flatten().collect::<Vec<_>>().join(" "),
-        legend: drawn.iter().map(|(label, metric, colour)| (format!("{label}: mean {}", Reading { is_event: false, ..(*metric).into() }.text()), *colour)).collect(),
+        legend: drawn
+            .iter()
+            .map(|(label, metric, colour)| {
+                (format!("{label}: mean {}", Reading { is_event: false, ..(*metric).into() }.text()), *colour)
+            })
+            .collect(),
         ..Chart::new(file, title, panels.into())
     }
 }
@@ -69,9 +91,21 @@ pub fn chart(file: &str, (title, what): (String, &str), all: Vec<(String, &Metri
 fn graph(drawn: &[(String, &Metric, Colour)], bins: &Bins, what: &str, is_tail: bool) -> Graph {
     let curve = |(label, metric, colour): &(String, &Metric, Colour)| {
         let point = |(first, last): (i64, i64)| {
-            let estimate = Estimate::chance(metric.distribution.chance(|value| value >= first && (is_tail || value <= last)), metric.trials);
-            let (x, values) = if is_tail { (first as f64, format!("at least {first}")) } else { ((first as f64).midpoint(last as f64), span_label((first, last))) };
-            Point { x, y: estimate.mean, interval: estimate.interval(), tip: format!("{label}, {values}: {}", Reading::chance(estimate).text()) }
+            let estimate = Estimate::chance(
+                metric.distribution.chance(|value| value >= first && (is_tail || value <= last)),
+                metric.trials,
+            );
+            let (x, values) = if is_tail {
+                (first as f64, format!("at least {first}"))
+            } else {
+                ((first as f64).midpoint(last as f64), span_label((first, last)))
+            };
+            Point {
+                x,
+                y: estimate.mean,
+                interval: estimate.interval(),
+                tip: format!("{label}, {values}: {}", Reading::chance(estimate).text()),
+            }
         };
         Curve { colour: *colour, points: bins.ends().map(point).collect() }
     };

@@ -30,7 +30,11 @@ pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
         method: method_of(points.iter().map(|point| point.method)),
         sheets: vec![sheet(sweep)],
         json: document([json!({ "name": name, "points": json.collect::<Vec<_>>() })]),
-        readings: readings.filter_map(|(point, metric)| Some((format!("{metric} at {}", place(grid, point)), reading(sweep, point, metric)?))).collect(),
+        readings: readings
+            .filter_map(|(point, metric)| {
+                Some((format!("{metric} at {}", place(grid, point)), reading(sweep, point, metric)?))
+            })
+            .collect(),
         inputs: vec![(name.to_owned(), inputs)],
         ..Report::default()
     };
@@ -45,7 +49,12 @@ pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
     }
     for (at, metric) in metrics.iter().enumerate() {
         report.add_to(Shown::InTerminal, Block::Heading(format!("{metric}, with {} across", labels[1])));
-        report.add(Block::Chart(heat(&if at == 0 { "sweep".to_owned() } else { format!("sweep_{}", at + 1) }, name, sweep, metric)));
+        report.add(Block::Chart(heat(
+            &if at == 0 { "sweep".to_owned() } else { format!("sweep_{}", at + 1) },
+            name,
+            sweep,
+            metric,
+        )));
     }
     report
 }
@@ -68,9 +77,12 @@ fn extremes(sweep: &Sweep, metric: &str) -> Option<[(usize, Reading); 2]> {
 fn finding(sweep: &Sweep) -> String {
     let metric = &sweep.metrics[0];
     match extremes(sweep, metric) {
-        Some([(_, low), (_, high)]) if high.estimate.mean - low.estimate.mean < 1e-12 => format!("{metric} is {} at every point.", low.text()),
+        Some([(_, low), (_, high)]) if high.estimate.mean - low.estimate.mean < 1e-12 => {
+            format!("{metric} is {} at every point.", low.text())
+        }
         Some(ends) => {
-            let [low, high] = ends.map(|(point, reading)| format!("{} with {}", reading.value(), place(&sweep.grid, point)));
+            let [low, high] =
+                ends.map(|(point, reading)| format!("{} with {}", reading.value(), place(&sweep.grid, point)));
             format!("{metric} runs from {low} to {high}.")
         }
         None => format!("No point has {metric}."),
@@ -81,7 +93,8 @@ fn finding(sweep: &Sweep) -> String {
 fn listing(sweep: &Sweep, most: usize) -> Grid {
     let (input, size) = (&sweep.grid.inputs[0], sweep.grid.size);
     let row = |point: usize| {
-        let texts = sweep.metrics.iter().map(|metric| reading(sweep, point, metric).map_or(String::new(), Reading::text));
+        let texts =
+            sweep.metrics.iter().map(|metric| reading(sweep, point, metric).map_or(String::new(), Reading::text));
         [input.values[point].clone()].into_iter().chain(texts).collect()
     };
     let points = (0..size).filter(|point| point % size.div_ceil(most) == 0 || point + 1 == size);
@@ -94,7 +107,10 @@ pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
     match input.numbers().and_then(|numbers| Some((crate::dice::Bounds::of(numbers.iter().copied())?, numbers))) {
         Some((bounds, numbers)) => {
             let margin = (bounds.size() as f64 / 40.0).max(0.3);
-            (Axis::of_numbers(&title, (bounds.low, bounds.high), margin), numbers.into_iter().map(|number| number as f64).collect())
+            (
+                Axis::of_numbers(&title, (bounds.low, bounds.high), margin),
+                numbers.into_iter().map(|number| number as f64).collect(),
+            )
         }
         None => (Axis::of_labels(&title, &input.values), (0..input.values.len()).map(|at| at as f64).collect()),
     }
@@ -103,8 +119,11 @@ pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
 /// A curve through some readings, each with its place on the axis and the words for that place.
 pub(super) fn curve(metric: &str, readings: impl Iterator<Item = (f64, String, Reading)>, colour: Colour) -> Curve {
     const MOST_POINTS: usize = 500;
-    let point = |(x, place, reading): (f64, String, Reading)| {
-        Point { x, y: reading.estimate.mean, interval: reading.estimate.interval(), tip: format!("{metric} with {place}: {}", reading.text()) }
+    let point = |(x, place, reading): (f64, String, Reading)| Point {
+        x,
+        y: reading.estimate.mean,
+        interval: reading.estimate.interval(),
+        tip: format!("{metric} with {place}: {}", reading.text()),
     };
     let mut points: Vec<Point> = readings.map(point).collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -116,19 +135,32 @@ pub(super) fn curve(metric: &str, readings: impl Iterator<Item = (f64, String, R
 fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
     let (x, places) = axis_of(input);
     let line = |(at, metric): (usize, &String)| {
-        let readings = (0..sweep.grid.size).filter_map(|point| Some((places[point], place(&sweep.grid, point), reading(sweep, point, metric)?)));
+        let readings = (0..sweep.grid.size)
+            .filter_map(|point| Some((places[point], place(&sweep.grid, point), reading(sweep, point, metric)?)));
         curve(metric, readings, Colour::series(at))
     };
     let panel = |title: &str, curves: Vec<Curve>, is_event: bool| {
-        let y = Axis::of_readings(title, curves.iter().flat_map(|curve| &curve.points).flat_map(|point| [point.interval.low, point.interval.high]), is_event);
+        let y = Axis::of_readings(
+            title,
+            curves.iter().flat_map(|curve| &curve.points).flat_map(|point| [point.interval.low, point.interval.high]),
+            is_event,
+        );
         Panel::from(Plot::Graph(Graph { x: x.clone(), y, curves, column_room: None, goal: None }))
     };
     let is_event = |(_, metric): &(usize, &String)| extremes(sweep, metric).is_some_and(|[(_, low), _]| low.is_event);
     let (chances, means): (Vec<_>, Vec<_>) = sweep.metrics.iter().enumerate().partition(is_event);
     let shared = (!chances.is_empty()).then(|| panel("Chance", chances.into_iter().map(line).collect(), true));
-    let own = means.into_iter().take(MOST_MULTIPLES).map(|metric| panel(&format!("Mean {}", metric.1), vec![line(metric)], false));
+    let own = means
+        .into_iter()
+        .take(MOST_MULTIPLES)
+        .map(|metric| panel(&format!("Mean {}", metric.1), vec![line(metric)], false));
     Chart {
-        note: if sweep.points.iter().any(|point| point.trials().is_some()) { "The band around a line is its interval." } else { "" }.to_owned(),
+        note: if sweep.points.iter().any(|point| point.trials().is_some()) {
+            "The band around a line is its interval."
+        } else {
+            ""
+        }
+        .to_owned(),
         legend: sweep.metrics.iter().enumerate().map(|(at, metric)| (metric.clone(), Colour::series(at))).collect(),
         ..Chart::new("sweep", format!("{name}: as {} varies", input.label()), shared.into_iter().chain(own).collect())
     }
@@ -136,20 +168,35 @@ fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
 
 fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
     let (grid, ends) = (&sweep.grid, extremes(sweep, metric));
-    let frame = Frame::standard(grid.inputs[..2].iter().map(|input| table::Axis { name: input.label(), labels: input.values.clone(), bands: None }).collect());
-    let (multiples, [low, high]) = (grid.size / frame.size(), ends.map_or([0.0; 2], |ends| ends.map(|(_, reading)| reading.estimate.mean)));
+    let frame = Frame::standard(
+        grid.inputs[..2]
+            .iter()
+            .map(|input| table::Axis { name: input.label(), labels: input.values.clone(), bands: None })
+            .collect(),
+    );
+    let (multiples, [low, high]) =
+        (grid.size / frame.size(), ends.map_or([0.0; 2], |ends| ends.map(|(_, reading)| reading.estimate.mean)));
     let panels = (0..multiples.min(MOST_MULTIPLES)).flat_map(|multiple| {
         let patch = |cell: usize| match reading(sweep, cell * multiples + multiple, metric) {
             Some(reading) => {
                 let tip = format!("{}: {}", place(grid, cell * multiples + multiple), reading.text());
-                Patch::new(reading.value(), String::new(), tip, Colour::shade((reading.estimate.mean - low) / (high - low).max(1e-12)))
+                Patch::new(
+                    reading.value(),
+                    String::new(),
+                    tip,
+                    Colour::shade((reading.estimate.mean - low) / (high - low).max(1e-12)),
+                )
             }
             None => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
         };
         let title = grid.settings(multiple)[2..].join(", ");
         Heat::of(&frame, patch).into_iter().map(move |heat| Panel { title: title.clone(), plot: Plot::Heat(heat) })
     });
-    let more = if multiples > MOST_MULTIPLES { format!(" The first {MOST_MULTIPLES} of {multiples} maps are drawn: the CSV has all.") } else { String::new() };
+    let more = if multiples > MOST_MULTIPLES {
+        format!(" The first {MOST_MULTIPLES} of {multiples} maps are drawn: the CSV has all.")
+    } else {
+        String::new()
+    };
     Chart {
         note: format!("Darker is higher.{}{more}", Heat::caveat(&frame)),
         legend: ends.map_or(Vec::new(), |[(_, low), (_, high)]| shade_key([(low.value(), 0.0), (high.value(), 1.0)])),
@@ -159,7 +206,13 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
 
 /// A row for each metric at each point.
 fn sheet(sweep: &Sweep) -> Sheet {
-    let rows = || sweep.points.iter().enumerate().flat_map(|(at, point)| point.metrics.iter().map(move |(name, metric)| (at, name, metric)));
+    let rows = || {
+        sweep
+            .points
+            .iter()
+            .enumerate()
+            .flat_map(|(at, point)| point.metrics.iter().map(move |(name, metric)| (at, name, metric)))
+    };
     let mut sheet = Sheet::new("sweep");
     for (number, input) in sweep.grid.inputs.iter().enumerate() {
         sheet = sheet.text(&input.label(), rows().map(|(point, ..)| &input.values[sweep.grid.places(point)[number]]));

@@ -46,7 +46,11 @@ impl Checker<'_> {
         let Some((_, usage)) = USES.iter().find(|(known, _)| *known == name.text()) else {
             return self.call_rule(name, values, span);
         };
-        let misuse = || Diagnostic::new(format!("`{}` cannot be used like this", name.text())).at(span).hint(format!("write `{usage}`"));
+        let misuse = || {
+            Diagnostic::new(format!("`{}` cannot be used like this", name.text()))
+                .at(span)
+                .hint(format!("write `{usage}`"))
+        };
         let (mut steps, boxed) = (Vec::new(), Box::new);
         let value = match (name.text(), values) {
             ("min", [first, rest @ ..]) if !rest.is_empty() => self.extreme(Operator::Min, first, rest, hint)?,
@@ -63,7 +67,7 @@ impl Checker<'_> {
             ("die", [faces]) => {
                 let faces = self.number(faces)?;
                 let faces = self.within(faces, Bounds::new(1, limits::FACES.most as i64), "the number of faces");
-                self.make(Kind::Die(boxed(faces)), Type::Number, span)
+                return Ok(self.make(Kind::Die(boxed(faces)), Type::Number, span));
             }
             ("roll", [dice]) => self.check(dice, Some(Type::Dice)).map(|dice| self.rolled(dice))?,
             ("roll", [times, dice]) => {
@@ -73,9 +77,12 @@ impl Checker<'_> {
             ("meets", [needed, bonus @ ..]) if bonus.len() <= 1 => {
                 let needed = self.check(needed, None)?;
                 let Type::Needed(_) = needed.ty else {
-                    return Err(misuse().note("it needs a cell of a table that is declared with `-> needed d20` or the like"));
+                    return Err(
+                        misuse().note("it needs a cell of a table that is declared with `-> needed d20` or the like")
+                    );
                 };
-                let bonus = bonus.first().map_or(Ok(self.constant(0, Type::Number, span)), |bonus| self.number(bonus))?;
+                let bonus =
+                    bonus.first().map_or(Ok(self.constant(0, Type::Number, span)), |bonus| self.number(bonus))?;
                 self.make(Kind::Meets(boxed(needed), boxed(bonus)), Type::Flag, span)
             }
             ("pool", [dice]) => return self.pool(dice),
@@ -87,23 +94,29 @@ impl Checker<'_> {
                 };
                 return Ok(self.make(Kind::Pool(boxed(size), boxed(dice)), Type::Pool, span));
             }
-            ("size", [deck]) if self.deck_named(deck).is_ok() => self.make(Kind::CardsLeft(self.deck_named(deck)?), Type::Number, span),
+            ("size", [deck]) if self.deck_named(deck).is_ok() => {
+                self.make(Kind::CardsLeft(self.deck_named(deck)?), Type::Number, span)
+            }
             ("size" | "highest" | "lowest" | "sum", [pool]) => {
                 let pool = self.pool(pool)?;
                 let pool = self.hold(pool, &mut steps);
                 self.of_pool(name.text(), pool, span)?
             }
-            ("count", [Node { form: Form::Binary(operator, dice, needed), .. }]) if operator.compares() => match Dice::parse(span) {
-                Ok(whole) => self.rolled(self.make(Kind::Dice(whole), Type::Dice, span)),
-                Err(_) => self.successes(dice, *operator, needed, &mut steps, span)?,
-            },
+            ("count", [Node { form: Form::Binary(operator, dice, needed), .. }]) if operator.compares() => {
+                match Dice::parse(span) {
+                    Ok(whole) => self.rolled(self.make(Kind::Dice(whole), Type::Dice, span)),
+                    Err(_) => self.successes(dice, *operator, needed, &mut steps, span)?,
+                }
+            }
             ("draw", [deck]) => {
                 let deck = self.deck_named(deck)?;
                 self.make(Kind::Draw(deck), self.program.key_types[self.program.decks[deck].table][0], span)
             }
             ("shuffle", [deck]) => self.make(Kind::Shuffle(self.deck_named(deck)?), Type::Nothing, span),
             ("starting", [variable]) => match self.check(variable, None)? {
-                Expr { kind: Kind::Variable(variable, owner), ty, .. } => self.make(Kind::Starting(variable, owner), ty, span),
+                Expr { kind: Kind::Variable(variable, owner), ty, .. } => {
+                    self.make(Kind::Starting(variable, owner), ty, span)
+                }
                 _ => return Err(misuse()),
             },
             ("default", [Node { form: Form::Name { name, .. }, .. }]) => {
@@ -114,7 +127,10 @@ impl Checker<'_> {
                 let (label, places) = (self.comparable(label, hint)?, self.number(places)?);
                 let ty @ Type::Choice(choice) = label.ty else { return Err(misuse()) };
                 let moved = self.math_with(Operator::Max, self.math(Operator::Add, label, places, span), 0);
-                Expr { ty, ..self.math_with(Operator::Min, moved, self.program.choices[choice].labels().len() as i64 - 1) }
+                Expr {
+                    ty,
+                    ..self.math_with(Operator::Min, moved, self.program.choices[choice].labels().len() as i64 - 1)
+                }
             }
             ("ratio", [choice, attack, defense]) => {
                 let choice = self.named_choice(choice).ok_or_else(misuse)?;
@@ -132,7 +148,8 @@ impl Checker<'_> {
         let rule = self.rule(name)?;
         let parameters = self.program.rules[rule].parameters.clone();
         if values.len() != parameters.len() {
-            let error = Diagnostic::new(format!("`{}` takes {}", name.text(), names::counted(parameters.len(), "value")));
+            let error =
+                Diagnostic::new(format!("`{}` takes {}", name.text(), names::counted(parameters.len(), "value")));
             let wanted = names::list(parameters.iter().map(|(_, ty, _)| self.program.describe(*ty)));
             return Err(error.at(span).hint(format!("write `{}({wanted})`", name.text())));
         }
@@ -167,7 +184,11 @@ impl Checker<'_> {
     /// A pool, or dice such as `8d6` rolled as one.
     pub(super) fn pool(&mut self, node: &Node) -> Result<Expr> {
         let (Form::Dice(dice), span) = (&node.form, &node.span) else { return self.check(node, Some(Type::Pool)) };
-        let refusal = || Diagnostic::new("these dice cannot be a pool").at(span).hint("roll like dice and keep them all, as in `8d6`");
+        let refusal = || {
+            Diagnostic::new("these dice cannot be a pool")
+                .at(span)
+                .hint("roll like dice and keep them all, as in `8d6`")
+        };
         let (size, one) = dice.as_handful().ok_or_else(refusal)?;
         let (size, one) = (self.constant(size, Type::Number, span), self.make(Kind::Dice(one), Type::Dice, span));
         Ok(self.make(Kind::Pool(Box::new(size), Box::new(one)), Type::Pool, span))
@@ -175,7 +196,9 @@ impl Checker<'_> {
 
     fn of_pool(&mut self, question: &str, pool: Expr, span: &Span) -> Result<Expr> {
         let size = self.make(Kind::PoolSize(Box::new(pool.clone())), Type::Number, span);
-        let at = |checker: &Self, place| checker.make(Kind::PoolAt(Box::new(pool.clone()), Box::new(place)), Type::Number, span);
+        let at = |checker: &Self, place| {
+            checker.make(Kind::PoolAt(Box::new(pool.clone()), Box::new(place)), Type::Number, span)
+        };
         match question {
             "size" => Ok(size),
             "highest" => Ok(at(self, self.constant(1, Type::Number, span))),
@@ -187,12 +210,23 @@ impl Checker<'_> {
     fn pool_total(&mut self, pool: Expr, span: &Span, score: impl Fn(&Self, Expr) -> Expr) -> Result<Expr> {
         let (place, pool) = (self.new_local(), Box::new(pool));
         let ends = (self.constant(1, Type::Number, span), self.make(Kind::PoolSize(pool.clone()), Type::Number, span));
-        let die = self.make(Kind::PoolAt(pool, Box::new(self.make(Kind::Local(place), Type::Number, span))), Type::Number, span);
+        let die = self.make(
+            Kind::PoolAt(pool, Box::new(self.make(Kind::Local(place), Type::Number, span))),
+            Type::Number,
+            span,
+        );
         self.total(span, |checker, add| Ok(checker.counting(place, ends, add(checker, score(checker, die)), span)))
     }
 
     /// `count(dice >= needed)`.
-    fn successes(&mut self, dice: &Node, operator: Operator, needed: &Node, steps: &mut Vec<Expr>, span: &Span) -> Result<Expr> {
+    fn successes(
+        &mut self,
+        dice: &Node,
+        operator: Operator,
+        needed: &Node,
+        steps: &mut Vec<Expr>,
+        span: &Span,
+    ) -> Result<Expr> {
         let pool = self.pool(dice)?;
         let needed = self.number(needed)?;
         let needed = self.hold(needed, steps);
@@ -206,7 +240,9 @@ impl Checker<'_> {
         };
         // Dice that are only counted need not be kept.
         let (size, one) = (self.hold(*size, steps), self.hold(*one, steps));
-        self.total(span, |checker, add| Ok(checker.repeated(size, add(checker, passes(checker, checker.rolled(one))), span)))
+        self.total(span, |checker, add| {
+            Ok(checker.repeated(size, add(checker, passes(checker, checker.rolled(one))), span))
+        })
     }
 
     fn deck_named(&self, node: &Node) -> Result<usize> {
@@ -218,7 +254,9 @@ impl Checker<'_> {
     fn odds_column(&self, choice: usize, (attack, defense): (Expr, Expr), span: &Span) -> Result<Expr> {
         let mut columns = Vec::new();
         for (at, label) in (0..).zip(self.program.choices[choice].labels()) {
-            let refusal = || Diagnostic::new(format!("the label `{label}` is not odds")).at(span).hint("odds are written like `3:2`");
+            let refusal = || {
+                Diagnostic::new(format!("the label `{label}` is not odds")).at(span).hint("odds are written like `3:2`")
+            };
             columns.push((ratio(label).ok_or_else(refusal)?, at));
         }
         columns.sort_by(|((a, b), _), ((c, d), _)| (a * d).cmp(&(c * b)));

@@ -44,7 +44,9 @@ impl Checker<'_> {
             .or(file.tallies.iter().find(among(&NOT_TALLIES)))
             .or(file.rules.iter().map(|rule| &rule.name).find(among(&builtin::NAMES)));
         taken.map_or(Ok(()), |name| {
-            Err(Diagnostic::new(format!("`{}` already has a meaning", name.text())).at(name).hint("choose another name"))
+            Err(Diagnostic::new(format!("`{}` already has a meaning", name.text()))
+                .at(name)
+                .hint("choose another name"))
         })
     }
 
@@ -73,24 +75,38 @@ impl Checker<'_> {
         let can_be_typed = matches!(ty, Type::Number | Type::Flag | Type::Choice(_) | Type::Dice);
         if matches!(ty, Type::Pool | Type::Nothing | Type::Never) || (text.is_input && !can_be_typed) {
             let error = Diagnostic::new(format!("`{}` cannot hold {}", text.name.text(), self.program.describe(ty)));
-            return Err(error.at(&text.name).hint("a stat or a setting holds a number, true or false, a label or dice"));
+            return Err(error
+                .at(&text.name)
+                .hint("a stat or a setting holds a number, true or false, a label or dice"));
         }
         let VariableText { owner, is_input, resets, .. } = *text;
         let (name, span) = (text.name.text().to_owned(), text.name.clone());
-        self.program.variables.push(Variable { name, span, owner, is_input, ty, bounds, start, resets, is_assigned: false });
+        self.program.variables.push(Variable {
+            name,
+            span,
+            owner,
+            is_input,
+            ty,
+            bounds,
+            start,
+            resets,
+            is_assigned: false,
+        });
         Ok(())
     }
 
     fn stated_start(&mut self, at: usize, text: &VariableText) -> Result<()> {
         let ty = self.program.variables[at].ty;
-        self.program.variables[at].start = text.start.as_ref().map(|node| self.settled(node, text.owner, Some(ty))).transpose()?;
+        self.program.variables[at].start =
+            text.start.as_ref().map(|node| self.settled(node, text.owner, Some(ty))).transpose()?;
         Ok(())
     }
 
     /// A starting value or an `out when`: it depends on its owner's variables and on settings, and rolls nothing.
     fn settled(&mut self, node: &Node, owner: Owner, ty: Option<Type>) -> Result<Expr> {
         let value = self.in_scope(Scope { own: Some(owner), ..Scope::default() }, |checker| checker.check(node, ty))?;
-        let refuse = |what: &str, hint: &str| Err(Diagnostic::new(format!("this cannot {what}")).at(&node.span).hint(hint));
+        let refuse =
+            |what: &str, hint: &str| Err(Diagnostic::new(format!("this cannot {what}")).at(&node.span).hint(hint));
         if value.effects.rolls || value.effects.changes {
             return refuse("roll dice or change anything", "do that in `setup { ... }` or in a rule");
         }
@@ -99,7 +115,8 @@ impl Checker<'_> {
             use crate::rules::Kind::{CardsLeft, IsStanding, Pick, Round, Variable};
             let is_shared = |variable: &usize| {
                 let variable = &self.program.variables[*variable];
-                !variable.is_input && (variable.owner != owner || variable.ty == Type::Figure && value.ty != Type::Figure)
+                !variable.is_input
+                    && (variable.owner != owner || variable.ty == Type::Figure && value.ty != Type::Figure)
             };
             looks_around |= matches!(&part.kind, Round | IsStanding(_) | Pick(..) | CardsLeft(_))
                 || matches!(&part.kind, Variable(variable, _) if is_shared(variable));
@@ -117,9 +134,14 @@ impl Checker<'_> {
         }
         let Some(text) = self.file.rules.iter().find(|rule| rule.name.text() == name.text()) else {
             let own = self.file.rules.iter().map(|rule| rule.name.text());
-            let checked = self.program.rules.iter().filter(|_| self.file.rules.is_empty()).map(|rule| rule.name.as_str());
+            let checked =
+                self.program.rules.iter().filter(|_| self.file.rules.is_empty()).map(|rule| rule.name.as_str());
             let error = names::unknown("rule", name.text(), own.chain(checked).chain(builtin::NAMES)).at(name);
-            return Err(if self.program.table(name.text()).is_some() { error.hint("a table is read with `[ ]`") } else { error });
+            return Err(if self.program.table(name.text()).is_some() {
+                error.hint("a table is read with `[ ]`")
+            } else {
+                error
+            });
         };
         if let Some(start) = self.calling.iter().position(|caller| caller == name.text()) {
             let circle = format!("the circle is {} → {}", self.calling[start..].join(" → "), name.text());
@@ -149,7 +171,9 @@ impl Checker<'_> {
         };
         body.ty = self.scope.gives.flatten().unwrap_or(body.ty);
         if body.ty == Type::Pool {
-            return Err(Diagnostic::new("a rule cannot give a pool").at(&text.name).hint("roll it with `let`, and hand it to rules"));
+            return Err(Diagnostic::new("a rule cannot give a pool")
+                .at(&text.name)
+                .hint("roll it with `let`, and hand it to rules"));
         }
         Ok(Rule { name: text.name.text().to_owned(), parameters, body: self.bounded(body)? })
     }

@@ -69,7 +69,8 @@ impl Checker<'_> {
             Form::Else(value, otherwise) => {
                 let value = self.check(value, None)?;
                 if !matches!(value.ty, Type::Figure | Type::Side) {
-                    let error = Diagnostic::new("`else` goes after an `if { ... }`, or after a figure that may be nobody");
+                    let error =
+                        Diagnostic::new("`else` goes after an `if { ... }`, or after a figure that may be nobody");
                     return Err(error.at(&value.span).hint(format!("this is {}", self.program.describe(value.ty))));
                 }
                 let (ty, otherwise) = (value.ty, self.check(otherwise, Some(value.ty))?);
@@ -87,7 +88,11 @@ impl Checker<'_> {
         if let Operator::And | Operator::Or = operator {
             let (a, b) = (self.flag(a)?, self.flag(b)?);
             let decided = self.constant(i64::from(operator == Operator::Or), Type::Flag, span);
-            return Ok(if operator == Operator::And { self.branch(a, b, decided, span) } else { self.branch(a, decided, b, span) });
+            return Ok(if operator == Operator::And {
+                self.branch(a, b, decided, span)
+            } else {
+                self.branch(a, decided, b, span)
+            });
         }
         if !operator.compares() {
             let (a, b) = (self.number(a)?, self.number(b)?);
@@ -137,8 +142,11 @@ impl Checker<'_> {
         let (value, to) = (self.comparable(node, None)?, self.choice(name)?);
         let Type::Choice(from) = value.ty else { return Err(self.mismatch(&value, Type::Choice(to))) };
         let (from, target) = (&self.program.choices[from], &self.program.choices[to]);
-        let place = |at: usize| target.find_even_retired(from.label(at)).ok_or_else(|| target.refuse(name.text(), from.label(at)));
-        let places = (0..from.size()).map(|at| Ok(place(at).map_err(|error| error.at(span))? as i64)).collect::<Result<_>>()?;
+        let place = |at: usize| {
+            target.find_even_retired(from.label(at)).ok_or_else(|| target.refuse(name.text(), from.label(at)))
+        };
+        let places =
+            (0..from.size()).map(|at| Ok(place(at).map_err(|error| error.at(span))? as i64)).collect::<Result<_>>()?;
         Ok(self.make(Kind::Lookup(places, Box::new(value)), Type::Choice(to), span))
     }
 
@@ -186,8 +194,12 @@ impl Checker<'_> {
             (Type::Row(_) | Type::Compound(_), _) => "name the part that you want after a `.`".to_owned(),
             (Type::Pool, _) => "use `sum(...)`, `highest(...)` or `count(... >= 5)`".to_owned(),
             (Type::Figure, Type::Side) => "add `.side`".to_owned(),
-            (Type::Figure, _) => "name one of its stats after a `.`, or give the kind of a rule's value, as in `(x: number)`".to_owned(),
-            (_, Type::Figure) => "a rule's values are figures unless their kind is given, as in `(x: number)`".to_owned(),
+            (Type::Figure, _) => {
+                "name one of its stats after a `.`, or give the kind of a rule's value, as in `(x: number)`".to_owned()
+            }
+            (_, Type::Figure) => {
+                "a rule's values are figures unless their kind is given, as in `(x: number)`".to_owned()
+            }
             (Type::Choice(_), Type::Choice(to)) => format!("add `as {}`", self.program.choices[to].name()),
             (Type::Nothing, _) => "end it with a value, and give each `if` an `else`".to_owned(),
             _ => format!("give {needed} here"),

@@ -43,7 +43,8 @@ impl Checker<'_> {
     }
 
     fn view(&mut self, text: &ViewText) -> Result<View> {
-        let (axes, inputs): (Vec<Axis>, _) = text.axes.iter().map(|axis| self.view_axis(axis)).collect::<Result<_>>()?;
+        let (axes, inputs): (Vec<Axis>, _) =
+            text.axes.iter().map(|axis| self.view_axis(axis)).collect::<Result<_>>()?;
         let size = axes.iter().fold(1, |size: usize, axis| size.saturating_mul(axis.labels.len()));
         limits::POINTS.check(size).map_err(|error| error.at(&text.name))?;
         let body = self.answer(&text.body)?;

@@ -93,7 +93,8 @@ impl<'a> Checker<'a> {
     fn effects(kind: &Kind) -> Effects {
         let picks_at_random = matches!(kind, Kind::Pick(super::Pick::Random, _));
         Effects {
-            rolls: picks_at_random || matches!(kind, Kind::Meets(..) | Kind::Roll(_) | Kind::Die(_) | Kind::Pool(..) | Kind::Draw(_)),
+            rolls: picks_at_random
+                || matches!(kind, Kind::Meets(..) | Kind::Roll(_) | Kind::Die(_) | Kind::Pool(..) | Kind::Draw(_)),
             changes: matches!(kind, Kind::Set(..) | Kind::Tally(..) | Kind::Draw(_) | Kind::Shuffle(_)),
         }
     }

@@ -9,7 +9,9 @@ impl Checker<'_> {
     pub(super) fn name(&self, name: &Span, hint: Option<Type>) -> Result<Expr> {
         match name.text() {
             "true" | "false" => return Ok(self.constant(i64::from(name.text() == "true"), Type::Flag, name)),
-            "nobody" => return Ok(self.constant(NOBODY, hint.filter(|ty| *ty == Type::Side).unwrap_or(Type::Figure), name)),
+            "nobody" => {
+                return Ok(self.constant(NOBODY, hint.filter(|ty| *ty == Type::Side).unwrap_or(Type::Figure), name));
+            }
             _ => {}
         }
         match (self.named_value(name), hint) {
@@ -41,7 +43,8 @@ impl Checker<'_> {
 
     pub(super) fn label(&self, name: &Span, hint: Option<Type>) -> Result<Expr> {
         let (text, choices) = (name.text(), &self.program.choices);
-        let found = |at: usize| Some(self.constant(choices[at].find_even_retired(text)? as i64, Type::Choice(at), name));
+        let found =
+            |at: usize| Some(self.constant(choices[at].find_even_retired(text)? as i64, Type::Choice(at), name));
         if let Some(Type::Choice(at)) = hint {
             let refusal = || choices[at].refuse(choices[at].name(), text).at(name);
             let visible = || choices[at].labels().iter().map(String::as_str).chain(self.visible_names());
@@ -57,14 +60,17 @@ impl Checker<'_> {
 
     fn visible_names(&self) -> impl Iterator<Item = &str> {
         let variables = self.program.variables.iter();
-        let shared = variables.filter(|variable| variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own);
+        let shared =
+            variables.filter(|variable| variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own);
         self.scope.locals.iter().map(|local| local.name.as_str()).chain(shared.map(|variable| variable.name.as_str()))
     }
 
     fn unknown_name(&self, name: &Span) -> Diagnostic {
         let text = name.text();
         let error = Diagnostic::new(format!("nothing here is called `{text}`")).at(name);
-        if self.program.variable(Owner::Figure, text).is_some() || names::position(&self.program.tallies, text).is_some() {
+        if self.program.variable(Owner::Figure, text).is_some()
+            || names::position(&self.program.tallies, text).is_some()
+        {
             let figure = self.scope.locals.iter().find(|local| local.ty == Type::Figure);
             error.hint(format!("say whose it is, as in `{}.{text}`", figure.map_or("figure", |local| &local.name)))
         } else if self.program.table(text).is_some() {
@@ -79,7 +85,9 @@ impl Checker<'_> {
 
     pub(super) fn choice(&self, name: &Span) -> Result<usize> {
         let known = || self.program.choices.iter().map(|choice| choice.name());
-        known().position(|known| known == name.text()).ok_or_else(|| names::unknown("choice", name.text(), known()).at(name))
+        known()
+            .position(|known| known == name.text())
+            .ok_or_else(|| names::unknown("choice", name.text(), known()).at(name))
     }
 
     /// The choice that a node names, as in `Chart.sniper`.
@@ -127,10 +135,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn variable_of(&self, owner: Type, name: &Span) -> Result<usize> {
-        let (owner, kind) = if owner == Type::Side { (Owner::Side, "variable of a side") } else { (Owner::Figure, "stat") };
+        let (owner, kind) =
+            if owner == Type::Side { (Owner::Side, "variable of a side") } else { (Owner::Figure, "stat") };
         self.program.variable(owner, name.text()).ok_or_else(|| {
             if owner == Owner::Figure && names::position(&self.program.tallies, name.text()).is_some() {
-                let error = Diagnostic::new(format!("`{}` is a tally, which rules can add to but not read", name.text()));
+                let error =
+                    Diagnostic::new(format!("`{}` is a tally, which rules can add to but not read", name.text()));
                 return error.at(name).hint("keep a count that rules read in a variable, as in `figure taken = 0`");
             }
             let variables = self.program.variables.iter().filter(|variable| variable.owner == owner);
@@ -151,13 +161,18 @@ impl Checker<'_> {
         let types = self.program.key_types[table].clone();
         if keys.len() != types.len() {
             let axes = self.program.tables[table].frame.axes.iter().take(types.len()).map(|axis| &axis.name);
-            let error = Diagnostic::new(format!("`{}` is read with {}", name.text(), names::counted(types.len(), "label")));
+            let error =
+                Diagnostic::new(format!("`{}` is read with {}", name.text(), names::counted(types.len(), "label")));
             return Err(error.at(span).hint(format!("write `{}[{}]`", name.text(), names::list(axes))));
         }
         let keys = keys.iter().zip(types).map(|(key, ty)| self.check(key, Some(ty))).collect::<Result<_>>()?;
         Ok(match self.found_in(table) {
             row @ Type::Row(_) => self.make(Kind::Locate(table, keys), row, span),
-            ty => self.make(Kind::Read(table, Box::new(self.make(Kind::Locate(table, keys), Type::Number, span)), 0), ty, span),
+            ty => self.make(
+                Kind::Read(table, Box::new(self.make(Kind::Locate(table, keys), Type::Number, span)), 0),
+                ty,
+                span,
+            ),
         })
     }
 }

@@ -9,19 +9,28 @@ use crate::source::{Diagnostic, Result, Span};
 impl Checker<'_> {
     pub(super) fn ask(&mut self, name: &Span, text: &QueryText, each: Option<&Node>, span: &Span) -> Result<Expr> {
         let of_numbers = matches!(text.group, GroupText::Range(..) | GroupText::Other(_));
-        let misuse = |hint: &str| Err(Diagnostic::new(format!("`{}` cannot be used like this", name.text())).at(span).hint(hint));
+        let misuse = |hint: &str| {
+            Err(Diagnostic::new(format!("`{}` cannot be used like this", name.text())).at(span).hint(hint))
+        };
         let pick = match (name.text(), each) {
-            ("sum", Some(each)) => return self.total(span, |checker, add| checker.each(text, span, |checker| {
-                let amount = checker.number(each)?;
-                Ok(add(checker, amount))
-            })),
+            ("sum", Some(each)) => {
+                return self.total(span, |checker, add| {
+                    checker.each(text, span, |checker| {
+                        let amount = checker.number(each)?;
+                        Ok(add(checker, amount))
+                    })
+                });
+            }
             ("sum", None) => return misuse("say what to add up, as in `sum(foe.health for foe in standing)`"),
             (_, Some(_)) => return misuse("only `sum` has a value before `for`"),
             ("first" | "random", _) if of_numbers => return misuse("it picks a figure or a side"),
-            ("random" | "count" | "any", _) if text.by.is_some() => return misuse("an order makes no difference to it"),
+            ("random" | "count" | "any", _) if text.by.is_some() => {
+                return misuse("an order makes no difference to it");
+            }
             (word, _) if of_numbers => {
                 let one = self.constant(1, Type::Number, span);
-                let count = self.total(span, |checker, add| checker.each(text, span, |checker| Ok(add(checker, one))))?;
+                let count =
+                    self.total(span, |checker, add| checker.each(text, span, |checker| Ok(add(checker, one))))?;
                 return Ok(if word == "any" { self.math_with(Operator::Greater, count, 0) } else { count });
             }
             ("random", _) => Pick::Random,
@@ -31,7 +40,8 @@ impl Checker<'_> {
         let outer = self.scope.locals.len();
         let (query, member) = self.query(text)?;
         self.scope.locals.truncate(outer);
-        let picked = self.make(Kind::Pick(pick, Box::new(query)), if pick == Pick::Count { Type::Number } else { member }, span);
+        let picked =
+            self.make(Kind::Pick(pick, Box::new(query)), if pick == Pick::Count { Type::Number } else { member }, span);
         Ok(if name.text() == "any" { self.math_with(Operator::Differs, picked, NOBODY) } else { picked })
     }
 
@@ -63,7 +73,12 @@ impl Checker<'_> {
     }
 
     /// A loop over a group, with the member in scope for `body`.
-    pub(super) fn each(&mut self, text: &QueryText, span: &Span, body: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+    pub(super) fn each(
+        &mut self,
+        text: &QueryText,
+        span: &Span,
+        body: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
         let outer = self.scope.locals.len();
         let whole = if let GroupText::Range(..) | GroupText::Other(_) = text.group {
             self.each_number(text, span, body)?
@@ -77,9 +92,16 @@ impl Checker<'_> {
     }
 
     /// A loop over a range, the labels of a choice, or the dice of a pool.
-    fn each_number(&mut self, text: &QueryText, span: &Span, body: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+    fn each_number(
+        &mut self,
+        text: &QueryText,
+        span: &Span,
+        body: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
         if let Some((key, _)) = &text.by {
-            return Err(Diagnostic::new("only figures and sides can be put in order").at(&key.span).hint("remove the `by`"));
+            return Err(Diagnostic::new("only figures and sides can be put in order")
+                .at(&key.span)
+                .hint("remove the `by`"));
         }
         let (mut before, counter) = (Vec::new(), self.new_local());
         let counted = |checker: &Self, ty| checker.make(Kind::Local(counter), ty, span);
@@ -95,7 +117,10 @@ impl Checker<'_> {
                 let pool = self.pool(node).map_err(|error| error.note(groups))?;
                 let pool = Box::new(self.hold(pool, &mut before));
                 let size = self.make(Kind::PoolSize(pool.clone()), Type::Number, span);
-                ((number(self, 1), size), self.make(Kind::PoolAt(pool, Box::new(counted(self, Type::Number))), Type::Number, span))
+                (
+                    (number(self, 1), size),
+                    self.make(Kind::PoolAt(pool, Box::new(counted(self, Type::Number))), Type::Number, span),
+                )
             }
             _ => return Err(Diagnostic::new("this is not a group of numbers").at(span)),
         };
@@ -118,12 +143,17 @@ impl Checker<'_> {
     /// A query of figures or sides, and the type of its members. The member stays in scope.
     fn query(&mut self, text: &QueryText) -> Result<(Query, Type)> {
         let group = match &text.group {
-            GroupText::Figures { standing, on } => {
-                Group::Figures { standing: *standing, on: on.as_ref().map(|node| self.check(node, Some(Type::Side))).transpose()? }
-            }
+            GroupText::Figures { standing, on } => Group::Figures {
+                standing: *standing,
+                on: on.as_ref().map(|node| self.check(node, Some(Type::Side))).transpose()?,
+            },
             GroupText::Enemies(node) => {
                 let of = self.check(node, None)?;
-                let side = if of.ty == Type::Figure { self.make(Kind::SideOf(Box::new(of)), Type::Side, &node.span) } else { of };
+                let side = if of.ty == Type::Figure {
+                    self.make(Kind::SideOf(Box::new(of)), Type::Side, &node.span)
+                } else {
+                    of
+                };
                 Group::Enemies(self.coerce(side, Type::Side)?)
             }
             GroupText::Allies(node) => Group::Allies(self.check(node, Some(Type::Figure))?),
@@ -151,7 +181,9 @@ impl Checker<'_> {
         let is_named = |id: &usize| self.scope.locals.iter().any(|local| local.id == *id);
         value.visit(&mut |part| changes |= matches!(&part.kind, Kind::SetLocal(id, _) if is_named(id)));
         if changes {
-            return Err(Diagnostic::new("a `where` or a `by` cannot change anything").at(&node.span).hint("do that inside the loop"));
+            return Err(Diagnostic::new("a `where` or a `by` cannot change anything")
+                .at(&node.span)
+                .hint("do that inside the loop"));
         }
         Ok(value)
     }

@@ -21,7 +21,9 @@ impl Checker<'_> {
                 return Ok(self.branch(condition, then, otherwise, span));
             }
             Form::Match(subject, arms) => return self.matching(subject, arms, hint, span),
-            Form::Assign { target, operator, value, to_tally } => return self.assign(target, *operator, value, *to_tally, span),
+            Form::Assign { target, operator, value, to_tally } => {
+                return self.assign(target, *operator, value, *to_tally, span);
+            }
             Form::For(query, body) => return self.each(query, span, |checker| checker.loop_body(None, body)),
             Form::Repeat(times, condition, body) => {
                 let (times, body) = (self.number(times)?, self.loop_body(condition.as_deref(), body)?);
@@ -29,14 +31,18 @@ impl Checker<'_> {
             }
             Form::While(condition, body) => Kind::Loop(Box::new(self.loop_body(Some(condition), body)?)),
             Form::Let(name, kind, value) => self.new_value(name, kind.as_ref(), value)?,
-            Form::Require(condition, message) => Kind::Require(Box::new(self.flag(condition)?), message.text().to_owned()),
+            Form::Require(condition, message) => {
+                Kind::Require(Box::new(self.flag(condition)?), message.text().to_owned())
+            }
             Form::Say(text) => Kind::Say(self.pieces(text)?),
             Form::Return(value) => return self.leave(value.as_deref(), span),
             _ if !self.scope.in_loop => {
                 let error = Diagnostic::new(format!("`{}` only has a meaning inside a loop", span.text())).at(span);
                 return Err(error.hint("to leave a rule, write `return`"));
             }
-            form => return Ok(self.make(if let Form::Skip = form { Kind::Skip } else { Kind::Stop }, Type::Never, span)),
+            form => {
+                return Ok(self.make(if let Form::Skip = form { Kind::Skip } else { Kind::Stop }, Type::Never, span));
+            }
         };
         Ok(self.make(kind, Type::Nothing, span))
     }
@@ -44,7 +50,8 @@ impl Checker<'_> {
     fn block(&mut self, nodes: &[Node], hint: Option<Type>, span: &Span) -> Result<Expr> {
         let Some((last, first)) = nodes.split_last() else { return Ok(self.nothing(span)) };
         let outer = self.scope.locals.len();
-        let mut steps: Vec<_> = first.iter().map(|node| self.check(node, Some(Type::Nothing))).collect::<Result<_>>()?;
+        let mut steps: Vec<_> =
+            first.iter().map(|node| self.check(node, Some(Type::Nothing))).collect::<Result<_>>()?;
         steps.push(if hint == Some(Type::Nothing) { self.check(last, hint)? } else { self.infer(last, hint)? });
         self.scope.locals.truncate(outer);
         Ok(self.sequence(steps, &last.span))
@@ -59,15 +66,24 @@ impl Checker<'_> {
             values.push(value);
         }
         let types = || values.iter().map(|value| value.ty).filter(|ty| *ty != Type::Never);
-        let widest = types().find(|ty| *ty == Type::Nothing).or(types().find(|ty| matches!(ty, Type::Number | Type::Choice(_))));
+        let widest =
+            types().find(|ty| *ty == Type::Nothing).or(types().find(|ty| matches!(ty, Type::Number | Type::Choice(_))));
         match widest.or(types().next()) {
-            Some(Type::Pool) => Err(Diagnostic::new("a pool cannot come out of a branch").at(&nodes[0].span).hint("choose its size in the branch")),
+            Some(Type::Pool) => Err(Diagnostic::new("a pool cannot come out of a branch")
+                .at(&nodes[0].span)
+                .hint("choose its size in the branch")),
             Some(ty) => values.into_iter().map(|value| self.coerce(value, ty)).collect(),
             None => Ok(values),
         }
     }
 
-    fn matching(&mut self, subject: &Node, arms: &[(Vec<Node>, Node)], hint: Option<Type>, span: &Span) -> Result<Expr> {
+    fn matching(
+        &mut self,
+        subject: &Node,
+        arms: &[(Vec<Node>, Node)],
+        hint: Option<Type>,
+        span: &Span,
+    ) -> Result<Expr> {
         let (mut steps, value) = (Vec::new(), self.comparable(subject, None)?);
         let held = self.hold(value, &mut steps);
         let (mut tests, mut covered) = (Vec::new(), Vec::new());
@@ -75,7 +91,9 @@ impl Checker<'_> {
             let (test, constants) = self.is_among(&held, labels)?;
             if (labels.is_empty() && at + 1 < arms.len()) || constants.iter().any(|label| covered.contains(label)) {
                 let error = Diagnostic::new("an earlier line of this `match` would always be taken first");
-                return Err(error.at(labels.first().map_or(&body.span, |label| &label.span)).hint("name each case once, and put `else` last"));
+                return Err(error
+                    .at(labels.first().map_or(&body.span, |label| &label.span))
+                    .hint("name each case once, and put `else` last"));
             }
             covered.extend(constants);
             tests.push(test);
@@ -128,7 +146,9 @@ impl Checker<'_> {
 
     fn leave(&mut self, value: Option<&Node>, span: &Span) -> Result<Expr> {
         let Some(gives) = self.scope.gives else {
-            return Err(Diagnostic::new("`return` only has a meaning inside a rule").at(span).hint("use `skip`, `stop` or `if`"));
+            return Err(Diagnostic::new("`return` only has a meaning inside a rule")
+                .at(span)
+                .hint("use `skip`, `stop` or `if`"));
         };
         let value = match (value, gives) {
             (Some(node), Some(_)) => self.check(node, gives)?,
@@ -139,7 +159,14 @@ impl Checker<'_> {
         Ok(self.make(Kind::Return(Box::new(value)), Type::Never, span))
     }
 
-    fn assign(&mut self, target: &Node, operator: Option<Operator>, node: &Node, to_tally: bool, span: &Span) -> Result<Expr> {
+    fn assign(
+        &mut self,
+        target: &Node,
+        operator: Option<Operator>,
+        node: &Node,
+        to_tally: bool,
+        span: &Span,
+    ) -> Result<Expr> {
         if let Form::Field(owner, name) = &target.form
             && (to_tally || self.program.variable(Owner::Figure, name.text()).is_none())
             && let Some(tally) = names::position(&self.program.tallies, name.text())
@@ -165,7 +192,11 @@ impl Checker<'_> {
         let local = |id: usize| self.scope.locals.iter().find(|local| local.id == id && local.can_change);
         let kind = match old.kind {
             Kind::Local(id) if !to_tally && local(id).is_some() => {
-                let new = self.within(new, local(id).map_or(Bounds::ANY, |local| local.bounds), &format!("`{}`", target.span.text()));
+                let new = self.within(
+                    new,
+                    local(id).map_or(Bounds::ANY, |local| local.bounds),
+                    &format!("`{}`", target.span.text()),
+                );
                 self.program.reassigned[id] = true;
                 Kind::SetLocal(id, Box::new(new))
             }
@@ -182,7 +213,14 @@ impl Checker<'_> {
         Ok(self.sequence(steps, span))
     }
 
-    fn add_to_tally(&mut self, tally: usize, figure: Expr, operator: Option<Operator>, node: &Node, span: &Span) -> Result<Expr> {
+    fn add_to_tally(
+        &mut self,
+        tally: usize,
+        figure: Expr,
+        operator: Option<Operator>,
+        node: &Node,
+        span: &Span,
+    ) -> Result<Expr> {
         let amount = self.number(node)?;
         let amount = match operator {
             Some(Operator::Add) => amount,
@@ -196,10 +234,14 @@ impl Checker<'_> {
     fn pieces(&mut self, text: &Span) -> Result<Vec<Piece>> {
         let (mut pieces, mut rest) = (Vec::new(), text.clone());
         while let Some(open) = rest.text().find('{') {
-            let unclosed = || Diagnostic::new("this `{` is never closed").at(&rest.part(open..open + 1)).hint("add `}`");
+            let unclosed =
+                || Diagnostic::new("this `{` is never closed").at(&rest.part(open..open + 1)).hint("add `}`");
             let close = open + rest.text()[open..].find('}').ok_or_else(unclosed)?;
             let value = self.check(&parse::expression(&rest.part(open + 1..close))?, None)?;
-            if value.effects.rolls || value.effects.changes || matches!(value.ty, Type::Nothing | Type::Never | Type::Pool) {
+            if value.effects.rolls
+                || value.effects.changes
+                || matches!(value.ty, Type::Nothing | Type::Never | Type::Pool)
+            {
                 let error = Diagnostic::new("`say` can only show a value that is already known").at(&value.span);
                 return Err(error.hint("work it out with `let` on the line before"));
             }

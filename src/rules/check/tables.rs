@@ -12,13 +12,17 @@ use crate::table::{AxisShape, CellKind, Choice, Contest, Keys, Shape, SheetRef, 
 /// A program that has its choices and tables, and nothing else yet.
 pub(super) fn load(file: &File, files: &Files, location: &Location, replacements: &[Replacement]) -> Result<Program> {
     distinct("choice", file.choices.iter().map(|choice| &choice.name))?;
-    distinct("table or view", file.tables.iter().map(|table| &table.name).chain(file.views.iter().map(|view| &view.name)))?;
+    distinct(
+        "table or view",
+        file.tables.iter().map(|table| &table.name).chain(file.views.iter().map(|view| &view.name)),
+    )?;
     let table_names = || file.tables.iter().map(|table| table.name.text());
     if let Some(stray) = replacements.iter().find(|new| names::position(table_names(), &new.table).is_none()) {
         return Err(names::unknown("table", &stray.table, table_names()).at(&stray.span));
     }
     let (choices, tables) = (vec![None; file.choices.len()], vec![None; file.tables.len()]);
-    let mut loader = Loader { file, files, location, replacements, choices, tables, open: Vec::new(), program: Program::default() };
+    let mut loader =
+        Loader { file, files, location, replacements, choices, tables, open: Vec::new(), program: Program::default() };
     (0..file.tables.len()).try_for_each(|table| loader.table(table))?;
     file.choices.iter().try_for_each(|choice| loader.choice(&choice.name).map(drop))?;
     let mut program = loader.program;
@@ -52,7 +56,9 @@ impl Loader<'_> {
         let known = || self.file.choices.iter().map(|choice| choice.name.text());
         known().position(|known| known == name.text()).ok_or_else(|| {
             let (name, error) = (name.text(), names::unknown("choice", name.text(), known()).at(name));
-            error.note(format!("declare it as `choice {name} = a, b, c`, or write `{name}: number` for bands of numbers"))
+            error.note(format!(
+                "declare it as `choice {name} = a, b, c`, or write `{name}: number` for bands of numbers"
+            ))
         })
     }
 
@@ -70,7 +76,9 @@ impl Loader<'_> {
         }
         let missing = || {
             let error = Diagnostic::new(format!("this table has no `{}` among its labels", name.text()));
-            error.at(text.from.as_ref().unwrap_or(name)).hint(format!("put `{}` between its square brackets", name.text()))
+            error
+                .at(text.from.as_ref().unwrap_or(name))
+                .hint(format!("put `{}` between its square brackets", name.text()))
         };
         self.choices[at].clone().map(|choice| (at, choice)).ok_or_else(missing)
     }
@@ -86,10 +94,13 @@ impl Loader<'_> {
         }
         self.open.push(at);
         limits::NESTING.check(self.open.len()).map_err(|error| error.at(&text.name))?;
-        let (mut axes, keys): (Vec<_>, Vec<_>) = text.axes.iter().map(|axis| self.axis(axis, &text.name)).collect::<Result<_>>()?;
+        let (mut axes, keys): (Vec<_>, Vec<_>) =
+            text.axes.iter().map(|axis| self.axis(axis, &text.name)).collect::<Result<_>>()?;
         let (kinds, types) = match &text.cells {
             CellText::Record(fields) if fields.is_empty() => {
-                return Err(Diagnostic::new("this table has no columns").at(&text.name).hint("name one, as in `{ range: number }`"));
+                return Err(Diagnostic::new("this table has no columns")
+                    .at(&text.name)
+                    .hint("name one, as in `{ range: number }`"));
             }
             CellText::Record(fields) => {
                 distinct("column", fields.iter().map(|(name, _)| name))?;
@@ -153,7 +164,8 @@ impl Loader<'_> {
     }
 
     fn cell(&mut self, cell: &CellText, table: &Span) -> Result<(CellKind, Type)> {
-        let texts = |spans: &mut dyn Iterator<Item = &Span>| spans.map(|span| span.text().to_owned()).collect::<Vec<_>>();
+        let texts =
+            |spans: &mut dyn Iterator<Item = &Span>| spans.map(|span| span.text().to_owned()).collect::<Vec<_>>();
         Ok(match cell {
             CellText::Plain(TypeText::Range(Bounds::ANY)) => (CellKind::Number, Type::Number),
             CellText::Plain(TypeText::Named(name)) => match name.text() {
@@ -167,9 +179,10 @@ impl Loader<'_> {
                 let compound = Compound { code: Some(at), fields: texts(&mut marks.iter().map(|(name, _)| name)) };
                 (CellKind::Code(choice, texts(&mut marks.iter().map(|(_, letters)| letters))), self.compound(compound))
             }
-            CellText::Several(parts) if !parts.is_empty() => {
-                (CellKind::Several(parts.len()), self.compound(Compound { code: None, fields: texts(&mut parts.iter()) }))
-            }
+            CellText::Several(parts) if !parts.is_empty() => (
+                CellKind::Several(parts.len()),
+                self.compound(Compound { code: None, fields: texts(&mut parts.iter()) }),
+            ),
             CellText::Needed { dice, under, once } => {
                 let contest = Contest { dice: dice.clone(), under: *under };
                 if *once {

@@ -8,8 +8,8 @@ use crate::rules::syntax::*;
 use crate::source::{Diagnostic, Result};
 
 const DECLARATIONS: [&str; 16] = [
-    "choice", "table", "setting", "stat", "figure", "side", "fight", "tally", "deck", "out", "rule", "setup", "require",
-    "round", "order", "view",
+    "choice", "table", "setting", "stat", "figure", "side", "fight", "tally", "deck", "out", "rule", "setup",
+    "require", "round", "order", "view",
 ];
 
 impl Parser {
@@ -42,7 +42,9 @@ impl Parser {
             other => {
                 let error = Diagnostic::new(format!("a line at the top of a rules file cannot start with `{other}`"));
                 let error = error.at(&word).hint("steps of play go inside `round { ... }` or a rule");
-                return Err(error.suggest(other, DECLARATIONS).note(format!("start it with: {}", DECLARATIONS.join(", "))));
+                return Err(error
+                    .suggest(other, DECLARATIONS)
+                    .note(format!("start it with: {}", DECLARATIONS.join(", "))));
             }
         }
         Ok(())
@@ -134,16 +136,16 @@ impl Parser {
         let name = self.name()?;
         let kind = if self.eat(":") { Some(self.type_text()?) } else { None };
         let must_start = kind.is_none() || !is_input;
-        let start = if must_start || self.sees("=") { Some(self.expect("=").and_then(|_| self.expression())?) } else { None };
+        let start =
+            if must_start || self.sees("=") { Some(self.expect("=").and_then(|_| self.expression())?) } else { None };
         let resets = self.eat_on_line("each") && self.expect("round").map(|_| true)?;
         Ok(VariableText { name, owner, is_input, kind, start, resets })
     }
 
     fn rule(&mut self) -> Result<RuleText> {
         let name = self.name()?;
-        let parameters = self.list("(", |parser| {
-            Ok((parser.name()?, if parser.eat(":") { Some(parser.type_text()?) } else { None }))
-        })?;
+        let parameters = self
+            .list("(", |parser| Ok((parser.name()?, if parser.eat(":") { Some(parser.type_text()?) } else { None })))?;
         let gives = if self.eat("->") { Some(self.type_text()?) } else { None };
         Ok(RuleText { name, parameters, gives, body: self.block()? })
     }

@@ -121,7 +121,9 @@ impl Parser {
                 let is_bare = self.peek().starts_line || ["}", ",", ";", ")"].iter().any(|sign| self.sees(sign));
                 Form::Return(if is_bare { None } else { Some(self.nested(Self::boxed)?) })
             }
-            Class::Word if ["true", "false", "nobody"].contains(&start.text()) => Form::Name { name: self.next(), quoted: false },
+            Class::Word if ["true", "false", "nobody"].contains(&start.text()) => {
+                Form::Name { name: self.next(), quoted: false }
+            }
             Class::Word => {
                 let name = self.name()?;
                 if self.continues_with("(") { self.call(name)? } else { Form::Name { name, quoted: false } }

@@ -156,7 +156,9 @@ impl Parser {
         let content = self.nested(|parser| inside(parser, close))?;
         self.in_brackets = outside;
         if self.peek().class == Class::End {
-            return Err(Diagnostic::new(format!("this `{open}` is never closed")).at(&opening).hint(format!("add `{close}`")));
+            return Err(Diagnostic::new(format!("this `{open}` is never closed"))
+                .at(&opening)
+                .hint(format!("add `{close}`")));
         }
         self.expect(close).map(|_| content)
     }

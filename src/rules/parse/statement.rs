@@ -31,7 +31,8 @@ impl Parser {
 
     /// A rule inside a block means that a `}` is missing before it.
     fn sees_declaration(&self) -> bool {
-        (self.sees("rule") && self.ahead(2).span.text() == "(") || (self.sees("round") && self.ahead(1).span.text() == "{")
+        (self.sees("rule") && self.ahead(2).span.text() == "(")
+            || (self.sees("round") && self.ahead(1).span.text() == "{")
     }
 
     pub(super) fn statement(&mut self) -> Result<Node> {
@@ -78,7 +79,8 @@ impl Parser {
             return Ok(Form::If(condition, then, None));
         }
         let start = self.peek().span.clone();
-        let otherwise = if self.eat("if") { self.branches().map(|form| self.node(&start, form))? } else { self.block()? };
+        let otherwise =
+            if self.eat("if") { self.branches().map(|form| self.node(&start, form))? } else { self.block()? };
         Ok(Form::If(condition, then, Some(Box::new(otherwise))))
     }
 

@@ -38,7 +38,12 @@ impl Weight {
 type Cell = (usize, usize);
 
 /// Gives a weight for each cell of each table.
-pub fn weigh(scenario: &Scenario, (metric, subject): (&MetricName, usize), effort: Effort, progress: &dyn Progress) -> Result<(Method, Vec<Vec<Weight>>)> {
+pub fn weigh(
+    scenario: &Scenario,
+    (metric, subject): (&MetricName, usize),
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Result<(Method, Vec<Vec<Weight>>)> {
     let bind = |style: Style| {
         let mut fight = Fight::bind(scenario, Style { counts_reads: true, ..style })?;
         fight.keep_only(std::slice::from_ref(metric)).map(|()| fight)
@@ -48,7 +53,8 @@ pub fn weigh(scenario: &Scenario, (metric, subject): (&MetricName, usize), effor
     let cells: Vec<Cell> = tables.flat_map(|(at, table)| (0..table.cells.len()).map(move |cell| (at, cell))).collect();
     let (method, measured) = match effort.solve(&fight)? {
         Some(solution) => {
-            let (before, reads) = (solution.outcome.measure(metric)?.mean(), &solution.means[solution.means.len() - cells.len()..]);
+            let (before, reads) =
+                (solution.outcome.measure(metric)?.mean(), &solution.means[solution.means.len() - cells.len()..]);
             progress.begin(reads.iter().filter(|reads| **reads > 0.0).count() as u64, "cells");
             let effect = |at: usize| {
                 let after = if reads[at] > 0.0 { solved(scenario, &fight, cells[at], metric) } else { Some(before) };
@@ -65,15 +71,28 @@ pub fn weigh(scenario: &Scenario, (metric, subject): (&MetricName, usize), effor
         }
     };
     let mut weights = vec![Vec::new(); fight.rules.tables.len()];
-    cells.iter().zip(measured).for_each(|((table, _), (reads, effect))| weights[*table].push(Weight { reads, effect, subject }));
+    cells
+        .iter()
+        .zip(measured)
+        .for_each(|((table, _), (reads, effect))| weights[*table].push(Weight { reads, effect, subject }));
     Ok((method, weights))
 }
 
 /// The fight with one cell a step up.
-fn stepped(scenario: &Scenario, (fight, (table, cell)): (&Fight, Cell), metric: &MetricName, style: Style) -> Option<Fight> {
+fn stepped(
+    scenario: &Scenario,
+    (fight, (table, cell)): (&Fight, Cell),
+    metric: &MetricName,
+    style: Style,
+) -> Option<Fight> {
     let (table, line) = (&fight.rules.tables[table], |text: &str| Source::line("audit", text));
     let value = line(&table.kind(cell).text(&table.kind(cell).step_up(&table.cells[cell].value)?));
-    let edit = Edit { pattern: table.frame.labels(cell).into_iter().map(line).collect(), span: value.clone(), value, adds: None };
+    let edit = Edit {
+        pattern: table.frame.labels(cell).into_iter().map(line).collect(),
+        span: value.clone(),
+        value,
+        adds: None,
+    };
     let mut scenario = scenario.clone();
     scenario.edits.push((line(&table.name), edit));
     let mut fight = Fight::bind(&scenario, style).ok()?;
@@ -117,7 +136,12 @@ impl Replay<'_> {
                 readers[cell].push(trial);
             }
             progress.begin(readers.iter().map(|trials| trials.len() as u64).sum(), "replays");
-            let read = sums.par_iter_mut().zip(readers).zip(self.cells).with_max_len(1).filter(|((_, trials), _)| !trials.is_empty());
+            let read = sums
+                .par_iter_mut()
+                .zip(readers)
+                .zip(self.cells)
+                .with_max_len(1)
+                .filter(|((_, trials), _)| !trials.is_empty());
             read.for_each(|((sums, trials), cell)| {
                 sums.has_failed |= self.second_play(*cell, &trials, sums).is_none();
                 progress.advance(trials.len() as u64);
@@ -141,8 +165,15 @@ impl Replay<'_> {
         let (mut walker, mut found) = (Walker::new(self.fight), Vec::new());
         for trial in trials {
             walker.play(self.scenario.seed, trial)?;
-            let (value, reads) = (self.value(&walker, self.fight), &walker.counters()[self.fight.counters.count - self.cells.len()..]);
-            found.extend(reads.iter().enumerate().filter(|(_, reads)| **reads > 0).map(|(cell, reads)| (cell, *reads, (trial, value))));
+            let (value, reads) =
+                (self.value(&walker, self.fight), &walker.counters()[self.fight.counters.count - self.cells.len()..]);
+            found.extend(
+                reads
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, reads)| **reads > 0)
+                    .map(|(cell, reads)| (cell, *reads, (trial, value))),
+            );
         }
         Ok(found)
     }

@@ -37,19 +37,31 @@ pub struct Audited {
     scenarios: usize,
 }
 
-pub fn audit(cases: &[(Scenario, Fight)], metric: Option<&MetricName>, effort: Effort, progress: &dyn Progress) -> Result<Audit> {
+pub fn audit(
+    cases: &[(Scenario, Fight)],
+    metric: Option<&MetricName>,
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Result<Audit> {
     let metric_of = |fight: &Fight| metric.cloned().unwrap_or_else(|| MetricName::plain(&fight.readouts[0].name));
-    let spelt: Vec<String> = cases.iter().map(|(_, fight)| metric_of(fight).spelt(fight.metric_names())).collect::<Result<_>>()?;
+    let spelt: Vec<String> =
+        cases.iter().map(|(_, fight)| metric_of(fight).spelt(fight.metric_names())).collect::<Result<_>>()?;
     let mut audit = Audit { tables: Vec::new(), subjects: Vec::new() };
     for ((scenario, fight), name) in cases.iter().zip(spelt) {
         let metric = metric_of(fight);
         let (method, weights) = effect::weigh(scenario, (&metric, audit.subjects.len()), effort, progress)?;
-        let is_event = metric.is_comparison() || fight.readouts[metric.position(fight.metric_names())?].equals.is_some();
+        let is_event =
+            metric.is_comparison() || fight.readouts[metric.position(fight.metric_names())?].equals.is_some();
         audit.subjects.push(Subject { stem: scenario.stem(), metric: name, is_event, method });
         for (at, (table, weights)) in fight.rules.tables.iter().zip(weights).enumerate() {
             match audit.tables.iter_mut().find(|known| is_same(&known.table, table)) {
                 Some(known) => known.absorb(weights),
-                None => audit.tables.push(Audited { table: Arc::clone(table), oddities: order::oddities(&fight.rules, at), weights, scenarios: 1 }),
+                None => audit.tables.push(Audited {
+                    table: Arc::clone(table),
+                    oddities: order::oddities(&fight.rules, at),
+                    weights,
+                    scenarios: 1,
+                }),
             }
         }
     }
@@ -57,7 +69,8 @@ pub fn audit(cases: &[(Scenario, Fight)], metric: Option<&MetricName>, effort: E
 }
 
 fn is_same(a: &Table, b: &Table) -> bool {
-    a.cells.len() == b.cells.len() && (0..a.cells.len()).all(|cell| (a.cell_name(cell), a.text(cell)) == (b.cell_name(cell), b.text(cell)))
+    a.cells.len() == b.cells.len()
+        && (0..a.cells.len()).all(|cell| (a.cell_name(cell), a.text(cell)) == (b.cell_name(cell), b.text(cell)))
 }
 
 impl Audited {

@@ -31,11 +31,18 @@ pub fn oddities(rules: &Rules, number: usize) -> Vec<Oddity> {
                 && (if order.rises { old - new } else { new - old }) > 1e-12
             {
                 let what = if table.kind(cell).is_chance() { "chance" } else { "result" };
-                let message = format!("{before} and {after}, but the {what} should {} along {axis}", if order.rises { "rise" } else { "fall" });
+                let message = format!(
+                    "{before} and {after}, but the {what} should {} along {axis}",
+                    if order.rises { "rise" } else { "fall" }
+                );
                 found.push(Oddity { kind: OddityKind::OutOfOrder, cells, message });
             }
             for mark in gained_marks(table, cells).filter(|_| !order.rises) {
-                found.push(Oddity { kind: OddityKind::MarkGained, cells, message: format!("{before} and {after}: it gains `{mark}` along {axis}") });
+                found.push(Oddity {
+                    kind: OddityKind::MarkGained,
+                    cells,
+                    message: format!("{before} and {after}: it gains `{mark}` along {axis}"),
+                });
             }
         }
     }

@@ -45,10 +45,23 @@ impl Baseline {
 
     pub fn text(outcome: &Outcome, inputs: &Inputs) -> String {
         let kept = outcome.metrics.iter().map(|(name, Metric { distribution, is_event, .. })| {
-            (name, Kept { mean: distribution.mean(), is_event: *is_event, tails: tails(distribution), distribution: distribution.clone() })
+            (
+                name,
+                Kept {
+                    mean: distribution.mean(),
+                    is_event: *is_event,
+                    tails: tails(distribution),
+                    distribution: distribution.clone(),
+                },
+            )
         });
         let metrics: IndexMap<_, _> = kept.collect();
-        pretty(&document([json!({ "name": outcome.name }), outcome.method.to_json(), json!(inputs), json!({ "metrics": metrics })]))
+        pretty(&document([
+            json!({ "name": outcome.name }),
+            outcome.method.to_json(),
+            json!(inputs),
+            json!({ "metrics": metrics }),
+        ]))
     }
 
     /// One from a newer version is an error, so that it is not even replaced.
@@ -62,8 +75,14 @@ impl Baseline {
             let fix = "restore it from version control, or make it again with `simulate check --update`";
             Diagnostic::new(format!("the baseline `{location}` {fault}")).note(fix)
         };
-        if let Some(at) = ["<<<<<<<", "=======", ">>>>>>>"].iter().filter_map(|mark| format!("\n{}", source.text).find(&format!("\n{mark}"))).min() {
-            return Ok(Stored::Damaged(damaged("holds the marks of a merge conflict").at(&Span::new(&source, at..at + 7))));
+        if let Some(at) = ["<<<<<<<", "=======", ">>>>>>>"]
+            .iter()
+            .filter_map(|mark| format!("\n{}", source.text).find(&format!("\n{mark}")))
+            .min()
+        {
+            return Ok(Stored::Damaged(
+                damaged("holds the marks of a merge conflict").at(&Span::new(&source, at..at + 7)),
+            ));
         }
         let whole: Value = match serde_json::from_str(&source.text) {
             Ok(whole) => whole,
@@ -71,7 +90,9 @@ impl Baseline {
         };
         Ok(match (whole["format"].as_u64(), serde_json::from_value::<Self>(whole)) {
             (Some(format), _) if format > FORMAT => {
-                let error = Diagnostic::new(format!("the baseline `{location}` has format {format}, which is newer than this version reads"));
+                let error = Diagnostic::new(format!(
+                    "the baseline `{location}` has format {format}, which is newer than this version reads"
+                ));
                 return Err(error.hint("upgrade `simulate`"));
             }
             (_, Err(error)) => Stored::Damaged(damaged(&format!("is corrupt: {error}"))),
@@ -93,7 +114,11 @@ impl Baseline {
     /// Each metric with its tails.
     pub fn metrics(&self) -> impl Iterator<Item = (&String, Metric, &[i64])> {
         self.metrics.iter().map(|(name, kept)| {
-            (name, Metric { distribution: kept.distribution.clone(), trials: self.trials, is_event: kept.is_event }, &kept.tails[..])
+            (
+                name,
+                Metric { distribution: kept.distribution.clone(), trials: self.trials, is_event: kept.is_event },
+                &kept.tails[..],
+            )
         })
     }
 }
@@ -103,7 +128,10 @@ fn tails(distribution: &Distribution) -> Vec<i64> {
     let mut values: Vec<i64> = distribution.points().iter().skip(1).map(|point| point.0).collect();
     if values.len() > MOST_TAILS {
         let ends = [1e-4, 1e-3, 1e-2];
-        let shares = ends.into_iter().chain((1..=26).map(|step| f64::from(step) / 27.0)).chain(ends.map(|end| 1.0 - end).into_iter().rev());
+        let shares = ends
+            .into_iter()
+            .chain((1..=26).map(|step| f64::from(step) / 27.0))
+            .chain(ends.map(|end| 1.0 - end).into_iter().rev());
         values = shares.map(|share| distribution.quantile(share).max(values[0])).collect();
         values.dedup();
     }

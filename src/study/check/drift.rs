@@ -44,12 +44,25 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
             (old, new) if old.is_chance && new.is_chance => chance_moved(&old, &new, tolerance * old.mean, error),
             (old, new) => mean_moved(&old, &new, tolerance, error),
         });
-        let tail = after.filter(|_| !mean_has_moved).and_then(|after| moved_tail(&before, after, tails, tolerance, error));
-        metrics.push(Moved { name: name.clone(), before: Some(before), after: after.cloned(), has_moved: mean_has_moved || tail.is_some(), tail });
+        let tail =
+            after.filter(|_| !mean_has_moved).and_then(|after| moved_tail(&before, after, tails, tolerance, error));
+        metrics.push(Moved {
+            name: name.clone(),
+            before: Some(before),
+            after: after.cloned(),
+            has_moved: mean_has_moved || tail.is_some(),
+            tail,
+        });
     }
     let known: rustc_hash::FxHashSet<&String> = baseline.metrics().map(|(name, ..)| name).collect();
     let new = outcome.metrics.iter().filter(|(name, _)| !known.contains(name));
-    metrics.extend(new.map(|(name, after)| Moved { name: name.clone(), before: None, after: Some(after.clone()), has_moved: true, tail: None }));
+    metrics.extend(new.map(|(name, after)| Moved {
+        name: name.clone(),
+        before: None,
+        after: Some(after.clone()),
+        has_moved: true,
+        tail: None,
+    }));
     metrics.sort_by(|a, b| b.has_moved.cmp(&a.has_moved).then(b.size().total_cmp(&a.size())));
     let trials = baseline.metrics().next().and_then(|(_, metric, _)| metric.trials).into_iter().chain(outcome.trials());
     let variance: f64 = trials.map(|trials| 0.25 / trials as f64).sum();
@@ -57,13 +70,27 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
 }
 
 /// The tail that moved most, of those that moved. Two exact results are held together at every value.
-fn moved_tail(before: &Metric, after: &Metric, chosen: &[i64], tolerance: f64, error: f64) -> Option<(i64, [Estimate; 2])> {
+fn moved_tail(
+    before: &Metric,
+    after: &Metric,
+    chosen: &[i64],
+    tolerance: f64,
+    error: f64,
+) -> Option<(i64, [Estimate; 2])> {
     let every = before.distribution().iter().chain(after.distribution()).map(|point| point.0);
     let values: Vec<i64> = if before.trials.or(after.trials).is_none() { every.collect() } else { chosen.to_vec() };
     let [old, new] = [before, after].map(|metric| {
         let (points, tails) = (metric.distribution(), metric.distribution.at_least());
-        move |value: i64| Estimate::chance(tails.get(points.partition_point(|point| point.0 < value)).map_or(0.0, |tail| *tail), metric.trials)
+        move |value: i64| {
+            Estimate::chance(
+                tails.get(points.partition_point(|point| point.0 < value)).map_or(0.0, |tail| *tail),
+                metric.trials,
+            )
+        }
     });
-    let moved = values.into_iter().map(|value| (value, [old(value), new(value)])).filter(|(_, [old, new])| chance_moved(old, new, tolerance, error));
+    let moved = values
+        .into_iter()
+        .map(|value| (value, [old(value), new(value)]))
+        .filter(|(_, [old, new])| chance_moved(old, new, tolerance, error));
     moved.max_by(|(_, a), (_, b)| (a[1].mean - a[0].mean).abs().total_cmp(&(b[1].mean - b[0].mean).abs()))
 }

@@ -43,16 +43,29 @@ fn judge(expectation: &Expectation, outcome: &Outcome, error: f64) -> Result<Exp
     let interval = metric.estimate().strict_interval(error);
     let verdict = Verdict::of(interval, *min, *max);
     let is_at_bound = metric.distribution.is_constant() && [*min, *max].contains(&Some(metric.mean()));
-    Ok(Expected { expectation: expectation.clone(), metric, interval, verdict, is_unprovable: verdict == Verdict::Inconclusive && is_at_bound })
+    Ok(Expected {
+        expectation: expectation.clone(),
+        metric,
+        interval,
+        verdict,
+        is_unprovable: verdict == Verdict::Inconclusive && is_at_bound,
+    })
 }
 
 pub fn exactly(scenario: &Scenario, outcome: Outcome) -> Result<(Outcome, Vec<Expected>)> {
-    let expected = scenario.expectations.iter().map(|expectation| judge(expectation, &outcome, ERROR)).collect::<Result<_>>()?;
+    let expected =
+        scenario.expectations.iter().map(|expectation| judge(expectation, &outcome, ERROR)).collect::<Result<_>>()?;
     Ok((outcome, expected))
 }
 
 /// Also gives the outcome of the first look, whose size was fixed beforehand.
-pub fn by_sampling(scenario: &Scenario, fight: &Fight, shared_by: usize, effort: Effort, progress: &dyn Progress) -> Result<(Outcome, Vec<Expected>)> {
+pub fn by_sampling(
+    scenario: &Scenario,
+    fight: &Fight,
+    shared_by: usize,
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Result<(Outcome, Vec<Expected>)> {
     let (error, mut sampler) = (ERROR / (shared_by.max(1) * LOOKS) as f64, effort.sampler(scenario, fight, 0)?);
     let mut look = |doublings: usize| {
         let trials = (effort.size(scenario) << doublings).min(limits::TRIALS.most);
@@ -61,7 +74,8 @@ pub fn by_sampling(scenario: &Scenario, fight: &Fight, shared_by: usize, effort:
         sampler.outcome()
     };
     let first = look(0)?;
-    let mut expected: Vec<Expected> = scenario.expectations.iter().map(|each| judge(each, &first, error)).collect::<Result<_>>()?;
+    let mut expected: Vec<Expected> =
+        scenario.expectations.iter().map(|each| judge(each, &first, error)).collect::<Result<_>>()?;
     let is_open = |expected: &Expected| expected.verdict == Verdict::Inconclusive;
     for doublings in 1..LOOKS {
         if !expected.iter().any(is_open) {

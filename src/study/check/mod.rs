@@ -49,7 +49,10 @@ impl Case {
             Stored::Whole(baseline) => Some(*baseline),
             Stored::Damaged(error) if !is_update => return Err(error),
             Stored::Missing if !is_update && scenario.expectations.is_empty() => {
-                let error = Diagnostic::new(format!("`{}` has no baseline and no `[[expect]]`, so there is nothing to check", scenario.location));
+                let error = Diagnostic::new(format!(
+                    "`{}` has no baseline and no `[[expect]]`, so there is nothing to check",
+                    scenario.location
+                ));
                 return Err(error.hint("run `simulate check --update` on it, or add an `[[expect]]`"));
             }
             Stored::Missing | Stored::Damaged(_) => None,
@@ -68,8 +71,10 @@ impl Case {
         let drift = baseline.as_ref().map(|baseline| drift::measure(baseline, &outcome, scenario.tolerance));
         let edits = baseline.as_ref().map_or(Vec::new(), |baseline| edits(&baseline.inputs, &inputs));
         let readable: Vec<bool> = fight.readable.concat();
-        let is_read = |edit: &Edit| !edit.is_cell || inputs.cells.get_index_of(&edit.name).is_none_or(|cell| readable[cell]);
-        let edits = edits.into_iter().map(|edit| (is_read(&edit), edit)).map(|(is_read, edit)| (edit, is_read)).collect();
+        let is_read =
+            |edit: &Edit| !edit.is_cell || inputs.cells.get_index_of(&edit.name).is_none_or(|cell| readable[cell]);
+        let edits =
+            edits.into_iter().map(|edit| (is_read(&edit), edit)).map(|(is_read, edit)| (edit, is_read)).collect();
         Ok(Checked { stem: scenario.stem(), outcome, inputs, expected, drift, edits })
     }
 }

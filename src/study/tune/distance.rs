@@ -9,7 +9,8 @@ use crate::study::{Grid, Input};
 
 /// The points in groups of equal change, the smallest first. A change is the sum of the steps that its inputs move.
 pub fn ranks(scenario: &Scenario, grid: &Grid) -> Vec<Vec<usize>> {
-    let steps: Vec<Vec<f64>> = grid.inputs.iter().map(|input| steps(input, &present(scenario, &input.assignment))).collect();
+    let steps: Vec<Vec<f64>> =
+        grid.inputs.iter().map(|input| steps(input, &present(scenario, &input.assignment))).collect();
     let change = |point: usize| {
         let each = || grid.places(point).into_iter().zip(&steps).map(|(place, steps)| steps[place]);
         ((each().sum::<f64>() * 1e6) as u64, each().filter(|steps| *steps > 0.0).count())
@@ -21,9 +22,15 @@ pub fn ranks(scenario: &Scenario, grid: &Grid) -> Vec<Vec<usize>> {
 
 /// For each value of an input, how many of its steps that is from what it is now.
 fn steps(input: &Input, now: &[String]) -> Vec<f64> {
-    let stride = input.numbers().and_then(|numbers| numbers.windows(2).map(|pair| pair[0].abs_diff(pair[1])).filter(|gap| *gap > 0).min());
+    let stride = input
+        .numbers()
+        .and_then(|numbers| numbers.windows(2).map(|pair| pair[0].abs_diff(pair[1])).filter(|gap| *gap > 0).min());
     let number = |text: &str| text.split('*').next()?.parse::<f64>().ok();
-    let from = |(at, value): (usize, &String), old: &String| match (number(value), number(old), names::position(&input.values, old)) {
+    let from = |(at, value): (usize, &String), old: &String| match (
+        number(value),
+        number(old),
+        names::position(&input.values, old),
+    ) {
         (_, _, Some(place)) if place == at => 0.0,
         (Some(new), Some(old), _) => ((new - old).abs() / stride.unwrap_or(1) as f64).max(0.5),
         (_, _, Some(place)) => place.abs_diff(at) as f64,

@@ -48,10 +48,14 @@ impl Target {
     /// `METRIC=LOW..HIGH`, where either end may be left out.
     pub fn parse(span: &Span) -> Result<Self> {
         let text = span.text();
-        let misuse = || Diagnostic::new("a target is a metric and a range").at(span).hint("write it like `blue.wins=0.45..0.55`");
+        let misuse = || {
+            Diagnostic::new("a target is a metric and a range").at(span).hint("write it like `blue.wins=0.45..0.55`")
+        };
         let equals = text.rfind('=').ok_or_else(misuse)?;
         let dots = equals + text[equals..].find("..").ok_or_else(misuse)?;
-        let end = |range| Some(span.part(range).trimmed()).filter(|end| !end.text().is_empty()).as_ref().map(decimal).transpose();
+        let end = |range| {
+            Some(span.part(range).trimmed()).filter(|end| !end.text().is_empty()).as_ref().map(decimal).transpose()
+        };
         match (end(equals + 1..dots)?, end(dots + 2..text.len())?) {
             (None, None) => Err(misuse()),
             (Some(low), Some(high)) if low > high => Err(misuse().hint("put the lower number first")),
@@ -74,7 +78,8 @@ impl Candidate {
 
     /// How far it is from the middle of the ranges.
     fn offset(&self, targets: &[Target]) -> f64 {
-        let offset = |(target, metric): (&Target, &Metric)| Some((metric.mean() - target.low?.midpoint(target.high?)).abs());
+        let offset =
+            |(target, metric): (&Target, &Metric)| Some((metric.mean() - target.low?.midpoint(target.high?)).abs());
         targets.iter().zip(&self.metrics).filter_map(offset).sum()
     }
 }
@@ -87,13 +92,21 @@ struct Race<'a> {
     effort: Effort,
 }
 
-pub fn tune(scenario: &Scenario, grid: Grid, targets: Vec<Target>, effort: Effort, progress: &dyn Progress) -> Result<Tuning> {
+pub fn tune(
+    scenario: &Scenario,
+    grid: Grid,
+    targets: Vec<Target>,
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Result<Tuning> {
     let metrics: Vec<MetricName> = targets.iter().map(|target| target.metric.clone()).collect();
     let race = Race { scenario, grid: &grid, targets: &targets, metrics, effort };
     let (mut candidates, mut reached) = (Vec::new(), None);
     progress.begin(grid.size as u64, "candidates");
     for equals in distance::ranks(scenario, &grid) {
-        let run = |at: usize| race.run(equals[at]).inspect(|_| progress.advance(1)).map_err(|error| grid.blame(equals[at], error));
+        let run = |at: usize| {
+            race.run(equals[at]).inspect(|_| progress.advance(1)).map_err(|error| grid.blame(equals[at], error))
+        };
         let mut round: Vec<Candidate> = in_order(equals.len(), run)?.into_iter().flatten().collect();
         round.sort_by(|a, b| a.offset(&targets).total_cmp(&b.offset(&targets)));
         for mut candidate in round {
@@ -108,16 +121,23 @@ pub fn tune(scenario: &Scenario, grid: Grid, targets: Vec<Target>, effort: Effor
             break;
         }
     }
-    let nearest = (0..candidates.len()).min_by(|a, b| candidates[*a].miss(&targets).total_cmp(&candidates[*b].miss(&targets))).unwrap_or(0);
+    let nearest = (0..candidates.len())
+        .min_by(|a, b| candidates[*a].miss(&targets).total_cmp(&candidates[*b].miss(&targets)))
+        .unwrap_or(0);
     let is_reached = reached.is_some();
-    let (best, outcome) = reached.map_or_else(|| race.confirm(candidates.get(nearest).map_or(0, |it| it.point)).map(|it| (nearest, it)), Ok)?;
+    let (best, outcome) = reached
+        .map_or_else(|| race.confirm(candidates.get(nearest).map_or(0, |it| it.point)).map(|it| (nearest, it)), Ok)?;
     Ok(Tuning { grid, targets, is_reached, candidates, best, outcome })
 }
 
 impl Race<'_> {
     fn judge(&self, point: usize, outcome: &Outcome, error: f64) -> Result<Candidate> {
         let metrics: Vec<Metric> = self.metrics.iter().map(|metric| outcome.measure(metric)).collect::<Result<_>>()?;
-        let verdicts = self.targets.iter().zip(&metrics).map(|(target, metric)| Verdict::of(metric.estimate().strict_interval(error), target.low, target.high));
+        let verdicts = self
+            .targets
+            .iter()
+            .zip(&metrics)
+            .map(|(target, metric)| Verdict::of(metric.estimate().strict_interval(error), target.low, target.high));
         Ok(Candidate { point, verdict: verdicts.max().unwrap_or(Verdict::Pass), metrics })
     }
 
@@ -131,7 +151,8 @@ impl Race<'_> {
         if let Some(solution) = self.effort.solve(&fight)? {
             return self.judge(point, &solution.outcome, RACE_ERROR).map(Some);
         }
-        let (mut sampler, cap) = (self.effort.sampler(&scenario, &fight, 1 + point as u64)?, self.effort.size(&scenario));
+        let (mut sampler, cap) =
+            (self.effort.sampler(&scenario, &fight, 1 + point as u64)?, self.effort.size(&scenario));
         loop {
             sampler.draw_up_to((2 * sampler.trials()).max(FIRST_TRIALS).min(cap), &|_| {})?;
             let is_last = sampler.trials() >= cap;

@@ -21,13 +21,15 @@ struct Copies<'a> {
 /// `scenario` has had the assignments made already. The folder that these files make needs nothing outside it.
 pub fn edited_copies(scenario: &Scenario, assignments: &[Assignment]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let fight = Fight::bind(scenario, Style::FAST)?;
-    let (mut copies, mut document) = (Copies { scenario, files: IndexMap::new(), places: IndexMap::new() }, read(scenario, &scenario.location)?);
+    let (mut copies, mut document) =
+        (Copies { scenario, files: IndexMap::new(), places: IndexMap::new() }, read(scenario, &scenario.location)?);
     let name = PathBuf::from(format!("{}.toml", scenario.stem()));
     copies.files.insert(name.clone(), Vec::new());
     copies.bases(&mut document, &scenario.location, 1)?;
     set(&mut document, &["rules"], copies.rules(&fight)?.into());
     for (at, table) in fight.rules.tables.iter().enumerate() {
-        let (old, is_replaced) = (&fight.rules.program.tables[at], fight.rules.replaced.iter().any(|(_, table)| *table == at));
+        let (old, is_replaced) =
+            (&fight.rules.program.tables[at], fight.rules.replaced.iter().any(|(_, table)| *table == at));
         if let Some(file) = copies.table(old, table, is_replaced)? {
             set(&mut document, &["tables", &table.name], file.into());
         }
@@ -37,9 +39,13 @@ pub fn edited_copies(scenario: &Scenario, assignments: &[Assignment]) -> Result<
         cells.iter().for_each(|key| _ = tables.remove(key));
     }
     let resolved = fight.inputs(scenario)?.scenario;
-    for assignment in assignments.iter().filter(|each| !["tables", "rules"].contains(&names::key(each.path[0].text()).as_str())) {
+    for assignment in
+        assignments.iter().filter(|each| !["tables", "rules"].contains(&names::key(each.path[0].text()).as_str()))
+    {
         let sum = look_up(&resolved, assignment).filter(|_| assignment.sign.is_some());
-        let text = sum.map_or(assignment.value.text().to_owned(), |sum| sum.as_str().map_or_else(|| sum.to_string(), str::to_owned));
+        let text = sum.map_or(assignment.value.text().to_owned(), |sum| {
+            sum.as_str().map_or_else(|| sum.to_string(), str::to_owned)
+        });
         let value = text.parse::<i64>().map(Into::into).or(text.parse::<bool>().map(Into::into)).unwrap_or(text.into());
         set(&mut document, &assignment.path.iter().map(|key| key.text()).collect::<Vec<_>>(), value);
     }
@@ -48,7 +54,12 @@ pub fn edited_copies(scenario: &Scenario, assignments: &[Assignment]) -> Result<
 }
 
 fn read(scenario: &Scenario, location: &Location) -> Result<DocumentMut> {
-    scenario.files.text(location)?.text.parse().map_err(|error| Diagnostic::new(format!("cannot edit `{location}`: {error}")))
+    scenario
+        .files
+        .text(location)?
+        .text
+        .parse()
+        .map_err(|error| Diagnostic::new(format!("cannot edit `{location}`: {error}")))
 }
 
 /// The key as the table spells it, if it has it.
@@ -78,8 +89,14 @@ fn written(path: &Path) -> String {
 impl Copies<'_> {
     /// Adds a file under this name, or under another if that is taken.
     fn add(&mut self, name: PathBuf, bytes: Vec<u8>) -> PathBuf {
-        let numbered = |number: usize| name.with_file_name(format!("{number}_{}", name.file_name().unwrap_or_default().to_string_lossy()));
-        let free = [name.clone()].into_iter().chain((2..).map(numbered)).find(|name| !self.files.contains_key(name)).unwrap_or_default();
+        let numbered = |number: usize| {
+            name.with_file_name(format!("{number}_{}", name.file_name().unwrap_or_default().to_string_lossy()))
+        };
+        let free = [name.clone()]
+            .into_iter()
+            .chain((2..).map(numbered))
+            .find(|name| !self.files.contains_key(name))
+            .unwrap_or_default();
         self.files.insert(free.clone(), bytes);
         free
     }
@@ -94,13 +111,19 @@ impl Copies<'_> {
 
     /// Copies what a document extends. Its rules and tables are left out, because the top scenario names them all.
     fn bases(&mut self, document: &mut DocumentMut, location: &Location, depth: usize) -> Result<()> {
-        let Some(path) = document.get(&spelling(document.as_table(), "extends")).and_then(Item::as_str) else { return Ok(()) };
+        let Some(path) = document.get(&spelling(document.as_table(), "extends")).and_then(Item::as_str) else {
+            return Ok(());
+        };
         let location = location.beside(path);
         let mut base = read(self.scenario, &location)?;
         base.retain(|key, _| !["rules", "tables"].contains(&names::key(key).as_str()));
         self.bases(&mut base, &location, depth + 1)?;
         let place = self.add(Path::new("base").join(location.file_name()), base.to_string().into_bytes());
-        set(document, &["extends"], written(if depth == 1 { &place } else { place.strip_prefix("base").unwrap_or(&place) }).into());
+        set(
+            document,
+            &["extends"],
+            written(if depth == 1 { &place } else { place.strip_prefix("base").unwrap_or(&place) }).into(),
+        );
         Ok(())
     }
 
@@ -115,7 +138,8 @@ impl Copies<'_> {
             }
             let within = sheet.location.path().strip_prefix(path.parent().unwrap_or(path)).ok();
             let within = within.filter(|within| within.components().all(|part| matches!(part, Component::Normal(_))));
-            let place = self.copy(&sheet.location, within.map_or_else(|| sheet.location.file_name().into(), Path::to_owned))?;
+            let place =
+                self.copy(&sheet.location, within.map_or_else(|| sheet.location.file_name().into(), Path::to_owned))?;
             text = text.replace(&format!("\"{file}\""), &format!("\"{}{}\"", written(&place), sheet.suffix()));
         }
         let name = Path::new(&fight.rules.location.file_name()).with_extension("rules");
@@ -125,7 +149,8 @@ impl Copies<'_> {
     /// Copies a table with its edits. Gives its file, if the scenario has to name one.
     fn table(&mut self, old: &Table, new: &Table, is_replaced: bool) -> Result<Option<String>> {
         let edited = (0..new.cells.len()).filter(|cell| old.text(*cell) != new.text(*cell));
-        let (edits, sheet): (Vec<_>, _) = (edited.map(|cell| (new.cells[cell].address, new.text(cell))).collect(), &new.origin);
+        let (edits, sheet): (Vec<_>, _) =
+            (edited.map(|cell| (new.cells[cell].address, new.text(cell))).collect(), &new.origin);
         if edits.is_empty() && !is_replaced {
             return Ok(None);
         }

@@ -36,7 +36,10 @@ impl Arrangement<'_> {
         }
         let cells = cells.into_iter().flatten().collect();
         match self.sheet.is_transposed() {
-            true => Ok((Frame { left: frame.top, top: frame.left, rows: frame.columns, columns: frame.rows, ..frame }, cells)),
+            true => Ok((
+                Frame { left: frame.top, top: frame.left, rows: frame.columns, columns: frame.rows, ..frame },
+                cells,
+            )),
             false => Ok((frame, cells)),
         }
     }
@@ -59,7 +62,8 @@ impl Arrangement<'_> {
             let label = |(at, &column): (usize, &u32)| {
                 let above = rows.last().filter(|_| at + 1 < self.left.len()).map(|labels| labels[at]);
                 self.sheet.shown_at(row, column).or(above).ok_or_else(|| {
-                    let error = Diagnostic::new("this row has no label").at(&self.sheet.span(self.sheet.address(row, column)));
+                    let error =
+                        Diagnostic::new("this row has no label").at(&self.sheet.span(self.sheet.address(row, column)));
                     error.hint(format!("write its `{}` here", self.axis(self.left[at]).name))
                 })
             };
@@ -78,19 +82,25 @@ impl Arrangement<'_> {
             (axes[axis], places) = self.settle(axis, &entries, lines.word)?;
             keys.iter_mut().zip(places).for_each(|(keys, place)| keys.push(place));
         }
-        let name = |keys: &[usize]| names::list(lines.axes.iter().zip(keys).map(|(axis, key)| &axes[*axis].labels[*key]));
+        let name =
+            |keys: &[usize]| names::list(lines.axes.iter().zip(keys).map(|(axis, key)| &axes[*axis].labels[*key]));
         let mut seen = FxHashMap::default();
         for (keys, labels) in keys.iter().zip(&lines.labels) {
             let Some(entry) = labels.last() else { continue };
             if let Some(first) = seen.insert(keys.clone(), entry.address) {
                 let error = Diagnostic::new(format!("the {} `{}` is here twice", lines.word, name(keys)));
                 let error = error.hint(format!("it is also at {first}; remove one"));
-                return Err(self.at(entry, error.note("for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`")));
+                return Err(self.at(
+                    entry,
+                    error.note("for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`"),
+                ));
             }
         }
         let sizes: Vec<usize> = lines.axes.iter().map(|axis| axes[*axis].labels.len()).collect();
         let mut wanted = vec![0; sizes.len()];
-        while let Some(last) = (0..sizes.len()).rev().find(|at| wanted[*at] + 1 < sizes[*at]).filter(|_| seen.contains_key(&wanted)) {
+        while let Some(last) =
+            (0..sizes.len()).rev().find(|at| wanted[*at] + 1 < sizes[*at]).filter(|_| seen.contains_key(&wanted))
+        {
             wanted[last] += 1;
             wanted[last + 1..].fill(0);
         }
@@ -105,12 +115,19 @@ impl Arrangement<'_> {
         for (axis, key) in lines.axes.iter().zip(wanted) {
             let Keys::Labels(choice) = &self.axis(*axis).keys else { continue };
             let entries = || self.sheet.rows.values().flat_map(|row| row.values());
-            let strangers = entries().filter(|entry| choice.find(&entry.text).is_none()).take(1_000).map(|entry| &entry.text);
-            let misspelt = names::nearest(choice.label(*key), strangers).and_then(|text| entries().find(|entry| entry.text == text));
+            let strangers =
+                entries().filter(|entry| choice.find(&entry.text).is_none()).take(1_000).map(|entry| &entry.text);
+            let misspelt = names::nearest(choice.label(*key), strangers)
+                .and_then(|text| entries().find(|entry| entry.text == text));
             if let Some(entry) = misspelt.filter(|_| !entries().any(|entry| choice.find(&entry.text) == Some(*key))) {
                 error = self.at(entry, error.hint(format!("did you mean `{}`?", choice.label(*key))));
             }
-            error = error.note(format!("{} give `{}` these labels: {}", choice.origin(), choice.name(), names::list(choice.labels())));
+            error = error.note(format!(
+                "{} give `{}` these labels: {}",
+                choice.origin(),
+                choice.name(),
+                names::list(choice.labels())
+            ));
         }
         error.note(format!("add the {}: every label needs one", lines.word))
     }
@@ -119,7 +136,8 @@ impl Arrangement<'_> {
     fn settle(&self, axis: usize, entries: &[&Entry], word: &str) -> Result<(Axis, Vec<usize>)> {
         let shape = self.axis(axis);
         for entry in entries.iter().filter(|entry| !shape.recognises(entry) || entry.flaw.is_some()) {
-            let checked = if number::is_date(&entry.text) { Err(number::date_error(&entry.text)) } else { entry.check() };
+            let checked =
+                if number::is_date(&entry.text) { Err(number::date_error(&entry.text)) } else { entry.check() };
             checked.map_err(|error| self.at(entry, error))?;
         }
         let choice = match &shape.keys {
@@ -127,12 +145,19 @@ impl Arrangement<'_> {
             Keys::Labels(choice) => choice.clone(),
             Keys::Defining(known) => Choice::new(known.name(), defined_labels(known, entries), String::new()),
         };
-        let place = |entry: &&Entry| choice.find(&entry.text).ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, word)));
+        let place = |entry: &&Entry| {
+            choice.find(&entry.text).ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, word)))
+        };
         let places = entries.iter().map(place).collect::<Result<_>>()?;
         Ok((Axis { name: shape.name.clone(), labels: choice.labels().to_vec(), bands: None }, places))
     }
 
-    fn settle_bands(&self, axis: usize, entries: &[&Entry], cover: Option<crate::dice::Bounds>) -> Result<(Axis, Vec<usize>)> {
+    fn settle_bands(
+        &self,
+        axis: usize,
+        entries: &[&Entry],
+        cover: Option<crate::dice::Bounds>,
+    ) -> Result<(Axis, Vec<usize>)> {
         let parse = |entry: &&Entry| {
             let error = || Diagnostic::new(format!("`{}` is not a number or a band", entry.text));
             let examples = "write it like `7`, `1-4`, `20+` or `3 or less`";
@@ -154,10 +179,14 @@ impl Arrangement<'_> {
 
 /// Known labels keep their order, and new ones follow. Odds such as `3:2` rise, wherever they were added.
 fn defined_labels(known: &Choice, entries: &[&Entry]) -> Vec<String> {
-    let spelt = |text: &str| if text.contains([' ', '-']) && text.contains(char::is_alphabetic) { names::key(text) } else { text.to_owned() };
-    let found: IndexMap<String, &str> = entries.iter().map(|entry| (names::key(&entry.text), entry.text.as_str())).collect();
+    let spelt = |text: &str| {
+        if text.contains([' ', '-']) && text.contains(char::is_alphabetic) { names::key(text) } else { text.to_owned() }
+    };
+    let found: IndexMap<String, &str> =
+        entries.iter().map(|entry| (names::key(&entry.text), entry.text.as_str())).collect();
     let kept = known.labels().iter().filter(|label| found.contains_key(&names::key(label))).cloned();
-    let mut labels: Vec<String> = kept.chain(found.values().filter(|text| known.find(text).is_none()).map(|text| spelt(text))).collect();
+    let mut labels: Vec<String> =
+        kept.chain(found.values().filter(|text| known.find(text).is_none()).map(|text| spelt(text))).collect();
     if labels.iter().all(|label| ratio(label).is_some()) {
         let worth = |label: &str| ratio(label).map_or(0.0, |(attack, defense)| attack as f64 / defense as f64);
         labels.sort_by(|a, b| worth(a).total_cmp(&worth(b)));

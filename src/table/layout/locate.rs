@@ -26,8 +26,11 @@ impl<'a> Arrangement<'a> {
             .map(|(at, row)| (*at, row))
             .filter(|(_, row)| !headers.iter().any(|header| repeats(row, &self.sheet.rows[header])))
             .collect();
-        let used: BTreeSet<u32> = below.iter().filter(|(_, row)| row.len() > 1).flat_map(|(_, row)| row.keys().copied()).collect();
-        let Some(&last_key) = used.iter().nth(self.left.len() - 1) else { return Err((Stage::Headers, self.not_found())) };
+        let used: BTreeSet<u32> =
+            below.iter().filter(|(_, row)| row.len() > 1).flat_map(|(_, row)| row.keys().copied()).collect();
+        let Some(&last_key) = used.iter().nth(self.left.len() - 1) else {
+            return Err((Stage::Headers, self.not_found()));
+        };
         let columns = match headers.is_empty() {
             true => self.value_column(&below, &used, last_key).map_err(|error| (Stage::KeyColumns, error))?,
             false => self.labelled_columns(&headers, last_key, &below).map_err(|error| (Stage::Content, error))?,
@@ -56,22 +59,30 @@ impl<'a> Arrangement<'a> {
         };
         let known = |axis: &AxisShape, row: &Row| row.values().filter(|entry| axis.recognises(entry)).take(2).count();
         let is_new = |axis: &AxisShape| matches!(&axis.keys, Keys::Defining(choice) if choice.labels().is_empty());
-        let tests: [&dyn Fn(&AxisShape, &Row) -> bool; 2] = [
-            &|axis, row| known(axis, row) == 2 || (is_new(axis) && row.len() > 1),
-            &|axis, row| row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label()),
-        ];
+        let tests: [&dyn Fn(&AxisShape, &Row) -> bool; 2] =
+            [&|axis, row| known(axis, row) == 2 || (is_new(axis) && row.len() > 1), &|axis, row| {
+                row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label())
+            }];
         let run = tests.into_iter().find_map(|test| rows.windows(self.top.len()).find(|run| fits(run, test)));
         Ok(run.ok_or_else(|| self.not_found())?.iter().map(|(at, _)| **at).collect())
     }
 
-    fn labelled_columns(&self, headers: &[u32], after: u32, below: &[(u32, &Row)]) -> Result<BTreeMap<u32, Vec<&'a Entry>>, Diagnostic> {
+    fn labelled_columns(
+        &self,
+        headers: &[u32],
+        after: u32,
+        below: &[(u32, &Row)],
+    ) -> Result<BTreeMap<u32, Vec<&'a Entry>>, Diagnostic> {
         let mut columns = BTreeMap::new();
         let lowest = &self.sheet.rows[&headers[headers.len() - 1]];
         for (&column, own) in lowest.range(after.saturating_add(1)..) {
             // A label that is merged over several columns stands in the first of them.
             let label = |row: &u32| self.sheet.rows[row].range(after + 1..=column).next_back().map(|(_, entry)| entry);
-            let holds_cells = || below.iter().any(|(_, row)| row.get(&column).is_some_and(|entry| self.reads_as_cell(entry)));
-            if NOTES.contains(&names::key(&own.text).as_str()) && !self.axis(self.top[self.top.len() - 1]).recognises(own) {
+            let holds_cells =
+                || below.iter().any(|(_, row)| row.get(&column).is_some_and(|entry| self.reads_as_cell(entry)));
+            if NOTES.contains(&names::key(&own.text).as_str())
+                && !self.axis(self.top[self.top.len() - 1]).recognises(own)
+            {
                 continue;
             }
             let Some(labels) = headers.iter().map(label).collect::<Option<Vec<_>>>() else {
@@ -84,8 +95,14 @@ impl<'a> Arrangement<'a> {
             // A doubtful label is kept if cells stand under it, so that reading it gives the error.
             let is_wanted = |(axis, label): (&usize, &&Entry)| match &self.axis(*axis).keys {
                 _ if self.axis(*axis).recognises(label) => true,
-                Keys::Labels(choice) => choice.find_even_retired(&label.text).is_some() || label.flaw.is_some() || number::is_date(&label.text),
-                Keys::Defining(_) | Keys::Bands(_) => holds_cells() && !self.left.iter().any(|left| self.axis(*left).is_named_by(label)),
+                Keys::Labels(choice) => {
+                    choice.find_even_retired(&label.text).is_some()
+                        || label.flaw.is_some()
+                        || number::is_date(&label.text)
+                }
+                Keys::Defining(_) | Keys::Bands(_) => {
+                    holds_cells() && !self.left.iter().any(|left| self.axis(*left).is_named_by(label))
+                }
             };
             if self.top.iter().zip(&labels).all(is_wanted) {
                 columns.insert(column, labels);
@@ -95,12 +112,19 @@ impl<'a> Arrangement<'a> {
     }
 
     /// With no labels across the top, exactly one column may hold cells.
-    fn value_column(&self, below: &[(u32, &Row)], used: &BTreeSet<u32>, after: u32) -> Result<BTreeMap<u32, Vec<&'a Entry>>, Diagnostic> {
-        let first_cell = |column: &u32| below.iter().filter_map(|(_, row)| row.get(column)).find(|entry| self.reads_as_cell(entry));
+    fn value_column(
+        &self,
+        below: &[(u32, &Row)],
+        used: &BTreeSet<u32>,
+        after: u32,
+    ) -> Result<BTreeMap<u32, Vec<&'a Entry>>, Diagnostic> {
+        let first_cell =
+            |column: &u32| below.iter().filter_map(|(_, row)| row.get(column)).find(|entry| self.reads_as_cell(entry));
         let named = |column: &u32| self.left.iter().any(|axis| self.is_headed(*column, self.axis(*axis)));
         let after = used.iter().copied().filter(named).chain([after]).max().unwrap_or(after);
         let others = || used.range(after.saturating_add(1)..);
-        let holding: Vec<(u32, &Entry)> = others().filter_map(|column| Some((*column, first_cell(column)?))).take(2).collect();
+        let holding: Vec<(u32, &Entry)> =
+            others().filter_map(|column| Some((*column, first_cell(column)?))).take(2).collect();
         if let [(_, first), (_, second)] = holding[..] {
             let columns = format!("the values could be those from {} or those from {}", first.address, second.address);
             let error = Diagnostic::new(format!("`{}` can be read two ways", self.sheet.name)).hint(columns);
@@ -111,16 +135,22 @@ impl<'a> Arrangement<'a> {
     }
 
     fn is_headed(&self, column: u32, axis: &AxisShape) -> bool {
-        self.sheet.rows.values().take(20).any(|row| row.len() > 1 && row.get(&column).is_some_and(|entry| axis.is_named_by(entry)))
+        self.sheet
+            .rows
+            .values()
+            .take(20)
+            .any(|row| row.len() > 1 && row.get(&column).is_some_and(|entry| axis.is_named_by(entry)))
     }
 
     /// The column of labels for each axis down the left, among the columns before the cells.
     fn key_columns(&self, candidates: &[u32], below: &[(u32, &Row)]) -> Result<Vec<u32>, Diagnostic> {
         let mut chosen: Vec<u32> = Vec::new();
         for (at, axis) in self.left.iter().map(|axis| self.axis(*axis)).enumerate() {
-            let labels = |column: u32| below.iter().filter_map(move |(_, row)| row.get(&column).filter(|_| row.len() > 1));
+            let labels =
+                |column: u32| below.iter().filter_map(move |(_, row)| row.get(&column).filter(|_| row.len() > 1));
             let fits = |column: &u32| {
-                let known = labels(*column).filter(|entry| axis.recognises(entry) || entry.flaw.is_some() || number::is_date(&entry.text));
+                let known = labels(*column)
+                    .filter(|entry| axis.recognises(entry) || entry.flaw.is_some() || number::is_date(&entry.text));
                 2 * known.count() >= labels(*column).count()
             };
             let free: Vec<u32> = candidates.iter().copied().filter(|column| chosen.last() < Some(column)).collect();
@@ -128,12 +158,22 @@ impl<'a> Arrangement<'a> {
             let fitting: Vec<u32> = free.iter().copied().filter(fits).collect();
             let is_forced = free.len() == self.left.len() - at;
             chosen.push(match (named, fitting.as_slice()) {
-                _ if is_forced && (axis.takes_any_label() || labels(free[0]).any(|entry| axis.recognises(entry)) || fits(&free[0])) => free[0],
+                _ if is_forced
+                    && (axis.takes_any_label()
+                        || labels(free[0]).any(|entry| axis.recognises(entry))
+                        || fits(&free[0])) =>
+                {
+                    free[0]
+                }
                 (Some(column), _) | (_, &[column]) if !is_forced => column,
                 (_, [first, second, ..]) if !is_forced => {
-                    let [first, second] = [first, second].map(|column| labels(*column).next().map_or(String::new(), |entry| entry.address.to_string()));
+                    let [first, second] = [first, second]
+                        .map(|column| labels(*column).next().map_or(String::new(), |entry| entry.address.to_string()));
                     return Err(Diagnostic::new(format!("`{}` can be read two ways", self.sheet.name))
-                        .note(format!("the labels of `{}` could be those from {first} or those from {second}", axis.name))
+                        .note(format!(
+                            "the labels of `{}` could be those from {first} or those from {second}",
+                            axis.name
+                        ))
                         .note(format!("write `{}` above the right ones", axis.name)));
                 }
                 _ => return Err(self.not_found()),
@@ -152,7 +192,8 @@ impl<'a> Arrangement<'a> {
             return true;
         }
         !label.is_some_and(|label| axis.is_named_by(label))
-            && (cells().any(|entry| self.reads_as_cell(entry)) || (is_full && axis.takes_any_label() && !place.body.is_empty()))
+            && (cells().any(|entry| self.reads_as_cell(entry))
+                || (is_full && axis.takes_any_label() && !place.body.is_empty()))
     }
 
     /// A cell under no header means that its row has slipped.
@@ -184,5 +225,6 @@ impl<'a> Arrangement<'a> {
 
 /// Whether a row is a header again, as after a page break.
 fn repeats(row: &Row, header: &Row) -> bool {
-    row.len() == header.len() && row.iter().zip(header).all(|(a, b)| a.0 == b.0 && a.1.text.eq_ignore_ascii_case(&b.1.text))
+    row.len() == header.len()
+        && row.iter().zip(header).all(|(a, b)| a.0 == b.0 && a.1.text.eq_ignore_ascii_case(&b.1.text))
 }

@@ -69,7 +69,8 @@ impl Arrangement<'_> {
         let count = self.shape.axes.len();
         let mut orders = vec![vec![]];
         for axis in (0..count).filter(|_| count <= MOST_AXES_TO_REARRANGE) {
-            let inserted = |order: Vec<usize>| (0..=axis).rev().map(move |at| [&order[..at], &[axis], &order[at..]].concat());
+            let inserted =
+                |order: Vec<usize>| (0..=axis).rev().map(move |at| [&order[..at], &[axis], &order[at..]].concat());
             orders = orders.into_iter().flat_map(inserted).collect();
         }
         let splits = orders.iter().flat_map(|order| (1..=order.len()).map(|at| order.split_at(at)));
@@ -95,7 +96,8 @@ impl Arrangement<'_> {
 
     fn describe(&self) -> String {
         let list = |axes: &[usize]| names::list(axes.iter().map(|axis| format!("`{}`", self.axis(*axis).name)));
-        let across = if self.top.is_empty() { "one column of values".to_owned() } else { list(&self.top) + " across the top" };
+        let across =
+            if self.top.is_empty() { "one column of values".to_owned() } else { list(&self.top) + " across the top" };
         format!("{} down the left, and {across}", list(&self.left))
     }
 

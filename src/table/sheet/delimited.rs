@@ -13,7 +13,10 @@ pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<
         return Err(Diagnostic::new("this is neither text nor a workbook").hint("save it as CSV, `.xlsx` or `.ods`"));
     }
     if let Some(part) = part {
-        let error = || Diagnostic::new(format!("a text file has no sheet `{part}`")).hint("after `#` it takes a range, such as `B3:N10`");
+        let error = || {
+            Diagnostic::new(format!("a text file has no sheet `{part}`"))
+                .hint("after `#` it takes a range, such as `B3:N10`")
+        };
         sheet.area = Some(Area::parse(part.trim_start_matches('!')).ok_or_else(error)?);
     }
     let Some(separator) = separator(text) else {
@@ -21,12 +24,15 @@ pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<
         return (0..).zip(text.lines()).try_for_each(|(row, line)| put_row(sheet, row, spaced(line, gap)));
     };
     for (row, _, record) in records(text, separator) {
-        if record.iter().any(|field| field.matches('\n').count() > 1 && field.contains(char::from(separator))) && is_unclosed(text) {
+        if record.iter().any(|field| field.matches('\n').count() > 1 && field.contains(char::from(separator)))
+            && is_unclosed(text)
+        {
             let error = Diagnostic::new(format!("a quotation mark in row {} is never closed", row + 1));
             return Err(error.hint("close it, or remove it"));
         }
         // The line under a header, in a table drawn with `|`.
-        let is_rule = record.len() > 1 && record.iter().all(|field| field.trim_matches(['-', ':', '=', '+', ' ']).is_empty());
+        let is_rule =
+            record.len() > 1 && record.iter().all(|field| field.trim_matches(['-', ':', '=', '+', ' ']).is_empty());
         if !is_rule {
             put_row(sheet, row, record.iter())?;
         }
@@ -48,7 +54,10 @@ fn put_row<'a>(sheet: &mut Sheet, row: u32, fields: impl Iterator<Item = &'a str
 }
 
 /// Each record, with its row as a spreadsheet would number it and its bytes in the text.
-pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = (u32, std::ops::Range<usize>, csv::StringRecord)> {
+pub(super) fn records(
+    text: &str,
+    separator: u8,
+) -> impl Iterator<Item = (u32, std::ops::Range<usize>, csv::StringRecord)> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     let (mut row, mut end) = (0, 0);
@@ -64,12 +73,15 @@ pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = (u32, s
 
 /// The separator that gives the most rows of one width. `None` for columns lined up with spaces.
 pub(super) fn separator(text: &str) -> Option<u8> {
-    if let Some(declared) = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii_punctuation) {
+    if let Some(declared) =
+        text.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii_punctuation)
+    {
         return Some(declared);
     }
     let start = &text[..text.floor_char_boundary(1_000_000)];
     let score = |separator: u8| like_rows(records(start, separator).map(|(_, _, record)| record.len()));
-    let (best, separator) = SEPARATORS.map(|separator| (score(separator), separator)).into_iter().max_by_key(|pair| pair.0)?;
+    let (best, separator) =
+        SEPARATORS.map(|separator| (score(separator), separator)).into_iter().max_by_key(|pair| pair.0)?;
     let by_spaces = like_rows(start.lines().map(|line| spaced(line, gap(start)).count()));
     (best > 1 || by_spaces <= best).then_some(separator)
 }

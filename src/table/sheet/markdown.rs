@@ -27,7 +27,9 @@ fn tables(lines: &[&str]) -> Vec<(String, Range<usize>)> {
     let (mut found, mut heading, mut at) = (Vec::new(), String::new(), 0);
     while let Some(line) = lines.get(at).map(|line| line.trim()) {
         let next = lines.get(at + 1).map_or("", |line| line.trim());
-        let until = |from: usize, ends: &dyn Fn(&str) -> bool| (from..lines.len()).find(|at| ends(lines[*at])).unwrap_or(lines.len());
+        let until = |from: usize, ends: &dyn Fn(&str) -> bool| {
+            (from..lines.len()).find(|at| ends(lines[*at])).unwrap_or(lines.len())
+        };
         if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence)) {
             at = until(at + 1, &|line| line.trim().starts_with(fence));
         } else if line.starts_with("<!--") {

@@ -54,7 +54,8 @@ pub struct Address {
 impl Address {
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim().replace('$', "").to_uppercase();
-        let (letters, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit()).filter(|at| (1..=3).contains(at))?);
+        let (letters, digits) =
+            text.split_at(text.find(|c: char| c.is_ascii_digit()).filter(|at| (1..=3).contains(at))?);
         let digit = |letter: u8| letter.is_ascii_uppercase().then(|| u32::from(letter - b'A') + 1);
         let column = letters.bytes().try_fold(0, |column, letter| Some(column * 26 + digit(letter)?))?;
         Some(Self { row: digits.parse::<u32>().ok()?.checked_sub(1)?, column: column - 1 })
@@ -132,7 +133,9 @@ pub fn read(files: &Files, origin: &SheetRef, table: &str) -> Result<Sheet> {
     };
     filled.map_err(|error| error.note(format!("while reading `{}`", sheet.name)))?;
     if sheet.rows.is_empty() {
-        return Err(Diagnostic::new(format!("`{}` is empty", sheet.name)).hint(format!("it should hold the table `{table}`")));
+        return Err(
+            Diagnostic::new(format!("`{}` is empty", sheet.name)).hint(format!("it should hold the table `{table}`"))
+        );
     }
     Ok(sheet)
 }
@@ -149,7 +152,8 @@ impl Sheet {
         }
         // Typing `'1-4` keeps a spreadsheet from making a date, and some exports keep the apostrophe.
         let text = text.strip_prefix('\'').filter(|rest| !rest.is_empty()).map_or(text.clone(), str::to_owned);
-        let flaw = flaw.or((text.starts_with('#') && text.ends_with(['!', '?']) || text == "#N/A").then_some(Flaw::Error));
+        let flaw =
+            flaw.or((text.starts_with('#') && text.ends_with(['!', '?']) || text == "#N/A").then_some(Flaw::Error));
         self.rows.entry(address.row).or_default().insert(address.column, Entry { text, flaw, address });
         Ok(())
     }

@@ -16,7 +16,11 @@ pub(super) const CONTENT: &str = "content.xml";
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-pub(super) fn read(archive: &mut Archive, choose: impl Fn(&[String], &mut Sheet) -> Result<usize>, sheet: &mut Sheet) -> Result<()> {
+pub(super) fn read(
+    archive: &mut Archive,
+    choose: impl Fn(&[String], &mut Sheet) -> Result<usize>,
+    sheet: &mut Sheet,
+) -> Result<()> {
     let mut titles = Vec::new();
     each_event(archive, |event| {
         if let Event::Start(tag) = event
@@ -27,7 +31,8 @@ pub(super) fn read(archive: &mut Archive, choose: impl Fn(&[String], &mut Sheet)
         Ok(())
     })?;
     let chosen = choose(&titles, sheet)?;
-    let mut cells = Cells { sheet, tables_seen: 0, row: 0, rows: 1, column: 0, cell: None, comments: 0, in_text: false };
+    let mut cells =
+        Cells { sheet, tables_seen: 0, row: 0, rows: 1, column: 0, cell: None, comments: 0, in_text: false };
     each_event(archive, |event| cells.follow(event, chosen))
 }
 
@@ -88,7 +93,9 @@ impl Cells<'_> {
                 _ => {}
             },
             Event::Text(text) => self.write(text),
-            Event::GeneralRef(name) => self.write(&quick_xml::escape::unescape(&format!("&{};", &**name)).map_err(damaged)?),
+            Event::GeneralRef(name) => {
+                self.write(&quick_xml::escape::unescape(&format!("&{};", &**name)).map_err(damaged)?)
+            }
             _ => {}
         }
         Ok(())
@@ -120,7 +127,8 @@ impl Cells<'_> {
         let copies = u64::from(self.rows) * u64::from(columns);
         limits::CELLS.check(copies.max(copies.saturating_mul(text.len() as u64) / 100))?;
         let last = corner(self.rows, columns);
-        let mut places = (first.row..=last.row).flat_map(|row| (first.column..=last.column).map(move |column| Address { row, column }));
+        let mut places = (first.row..=last.row)
+            .flat_map(|row| (first.column..=last.column).map(move |column| Address { row, column }));
         places.try_for_each(|address| self.sheet.put(address, &text, flaw))
     }
 }

@@ -57,7 +57,8 @@ fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
     let separator = delimited::separator(text)?;
     let (mut patched, mut copied) = (String::new(), 0);
     for (row, range, record) in delimited::records(text, separator) {
-        let changed = |column: u32| cells.iter().find(|(at, _)| *at == Address { row, column }).map(|(_, new)| new.as_str());
+        let changed =
+            |column: u32| cells.iter().find(|(at, _)| *at == Address { row, column }).map(|(_, new)| new.as_str());
         if cells.iter().any(|(at, _)| at.row == row) {
             let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
             writer.write_record((0..).zip(&record).map(|(column, old)| changed(column).unwrap_or(old))).ok()?;

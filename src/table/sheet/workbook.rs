@@ -21,7 +21,11 @@ pub(super) fn read(bytes: &[u8], part: Option<&str>, table: &str, sheet: &mut Sh
         sheet.name = format!("{}#{}", sheet.name, titles[chosen]);
         Ok(chosen)
     };
-    if archive.index_for_name(ods::CONTENT).is_some() { ods::read(&mut archive, choose, sheet) } else { xlsx::read(bytes, choose, sheet) }
+    if archive.index_for_name(ods::CONTENT).is_some() {
+        ods::read(&mut archive, choose, sheet)
+    } else {
+        xlsx::read(bytes, choose, sheet)
+    }
 }
 
 /// `Sniper!B3:N10` as a sheet and a range.

@@ -8,7 +8,11 @@ use super::workbook::{damaged, number_text};
 use super::{Address, Area, Flaw, Sheet};
 use crate::source::Result;
 
-pub(super) fn read(bytes: &[u8], choose: impl Fn(&[String], &mut Sheet) -> Result<usize>, sheet: &mut Sheet) -> Result<()> {
+pub(super) fn read(
+    bytes: &[u8],
+    choose: impl Fn(&[String], &mut Sheet) -> Result<usize>,
+    sheet: &mut Sheet,
+) -> Result<()> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let titles = book.sheet_names();
     let title = &titles[choose(&titles, sheet)?];
@@ -54,7 +58,10 @@ fn shown(value: &DataRef, format: &str) -> (String, Option<Flaw>) {
         DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => {
             let (year, month, day, hour, minute, ..) = date.to_ymd_hms_milli();
             let is_time = date.as_f64() < 1.0;
-            (if is_time { format!("{hour:02}:{minute:02}") } else { format!("{year}-{month:02}-{day:02}") }, Some(Flaw::Date))
+            (
+                if is_time { format!("{hour:02}:{minute:02}") } else { format!("{year}-{month:02}-{day:02}") },
+                Some(Flaw::Date),
+            )
         }
         DataRef::DateTime(date) => (date.as_f64().to_string(), Some(Flaw::Date)),
     }

@@ -60,10 +60,20 @@ impl Layout {
         if steps.iter().flatten().any(|step| *step < 0) {
             return None;
         }
-        let mut layout = Self { words: 1, fields: Vec::new(), groups: Vec::new(), guards: Packed::default(), first_round: None, steps: Vec::new() };
+        let mut layout = Self {
+            words: 1,
+            fields: Vec::new(),
+            groups: Vec::new(),
+            guards: Packed::default(),
+            first_round: None,
+            steps: Vec::new(),
+        };
         let mut used = vec![STATE.count_ones()];
         let highest = pilot.highest.iter().copied().chain([pilot.longest.saturating_mul(2).min(fight.max_rounds) - 1]);
-        let needs: Vec<i64> = highest.zip(&steps).map(|(highest, steps)| steps.iter().copied().fold(highest + highest / 4, i64::max)).collect();
+        let needs: Vec<i64> = highest
+            .zip(&steps)
+            .map(|(highest, steps)| steps.iter().copied().fold(highest + highest / 4, i64::max))
+            .collect();
         // Going backward places the rounds first. Series that always take the same steps share a field.
         layout.fields = vec![Bits::default(); all.len()];
         for at in (0..all.len()).rev() {
@@ -75,7 +85,11 @@ impl Layout {
         layout.steps = vec![Packed::default(); graph.tallies.len()];
         for (field, steps) in layout.fields.iter().zip(&steps) {
             layout.guards[field.word] |= field.guard();
-            layout.steps.iter_mut().zip(steps).for_each(|(packed, step)| packed[field.word] |= (*step as u64) << field.shift);
+            layout
+                .steps
+                .iter_mut()
+                .zip(steps)
+                .for_each(|(packed, step)| packed[field.word] |= (*step as u64) << field.shift);
         }
         Some(layout)
     }

@@ -30,7 +30,8 @@ impl<'a> Machine<'a> {
         let mut graph = Graph::new(fight, budget).ok()?;
         // Opening a node costs about as much as interpreting a trial does.
         let flow = Flow::through(&mut graph, Pruning::Rare((0.1 / trials as f64).min(1e-6))).ok()?;
-        let unbounded: f64 = (0..).zip(&flow.visits).filter(|(node, _)| graph.cut(*node) > 0.0).map(|(_, visits)| visits[0]).sum();
+        let unbounded: f64 =
+            (0..).zip(&flow.visits).filter(|(node, _)| graph.cut(*node) > 0.0).map(|(_, visits)| visits[0]).sum();
         if flow.cut + unbounded > MOST_ESCAPES {
             return None;
         }

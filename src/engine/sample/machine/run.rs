@@ -129,13 +129,19 @@ impl<const W: usize> Worker for Runner<'_, W> {
         let layout = &self.machine.layout;
         let mut recorded = 0;
         for (group, counts) in layout.groups.iter().zip(&self.counts) {
-            let holds = |field: &super::layout::Bits| field.width > 0 && field.word == group.word && (group.shift..group.shift + group.width).contains(&field.shift);
+            let holds = |field: &super::layout::Bits| {
+                field.width > 0
+                    && field.word == group.word
+                    && (group.shift..group.shift + group.width).contains(&field.shift)
+            };
             let mut words = [0; W];
             recorded = 0;
             for (bits, &count) in (0_u64..).zip(counts).filter(|(_, count)| **count > 0) {
                 words[group.word] = bits << group.shift;
                 recorded += count;
-                for (histogram, field) in self.player.histograms.iter_mut().zip(&layout.fields).filter(|(_, field)| holds(field)) {
+                for (histogram, field) in
+                    self.player.histograms.iter_mut().zip(&layout.fields).filter(|(_, field)| holds(field))
+                {
                     histogram.add(layout.value(*field, field.of(&words)), count);
                 }
             }

@@ -32,7 +32,8 @@ type Futures = IndexMap<(NodeId, Packed), f64, FxBuildHasher>;
 impl Tables {
     pub fn new(graph: &mut Graph, layout: &Layout, flow: &Flow, trials: u64) -> Option<Self> {
         let stride = if layout.words <= 4 { layout.words } else { super::layout::MOST_WORDS };
-        let mut tables = Self { columns: Vec::new(), outcomes: Vec::new(), owners: Vec::new(), start: 0, end: 0, stride };
+        let mut tables =
+            Self { columns: Vec::new(), outcomes: Vec::new(), owners: Vec::new(), start: 0, end: 0, stride };
         let (mut states, mut moves) = (vec![0; graph.size()], Vec::new());
         // How often a trial starts a step at each node. Earlier places come first, so this is known when it is needed.
         let mut starts: Vec<Option<f64>> = vec![None; graph.size()];
@@ -57,8 +58,10 @@ impl Tables {
                 outcomes.push((moves.len() as u32, chance));
                 moves.push((node, to, step));
             }
-            let shift = alias::add_table(&mut tables.columns, if outcomes.is_empty() { &[(0, 1.0)] } else { &outcomes });
-            states[node as usize] = (first as u64) << SHIFT_BITS | u64::from(shift) | if outcomes.is_empty() { LEAVES } else { 0 };
+            let shift =
+                alias::add_table(&mut tables.columns, if outcomes.is_empty() { &[(0, 1.0)] } else { &outcomes });
+            states[node as usize] =
+                (first as u64) << SHIFT_BITS | u64::from(shift) | if outcomes.is_empty() { LEAVES } else { 0 };
             let last_move = graph.edges(node, true).iter().find(|edge| edge.to == END).map(|edge| {
                 moves.push((node, END, layout.steps[edge.tallies as usize]));
                 moves.len() as u32 - 1
@@ -86,7 +89,8 @@ fn is_open(graph: &Graph, node: NodeId) -> bool {
 /// followed further is left with a chance of 0.
 fn grow(graph: &Graph, layout: &Layout, root: NodeId, room: usize) -> Futures {
     let (mut futures, mut count) = (Futures::default(), 0);
-    let (mut next, mut likeliest) = (is_open(graph, root).then_some(((root, Packed::default()), 1.0)), BinaryHeap::new());
+    let (mut next, mut likeliest) =
+        (is_open(graph, root).then_some(((root, Packed::default()), 1.0)), BinaryHeap::new());
     while let Some(((node, step), chance)) = next.take() {
         for edge in graph.edges(node, false) {
             let sum = layout.add(&step, &layout.steps[edge.tallies as usize]).unwrap_or_default();

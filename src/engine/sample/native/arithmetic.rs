@@ -50,7 +50,8 @@ impl Translator<'_> {
     }
 
     fn cannot_divide(&mut self, a: Value, b: Value) -> Value {
-        let [by_zero, is_least, by_minus_one] = [(b, 0), (a, i64::MIN), (b, -1)].map(|(value, number)| self.compare(IntCC::Equal, value, number));
+        let [by_zero, is_least, by_minus_one] =
+            [(b, 0), (a, i64::MIN), (b, -1)].map(|(value, number)| self.compare(IntCC::Equal, value, number));
         let overflows = self.builder.ins().band(is_least, by_minus_one);
         self.builder.ins().bor(by_zero, overflows)
     }
@@ -69,6 +70,10 @@ impl Translator<'_> {
         let (differ, is_left) = (self.compare(IntCC::SignedLessThan, signs, 0), self.compare(IntCC::NotEqual, rest, 0));
         let rounded_up = self.builder.ins().band(differ, is_left);
         let mend = self.builder.ins().select(rounded_up, if operator == Operator::Divide { one } else { b }, zero);
-        if operator == Operator::Divide { self.builder.ins().isub(quotient, mend) } else { self.builder.ins().iadd(rest, mend) }
+        if operator == Operator::Divide {
+            self.builder.ins().isub(quotient, mend)
+        } else {
+            self.builder.ins().iadd(rest, mend)
+        }
     }
 }

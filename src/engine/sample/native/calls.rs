@@ -33,7 +33,8 @@ impl<'a> Frame<'a> {
     #[inline]
     fn take(&mut self) {
         let words = self.draws.ahead(self.reserve);
-        (self.first, self.cursor, self.limit) = (words.as_ptr(), words.as_ptr(), words[words.len() - self.reserve..].as_ptr());
+        (self.first, self.cursor, self.limit) =
+            (words.as_ptr(), words.as_ptr(), words[words.len() - self.reserve..].as_ptr());
     }
 
     /// Marks the words that were drawn as used.

@@ -54,7 +54,8 @@ impl Data {
         };
         let pair = |Column { outcomes: [a, b], .. }: &Column| i64::from(*a) | i64::from(*b) << 32;
         let columns = add(&mut dice.columns.iter().flat_map(|column| [column.threshold as i64, pair(column)]));
-        let heads = add(&mut dice.heads.iter().flat_map(|Head { first, shift }| [16 * i64::from(*first), i64::from(*shift)]));
+        let heads =
+            add(&mut dice.heads.iter().flat_map(|Head { first, shift }| [16 * i64::from(*first), i64::from(*shift)]));
         let lists = fight.code.lists.iter().map(|list| add(&mut list.iter().copied())).collect();
         Self { words, lists, heads, columns }
     }
@@ -69,7 +70,9 @@ impl Native {
             return None;
         }
         let mut flags = settings::builder();
-        for (name, value) in [("opt_level", "speed"), ("is_pic", "false"), ("use_colocated_libcalls", "false"), ("unwind_info", "false")] {
+        for (name, value) in
+            [("opt_level", "speed"), ("is_pic", "false"), ("use_colocated_libcalls", "false"), ("unwind_info", "false")]
+        {
             flags.set(name, value).ok()?;
         }
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
@@ -91,7 +94,9 @@ impl Native {
         let (slots, counters) = (&mut slots[..self.slots], &mut hand.counters[..self.counters]);
         let mut frame = Frame::new(hand.dice, hand.draws, self.reserve);
         // SAFETY: the arrays are as long as the code was compiled for, and the frame holds `reserve` words. See above.
-        let ended = unsafe { (self.trial)(&raw mut frame, slots.as_mut_ptr(), counters.as_mut_ptr(), self.data.words.as_ptr()) };
+        let ended = unsafe {
+            (self.trial)(&raw mut frame, slots.as_mut_ptr(), counters.as_mut_ptr(), self.data.words.as_ptr())
+        };
         frame.put_back();
         if ended == 0 { Ok(()) } else { Err(Stumble { fault: ended as u32 - 1, value: frame.refused }) }
     }

@@ -49,8 +49,16 @@ pub struct Translator<'a> {
     steps_left: Variable,
 }
 
-pub fn translate(function: &mut Function, target: TargetFrontendConfig, (fight, dice, data): (&Fight, &DiceTables, &Data)) -> Option<()> {
-    let signature = |words: usize| Signature { params: vec![AbiParam::new(I64); words], returns: vec![AbiParam::new(I64)], call_conv: target.default_call_conv };
+pub fn translate(
+    function: &mut Function,
+    target: TargetFrontendConfig,
+    (fight, dice, data): (&Fight, &DiceTables, &Data),
+) -> Option<()> {
+    let signature = |words: usize| Signature {
+        params: vec![AbiParam::new(I64); words],
+        returns: vec![AbiParam::new(I64)],
+        call_conv: target.default_call_conv,
+    };
     function.signature = signature(4);
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(function, &mut context);
@@ -60,9 +68,30 @@ pub fn translate(function: &mut Function, target: TargetFrontendConfig, (fight, 
     let &[frame, slots, counters, fixed] = builder.block_params(entry) else { return None };
     let ends = [(); 2].map(|()| builder.append_block_param(exit, I64));
     let mut blocks = vec![None; fight.code.ops.len() + 1];
-    fight.code.ops.iter().filter_map(|op| op.target()).for_each(|target| _ = blocks[target].get_or_insert_with(|| builder.create_block()));
-    let (helper, cursor, steps_left) = (builder.import_signature(signature(3)), builder.declare_var(I64), builder.declare_var(I64));
-    let mut translator = Translator { builder, fight, dice, data, homes: Vec::new(), blocks, exit, helper, frame, slots, counters, fixed, cursor, steps_left };
+    fight
+        .code
+        .ops
+        .iter()
+        .filter_map(|op| op.target())
+        .for_each(|target| _ = blocks[target].get_or_insert_with(|| builder.create_block()));
+    let (helper, cursor, steps_left) =
+        (builder.import_signature(signature(3)), builder.declare_var(I64), builder.declare_var(I64));
+    let mut translator = Translator {
+        builder,
+        fight,
+        dice,
+        data,
+        homes: Vec::new(),
+        blocks,
+        exit,
+        helper,
+        frame,
+        slots,
+        counters,
+        fixed,
+        cursor,
+        steps_left,
+    };
     translator.begin();
     translator.body()?;
     translator.end(ends);
@@ -255,8 +284,14 @@ impl Translator<'_> {
     fn sort_into(&mut self, array: Array, value: Option<Value>) -> Option<()> {
         let mut passing = value.unwrap_or_else(|| self.number(VACANT));
         if array.length > SHORT_ARRAY {
-            let (first, length) = (self.builder.ins().iadd_imm_s(self.slots, 8 * i64::from(array.first)), self.number(i64::from(array.length)));
-            self.call(if value.is_some() { calls::insert as *const () } else { calls::clear as *const () } as usize, [first, length, passing]);
+            let (first, length) = (
+                self.builder.ins().iadd_imm_s(self.slots, 8 * i64::from(array.first)),
+                self.number(i64::from(array.length)),
+            );
+            self.call(
+                if value.is_some() { calls::insert as *const () } else { calls::clear as *const () } as usize,
+                [first, length, passing],
+            );
             return Some(());
         }
         for slot in array.slots() {
