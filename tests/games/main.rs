@@ -1,0 +1,26 @@
+//! Holds the built-in games, the dice and the scenario's own keys against answers worked out another way.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod cases;
+mod changes;
+mod cryptworld_attack;
+mod cryptworld_checks;
+mod cryptworld_round;
+mod d20_combat;
+mod dice;
+mod extends;
+mod families;
+mod fight;
+mod firefight_firing;
+mod firefight_grenades;
+mod firefight_round;
+mod hit_wound_save;
+mod mistakes;
+mod set;
+mod shapes;
+mod sides;
+mod trace;
+mod traps;
+mod warnings;
