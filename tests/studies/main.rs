@@ -1,0 +1,25 @@
+//! The commands that guard and balance a game: `check`, `compare`, `table`, `sweep`, `matchups`, `audit` and `tune`.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod audit;
+mod baseline;
+mod compare;
+mod comparisons;
+mod drift;
+mod duel;
+mod every_game;
+mod expect;
+mod explain;
+mod format_1;
+mod matchups;
+mod pages;
+mod precision;
+mod reading;
+mod sweep;
+mod table;
+mod tune;
+mod tune_write;
+mod watch;
+mod workflow;
