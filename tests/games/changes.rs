@@ -83,3 +83,38 @@ fn a_wrong_change_is_refused() {
     drill(&[(2, "'units.dummy.count' = 2")]).is_refused(&["count"]);
     drill(&[(2, "'max_rounds' = 2")]).is_refused(&["a stat or a setting"]);
 }
+
+#[test]
+fn a_default_follows_a_change_to_the_stat_that_it_comes_from() {
+    Fight::new(
+        "rules = 'firefight'
+         max_rounds = 2
+         units.a = { weapon = 'pistol' }
+         units.b = { weapon = 'none', health = 99 }
+         change = [{ round = 2, set = { 'units.a.weapon' = 'smg' } }]",
+    )
+    .has(&[("a.shots", 2.0 + 5.0)]);
+}
+
+#[test]
+fn a_change_can_bring_a_figure_into_the_fight() {
+    let fight = drill(&[(2, "'units.gunner.health' = 5")]);
+    fight.desk.edit("fight.toml", "units.dummy =", "units.guard = { rate_of_fire = 0 }\nunits.dummy =");
+    fight
+        .set("units.gunner.health=0 units.gunner.side=blue units.guard.side=blue")
+        .has(&[("gunner.shots", 2.0), ("gunner.out", 0.0)]);
+}
+
+#[test]
+fn a_change_of_wound_boxes_keeps_the_boxes_that_are_marked() {
+    // Each blow marks 3 boxes, so the 8 are gone in round 3.
+    let fight = Fight::new(
+        "rules = 'cryptworld'
+         units.a = { melee = 100 }
+         units.b = { melee_rate = 0 }
+         change = [{ round = 2, set = { 'units.b.wound_boxes' = 8 } }]",
+    )
+    .set("tables.action[*,*]=M tables.results[*,stamina]=1");
+    fight.has(&[("rounds", 3.0), ("a.wounds", 8.0), ("b.dead", 1.0)]);
+    fight.set("units.b.wound_boxes=0").has(&[("rounds", 4.0), ("a.wounds", 8.0), ("b.dead", 1.0)]);
+}

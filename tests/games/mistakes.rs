@@ -42,8 +42,8 @@ fn an_overflow_is_caught() {
 }
 
 #[test]
-fn a_tally_that_overflows_is_caught() {
-    is_caught("actor.score += 900000000000000000 + d2", &["overflows"]);
+fn an_amount_too_large_for_a_tally_is_caught() {
+    is_caught("actor.score += 900000000000000000 + d2", &["tally", "would be 900", "clamp"]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_figure_that_is_nobody_is_caught() {
 
 #[test]
 fn a_die_that_a_pool_does_not_have_is_caught() {
-    is_caught("actor.score += pool(d2, d6)[2]", &["no die number 2", "size("]);
+    is_caught("let hand = pool(d2, d6); actor.score += hand[2]", &["no die number 2", "size("]);
 }
 
 #[test]
