@@ -1,7 +1,7 @@
 //! Text becomes words, numbers, dice and signs.
 
 use crate::dice;
-use crate::source::{Diagnostic, Result, Span, limits};
+use crate::source::{Diagnostic, Result, Span, limits, names};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Class {
@@ -25,12 +25,22 @@ const SIGNS: [&str; 33] = [
     "%", "(", ")", "[", "]", "{", "}", ",", ":", ".", ";", "×",
 ];
 
+/// Signs from other languages and from word processors, with what to write.
+const FOREIGN_SIGNS: [(&str, &str); 6] = [
+    ("++", "write `+= 1`"),
+    ("/*", "start each line of a comment with `#`"),
+    ("<>", "write `!=`"),
+    ("→", "write `->`"),
+    ("⇒", "write `=>`"),
+    ("…", "write `..`"),
+];
+
 pub fn tokens(span: &Span) -> Result<Vec<Token>> {
     let text = span.text();
     let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        if first.is_whitespace() || first == '\u{feff}' {
+        if first.is_whitespace() || names::is_invisible(first) {
             starts_line |= first == '\n';
             at += first.len_utf8();
         } else if first == '#' || rest.starts_with("//") {
@@ -69,9 +79,16 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
     }
     if first == '"' {
         let length = text[1..].find(['"', '\n']).filter(|end| text[1 + end..].starts_with('"'));
-        let unclosed =
-            || Diagnostic::new("this text has no closing quote").at(&rest.part(0..1)).hint("end it with `\"`");
+        let unclosed = || match text.lines().next().and_then(|line| line.char_indices().find(|it| it.1 == '”')) {
+            Some((at, quote)) => stray(quote).at(&rest.part(at..at + quote.len_utf8())),
+            None => Diagnostic::new("this text has no closing quote").at(&rest.part(0..1)).hint("end it with `\"`"),
+        };
         return length.map(|length| (Class::Quoted, length + 2)).ok_or_else(unclosed);
+    }
+    if let Some((sign, fix)) = FOREIGN_SIGNS.iter().find(|(sign, _)| text.starts_with(sign)) {
+        return Err(Diagnostic::new(format!("`{sign}` has no meaning in rules"))
+            .at(&rest.part(0..sign.len()))
+            .hint(*fix));
     }
     match SIGNS.iter().find(|sign| text.starts_with(**sign)) {
         Some(sign) => Ok((Class::Sign, sign.len())),

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use toml_edit::{Document, Item, Key, TableLike, TomlError, Value};
+use toml_edit::{Document, Item, Key, TableLike, Value};
 
-use super::assign::curly_quote;
 use super::number::{decimal, whole};
 use super::set::checked_name;
+use super::typing::syntax_error;
 use super::{Assignment, Change, Expectation, Scenario, Unit};
 use crate::dice::Bounds;
 use crate::outcome::MetricName;
@@ -24,7 +24,9 @@ impl Scenario {
     fn include(&mut self, location: &Location, chain: &mut Vec<Location>) -> Result<()> {
         let source = self.files.text(location)?;
         let signs = source.text.bytes().filter(|byte| b"=,[.{".contains(byte)).count();
-        limits::WORDS.check(signs).map_err(|error| error.note(format!("`{location}` has more than that")))?;
+        let megabytes = (source.text.len() as u64).div_ceil(limits::MB);
+        (limits::SCENARIO_MB.check(megabytes).and(limits::WORDS.check(signs)))
+            .map_err(|error| error.note(format!("`{location}` has more than that")))?;
         let document =
             Document::parse(source.text.as_str()).map_err(|error| syntax_error(&source, location, &error))?;
         let file = File { source: &source };
@@ -107,13 +109,26 @@ impl File<'_> {
     }
 
     fn value(&self, key: &Span, item: &Item) -> Result<Span> {
+        let is_broken_path = |text: &str| {
+            let is_written = || self.source.text[item.span().unwrap_or(0..0)].contains('\\');
+            names::key(key.text()) != "name" && text.contains('.') && text.contains(char::is_control) && is_written()
+        };
         match item.as_value() {
+            Some(Value::String(text)) if is_broken_path(text.value()) => {
+                let error = Diagnostic::new("between double quotes, a `\\` changes the letter after it");
+                let span = Span::new(self.source, item.span().unwrap_or(0..0));
+                Err(error.at(&span).hint("write a path with `/`, or between single quotes"))
+            }
             Some(Value::String(text)) => Ok(self.span(item.span(), text.value())),
             Some(Value::Integer(number)) if !self.source.text[item.span().unwrap_or(0..0)].contains('_') => {
                 Ok(self.span(item.span(), &number.value().to_string()))
             }
             Some(Value::Integer(_) | Value::Float(_) | Value::Boolean(_)) => {
                 Ok(Span::new(self.source, item.span().unwrap_or(0..0)))
+            }
+            None if item.is_array_of_tables() => {
+                let error = Diagnostic::new("only `[[expect]]` and `[[change]]` have two brackets").at(key);
+                Err(error.hint("write one, as in `[settings]` or `[units.NAME]`"))
             }
             _ => {
                 let error = Diagnostic::new(format!("`{}` needs a single value", key.text())).at(key);
@@ -202,28 +217,5 @@ impl File<'_> {
             span,
             assignments: assignments.concat(),
         })
-    }
-}
-
-fn syntax_error(source: &Arc<Source>, location: &Location, error: &TomlError) -> Diagnostic {
-    let span = Span::new(source, error.span().unwrap_or(0..0));
-    let start = source.text[..span.range.start].rfind('\n').map_or(0, |at| at + 1);
-    let line = source.text[start..].lines().next().unwrap_or_default();
-    if let Some((at, quote)) = line.match_indices(['“', '”', '‘', '’', '„']).next() {
-        return curly_quote(&Span::new(source, start + at..start + at + quote.len()));
-    }
-    let value = line.split_once('=').map(|(_, value)| value.split('#').next().unwrap_or_default().trim());
-    let diagnostic = Diagnostic::new(format!("cannot read this line: {}", error.message().trim())).at(&span);
-    match value {
-        _ if location.extension() != "toml" => {
-            diagnostic.note("a scenario is a `.toml` file; `simulate new` makes one")
-        }
-        _ if error.message().contains("duplicate") => diagnostic.hint("give it once"),
-        _ if error.message().contains("unquoted key") => diagnostic.hint("put this name between quotes"),
-        _ if line.contains('\\') => diagnostic.hint("write a path with `/`, or between single quotes"),
-        Some(value) if !value.is_empty() && !value.contains(['"', '\'', '{', '[']) => {
-            diagnostic.hint(format!("write `\"{value}\"`"))
-        }
-        _ => diagnostic,
     }
 }

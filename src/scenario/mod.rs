@@ -6,6 +6,7 @@ mod number;
 mod rules;
 mod schema;
 mod set;
+mod typing;
 
 use std::path::Path;
 

@@ -22,8 +22,9 @@ pub struct Rules {
 
 /// The program that was loaded last. Copies of a scenario share it, so a sweep reads its sheets once.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cache(Arc<Mutex<Option<(Origin, Arc<Program>)>>>);
+pub(super) struct Cache(Arc<Mutex<Option<Loaded>>>);
 
+type Loaded = (Origin, Arc<Program>);
 type Origin = (Location, Vec<(String, SheetRef)>);
 
 /// A built-in game, or a file beside `from`.

@@ -69,6 +69,7 @@ impl Scenario {
                 self.replacements.retain(|old| names::key(&old.table) != names::key(table.text()));
                 let sheet = SheetRef::new(file, value.text());
                 self.replacements.push(Replacement { table: table.text().to_owned(), sheet, span: value.clone() });
+                limits::INPUTS.check(self.replacements.len()).map_err(|error| error.at(table))?;
             }
             ("sides", [side, key], _) => self.assign_to_side(side, key, value)?,
             ("check", [key], _) if names::key(key.text()) == "tolerance" => self.tolerance = tolerance(value)?,
@@ -81,6 +82,10 @@ impl Scenario {
     fn assign_to_unit(&mut self, unit: usize, key: &Span, assignment: &Assignment) -> Result<()> {
         let unit = &mut self.units[unit];
         match names::key(key.text()).as_str() {
+            "side" if assignment.sign.is_some() => {
+                let error = Diagnostic::new("cannot add to `side`, which is a name").at(&assignment.span);
+                return Err(error.hint("give the new side with `=`"));
+            }
             "side" => unit.side = checked_name(&assignment.value)?,
             "cost" => unit.cost = Some(counted(unit.cost.unwrap_or(0), "`cost`", POSITIVE, assignment)?),
             "count" => {
@@ -116,7 +121,7 @@ fn give(inputs: &mut Vec<Input>, name: &Span, assignment: &Assignment) -> Result
         (None, _) => (Some(assignment.value.clone()), 0),
     };
     inputs.push(Input { name: name.clone(), value, adds });
-    Ok(())
+    limits::INPUTS.check(inputs.len()).map_err(|error| error.at(name))
 }
 
 /// A count after an `=` or a `+=`.

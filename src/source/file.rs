@@ -7,7 +7,7 @@ use std::{fmt, fs};
 
 use indexmap::IndexMap;
 
-use super::{Diagnostic, Result, Source, limits};
+use super::{Diagnostic, Result, Source, limits, names};
 
 const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
@@ -83,7 +83,15 @@ impl Location {
         let neighbours = fs::read_dir(folder).into_iter().flatten().flatten().take(1_000);
         let mut names: Vec<_> = neighbours.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
         names.sort();
-        diagnostic.suggest(&self.file_name(), names).note("a path in a file starts from that file's own folder")
+        // Sharing `.toml` is no likeness.
+        let stem = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+        let name = self.file_name();
+        names.retain(|other| names::nearest(&stem(&name), [stem(other)]).is_some());
+        let diagnostic = diagnostic.suggest(&name, names);
+        match self.extension().as_str() {
+            "toml" | "" => diagnostic,
+            _ => diagnostic.note("a path in a file starts from that file's own folder"),
+        }
     }
 }
 
@@ -118,7 +126,9 @@ pub fn reason(error: &io::Error) -> String {
 
 /// Every file that a command has asked for. Each is read once, so all runs of one command see the same bytes.
 #[derive(Clone, Debug, Default)]
-pub struct Files(Arc<Mutex<IndexMap<Location, Result<Arc<[u8]>>>>>);
+pub struct Files(Arc<Mutex<IndexMap<Location, Result<Bytes>>>>);
+
+type Bytes = Arc<[u8]>;
 
 impl Files {
     pub fn bytes(&self, location: &Location) -> Result<Arc<[u8]>> {

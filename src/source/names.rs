@@ -22,6 +22,12 @@ pub fn key(name: &str) -> String {
     key
 }
 
+/// The words of a name in lower case, without the signs between them: `Distance (ft)` has those of `distance_ft`.
+pub fn words(name: &str) -> String {
+    let name = plain(name).to_lowercase();
+    name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
 /// The text without its typography: one kind of dash, one kind of space, and nothing invisible.
 pub fn plain(text: &str) -> String {
     if text.is_ascii() {
@@ -29,12 +35,20 @@ pub fn plain(text: &str) -> String {
     }
     let replaced = text.nfc().filter_map(|letter| match letter {
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '\u{2018}' | '\u{2019}' => Some('\''),
+        '\u{2266}' | '\u{2a7d}' => Some('≤'),
+        '\u{2267}' | '\u{2a7e}' => Some('≥'),
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(letter) - 0xfee0),
         '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => None,
         space if space.is_whitespace() => Some(' '),
         other => Some(other),
     });
     replaced.collect::<String>().trim().to_owned()
+}
+
+/// Whether a character shows as nothing, or as a space that is not the plain one.
+pub fn is_invisible(letter: char) -> bool {
+    !letter.is_ascii() && plain(letter.encode_utf8(&mut [0; 4])).is_empty()
 }
 
 /// Where `name` stands among `names`, however it is spelt.

@@ -4,39 +4,57 @@ use super::number;
 use crate::dice::Bounds;
 use crate::source::Diagnostic;
 
-const OR_MORE: [&str; 8] = ["+", "or more", "or higher", "or above", "or over", "and up", "and above", "and over"];
-const OR_LESS: [&str; 7] = ["or less", "or lower", "or below", "or under", "or fewer", "and below", "and under"];
+pub(super) const OR_MORE: [&str; 13] = [
+    "+",
+    "or more",
+    "or higher",
+    "or greater",
+    "or above",
+    "or over",
+    "and up",
+    "& up",
+    "and more",
+    "and higher",
+    "and above",
+    "and over",
+    "plus",
+];
+pub(super) const OR_LESS: [&str; 9] =
+    ["or less", "or lower", "or below", "or under", "or fewer", "and less", "and lower", "and below", "and under"];
 
 /// A lone `00` reads as 0 here. Only its neighbours can tell whether it means 100.
 pub(super) fn parse(text: &str) -> Option<Bounds> {
-    let text = text.to_lowercase().replace('%', "");
+    let text = text.to_lowercase().replace('%', "").split_whitespace().collect::<Vec<_>>().join(" ");
     let whole = |text: &str| number::whole(text.trim())?.ok();
     let before = |words: &[&str]| words.iter().find_map(|word| whole(text.strip_suffix(word)?));
     let after = |words: &[&str]| words.iter().find_map(|word| whole(text.strip_prefix(word)?));
-    let from = before(&OR_MORE).or(after(&[">=", "≥", "at least"]));
+    let from = before(&OR_MORE).or(after(&[">=", "=>", "≥", "at least"]));
     let from = from.or_else(|| after(&[">", "over", "above", "more than"])?.checked_add(1));
-    let up_to = before(&OR_LESS).or(after(&["<=", "≤", "up to", "at most"]));
+    let up_to = before(&OR_LESS).or(after(&["<=", "=<", "≤", "up to", "at most"]));
     let up_to = up_to.or_else(|| after(&["<", "under", "below", "less than"])?.checked_sub(1));
     let between = |mark: &str| {
         let (at, _) = text.match_indices(mark).find(|(at, _)| *at > 0)?;
         let (low, high) = (whole(&text[..at])?, text[at + mark.len()..].trim());
         let high = if high == "00" && low > 0 { 100 } else { whole(high)? };
-        (low <= high).then_some(Bounds::new(low, high))
+        // `--` is a dash as some pages type it, but `-5--7` is a backward band.
+        (low <= high && (mark != "--" || low >= 0)).then_some(Bounds::new(low, high))
     };
     (whole(&text).map(Bounds::only))
         .or(from.map(|low| Bounds::new(low, i64::MAX)))
         .or(up_to.map(|high| Bounds::new(i64::MIN, high)))
-        .or_else(|| ["to", "..", "-", "…", "~"].into_iter().find_map(between))
+        .or_else(|| ["to", "through", "...", "..", "-", "--", "…", "~"].into_iter().find_map(between))
 }
 
 /// Reads each lone `00` as 100 where it is printed beside a band that ends at 99.
 pub(super) fn settle_hundreds(texts: &[&str], bands: &mut [Bounds]) {
-    for at in (0..bands.len()).filter(|at| texts[*at] == "00") {
-        let differs = |other: &usize| texts[*other] != "00";
-        let neighbours = [(0..at).rev().find(differs), (at..bands.len()).find(differs)];
-        if neighbours.into_iter().flatten().any(|other| bands[other].high == 99) {
-            bands[at] = Bounds::only(100);
+    let mut start = 0_usize;
+    for run in texts.chunk_by(|a, b| a == b) {
+        let end = start + run.len();
+        let mut neighbours = [start.checked_sub(1), Some(end)].into_iter().flatten().filter_map(|at| bands.get(at));
+        if run[0].trim_end_matches('%') == "00" && neighbours.any(|band| band.high == 99) {
+            bands[start..end].fill(Bounds::only(100));
         }
+        start = end;
     }
 }
 

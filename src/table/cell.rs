@@ -1,12 +1,14 @@
 //! What a cell can hold.
 
-use super::{Choice, number};
+use super::{Choice, band, number};
 use crate::dice::{Bounds, Dice};
 use crate::source::{Diagnostic, Result, Source, names};
 
 /// Enough work to find the mean of any dice that a table is likely to hold.
 const WORK_FOR_A_MEAN: u64 = 1_000_000_000;
 const LONGEST_CHAIN: usize = 8;
+/// What stands between two needed rolls, as it is typed and as it is printed.
+const THEN: [char; 3] = ['*', '∗', '×'];
 
 #[derive(Clone, Debug)]
 pub enum CellKind {
@@ -57,9 +59,7 @@ impl CellKind {
             }
             Self::Dice => dice(text).map(Value::Dice),
             Self::Code(choice, marks) => code(text, choice, marks).map(Value::Parts),
-            Self::Several(_) if number::is_date(text) && text.contains(char::is_alphabetic) => {
-                Err(number::date_error(text))
-            }
+            Self::Several(_) if number::is_date(text) && !may_be_numbers(text) => Err(number::date_error(text)),
             Self::Several(count) => {
                 let wanted = format!("{count} whole numbers with `/` between them");
                 let parts: Vec<i64> =
@@ -69,10 +69,13 @@ impl CellKind {
             Self::Needed(_) if matches!(text.as_str(), "-" | "--" | "---") => Ok(Value::Needed(Vec::new())),
             Self::Needed(contest) => {
                 let wanted = "a needed roll such as `14`, two rolls such as `19*13`, or `-`";
-                if text.split('*').count() > LONGEST_CHAIN {
+                if text.split(THEN).count() > LONGEST_CHAIN {
                     return Err(Diagnostic::new(format!("this is past the limit of {LONGEST_CHAIN} rolls in a cell")));
                 }
-                text.split('*').map(|part| contest.number(part, text, wanted)).collect::<Result<_>>().map(Value::Needed)
+                text.split(THEN)
+                    .map(|part| contest.number(part, text, wanted))
+                    .collect::<Result<_>>()
+                    .map(Value::Needed)
             }
             Self::NeededOnce(contest) => contest.number(text, text, "a single needed roll such as `14`").map(one),
         }
@@ -150,13 +153,17 @@ impl CellKind {
 impl Contest {
     fn number(&self, part: &str, cell: &str, wanted: &str) -> Result<i64> {
         let part = part.trim();
+        let without = |before: [&str; 2], after: &[&str]| {
+            let bare = before.into_iter().find_map(|sign| part.strip_prefix(sign));
+            bare.or(after.iter().find_map(|words| part.strip_suffix(words)))
+        };
         let bare = match self.under {
             true if self.dice.as_plain_die() == Some(100) && part.ends_with('%') => part.strip_suffix('%'),
-            true => ["<=", "≤"].into_iter().find_map(|sign| part.strip_prefix(sign)),
-            false => part.strip_suffix('+').or([">=", "≥"].into_iter().find_map(|sign| part.strip_prefix(sign))),
+            true => without(["<=", "≤"], &band::OR_LESS),
+            false => without([">=", "≥"], &band::OR_MORE),
         };
         let value = whole(bare.unwrap_or(part).trim(), cell, wanted)?;
-        Ok(if part == "00" && self.dice.as_plain_die() == Some(100) { 100 } else { value })
+        Ok(if bare.unwrap_or(part).trim() == "00" && self.dice.as_plain_die() == Some(100) { 100 } else { value })
     }
 
     fn chance(&self, rolls: &[i64]) -> Option<f64> {
@@ -164,6 +171,14 @@ impl Contest {
         let meets = |needed: &i64| odds.chance(|roll| if self.under { roll <= *needed } else { roll >= *needed });
         Some(if rolls.is_empty() { 0.0 } else { rolls.iter().map(meets).product::<f64>().min(1.0) })
     }
+}
+
+/// `10/20/30` may be meant. `1/2/2003` is what a spreadsheet makes of `1/2/3`.
+fn may_be_numbers(text: &str) -> bool {
+    let is_year = |part: &str| part.trim().parse().is_ok_and(|year: u32| (1930..2100).contains(&year));
+    let is_small = |part: &&str| part.trim().parse().is_ok_and(|day: u32| (1..=31).contains(&day));
+    let has_year = text.split('/').any(is_year) && text.split('/').filter(is_small).count() == 2;
+    text.contains('/') && !text.contains(char::is_alphabetic) && !has_year
 }
 
 fn unreadable(text: &str, wanted: &str) -> Diagnostic {
@@ -178,6 +193,9 @@ fn whole(part: &str, cell: &str, wanted: &str) -> Result<i64> {
 pub fn dice(text: &str) -> Result<Dice> {
     if let Some(number) = number::whole(text) {
         return number.map(Dice::number);
+    }
+    if text.starts_with('=') {
+        return Err(unreadable(text, "dice, and not a formula; save the values of the cells"));
     }
     let two_ways = |fix: String| Err(Diagnostic::new(format!("`{text}` can be read two ways")).hint(fix));
     let numbers = |mark: char| text.split(mark).map(|part| part.trim().parse::<u32>().ok()).collect::<Option<Vec<_>>>();

@@ -60,7 +60,7 @@ pub struct Axis {
 impl Table {
     pub fn read(files: &Files, origin: &SheetRef, shape: &Shape) -> Result<Self> {
         let sheet = sheet::read(files, origin, &shape.name)?;
-        let (frame, cells) = layout::find(&sheet, shape)?;
+        let (frame, cells) = layout::find(sheet, shape)?;
         Ok(Self { name: shape.name.clone(), origin: origin.clone(), frame, kinds: shape.kinds.clone(), cells })
     }
 

@@ -17,7 +17,8 @@ pub fn whole(text: &str) -> Option<Result<i64, Diagnostic>> {
         return error(format!("`{text}` can be read two ways"), both);
     }
     if decimals.bytes().any(|byte| byte != b'0') {
-        return error(format!("`{text}` is not a whole number"), "round it, or write a percentage as `45%`".into());
+        let fix = if digits == "0" { "round it, or write a percentage as `45%`" } else { "round it" };
+        return error(format!("`{text}` is not a whole number"), fix.into());
     }
     match digits.parse::<i64>() {
         Ok(value) => Some(Ok(if text.starts_with('-') { -value } else { value })),
@@ -36,7 +37,8 @@ pub fn flag(text: &str) -> Option<bool> {
 
 const MONTHS: &str = "january february march april may june july august september october november december \
     januar februar märz mrz mai juni juli oktober dezember janvier février mars avril juin juillet août décembre \
-    enero abril mayo agosto diciembre gennaio maggio giugno luglio settembre ottobre fevereiro outubro mei";
+    enero abril mayo agosto diciembre gennaio maggio giugno luglio settembre ottobre fevereiro outubro mei \
+    maj mrt января февраля марта апреля мая июня июля августа сентября октября ноября декабря";
 
 /// Whether this is what a spreadsheet shows after taking `1-4` for a date, or `1:2` for a time.
 pub(super) fn is_date(text: &str) -> bool {
@@ -52,9 +54,20 @@ pub(super) fn is_date(text: &str) -> bool {
     let named = numbers > 0 && numbers + 1 == parts.len() && parts.iter().any(is_month);
     let numeric = only_numbers && numbers >= 3 && has_year && ['-', '/', '.'].into_iter().any(three_parts);
     let clock = text.contains(':') && (text.ends_with("am") || text.ends_with("pm")) && numbers + 1 >= parts.len();
+    let eastern = text.contains('月') && text.starts_with(|letter: char| letter.is_ascii_digit());
     let padded =
         only_numbers && text.contains(':') && parts.iter().any(|part| part.len() == 2 && part.starts_with('0'));
-    named || numeric || clock || padded
+    named || numeric || clock || padded || eastern
+}
+
+/// Whether this is how a spreadsheet counts a day from 2000 to 2063, which shows once the date's format is lost.
+pub(super) fn is_day_number(text: &str) -> bool {
+    text.parse().is_ok_and(|day: u32| (36_526..59_902).contains(&day))
+}
+
+/// The same for a time: `1:2` becomes 0.043.
+pub(super) fn is_share_of_a_day(text: &str) -> bool {
+    text.len() > 4 && text.replace(',', ".").parse().is_ok_and(|share: f64| (0.0..1.0).contains(&share))
 }
 
 pub(super) fn date_error(text: &str) -> Diagnostic {

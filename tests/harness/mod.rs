@@ -120,7 +120,8 @@ pub fn mean(report: &Value, metric: &str) -> f64 {
 
 #[track_caller]
 pub fn distribution(report: &Value, metric: &str) -> Vec<(i64, f64)> {
-    serde_json::from_value(report["metrics"][metric]["distribution"].clone()).unwrap_or_else(|_| panic!("no distribution for {metric}"))
+    serde_json::from_value(report["metrics"][metric]["distribution"].clone())
+        .unwrap_or_else(|_| panic!("no distribution for {metric}"))
 }
 
 /// The probability that a metric has this value.
@@ -139,19 +140,23 @@ pub fn assert_close(found: f64, right: f64) {
 /// is allowed 6 standard errors.
 pub fn disagreement(a: &Value, b: &Value) -> Option<String> {
     let weight: f64 = [a, b].iter().filter_map(|report| report["trials"].as_f64()).map(|trials| 1.0 / trials).sum();
-    let is_near = |x: f64, y: f64, sd: f64, step: f64| (x - y).abs() <= 6.0 * sd * weight.sqrt() + 20.0 * step * weight + 1e-9 * x.abs().max(1.0);
+    let is_near = |x: f64, y: f64, sd: f64, step: f64| {
+        (x - y).abs() <= 6.0 * sd * weight.sqrt() + 20.0 * step * weight + 1e-9 * x.abs().max(1.0)
+    };
     let names = |report: &Value| report["metrics"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
     if names(a) != names(b) {
         return Some(format!("the metrics are {:?} and {:?}", names(a), names(b)));
     }
     names(a).iter().find_map(|name| {
-        let values: Vec<i64> = [a, b].iter().flat_map(|report| distribution(report, name)).map(|point| point.0).collect();
+        let values: Vec<i64> =
+            [a, b].iter().flat_map(|report| distribution(report, name)).map(|point| point.0).collect();
         let spread = (values.iter().max()? - values.iter().min()?) as f64;
         let sd = [a, b].map(|report| report["metrics"][name]["sd"].as_f64().unwrap()).into_iter().fold(0.0, f64::max);
         if !is_near(mean(a, name), mean(b, name), sd, spread) {
             return Some(format!("{name} is {} and {}", mean(a, name), mean(b, name)));
         }
-        let [first, second] = [a, b].map(|report| distribution(report, name).into_iter().collect::<std::collections::HashMap<_, _>>());
+        let [first, second] =
+            [a, b].map(|report| distribution(report, name).into_iter().collect::<std::collections::HashMap<_, _>>());
         values.iter().find_map(|value| {
             let [p, q] = [&first, &second].map(|chances| chances.get(value).copied().unwrap_or(0.0));
             let sd = (p * (1.0 - p)).max(q * (1.0 - q)).max(0.0).sqrt();

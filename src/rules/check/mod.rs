@@ -85,7 +85,12 @@ impl<'a> Checker<'a> {
         }
         let own = Self::effects(&kind);
         let effects = parts.iter().fold(own, |all, part| all.and(part.effects));
-        let weight = parts.iter().fold(1, |all: u64, part| all.saturating_add(part.weight));
+        // What is only said in a trace must not sway how the other engines lay the code out.
+        let weight = if let Kind::Say(_) = kind {
+            0
+        } else {
+            parts.iter().fold(1, |all: u64, part| all.saturating_add(part.weight))
+        };
         let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
         Expr { kind, ty, span: span.clone(), effects, weight, depth }
     }

@@ -39,6 +39,7 @@ impl Parser {
                 return Err(Diagnostic::new("there is a `round` already").at(&word).hint("put all its steps in one"));
             }
             "round" => file.round = Some(self.block()?),
+            "}" => return Err(Diagnostic::new("this `}` closes nothing").at(&word).hint("remove it, or add its `{`")),
             other => {
                 let error = Diagnostic::new(format!("a line at the top of a rules file cannot start with `{other}`"));
                 let error = error.at(&word).hint("steps of play go inside `round { ... }` or a rule");

@@ -94,7 +94,22 @@ impl Parser {
 
     fn end_of_line(&mut self) -> Result<()> {
         let ended = self.eat(";") || self.peek().starts_line || self.sees("}");
-        if ended { Ok(()) } else { Err(self.expected("the end of the line")) }
+        if ended {
+            return Ok(());
+        }
+        let (error, last) = (self.expected("the end of the line"), &self.tokens[self.at.saturating_sub(1)]);
+        let word = last.span.text().to_lowercase();
+        Err(match self.peek().span.text() {
+            "=" => error,
+            "elif" | "elseif" | "elsif" => error.hint("write `else if`"),
+            dice if last.class == Class::Number && dice.starts_with(['d', 'D']) && self.peek().class == Class::Dice => {
+                error.hint(format!("write `{word}{dice}`, without the space"))
+            }
+            _ if word != last.span.text() && RESERVED.contains(&word.as_str()) => {
+                error.moved_to(&last.span).hint(format!("write `{word}`, in lower case"))
+            }
+            _ => error.hint("start a new line here, or add the sign that is missing"),
+        })
     }
 
     fn name(&mut self) -> Result<Span> {
@@ -105,6 +120,9 @@ impl Parser {
                 Err(error.hint("choose another name, or put a label between quotes"))
             }
             Class::Word => Ok(self.next()),
+            Class::Dice if !span.text().starts_with(|letter: char| letter.is_ascii_digit()) => {
+                Err(self.expected("a name").hint("this reads as dice; choose another name, such as `d6_roll`"))
+            }
             _ => Err(self.expected("a name")),
         }
     }

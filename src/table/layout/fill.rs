@@ -90,10 +90,7 @@ impl Arrangement<'_> {
             if let Some(first) = seen.insert(keys.clone(), entry.address) {
                 let error = Diagnostic::new(format!("the {} `{}` is here twice", lines.word, name(keys)));
                 let error = error.hint(format!("it is also at {first}; remove one"));
-                return Err(self.at(
-                    entry,
-                    error.note("for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`"),
-                ));
+                return Err(self.at(entry, error.note(super::NAME_A_RANGE)));
             }
         }
         let sizes: Vec<usize> = lines.axes.iter().map(|axis| axes[*axis].labels.len()).collect();
@@ -140,6 +137,10 @@ impl Arrangement<'_> {
                 if number::is_date(&entry.text) { Err(number::date_error(&entry.text)) } else { entry.check() };
             checked.map_err(|error| self.at(entry, error))?;
         }
+        let has_odds = shape.keys.choice().is_some_and(|known| known.labels().iter().any(|it| ratio(it).is_some()));
+        if let Some(entry) = entries.iter().find(|entry| has_odds && number::is_share_of_a_day(&entry.text)) {
+            return Err(self.at(entry, number::date_error(&entry.text)));
+        }
         let choice = match &shape.keys {
             Keys::Bands(cover) => return self.settle_bands(axis, entries, *cover),
             Keys::Labels(choice) => choice.clone(),
@@ -169,7 +170,10 @@ impl Arrangement<'_> {
         bands.sort_by_key(|band| (band.low, band.high));
         bands.dedup();
         band::check(&bands, cover).map_err(|(at, error)| {
-            self.at(entries[printed.iter().position(|band| *band == bands[at]).unwrap_or(0)], error)
+            match entries.iter().find(|entry| number::is_day_number(&entry.text)) {
+                Some(entry) => self.at(entry, number::date_error(&entry.text)),
+                None => self.at(entries[printed.iter().position(|band| *band == bands[at]).unwrap_or(0)], error),
+            }
         })?;
         let places = printed.iter().map(|band| bands.partition_point(|other| other.low < band.low)).collect();
         let labels = bands.iter().copied().map(band::label).collect();

@@ -1,11 +1,17 @@
 //! Finding a table on a sheet, among titles, notes and blank rows.
 //!
 //! The declared arrangement comes first: one axis down the left, and the others across the top. If the sheet does not
-//! fit that, every other arrangement is tried, and it has to fit exactly one.
+//! fit that, or leaves a doubt, every other arrangement is tried. One has to fit better than all the rest.
 
+mod columns;
 mod fill;
+mod guards;
+mod headers;
 mod locate;
+mod tidy;
+mod weigh;
 
+use self::weigh::Reading;
 use super::sheet::{Entry, Flaw, Sheet};
 use super::{AxisShape, Cell, Frame, Keys, Shape, band, number};
 use crate::source::{Diagnostic, Result, names};
@@ -13,9 +19,18 @@ use crate::source::{Diagnostic, Result, names};
 /// With more axes than this there are too many arrangements to try.
 const MOST_AXES_TO_REARRANGE: usize = 4;
 
+/// How far down a sheet the name of a column is looked for.
+const ROWS_OF_TITLES: usize = 20;
+
+const NAME_A_RANGE: &str = "for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`";
+
+/// The words over a column that no rule reads.
+const NOTES: &str = "note notes comment comments remark remarks description example examples source page reference";
+
 type Found = (Frame, Vec<Cell>);
 
 /// One way to read a sheet.
+#[derive(Clone)]
 struct Arrangement<'a> {
     sheet: &'a Sheet,
     shape: &'a Shape,
@@ -33,36 +48,64 @@ enum Stage {
 
 type Attempt<T> = Result<T, (Stage, Diagnostic)>;
 
-pub(super) fn find(sheet: &Sheet, shape: &Shape) -> Result<Found> {
-    let count = shape.axes.len();
-    let declared = Arrangement { sheet, shape, left: vec![0], top: (1..count).collect() };
-    let mut failure = match declared.read() {
-        Ok(found) => return declared.confirm(found),
-        Err(failure) => failure,
+pub(super) fn find(mut sheet: Sheet, shape: &Shape) -> Result<Found> {
+    tidy::drop_footnote_marks(&mut sheet, shape);
+    best_reading(&sheet, shape).or_else(|error| match tidy::split_joined_labels(&sheet, shape) {
+        Some(sheet) => best_reading(&sheet, shape),
+        None => Err(error),
+    })
+}
+
+fn best_reading(sheet: &Sheet, shape: &Shape) -> Result<Found> {
+    let declared = Arrangement::declared(sheet, shape);
+    let mut first = match declared.read() {
+        Ok(reading) if !reading.is_doubtful => return reading.confirm(),
+        attempt => attempt,
     };
-    let turned = (count == 1).then(|| sheet.transposed());
+    let turned = (shape.axes.len() == 1).then(|| sheet.transposed());
     let others = match &turned {
-        Some(sheet) => vec![Arrangement { sheet, shape, left: vec![0], top: vec![] }],
+        Some(sheet) => vec![Arrangement::declared(sheet, shape)],
         None => declared.alternatives(),
     };
     let mut fitting = Vec::new();
     for other in others {
-        match other.read() {
-            Ok(found) => fitting.push((other, found)),
-            Err(error) if error.0 > failure.0 && turned.is_none() => failure = error,
-            Err(_) => {}
+        match (other.read(), &first) {
+            // Almost any sheet gives a table of one cell, or one whose labels are all new.
+            (Ok(reading), _) if reading.found.1.len() == 1 || (reading.is_doubtful && reading.support == 0) => {}
+            (Ok(reading), _) => fitting.push(reading),
+            (Err(error), Err(failure)) if error.0 > failure.0 && turned.is_none() => first = Err(error),
+            (Err(_), _) => {}
         }
     }
-    match fitting.as_slice() {
-        [] => Err(failure.1),
-        [_] => Ok(fitting.remove(0).1),
-        [(first, _), (second, _), ..] => Err(first.or(second)),
+    let most = fitting.iter().map(|reading| reading.support).max().unwrap_or(0);
+    fitting.retain(|reading| reading.support == most);
+    match (first, fitting.as_slice()) {
+        (Ok(reading), _) if reading.support >= most => reading.confirm(),
+        (_, [_]) => Ok(fitting.remove(0).found),
+        (_, [one, other, ..]) => Err(one.arrangement.or(&other.arrangement)),
+        (first, []) => first.map_err(|(_, error)| error)?.confirm(),
     }
 }
 
-impl Arrangement<'_> {
-    fn read(&self) -> Attempt<Found> {
-        self.fill(&self.locate()?).map_err(|error| (Stage::Content, error))
+impl Reading<'_> {
+    /// A table of numbers by numbers may fit both ways round. Then nothing on the sheet may speak for the other way.
+    fn confirm(self) -> Result<Found> {
+        let own = &self.arrangement;
+        let turned = Arrangement { left: own.top.clone(), top: own.left.clone(), ..*own };
+        let fits = |turned: Reading| turned.support >= self.support;
+        if self.may_be_turned && turned.read().is_ok_and(fits) { Err(own.or(&turned)) } else { Ok(self.found) }
+    }
+}
+
+impl<'a> Arrangement<'a> {
+    fn declared(sheet: &'a Sheet, shape: &'a Shape) -> Self {
+        Self { sheet, shape, left: vec![0], top: (1..shape.axes.len()).collect() }
+    }
+
+    fn read(&self) -> Attempt<Reading<'a>> {
+        let place = self.locate()?;
+        let found = self.fill(&place).map_err(|error| (Stage::Content, error))?;
+        Ok(self.clone().weigh(&place, found))
     }
 
     fn alternatives(&self) -> Vec<Self> {
@@ -76,15 +119,6 @@ impl Arrangement<'_> {
         let splits = orders.iter().flat_map(|order| (1..=order.len()).map(|at| order.split_at(at)));
         let others = splits.filter(|(left, top)| *left != self.left || *top != self.top);
         others.map(|(left, top)| Self { left: left.to_vec(), top: top.to_vec(), ..*self }).collect()
-    }
-
-    /// A table of numbers by numbers may fit both ways round. Then its corner must not name the columns' axis.
-    fn confirm(&self, found: Found) -> Result<Found> {
-        let ([left], [top]) = (&self.left[..], &self.top[..]) else { return Ok(found) };
-        let corner = self.locate().ok().and_then(|place| self.sheet.shown_at(place.headers[0], place.key_columns[0]));
-        let names_axis = |axis: &usize| corner.is_some_and(|corner| self.axis(*axis).is_named_by(corner));
-        let turned = Self { left: self.top.clone(), top: self.left.clone(), ..*self };
-        if names_axis(top) && !names_axis(left) && turned.read().is_ok() { Err(self.or(&turned)) } else { Ok(found) }
     }
 
     fn or(&self, other: &Self) -> Diagnostic {
@@ -106,11 +140,17 @@ impl Arrangement<'_> {
     }
 
     fn reads_as_cell(&self, entry: &Entry) -> bool {
-        entry.flaw.is_some() || self.shape.kinds.iter().any(|kind| kind.parse(&entry.text).is_ok())
+        self.shape.reads_as_cell(entry)
     }
 
     fn at(&self, entry: &Entry, error: Diagnostic) -> Diagnostic {
         error.moved_to(&self.sheet.span(entry.address))
+    }
+}
+
+impl Shape {
+    fn reads_as_cell(&self, entry: &Entry) -> bool {
+        entry.flaw.is_some() || self.kinds.iter().any(|kind| kind.parse(&entry.text).is_ok())
     }
 }
 
@@ -127,12 +167,26 @@ impl AxisShape {
         matches!(self.keys, Keys::Defining(_))
     }
 
+    /// Whether none of its labels is known yet.
+    fn is_new(&self) -> bool {
+        matches!(&self.keys, Keys::Defining(choice) if choice.labels().is_empty())
+    }
+
     fn is_named_by(&self, entry: &Entry) -> bool {
-        names::key(&entry.text) == names::key(&self.name)
+        names::words(&entry.text) == names::words(&self.name)
     }
 }
 
 impl Entry {
+    fn heads_notes(&self) -> bool {
+        names::words(&self.text).rsplit(' ').next().is_some_and(|last| NOTES.split(' ').any(|word| word == last))
+            && self.text.split(' ').count() <= 2
+    }
+
+    fn starts_as_a_number(&self) -> bool {
+        self.text.trim_start_matches(['+', '-', '(', '=', '<', '>']).starts_with(|letter: char| letter.is_ascii_digit())
+    }
+
     /// Refuses what a spreadsheet has left in place of a value.
     fn check(&self) -> Result<()> {
         let error = |message: String, hint| Err(Diagnostic::new(message).hint(hint));

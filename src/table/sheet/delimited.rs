@@ -23,10 +23,10 @@ pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<
         let gap = gap(text);
         return (0..).zip(text.lines()).try_for_each(|(row, line)| put_row(sheet, row, spaced(line, gap)));
     };
+    let is_unclosed = text.matches('"').count() % 2 == 1;
     for (row, _, record) in records(text, separator) {
-        if record.iter().any(|field| field.matches('\n').count() > 1 && field.contains(char::from(separator)))
-            && is_unclosed(text)
-        {
+        let holds_a_row = |field: &str| field.lines().skip(1).any(|line| line.contains(char::from(separator)));
+        if is_unclosed && record.iter().any(holds_a_row) {
             let error = Diagnostic::new(format!("a quotation mark in row {} is never closed", row + 1));
             return Err(error.hint("close it, or remove it"));
         }
@@ -38,10 +38,6 @@ pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<
         }
     }
     Ok(())
-}
-
-fn is_unclosed(text: &str) -> bool {
-    text.matches('"').count() % 2 == 1
 }
 
 fn put_row<'a>(sheet: &mut Sheet, row: u32, fields: impl Iterator<Item = &'a str>) -> Result<()> {

@@ -107,12 +107,16 @@ pub type Row = BTreeMap<u32, Entry>;
 pub struct Sheet {
     pub name: String,
     pub rows: BTreeMap<u32, Row>,
+    /// The lines of a Markdown page that follow the table.
+    pub footnotes: Vec<String>,
     merged: Vec<Area>,
     /// Only this part is kept.
     area: Option<Area>,
     filled: u64,
     in_markdown: bool,
     transposed: bool,
+    /// How far the rows have moved down to make room for headers.
+    lowered: u32,
 }
 
 /// Room for the labels, titles and notes around a table that is as large as it may be.
@@ -127,17 +131,29 @@ pub fn read(files: &Files, origin: &SheetRef, table: &str) -> Result<Sheet> {
     } else if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         Err(Diagnostic::new("this is an old `.xls` workbook, or one with a password").hint("save it as `.xlsx` or CSV"))
     } else if origin.is_markdown() {
-        markdown::read(&decode(&bytes).0, part, table, &mut sheet)
+        text_of(&bytes).and_then(|text| markdown::read(&text, part, table, &mut sheet))
     } else {
-        delimited::read(&decode(&bytes).0, part, &mut sheet)
+        text_of(&bytes).and_then(|text| delimited::read(&text, part, &mut sheet))
     };
     filled.map_err(|error| error.note(format!("while reading `{}`", sheet.name)))?;
+    sheet.rows.retain(|_, row| !row.is_empty());
     if sheet.rows.is_empty() {
-        return Err(
-            Diagnostic::new(format!("`{}` is empty", sheet.name)).hint(format!("it should hold the table `{table}`"))
-        );
+        return Err(Diagnostic::new(format!(
+            "`{}` is empty{}",
+            sheet.name,
+            if sheet.area.is_some() { " in that range" } else { "" }
+        ))
+        .hint(format!("it should hold the table `{table}`")));
     }
     Ok(sheet)
+}
+
+fn text_of(bytes: &[u8]) -> Result<String> {
+    let text = decode(bytes).0;
+    limits::LINES.check(text.matches('\n').count())?;
+    let places = |line: &str| line.bytes().filter(|byte| b",;|\t".contains(byte)).count();
+    text.lines().try_for_each(|line| limits::COLUMNS.check(places(line)))?;
+    Ok(text)
 }
 
 impl Sheet {
@@ -152,8 +168,9 @@ impl Sheet {
         }
         // Typing `'1-4` keeps a spreadsheet from making a date, and some exports keep the apostrophe.
         let text = text.strip_prefix('\'').filter(|rest| !rest.is_empty()).map_or(text.clone(), str::to_owned);
-        let flaw =
-            flaw.or((text.starts_with('#') && text.ends_with(['!', '?']) || text == "#N/A").then_some(Flaw::Error));
+        let flaw = flaw
+            .or((text.starts_with('#') && text.ends_with(['!', '?']) && !text.contains(' ') || text == "#N/A")
+                .then_some(Flaw::Error));
         self.rows.entry(address.row).or_default().insert(address.column, Entry { text, flaw, address });
         Ok(())
     }
@@ -164,7 +181,31 @@ impl Sheet {
         for entry in self.rows.values().flat_map(Row::values) {
             rows.entry(entry.address.column).or_default().insert(entry.address.row, entry.clone());
         }
-        Self { name: self.name.clone(), rows, merged: self.merged.clone(), transposed: true, ..*self }
+        Self { transposed: true, ..self.with_rows(rows) }
+    }
+
+    /// The sheet from a row down, with several rows in the place of that one.
+    pub fn with_headers(&self, row: u32, headers: Vec<Row>) -> Self {
+        let lowered = headers.len() as u32 - 1;
+        let below = self.rows.range(row..).skip(1).map(|(at, row)| (at.saturating_add(lowered), row.clone()));
+        let headers = (0..).zip(headers).map(|(at, header)| (row.saturating_add(at), header));
+        Self { lowered, ..self.with_rows(headers.chain(below).collect()) }
+    }
+
+    fn with_rows(&self, rows: BTreeMap<u32, Row>) -> Self {
+        Self { name: self.name.clone(), rows, footnotes: Vec::new(), merged: self.merged.clone(), ..*self }
+    }
+
+    /// Notes a merged cell. What it covers is dropped, since the designer cannot see it.
+    fn merge(&mut self, area: Area) {
+        if area.0.row > area.1.row || area.0.column > area.1.column {
+            return;
+        }
+        for (_, row) in self.rows.range_mut(area.0.row..=area.1.row) {
+            let covered = row.range(area.0.column..=area.1.column).filter(|(_, entry)| entry.address != area.0);
+            covered.map(|(column, _)| *column).collect::<Vec<_>>().iter().for_each(|column| _ = row.remove(column));
+        }
+        self.merged.push(area);
     }
 
     pub fn is_transposed(&self) -> bool {
@@ -176,13 +217,16 @@ impl Sheet {
         let own = |row: u32, column: u32| self.rows.get(&row)?.get(&column);
         own(row, column).or_else(|| {
             let Area(first, _) = self.merged.iter().find(|area| area.contains(self.address(row, column)))?;
-            let Address { row, column } = self.address(first.row, first.column);
-            own(row, column)
+            if self.transposed { own(first.column, first.row) } else { own(first.row + self.lowered, first.column) }
         })
     }
 
     pub fn address(&self, row: u32, column: u32) -> Address {
-        if self.transposed { Address { row: column, column: row } } else { Address { row, column } }
+        if self.transposed {
+            Address { row: column, column: row }
+        } else {
+            Address { row: row.saturating_sub(self.lowered), column }
+        }
     }
 
     /// The row around a cell as one line of text, with the cell marked.

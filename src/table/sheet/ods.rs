@@ -2,55 +2,48 @@
 //!
 //! Calamine reads these into a dense grid and drops merges, percentages and errors, so the cells are streamed here.
 
-use std::io::{BufReader, Cursor};
-
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
-use zip::ZipArchive;
+use rustc_hash::FxHashSet;
 
-use super::workbook::{damaged, number_text};
+use super::workbook::{Archive, attribute, each_event, number_text, raised, text_of};
 use super::{Address, Area, Flaw, Sheet};
 use crate::source::{Result, limits};
 
 pub(super) const CONTENT: &str = "content.xml";
-
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub(super) fn read(
     archive: &mut Archive,
     choose: impl Fn(&[String], &mut Sheet) -> Result<usize>,
     sheet: &mut Sheet,
 ) -> Result<()> {
-    let mut titles = Vec::new();
-    each_event(archive, |event| {
-        if let Event::Start(tag) = event
-            && tag.name().as_ref() == "table:table"
-        {
-            titles.push(attribute(tag, "table:name").unwrap_or_default());
+    let (mut titles, mut style, mut raising) = (Vec::new(), None, FxHashSet::default());
+    each_event(archive, CONTENT, |event| {
+        let Event::Start(tag) = event else { return Ok(()) };
+        let raises = |position: String| !position.starts_with(['0', '-']) && !position.starts_with("sub");
+        match tag.name().as_ref() {
+            "table:table" => titles.push(attribute(tag, "table:name").unwrap_or_default()),
+            "style:style" => style = attribute(tag, "style:name"),
+            "style:text-properties" if attribute(tag, "style:text-position").is_some_and(raises) => {
+                raising.extend(style.take())
+            }
+            _ => {}
         }
         Ok(())
     })?;
     let chosen = choose(&titles, sheet)?;
-    let mut cells =
-        Cells { sheet, tables_seen: 0, row: 0, rows: 1, column: 0, cell: None, comments: 0, in_text: false };
-    each_event(archive, |event| cells.follow(event, chosen))
-}
-
-fn each_event(archive: &mut Archive, mut handle: impl FnMut(&Event) -> Result<()>) -> Result<()> {
-    let mut reader = Reader::from_reader(BufReader::new(archive.by_name(CONTENT).map_err(damaged)?));
-    reader.config_mut().expand_empty_elements = true;
-    let mut buffer = Vec::new();
-    loop {
-        match reader.read_event_into(&mut buffer).map_err(damaged)? {
-            Event::Eof => return Ok(()),
-            event => handle(&event)?,
-        }
-        buffer.clear();
-    }
-}
-
-fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    Some(tag.try_get_attribute(name).ok()??.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
+    let mut cells = Cells {
+        sheet,
+        raising,
+        tables_seen: 0,
+        row: 0,
+        rows: 1,
+        column: 0,
+        cell: None,
+        comments: 0,
+        in_text: false,
+        is_raised: false,
+    };
+    each_event(archive, CONTENT, |event| cells.follow(event, chosen))
 }
 
 fn times(tag: &BytesStart, name: &str) -> u32 {
@@ -59,6 +52,8 @@ fn times(tag: &BytesStart, name: &str) -> u32 {
 
 struct Cells<'a> {
     sheet: &'a mut Sheet,
+    /// The styles that make a superscript.
+    raising: FxHashSet<String>,
     tables_seen: usize,
     row: u32,
     /// How often the present row is repeated.
@@ -68,6 +63,7 @@ struct Cells<'a> {
     cell: Option<(BytesStart<'static>, String)>,
     comments: usize,
     in_text: bool,
+    is_raised: bool,
 }
 
 impl Cells<'_> {
@@ -79,6 +75,10 @@ impl Cells<'_> {
                 "table:table-row" => (self.rows, self.column) = (times(tag, "table:number-rows-repeated"), 0),
                 "table:table-cell" | "table:covered-table-cell" => self.cell = Some((tag.to_owned(), String::new())),
                 "office:annotation" => self.comments += 1,
+                "text:span" => {
+                    self.is_raised =
+                        attribute(tag, "text:style-name").is_some_and(|style| self.raising.contains(&style))
+                }
                 "text:p" | "text:s" | "text:line-break" | "text:tab" => {
                     self.in_text = true;
                     self.write(" ");
@@ -90,13 +90,11 @@ impl Cells<'_> {
                 "table:table-cell" | "table:covered-table-cell" => self.close_cell()?,
                 "office:annotation" => self.comments = self.comments.saturating_sub(1),
                 "text:p" => self.in_text = false,
+                "text:span" => self.is_raised = false,
                 _ => {}
             },
-            Event::Text(text) => self.write(text),
-            Event::GeneralRef(name) => {
-                self.write(&quick_xml::escape::unescape(&format!("&{};", &**name)).map_err(damaged)?)
-            }
-            _ => {}
+            _ if self.is_raised => self.write(&raised(&text_of(event)?)),
+            _ => self.write(&text_of(event)?),
         }
         Ok(())
     }

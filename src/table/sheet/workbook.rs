@@ -1,11 +1,15 @@
 //! What `.xlsx` and `.ods` have in common: a zip of named sheets.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
 use super::{Area, Sheet, ods, xlsx};
 use crate::source::{Diagnostic, Result, limits};
+
+pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
@@ -24,7 +28,7 @@ pub(super) fn read(bytes: &[u8], part: Option<&str>, table: &str, sheet: &mut Sh
     if archive.index_for_name(ods::CONTENT).is_some() {
         ods::read(&mut archive, choose, sheet)
     } else {
-        xlsx::read(bytes, choose, sheet)
+        xlsx::read(bytes, &mut archive, choose, sheet)
     }
 }
 
@@ -42,7 +46,7 @@ fn split_part(part: Option<&str>) -> Result<(Option<&str>, Option<Area>)> {
 }
 
 /// Counts the bytes that come out, since the sizes that a zip declares may be false.
-fn check_unzipped_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
+fn check_unzipped_size(archive: &mut Archive) -> Result<()> {
     let mut room = limits::UNZIPPED_MB.most * limits::MB;
     for at in 0..archive.len() {
         let file = archive.by_index(at).map_err(damaged)?;
@@ -50,6 +54,42 @@ fn check_unzipped_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
         room = room.checked_sub(size).ok_or_else(|| limits::UNZIPPED_MB.exceeded())?;
     }
     Ok(())
+}
+
+pub(super) fn each_event(
+    archive: &mut Archive,
+    file: &str,
+    mut handle: impl FnMut(&Event) -> Result<()>,
+) -> Result<()> {
+    let mut reader = Reader::from_reader(BufReader::new(archive.by_name(file).map_err(damaged)?));
+    reader.config_mut().expand_empty_elements = true;
+    let mut buffer = Vec::new();
+    loop {
+        match reader.read_event_into(&mut buffer).map_err(damaged)? {
+            Event::Eof => return Ok(()),
+            event => handle(&event)?,
+        }
+        buffer.clear();
+    }
+}
+
+pub(super) fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    Some(tag.try_get_attribute(name).ok()??.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
+}
+
+/// The text of an event, if it is text or an entity such as `&amp;`.
+pub(super) fn text_of(event: &Event) -> Result<String> {
+    match event {
+        Event::Text(text) => Ok((**text).to_owned()),
+        Event::GeneralRef(name) => Ok(quick_xml::escape::unescape(&format!("&{};", &**name)).map_err(damaged)?.into()),
+        _ => Ok(String::new()),
+    }
+}
+
+/// Text in superscript. Without this, `14` with a footnote's raised `1` would read as 141.
+pub(super) fn raised(text: &str) -> String {
+    let raise = |letter: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(letter.to_digit(10)? as usize);
+    text.chars().map(|letter| raise(letter).unwrap_or(letter)).collect()
 }
 
 pub(super) fn damaged(cause: impl std::fmt::Display) -> Diagnostic {

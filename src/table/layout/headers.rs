@@ -1,0 +1,95 @@
+//! The rows of labels across the top of a table, and the labels of each column.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Arrangement;
+use crate::source::{Diagnostic, Result, names};
+use crate::table::sheet::{Entry, Row};
+use crate::table::{AxisShape, Keys, number};
+
+/// How many of the rows under a header show the width of its table.
+const ROWS_TO_MEASURE: usize = 5;
+
+impl<'a> Arrangement<'a> {
+    /// The first run of rows that holds labels of the axes across the top.
+    pub(super) fn headers(&self) -> Result<Vec<u32>> {
+        if self.top.is_empty() {
+            return Ok(Vec::new());
+        }
+        let rows: Vec<(&u32, &Row)> = self.sheet.rows.iter().collect();
+        let known = |axis: &AxisShape, row: &Row| row.values().filter(|entry| axis.recognises(entry)).take(2).count();
+        let is_sure = |axis: &AxisShape, row: &Row| known(axis, row) == 2 || (axis.is_new() && row.len() > 1);
+        let may_be = |axis: &AxisShape, row: &Row| row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label());
+        // A title such as `Version | 2 | 2024` is much narrower than the table.
+        let is_wide = |lowest: usize| {
+            let room = 2 * rows[lowest].1.len() + self.left.len();
+            rows[lowest + 1..].iter().take(ROWS_TO_MEASURE).all(|(_, row)| row.len() < room)
+        };
+        let find = |test: &dyn Fn(&AxisShape, &Row) -> bool, has_to_be_wide: bool| {
+            let fits =
+                |run: &[(&u32, &Row)]| self.top.iter().zip(run).all(|(axis, (_, row))| test(self.axis(*axis), row));
+            let mut runs = rows.windows(self.top.len()).enumerate();
+            runs.find(|(at, run)| fits(run) && (!has_to_be_wide || is_wide(at + run.len() - 1))).map(|(_, run)| run)
+        };
+        let run = (find(&is_sure, true).or_else(|| find(&is_sure, false)))
+            .or_else(|| find(&may_be, true).or_else(|| find(&may_be, false)));
+        Ok(run.ok_or_else(|| self.not_found())?.iter().map(|(at, _)| **at).collect())
+    }
+
+    /// The columns of cells to the right of `after`.
+    pub(super) fn labelled_columns(
+        &self,
+        headers: &[u32],
+        after: u32,
+        below: &[(u32, &Row)],
+    ) -> Result<BTreeMap<u32, Vec<&'a Entry>>> {
+        let (mut columns, from) = (BTreeMap::new(), after.saturating_add(1));
+        let (lowest, axis) = (&self.sheet.rows[&headers[headers.len() - 1]], self.axis(self.top[self.top.len() - 1]));
+        let grouped = self.even_groups(headers, from).unwrap_or_default();
+        for (&column, own) in lowest.range(from..).filter(|(_, own)| !own.heads_notes() || axis.recognises(own)) {
+            // A label that is merged over several columns stands in the first of them.
+            let label = |row: &u32| self.sheet.rows[row].range(from..=column).next_back().map(|(_, entry)| entry);
+            let holds_cells =
+                || below.iter().any(|(_, row)| row.get(&column).is_some_and(|entry| self.reads_as_cell(entry)));
+            let labels = grouped.get(&column).map(|upper| vec![*upper, own]);
+            let Some(labels) = labels.or_else(|| headers.iter().map(label).collect()) else {
+                if holds_cells() && axis.recognises(own) {
+                    let error = Diagnostic::new(format!("the column `{}` has no label above it", own.text));
+                    return Err(self.at(own, error.hint("write each upper label over the first column of its group")));
+                }
+                continue;
+            };
+            // A doubtful label is kept if cells stand under it, so that reading it gives the error.
+            let is_wanted = |(axis, label): (&usize, &&Entry)| match &self.axis(*axis).keys {
+                _ if self.axis(*axis).recognises(label) => true,
+                Keys::Labels(choice) => {
+                    choice.find_even_retired(&label.text).is_some()
+                        || (holds_cells() && (label.flaw.is_some() || number::is_date(&label.text)))
+                }
+                Keys::Defining(_) | Keys::Bands(_) => {
+                    holds_cells() && !self.left.iter().any(|left| self.axis(*left).is_named_by(label))
+                }
+            };
+            if self.top.iter().zip(&labels).all(is_wanted) {
+                columns.insert(column, labels);
+            }
+        }
+        Ok(columns)
+    }
+
+    /// The upper label of each column, where the lower labels come round once for each upper one. It then does not
+    /// matter where an upper label stands, as when it is centred over its group.
+    fn even_groups(&self, headers: &[u32], from: u32) -> Option<BTreeMap<u32, &'a Entry>> {
+        let [upper, lower] = headers else { return None };
+        let labels = |row: &u32| -> Vec<(&u32, &'a Entry)> {
+            self.sheet.rows[row].range(from..).filter(|(_, entry)| !entry.heads_notes()).collect()
+        };
+        let (upper, lower) = (labels(upper), labels(lower));
+        let size =
+            lower.len().checked_div(upper.len()).filter(|size| *size > 1 && size * upper.len() == lower.len())?;
+        let keys = |group: &[(&u32, &Entry)]| group.iter().map(|(_, it)| names::key(&it.text)).collect::<BTreeSet<_>>();
+        let first = keys(&lower[..size]);
+        let is_even = first.len() == size && lower.chunks(size).all(|group| keys(group) == first);
+        is_even.then(|| lower.iter().enumerate().map(|(at, (column, _))| (**column, upper[at / size].1)).collect())
+    }
+}

@@ -1,0 +1,13 @@
+//! Designers' files are taken as they are, bad input is refused clearly, and nothing is lost.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod arrangements;
+mod cells;
+mod reading;
+mod samples;
+mod saving;
+mod surroundings;
+mod text_files;
+mod workbooks;
