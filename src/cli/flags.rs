@@ -45,7 +45,7 @@ pub struct Work {
 
 #[derive(Args, Clone, Default)]
 pub struct Output {
-    /// The folder for the files [default: reports/STEM]
+    /// The folder for the files [default: reports/STEM, or none with --json]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub struct Output {
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Display {
-    /// Print JSON. No report is written unless --out is given too
+    /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
     /// Run again whenever the scenario, its rules or a table is saved
@@ -115,7 +115,7 @@ impl Work {
         let trials = self.trials.as_ref().map(|text| scenario::trials(&Source::line("--trials", text))).transpose()?;
         let precision =
             self.precision.as_ref().map(|text| precision(&Source::line("--precision", text))).transpose()?;
-        Ok(Effort { prefer, trials, precision, path: self.engine })
+        Ok(Effort { prefer, trials, precision, path: self.engine, shared_by: 1 })
     }
 
     pub fn threads(&self) -> Result<Option<usize>> {

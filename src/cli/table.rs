@@ -10,8 +10,12 @@ use crate::report::story;
 use crate::source::{Files, Result, Source};
 use crate::study::tabulate::{self, tabulate};
 
+/// A table is always exact. These are accepted, so that one set of flags serves every command.
+const SAMPLING: [&str; 5] = ["seed", "trials", "precision", "exact", "sample"];
+
 /// What does each cell really mean? Exact chances, in the table's own layout
 #[derive(clap::Args)]
+#[command(mut_args = |flag| if SAMPLING.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag })]
 #[command(
     after_help = "Examples:\n  simulate table scenarios/sniper.toml sniper_hit\n  simulate table scenarios/sniper.toml sniper_hit --against regular_hit"
 )]

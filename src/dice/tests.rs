@@ -1,1 +1,49 @@
+//! The exact odds of a roll, held against rolling it every possible way.
 
+use super::*;
+
+/// Plays out each sequence of faces in turn, like an odometer.
+#[derive(Default)]
+struct Odometer {
+    /// The face that each die shows, and how many it has.
+    dice: Vec<(i64, i64)>,
+    next: usize,
+}
+
+impl Roller for Odometer {
+    fn die(&mut self, faces: i64) -> i64 {
+        self.next += 1;
+        if self.dice.len() < self.next {
+            self.dice.push((1, faces));
+        }
+        self.dice[self.next - 1].0
+    }
+}
+
+fn every_way(dice: &Dice) -> crate::stats::Distribution {
+    let (mut odometer, mut results) = (Odometer::default(), Vec::new());
+    loop {
+        odometer.next = 0;
+        let result = dice.roll(&mut odometer);
+        results.push((result, odometer.dice.iter().map(|die| 1.0 / die.1 as f64).product()));
+        let Some(last) = odometer.dice.iter().rposition(|(face, faces)| face < faces) else {
+            return results.into_iter().collect();
+        };
+        odometer.dice.truncate(last + 1);
+        odometer.dice[last].0 += 1;
+    }
+}
+
+#[test]
+fn odds_agree_with_rolling_every_way() {
+    let rolls = "3d6 d66 4dF 2d{0,0,1,5} 2d10x2 4d6dl1 5d4kh3kl2 5d4dh1dl1 4d6kl2 3d4ro1 3d4ro<=2kh2 count(5d4>=3) 2d6>=d12 \
+                 2d4=d8 min(2d4,d8) max(d6,d6-2) abs(d6-d8) (d6-4)/2 d20/d3 d4*d4-d6 3*d6";
+    for text in rolls.split(' ') {
+        let dice = Dice::from_text(text).unwrap();
+        let (solved, counted) = (dice.odds(&mut { u64::MAX }).unwrap().distribution, every_way(&dice));
+        assert_eq!(solved.points().len(), counted.points().len(), "{text}");
+        for (a, b) in solved.points().iter().zip(counted.points()) {
+            assert!(a.0 == b.0 && (a.1 - b.1).abs() < 1e-12 && dice.bounds().contains(a.0), "{text} at {}", b.0);
+        }
+    }
+}

@@ -22,8 +22,10 @@ struct Teller<'a> {
     shown: Vec<i64>,
     /// The figure whose turn it is, and whether it has been named yet.
     turn: Option<(i64, bool)>,
-    /// Whether the last line lists tallies, so that more can join it.
-    is_tallying: bool,
+    /// The figure whose tallies the last line lists, so that more can join it.
+    tallying: Option<i64>,
+    /// Whether the next die is one that the rules never name.
+    is_choosing: bool,
 }
 
 /// Hears each die of a roll.
@@ -41,8 +43,14 @@ impl Roller for Listener<'_> {
 
 /// The lines of a fight that was bound to be told, and the mistake in the rules that cut it short, if one did.
 pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
-    let mut teller =
-        Teller { table: Table::new(fight, seed), lines: Vec::new(), shown: Vec::new(), turn: None, is_tallying: false };
+    let mut teller = Teller {
+        table: Table::new(fight, seed),
+        lines: Vec::new(),
+        shown: Vec::new(),
+        turn: None,
+        tallying: None,
+        is_choosing: false,
+    };
     let ended = interpret::run(fight, &mut fight.code.slots.clone(), &mut teller, 0);
     if teller.lines.len() >= MOST_LINES {
         teller.lines.push(Line { depth: 0, text: "The rest is too long to tell.".to_owned() });
@@ -70,12 +78,15 @@ impl Teller<'_> {
         if self.lines.len() >= MOST_LINES {
             return;
         }
+        if self.lines.is_empty() {
+            self.lines.push(Line { depth: 0, text: "Before the first round".to_owned() });
+        }
         if let Some((figure, false)) = self.turn {
             self.lines.push(Line { depth: 1, text: self.text(figure, Type::Figure) });
             self.turn = Some((figure, true));
         }
         self.lines.push(Line { depth: 1 + usize::from(self.turn.is_some()), text: text(self) });
-        self.is_tallying = false;
+        self.tallying = None;
     }
 
     fn add_to_last(&mut self, text: &str) {
@@ -88,11 +99,11 @@ impl Teller<'_> {
         let (fight, program) = (self.table.fight, &self.table.fight.rules.program);
         match (note, values) {
             (Note::Round, &[number]) => {
-                (self.turn, self.is_tallying) = (None, false);
+                (self.turn, self.tallying) = (None, None);
                 self.lines.push(Line { depth: 0, text: format!("Round {number}") });
             }
             (Note::Turn | Note::TurnEnds, _) => {
-                (self.turn, self.is_tallying) = (values.first().map(|figure| (*figure, false)), false)
+                (self.turn, self.tallying) = (values.first().map(|figure| (*figure, false)), None)
             }
             (Note::Cell(table), &[cell]) => {
                 let table = &fight.rules.tables[*table];
@@ -107,6 +118,7 @@ impl Teller<'_> {
                 let variable = &program.variables[*variable];
                 let whose = match variable.owner {
                     Owner::Fight => String::new(),
+                    Owner::Figure if teller.turn.is_some_and(|(actor, _)| actor == owner) => String::new(),
                     kind => format!(
                         " of {}",
                         teller.text(owner, if kind == Owner::Side { Type::Side } else { Type::Figure })
@@ -132,12 +144,24 @@ impl Teller<'_> {
                 let is_own = self.turn.is_some_and(|(actor, _)| actor == figure);
                 let whose = if is_own { String::new() } else { format!(" for {}", self.text(figure, Type::Figure)) };
                 let text = format!("{} {amount:+}{whose}", program.tallies[*tally]);
-                if self.is_tallying {
+                if self.tallying == Some(figure) {
                     self.add_to_last(&format!(", {text}"))
                 } else {
                     self.say(|_| format!("counts {text}"))
                 }
-                self.is_tallying = true;
+                self.tallying = Some(figure);
+            }
+            (Note::AtRandom, _) => {
+                self.is_choosing = true;
+                values
+                    .iter()
+                    .filter(|count| **count > 1)
+                    .for_each(|count| self.say(|_| format!("picks one of {count} at random")));
+            }
+            (Note::Pool, &[size, ref dice @ ..]) => {
+                self.say(|_| {
+                    format!("the pool is {}", names::list(dice.iter().take(size as usize).map(i64::to_string)))
+                });
             }
             (Note::Draw(deck), &[card]) => {
                 let deck = &program.decks[*deck];
@@ -161,7 +185,7 @@ impl Teller<'_> {
 impl Host for Teller<'_> {
     fn die(&mut self, faces: i64) -> i64 {
         let result = self.table.die(faces);
-        if faces > 1 {
+        if !std::mem::take(&mut self.is_choosing) {
             self.say(|_| format!("rolls d{faces}: {result}"));
         }
         result

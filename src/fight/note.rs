@@ -22,6 +22,10 @@ pub enum Note {
     Standing,
     /// The figure and the amount, of this tally.
     Tally(usize),
+    /// The next die only chooses among so many figures, or cards if none is shown.
+    AtRandom,
+    /// Each die of a pool, after its size.
+    Pool,
     /// The card that came from this deck.
     Draw(usize),
     /// This side breaks.

@@ -42,6 +42,11 @@ impl Metric {
         self.distribution.min() == 0 && self.distribution.max() == 0
     }
 
+    /// The gap between two means as a share of the spread, which lets changes of any scale be ranked.
+    pub(crate) fn distance(&self, other: &Self) -> f64 {
+        (self.mean() - other.mean()).abs() / self.sd().max(other.sd()).max(0.5)
+    }
+
     /// The metric that is 1 where this one passes the test.
     pub(crate) fn event(&self, test: impl Fn(i64) -> bool) -> Self {
         let distribution = self.distribution.map(|value| i64::from(test(value)));

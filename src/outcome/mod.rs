@@ -87,6 +87,10 @@ impl Method {
         if let Self::Sample { trials, .. } = self { Some(trials) } else { None }
     }
 
+    pub fn seed(self) -> Option<u64> {
+        if let Self::Sample { seed, .. } = self { Some(seed) } else { None }
+    }
+
     pub fn name(self) -> &'static str {
         if self.trials().is_some() { "sample" } else { "exact" }
     }
@@ -121,6 +125,12 @@ impl Cast {
             unit if unit.figures.len() == 1 => unit.name.clone(),
             unit => format!("{} {}", unit.name, figure - unit.figures.start + 1),
         }
+    }
+
+    /// Whether a metric is of a unit that is all of its side, and so repeats one of the side's.
+    pub fn is_twin(&self, metric: &str) -> bool {
+        let unit = self.units.iter().find(|unit| metric.split_once('.').is_some_and(|(owner, _)| owner == unit.name));
+        unit.is_some_and(|unit| self.sides[unit.side] != unit.name && self.units_on(unit.side).count() == 1)
     }
 
     pub fn units_on(&self, side: usize) -> impl Iterator<Item = (usize, &Unit)> {

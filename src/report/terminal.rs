@@ -17,7 +17,7 @@ pub fn text(report: &Report) -> String {
     for (_, block) in report.blocks.iter().filter(|(shown, _)| *shown != Shown::OnPage) {
         let part = match block {
             Block::Heading(heading) => format!("{BOLD}{}{BOLD:#}\n", printable(heading)),
-            Block::Text(words) => paragraph(words, if follows_heading { "  " } else { "" }),
+            Block::Text(words) => paragraph(words, ""),
             Block::List(items) => {
                 items.iter().map(|item| format!("  {}", paragraph(item, "    ").trim_start())).collect()
             }

@@ -22,16 +22,19 @@ impl Histogram {
         }
     }
 
+    /// Counts the value at each of so many places.
     #[inline]
-    pub fn extend(&mut self, mut values: impl Iterator<Item = i64>) {
-        loop {
-            let dense = &mut self.dense[..];
-            let Some(new) = values.find(|value| dense.get_mut(*value as usize).map(|count| *count += 1).is_none())
-            else {
-                return;
-            };
-            self.add_new(new, 1);
+    pub fn add_each(&mut self, count: usize, value: impl Fn(usize) -> i64) {
+        // Finding eight values first lets their counts be fetched together.
+        for first in (0..count / 8).map(|eighth| 8 * eighth) {
+            let (values, dense): ([i64; 8], _) = (std::array::from_fn(|at| value(first + at)), &mut self.dense[..]);
+            if values.iter().all(|value| (*value as usize) < dense.len()) {
+                values.into_iter().for_each(|value| dense[value as usize] += 1);
+            } else {
+                values.into_iter().for_each(|value| self.add(value, 1));
+            }
         }
+        (count / 8 * 8..count).for_each(|at| self.add(value(at), 1));
     }
 
     #[cold]

@@ -8,6 +8,10 @@ use crate::source::{Diagnostic, Result, limits};
 
 /// `--precision` first looks at so many trials, and then at a quarter more each time.
 const FIRST_CHECKPOINT: u64 = 1_000;
+/// Up to so many answers each get the scenario's trials, and the whole of a cheap solution's work.
+const FULL_SAMPLES: u64 = 10;
+const FULL_SOLUTIONS: u64 = 50;
+const FEWEST_SHARED: u64 = 20_000;
 /// A scenario with fewer rounds than this may well be meant to end undecided.
 const LONG_FIGHT: i64 = 10;
 
@@ -18,6 +22,8 @@ pub struct Effort {
     pub trials: Option<u64>,
     pub precision: Option<f64>,
     pub path: Option<Path>,
+    /// How many answers share the work. Past a few, each gets less, so that a long sweep stays quick.
+    pub shared_by: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,8 +52,13 @@ impl Effort {
     pub fn size(self, scenario: &Scenario) -> u64 {
         match self.precision {
             Some(precision) => ((0.9604 / (precision * precision)).ceil() as u64).min(self.cap()),
-            None => self.trials.unwrap_or(scenario.trials),
+            None => self.trials.unwrap_or(self.share(scenario.trials, FULL_SAMPLES)),
         }
+    }
+
+    /// One answer's part of `full` whole ones, and at least a tenth of one.
+    fn share(self, whole: u64, full: u64) -> u64 {
+        (whole * full / self.shared_by.max(full)).max(whole / 10).max(whole.min(FEWEST_SHARED))
     }
 
     fn cap(self) -> u64 {
@@ -57,7 +68,7 @@ impl Effort {
     pub fn budget(self) -> Option<Budget> {
         match self.prefer {
             Prefer::Exact => Some(Budget::MOST),
-            Prefer::Either => Some(Budget::CHEAP),
+            Prefer::Either => Some(Budget::of(self.share(Budget::CHEAP.work, FULL_SOLUTIONS))),
             Prefer::Sample => None,
         }
     }

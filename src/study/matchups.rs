@@ -107,6 +107,7 @@ pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &
     let count = units.len();
     let orders: Vec<(usize, usize)> =
         (0..count * count).map(|at| (at / count, at % count)).filter(|(a, b)| a != b).collect();
+    let effort = Effort { shared_by: orders.len() as u64, ..effort };
     progress.begin(orders.len() as u64, "fights");
     let results = in_order(orders.len(), |at| {
         let duel = duel(scenario, [&units[orders[at].0], &units[orders[at].1]]);

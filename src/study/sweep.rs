@@ -62,6 +62,7 @@ pub fn sweep(
 ) -> Result<Sweep> {
     let drawn = if asked.is_empty() { vec![MetricName::plain(&fullest.readouts[0].name)] } else { asked.to_vec() };
     let metrics = fullest.know(&drawn)?;
+    let effort = Effort { shared_by: grid.size as u64, ..effort };
     progress.begin(grid.size as u64, "points");
     let answer = |point: usize| {
         let changed = grid.scenario(scenario, point)?;

@@ -29,6 +29,11 @@ pub struct Entry {
     pub is_chance: bool,
 }
 
+/// Without the last digits, which only hold the error of adding chances up.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.13e}").parse().unwrap_or(value)
+}
+
 /// Every table, and then every view.
 pub fn names(rules: &Rules) -> Vec<&str> {
     let views = rules.program.views.iter().map(|view| view.name.as_str());
@@ -52,7 +57,7 @@ fn of_table(table: &Table) -> Tabulation {
     let mut known = rustc_hash::FxHashMap::default();
     let entry = |cell: usize| {
         let (kind, text) = (table.kind(cell), table.text(cell));
-        let worked_out = || (table.worth(cell), kind.rank(&table.cells[cell].value));
+        let worked_out = || (table.worth(cell).map(rounded), kind.rank(&table.cells[cell].value));
         let (value, rank) = *known.entry((cell % table.kinds.len(), text.clone())).or_insert_with(worked_out);
         Entry { text, value, rank, is_chance: kind.is_chance() }
     };
@@ -82,7 +87,7 @@ fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progr
         let name = format!("{}[{}]", view.name, view.frame.labels(cell).join(","));
         let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
         let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
-        let value = Some(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean());
+        let value = Some(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()).map(rounded);
         progress.advance(1);
         Ok(Entry { text: String::new(), value, rank: value, is_chance: view.body.ty == Type::Flag })
     })?;
@@ -117,7 +122,7 @@ impl Tabulation {
             if own.is_chance != theirs.is_chance {
                 return Err(refuse("one holds chances and the other does not").hint("choose two of one kind"));
             }
-            let less = |a: Option<f64>, b: Option<f64>| Some(a? - b?);
+            let less = |a: Option<f64>, b: Option<f64>| Some(((a? - b?) * 1e13).round() / 1e13 + 0.0);
             let text = if own.text.is_empty() || theirs.text.is_empty() {
                 String::new()
             } else {

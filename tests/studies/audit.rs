@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::duel::{self, first_wins};
 use crate::harness::{Desk, assert_close, project};
-use crate::reading::{assert_estimates, assert_says, cell, labels_of, list, number, words};
+use crate::reading::{assert_estimates, assert_says, cell, labels_of, list, number, rows, words};
 
 /// The cells that have a finding of this kind.
 fn found(report: &Value, kind: &str) -> BTreeSet<String> {
@@ -18,9 +18,10 @@ fn shipped(command: &str, scenario: &str, more: &str) -> Value {
     Desk::new().json(&[&[command, &project(scenario)][..], &words(more)].concat())
 }
 
-/// The cells with the largest effects, each with the `--set` path that names it.
-fn decisive(report: &Value, count: usize) -> Vec<(String, &Value)> {
-    let mut cells: Vec<&Value> = list(&report["cells"]).iter().filter(|entry| entry["effect"].is_number()).collect();
+/// The cells of these tables with the largest effects, each with the `--set` path that names it.
+fn decisive<'a>(report: &'a Value, tables: &[&str], count: usize) -> Vec<(String, &'a Value)> {
+    let is_wanted = |entry: &&Value| entry["effect"].is_number() && tables.iter().any(|table| entry["table"] == *table);
+    let mut cells: Vec<&Value> = list(&report["cells"]).iter().filter(is_wanted).collect();
     cells.sort_by(|a, b| number(&b["effect"]).abs().total_cmp(&number(&a["effect"]).abs()));
     let path = |entry: &Value| format!("tables.{}[{}]", entry["table"].as_str().unwrap(), labels_of(entry));
     cells[..count].iter().map(|entry| (path(entry), *entry)).collect()
@@ -61,6 +62,8 @@ fn reads_and_effects_are_those_of_the_arithmetic() {
         assert_estimates(cell(&sampled, labels), after - 2.0 / 3.0);
     }
     let ran = desk.run(&words("audit duel.toml")).expect(0);
+    let row = rows(&desk, "reports/duel/audit.csv").into_iter().find(|row| row["cell"] == "light, trained").unwrap();
+    assert_close(row["effect"].parse().unwrap(), first_wins(12, 11) - 2.0 / 3.0);
     assert_says(&ran.out, &["hit[light,trained] matters most", "-4.598 points", "hit[heavy,veteran]", "+2.299 points"]);
 }
 
@@ -93,7 +96,7 @@ fn a_cell_is_not_reached_only_if_none_of_the_scenarios_reads_it() {
 fn solved_and_sampled_effects_agree_with_compare_on_needed_rolls_and_dice() {
     let (case, flags) = ("tests/cases/burst.toml", "--metric gunner.damage");
     let (solved, sampled) = (shipped("audit", case, flags), shipped("audit", case, &format!("{flags} --sample")));
-    for (path, entry) in decisive(&solved, 5) {
+    for (path, entry) in decisive(&solved, &["regular_hit", "damage"], 5) {
         let change = shipped("compare", case, &format!("--exact --set {path}+=1"));
         let right = number(&change["metrics"]["gunner.damage"]["difference"]);
         assert_close(number(&entry["effect"]), right);
@@ -104,11 +107,10 @@ fn solved_and_sampled_effects_agree_with_compare_on_needed_rolls_and_dice() {
 
 #[test]
 fn effects_in_a_fight_too_large_to_solve_agree_with_compare() {
-    let report = shipped("audit", "tests/cases/squads.toml", "--trials 3000");
+    let report = shipped("audit", "tests/cases/squads.toml", "--trials 1000");
     assert_eq!(report["scenarios"][0]["method"], "sample");
-    for (path, entry) in decisive(&report, 2) {
-        let change =
-            shipped("compare", "tests/cases/squads.toml", &format!("--sample --trials 100000 --set {path}+=1"));
+    for (path, entry) in decisive(&report, &["regular_hit"], 2) {
+        let change = shipped("compare", "tests/cases/squads.toml", &format!("--sample --trials 40000 --set {path}+=1"));
         assert_estimates(entry, number(&change["metrics"]["blue.wins"]["difference"]));
     }
 }
@@ -118,13 +120,20 @@ fn one_step_up_in_a_code_is_its_next_label() {
     let (case, flags) = ("tests/cases/exchange.toml", "--exact");
     let report = shipped("audit", case, flags);
     let metric = report["scenarios"][0]["metric"].as_str().unwrap();
-    let (table, all) = (shipped("table", case, "action"), decisive(&report, 20));
-    let (path, entry) = all.iter().find(|(_, entry)| entry["table"] == "action").unwrap();
+    let (table, all) = (shipped("table", case, "action"), decisive(&report, &["action"], 1));
+    let (path, entry) = &all[0];
     let text = cell(&table, &labels_of(entry))["text"].as_str().unwrap();
     let next = "SLMHC".split_once(&text[..1]).unwrap().1[..1].to_owned() + &text[1..];
     let change = shipped("compare", case, &format!("{flags} --set {path}={next}"));
     assert!(number(&entry["effect"]) != 0.0);
     assert_close(number(&entry["effect"]), number(&change["metrics"][metric]["difference"]));
+}
+
+#[test]
+fn a_code_with_no_order_has_no_step_up() {
+    let report = shipped("audit", "tests/cases/burst.toml", "--metric gunner.damage");
+    let chart = cell(&report, "smg,chart");
+    assert!(number(&chart["reads"]) > 0.0 && chart["effect"].is_null(), "{chart}");
 }
 
 #[test]

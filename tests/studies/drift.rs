@@ -163,7 +163,7 @@ fn one_die_tripled_in_place_of_three_dice_fails_though_the_mean_is_the_same() {
 
 #[test]
 fn a_tolerance_accepts_that_much_on_a_chance() {
-    // In one round Ann's chance falls by 5 points and Bob's rises by half of that. His count of hits rises by 10%.
+    // In one round Ann's chance falls by 5 points and Bob's rises by half of that.
     for flags in METHODS {
         for (tolerance, verdict) in [(0.03, "fail"), (0.06, "pass")] {
             let flags = format!("{flags} --set max_rounds=1");

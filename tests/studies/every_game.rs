@@ -38,7 +38,9 @@ fn table_runs_on_every_game() {
         let desk = Desk::new();
         let report = desk.json(&["table", &project(&format!("scenarios/{scenario}.toml")), "--out", "all"]);
         assert!(desk.path("all/table.csv").exists() && desk.path("all/table.html").exists());
-        assert!(!list(&report["tables"]).is_empty(), "{game} has nothing to show");
+        let rules = std::fs::read_to_string(project(&format!("rules/{game}/{game}.rules"))).unwrap();
+        let declared = rules.lines().filter(|line| line.starts_with("table ") || line.starts_with("view "));
+        assert_eq!(list(&report["tables"]).len(), declared.count(), "{game}");
         for table in list(&report["tables"]) {
             assert!(desk.path(format!("all/table_{}.png", table["name"].as_str().unwrap())).exists());
         }

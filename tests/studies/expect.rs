@@ -85,7 +85,7 @@ fn something_rare_fails_an_expectation_that_it_never_happens() {
 
 #[test]
 fn verdicts_at_the_very_end_of_a_range_are_wrong_once_in_a_thousand_at_most() {
-    // Each bound is a hair from the truth. A plain 95% interval, looked at as often, would be wrong about 90 times.
+    // Each bound is a hair from the truth. A plain 95% interval, looked at as often, would be wrong dozens of times.
     let truths = [
         ("ann.wins", "min = 0.66666", "pass"),
         ("ann.wins", "min = 0.66667", "fail"),

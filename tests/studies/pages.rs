@@ -21,7 +21,8 @@ const COMMANDS: [(&str, &str, &str); 7] = [
 #[track_caller]
 pub fn assert_written(desk: &Desk, folder: &str, stem: &str) {
     let (sheet, chart) = if stem == "report" { ("summary", "outcomes") } else { (stem, stem) };
-    assert!(!rows(desk, &format!("{folder}/{sheet}.csv")).is_empty());
+    // Rules with no table leave an audit without rows.
+    assert!(!rows(desk, &format!("{folder}/{sheet}.csv")).is_empty() || stem == "audit");
 
     let bytes = std::fs::read(desk.path(format!("{folder}/{chart}.png"))).unwrap();
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();

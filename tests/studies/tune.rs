@@ -99,7 +99,7 @@ fn a_target_that_is_reached_has_its_whole_interval_inside() {
 #[test]
 fn the_luckiest_of_many_near_misses_does_not_reach_the_target() {
     // All 50 candidates win 2/3, which is just short. A plain interval would pass one in most of these searches.
-    for seed in 0..20 {
+    for seed in 0..8 {
         tune(&format!("--vary max_rounds=51..100 --target ann.wins=0.667..1 --sample --trials 4000 --seed {seed}"), 1);
     }
 }

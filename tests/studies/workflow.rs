@@ -1,10 +1,11 @@
 //! The check that CI runs: in a folder that `new` makes, and on our own scenarios.
 
 use std::fs;
+use std::path::Path;
 
 use crate::every_game::GAMES;
 use crate::harness::{Desk, Ran, project, project_files};
-use crate::reading::{assert_says, files, list, words};
+use crate::reading::{assert_says, files, words};
 
 const WORKFLOW: &str = "game/.github/workflows/balance.yml";
 
@@ -58,16 +59,10 @@ fn the_workflow_names_its_source_in_one_place_and_invents_no_address() {
 }
 
 #[test]
-fn each_of_our_scenarios_has_expectations_and_a_baseline_and_passes() {
-    let report = Desk::new().json(&["check", &project("scenarios")]);
-    let scenarios = list(&report["scenarios"]);
-    assert_eq!(scenarios.len(), project_files("scenarios", ".toml").len());
-    for name in scenarios.iter().map(|entry| &entry["scenario"]) {
-        for kind in ["expect", "drift"] {
-            let is_made =
-                list(&report["checks"]).iter().any(|entry| entry["scenario"] == *name && entry["kind"] == kind);
-            assert!(is_made, "{name} has no check of the kind `{kind}`");
-        }
+fn each_of_our_scenarios_has_expectations_and_a_baseline_that_ci_checks() {
+    for scenario in project_files("scenarios", ".toml") {
+        assert!(fs::read_to_string(&scenario).unwrap().contains("[[expect]]"), "{scenario} expects nothing");
+        assert!(Path::new(&scenario).with_extension("baseline.json").exists(), "{scenario} has no baseline");
     }
     assert!(fs::read_to_string(project(".ci/run")).unwrap().contains("check scenarios"));
 }

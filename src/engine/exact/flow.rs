@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::replay::LEAST_WORK;
 use super::{END, Graph, NodeId, START, Stop};
 use crate::engine::interpret;
 use crate::engine::walk::Table;
@@ -32,6 +33,8 @@ pub struct Flow {
     /// For each node, how often a trial goes on from it, and how often it meets the limit of rounds there.
     pub visits: Vec<[f64; 2]>,
     pub cut: f64,
+    /// About the least that replaying the series will cost.
+    replay_work: u64,
     /// The probability that waits at each node.
     mass: Vec<Option<f64>>,
     /// By the place that play has to reach first, and then by their own place.
@@ -94,7 +97,13 @@ impl Flow {
                 });
                 *waiting += mass * edge.chance;
             }
-            graph.budget.spend(30 + 4 * edges.len())?;
+            let ways = edges.len();
+            graph.budget.spend(30 + 4 * ways)?;
+            if let Pruning::Negligible { .. } = pruning {
+                // A replay that could not be afforded is given up before it is begun.
+                self.replay_work += (graph.fight.series.len() / 2 * LEAST_WORK * (ways + 1)) as u64;
+                graph.budget.work.checked_sub(self.replay_work).ok_or(Stop::Spent)?;
+            }
         }
         self.batches.push(batch);
         Ok(())

@@ -14,14 +14,16 @@ const LARGEST_DENSE_STEP: u64 = 1_000;
 const AT_ONCE: usize = 4;
 const MOST_BYTES: usize = 120_000_000;
 
+/// The work of adding the shortest histogram to another.
+pub const LEAST_WORK: usize = 6;
+
 trait Chances: Default + Clone {
     fn certain_zero() -> Self;
-    /// Adds `other`, moved and scaled.
-    fn add(&mut self, other: &Self, shift: i64, weight: f64);
+    /// Adds `other`, moved and scaled. Gives the bytes that it grew by.
+    fn add(&mut self, other: &Self, shift: i64, weight: f64) -> usize;
     fn clear(&mut self);
     /// Makes it ready to be added to others, and gives the work of doing that once.
     fn seal(&mut self) -> usize;
-    fn bytes(&self) -> usize;
     fn points(self) -> Distribution;
 }
 
@@ -85,9 +87,8 @@ fn replay<C: Chances>(
                     });
                 }
                 let target = &mut histograms[borrowed[edge.to as usize] as usize];
-                let before = target.bytes();
-                target.add(&source, steps[edge.tallies as usize], edge.chance);
-                (bytes, work) = (bytes + target.bytes() - before, work + each);
+                bytes += target.add(&source, steps[edge.tallies as usize], edge.chance);
+                work += each;
             }
             if bytes > MOST_BYTES {
                 return Err(Stop::Spent);
@@ -111,27 +112,43 @@ struct Dense {
     chances: Vec<f64>,
 }
 
+impl Dense {
+    #[inline(never)]
+    fn widen_and_add(&mut self, low: i64, chances: &[f64], weight: f64) -> usize {
+        let capacity = self.chances.capacity();
+        if self.chances.is_empty() {
+            self.low = low;
+            self.chances.extend(chances.iter().map(|chance| chance * weight));
+        } else {
+            let (below, old) = ((self.low - low).max(0) as usize, self.chances.len());
+            self.low = self.low.min(low);
+            let first = (low - self.low) as usize;
+            self.chances.resize((below + old).max(first + chances.len()), 0.0);
+            if below > 0 {
+                self.chances.copy_within(..old, below);
+                self.chances[..below].fill(0.0);
+            }
+            self.chances[first..].iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * weight);
+        }
+        8 * (self.chances.capacity() - capacity)
+    }
+}
+
 impl Chances for Dense {
     fn certain_zero() -> Self {
         Self { low: 0, chances: vec![1.0] }
     }
 
     #[inline]
-    fn add(&mut self, other: &Self, shift: i64, weight: f64) {
+    fn add(&mut self, other: &Self, shift: i64, weight: f64) -> usize {
         let low = other.low + shift;
-        if self.chances.is_empty() {
-            self.low = low;
-            return self.chances.extend(other.chances.iter().map(|chance| chance * weight));
+        let first = low.wrapping_sub(self.low) as usize;
+        match (self.chances.get_mut(first..first.wrapping_add(other.chances.len())), &other.chances[..]) {
+            (Some([sum]), [chance]) => *sum += chance * weight,
+            (Some(sums), chances) => sums.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * weight),
+            (None, chances) => return self.widen_and_add(low, chances, weight),
         }
-        if low < self.low {
-            self.chances.splice(..0, std::iter::repeat_n(0.0, (self.low - low) as usize));
-            self.low = low;
-        }
-        let first = (low - self.low) as usize;
-        if first + other.chances.len() > self.chances.len() {
-            self.chances.resize(first + other.chances.len(), 0.0);
-        }
-        self.chances[first..].iter_mut().zip(&other.chances).for_each(|(sum, chance)| *sum += chance * weight);
+        0
     }
 
     fn clear(&mut self) {
@@ -149,11 +166,7 @@ impl Chances for Dense {
             self.chances.drain(..lost);
             self.low += lost as i64;
         }
-        8 + self.chances.len() / 3
-    }
-
-    fn bytes(&self) -> usize {
-        8 * self.chances.capacity()
+        LEAST_WORK + self.chances.len() / 3
     }
 
     fn points(self) -> Distribution {
@@ -170,12 +183,14 @@ impl Chances for Sparse {
         Self(vec![(0, 1.0)])
     }
 
-    fn add(&mut self, other: &Self, shift: i64, weight: f64) {
-        if self.0.len() + other.0.len() > self.0.capacity() {
+    fn add(&mut self, other: &Self, shift: i64, weight: f64) -> usize {
+        let capacity = self.0.capacity();
+        if self.0.len() + other.0.len() > capacity {
             self.seal();
             self.0.reserve(self.0.len() + other.0.len());
         }
         self.0.extend(other.0.iter().map(|&(value, chance)| (value + shift, chance * weight)));
+        16 * (self.0.capacity() - capacity)
     }
 
     fn clear(&mut self) {
@@ -186,10 +201,6 @@ impl Chances for Sparse {
         let merged: Distribution = self.0.drain(..).collect();
         self.0.extend(merged.points());
         100 + 30 * self.0.len()
-    }
-
-    fn bytes(&self) -> usize {
-        16 * self.0.capacity()
     }
 
     fn points(self) -> Distribution {

@@ -1,11 +1,14 @@
-//! Random words, made eight at a time by as many Xoshiro256++ generators side by side.
+//! Random words, made 32 at a time by as many Xoshiro256++ generators side by side.
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-const LANES: usize = 8;
+const LANES: usize = 32;
 /// How many words are made at once.
-const BLOCK: usize = 512;
+const BLOCK: usize = 1_024;
+
+/// A chunk that is fewer than this ahead is reached sooner by plain jumps than by working one long jump out.
+const NEAR: u64 = 6;
 
 /// One of the many runs that a seed can start. No two overlap.
 #[derive(Clone, Copy, Debug)]
@@ -21,18 +24,25 @@ type Lanes = [[u64; LANES]; 4];
 #[derive(Default)]
 pub struct Draws {
     lanes: Lanes,
+    /// The chunk after this one, and where it starts.
+    following: Option<(u64, Xoshiro256PlusPlus)>,
     words: Vec<u64>,
     /// The first word that has not been used.
     pub next: usize,
 }
 
 impl Draws {
-    /// Starts on a chunk. Streams are 2^192 steps apart, chunks 2^131, and lanes 2^128.
+    /// Starts on a chunk of the one stream that these draws serve. Streams are 2^192 steps apart, chunks 2^133, and lanes 2^128.
     pub fn seek(&mut self, stream: Stream, chunk: u64) {
-        let mut generator = Xoshiro256PlusPlus::seed_from_u64(stream.seed);
-        for (count, power) in [(stream.number, 192), (chunk, 131)].into_iter().filter(|(count, _)| *count > 0) {
-            generator.jump_ce(count, power);
-        }
+        let near = self.following.take().filter(|(next, _)| (*next..*next + NEAR).contains(&chunk));
+        let (next, mut generator) = near.unwrap_or_else(|| {
+            let mut generator = Xoshiro256PlusPlus::seed_from_u64(stream.seed);
+            for (count, power) in [(stream.number, 192), (chunk, 133)].into_iter().filter(|(count, _)| *count > 0) {
+                generator.jump_ce(count, power);
+            }
+            (chunk, generator)
+        });
+        (0..(chunk - next) * LANES as u64).for_each(|_| generator.jump());
         for lane in 0..LANES {
             let state = generator.state();
             self.lanes
@@ -41,7 +51,7 @@ impl Draws {
                 .for_each(|(words, bytes)| words[lane] = u64::from_le_bytes(*bytes));
             generator.jump();
         }
-        self.next = self.words.len();
+        (self.next, self.following) = (self.words.len(), Some((chunk + 1, generator)));
     }
 
     /// The unused words, of which there are at least `count`.
@@ -93,10 +103,9 @@ fn fill(lanes: &mut Lanes, words: &mut [u64]) {
     advance(lanes, words);
 }
 
-/// The step of Blackman and Vigna's xoshiro256++, written so that the compiler does all lanes in one instruction.
+/// The step of Blackman and Vigna's xoshiro256++, written so that the compiler does many lanes in one instruction.
 #[inline(always)]
-fn advance(lanes: &mut Lanes, words: &mut [u64]) {
-    let [mut a, mut b, mut c, mut d] = *lanes;
+fn advance([a, b, c, d]: &mut Lanes, words: &mut [u64]) {
     for row in words.as_chunks_mut::<LANES>().0 {
         for lane in 0..LANES {
             row[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
@@ -109,7 +118,6 @@ fn advance(lanes: &mut Lanes, words: &mut [u64]) {
             d[lane] = d[lane].rotate_left(45);
         }
     }
-    *lanes = [a, b, c, d];
 }
 
 #[cfg(test)]
@@ -121,7 +129,7 @@ mod tests {
     #[test]
     fn vector_lanes_give_the_words_of_the_scalar_generator() {
         let mut draws = Draws::default();
-        draws.seek(Stream { seed: 7, number: 2 }, 3);
+        [1, 3].into_iter().for_each(|chunk| draws.seek(Stream { seed: 7, number: 2 }, chunk));
         let mut first = Xoshiro256PlusPlus::seed_from_u64(7);
         (0..2).for_each(|_| first.long_jump());
         let mut lanes: Vec<_> = (0..LANES).map(|_| first.clone()).collect();

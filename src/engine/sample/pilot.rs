@@ -104,9 +104,9 @@ impl Pilot {
         self.ops_in(trials) * (INTERPRETED_OP - NATIVE_OP) > COMPILER_START + fight.code.ops.len() as f64 * COMPILED_OP
     }
 
-    /// Trials for a millisecond or two: enough to hide the cost of starting a stream, and few enough to share out evenly.
+    /// Trials for a few milliseconds: enough to hide the cost of starting a stream, and few enough to share out evenly.
     pub fn chunk(&self, is_machine: bool) -> u64 {
-        let ops = if is_machine { 40e6 } else { 4e6 };
+        let ops = if is_machine { 80e6 } else { 6e6 };
         ((ops / self.ops_in(1)) as u64).clamp(1, 1 << 18).next_power_of_two()
     }
 }

@@ -53,7 +53,7 @@ impl Host for Hand<'_> {
 
 impl<'a> Player<'a> {
     pub fn new(fight: &'a Fight, dice: &'a DiceTables, stream: Stream, native: Option<&'a Native>) -> Self {
-        let counters = vec![0; BATCH_WORDS.next_multiple_of(fight.counters.count)];
+        let counters = vec![0; BATCH_WORDS.next_multiple_of(8 * fight.counters.count)];
         let histograms = vec![Histogram::default(); fight.series.len()];
         Self {
             fight,
@@ -100,12 +100,12 @@ impl<'a> Player<'a> {
             }
         }
         for (histogram, series) in self.histograms.iter_mut().zip(&self.fight.series) {
-            let rows = rows.chunks_exact(width);
+            let read = |trial: usize, counter: usize| rows[trial * width + counter];
             match series[..] {
                 [] => histogram.add(0, trials as u64),
-                [only] => histogram.extend(rows.map(|row| row[only])),
-                [first, second] => histogram.extend(rows.map(|row| row[first] + row[second])),
-                _ => histogram.extend(rows.map(|row| series.iter().map(|counter| row[*counter]).sum())),
+                [only] => histogram.add_each(trials, |trial| read(trial, only)),
+                [first, second] => histogram.add_each(trials, |trial| read(trial, first) + read(trial, second)),
+                _ => histogram.add_each(trials, |trial| series.iter().map(|counter| read(trial, *counter)).sum()),
             }
         }
         Ok(())

@@ -6,6 +6,8 @@ use crate::fight::fault::Cause;
 use crate::rules::{Expr, Kind, Type};
 use crate::source::{Diagnostic, Span, limits};
 
+const MOST_DICE_TOLD: u32 = 40;
+
 #[derive(Clone)]
 pub struct Pool {
     dice: Array,
@@ -92,6 +94,11 @@ impl<'a> Binder<'a> {
             Some(Value::NOTHING)
         })?;
         let known = if faces.is_some() { Bounds::new(1, dice.bounds().high).into() } else { self.results(&dice) };
+        if self.is_telling() {
+            let places = 0..array.length.min(MOST_DICE_TOLD) as usize;
+            let dice: Vec<Value> = places.map(|place| self.load(array, &place.into(), Bounds::ANY.into())).collect();
+            self.tell(Note::Pool, &[&size].into_iter().chain(&dice).collect::<Vec<_>>());
+        }
         self.pools.push(Pool { dice: array, size, known });
         Some((self.pools.len() - 1).into())
     }
@@ -134,6 +141,7 @@ impl<'a> Binder<'a> {
         let (deck, left, name) =
             (self.state.decks[number].clone(), self.cards_left(number), &self.program.decks[number].name);
         let left = self.within(left, Bounds::new(1, i64::MAX), span, || Cause::EmptyDeck(name.clone()))?;
+        self.tell(Note::AtRandom, &[]);
         let (fewer, place) = (self.math_with(Operator::Subtract, &left, 1), self.die(&left));
         self.copy(deck.left, &fewer);
         let place = self.scratch(&place, deck.counts());

@@ -186,6 +186,7 @@ impl<'a> Binder<'a> {
         let Some(known) = members.known(&run) else { return Some(nobody) };
         let count = self.count(members, &run, span)?;
         let draw = |binder: &mut Self| {
+            binder.tell(Note::AtRandom, &[&count]);
             let place = binder.die(&count);
             let below = binder.math_with(Operator::Subtract, &place, 1);
             if let Words::One(bits) = &members.words {
@@ -245,6 +246,9 @@ impl<'a> Binder<'a> {
         self.emit(Op::Clear(array));
         self.each(members, (rank.weight + 10, size.1), &mut |binder, candidate| {
             binder.name(member, candidate.clone());
+            if rank.effects.rolls && !members.are_sides && !binder.context.in_turn {
+                binder.tell(Note::Turn, &[&candidate]);
+            }
             let key = binder.expr(rank)?;
             let high = binder.checked(Operator::Multiply, &key, &Value::Constant(RANK), &rank.span)?;
             let low = binder.math(Operator::Subtract, &Value::Constant(RANK - 1), &candidate);

@@ -211,7 +211,7 @@ fn to_json(audit: &Audit, cells: &[Cell]) -> Value {
             "low": interval.map(|it| it.low), "high": interval.map(|it| it.high), "scenario": audit.subjects[*subject].stem,
         })
     });
-    let subjects = audit.subjects.iter().map(|it| json!({ "scenario": it.stem, "metric": it.metric, "method": it.method.name(), "trials": it.method.trials() }));
+    let subjects = audit.subjects.iter().map(|it| json!({ "scenario": it.stem, "metric": it.metric, "method": it.method.name(), "trials": it.method.trials(), "seed": it.method.seed() }));
     document([
         json!({ "scenarios": subjects.collect::<Vec<_>>(), "findings": found.collect::<Vec<_>>(), "cells": weights.collect::<Vec<_>>() }),
     ])

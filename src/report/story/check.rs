@@ -16,7 +16,10 @@ pub fn check(all: &[Checked], is_update: bool, command: &str) -> Report {
     let verdict = all.iter().map(|checked| checked.verdict(is_update)).max().unwrap_or(Verdict::Pass);
     let scenarios = names::counted(all.len(), "scenario");
     let (title, finding) = match verdict {
-        Verdict::Pass if is_update => ("Baselines updated", format!("Commit the baselines of {scenarios}.")),
+        Verdict::Pass if is_update => (
+            "Baselines updated",
+            format!("Commit {}.", names::list(all.iter().map(|checked| format!("{}.baseline.json", checked.stem)))),
+        ),
         Verdict::Pass => ("Balance check: pass", format!("The balance holds in {scenarios}.")),
         Verdict::Inconclusive => {
             ("Balance check: inconclusive", format!("{} of {scenarios} could not be settled.", count(verdict)))
@@ -52,7 +55,8 @@ fn overview(all: &[Checked], is_update: bool) -> Grid {
     let row = |checked: &Checked| {
         let met = checked.expected.iter().filter(|expected| expected.verdict == Verdict::Pass).count();
         let (drift, detectable) = match &checked.drift {
-            None => ("no baseline".to_owned(), String::new()),
+            None if is_update && checked.intent() != Verdict::Fail => ("new baseline".to_owned(), "-".to_owned()),
+            None => ("no baseline".to_owned(), "-".to_owned()),
             Some(drift) => {
                 let moved = drift.metrics.iter().filter(|metric| metric.has_moved).count();
                 let points = if drift.detectable < 1e-8 {
@@ -87,8 +91,12 @@ fn explain(report: &mut Report, checked: &Checked) {
         &format!("{}: edited since the baseline", checked.stem),
         edits.map(|(edit, _)| edit.to_string()).collect(),
     );
-    let moved: Vec<&Moved> =
-        checked.drift.iter().flat_map(|drift| &drift.metrics).filter(|metric| metric.has_moved).collect();
+    let moved: Vec<&Moved> = checked
+        .drift
+        .iter()
+        .flat_map(|drift| &drift.metrics)
+        .filter(|metric| metric.has_moved && !checked.outcome.cast.is_twin(&metric.name))
+        .collect();
     if !moved.is_empty() {
         let more = if moved.len() > MOST_MOVED {
             format!(" (the largest {MOST_MOVED} of {})", moved.len())
@@ -146,12 +154,24 @@ fn moved_row(moved: &Moved) -> Vec<String> {
 fn advise(report: &mut Report, all: &[Checked], is_update: bool, command: &str) {
     let any = |test: &dyn Fn(&Expected) -> bool| all.iter().flat_map(|checked| &checked.expected).any(test);
     let kept = if is_update { " The baseline of a scenario that fails was left as it was." } else { "" };
+    let (has_drifted, is_refused) =
+        (!is_update && all.iter().any(Checked::has_drifted), any(&|it| it.verdict == Verdict::Fail));
+    let intent = "An expectation is your intent, and --update never waives it. \
+                  Mend the game (simulate tune can find values), or edit the [[expect]].";
+    let never = "Sampling cannot prove that something never happens, or always does. \
+                 Allow a little, as in max = 0.0001, or use --exact.";
+    let near = "A metric is too near the end of its range to settle. Widen the range, raise trials, or use --exact.";
     let steps = [
-        (!is_update && all.iter().any(Checked::has_drifted)).then(|| format!("If you meant this, accept it and commit the new baselines: {command}")),
-        (!is_update && all.iter().any(Checked::has_drifted)).then(|| "If not, undo the edits above. To see all that one does, use simulate compare.".to_owned()),
-        any(&|it| it.verdict == Verdict::Fail).then(|| format!("An expectation is your intent, and --update never waives it. Mend the game (simulate tune can find values), or edit the [[expect]].{kept}")),
-        any(&|it| it.is_unprovable).then(|| "Sampling cannot prove that something never happens, or always does. Allow a little, as in max = 0.0001, or use --exact.".to_owned()),
-        any(&|it| it.verdict == Verdict::Inconclusive && !it.is_unprovable).then(|| "A metric is too near the end of its range to settle. Widen the range, raise trials, or use --exact.".to_owned()),
+        is_refused.then(|| format!("{intent}{kept}")),
+        has_drifted.then(|| {
+            format!(
+                "{} you meant what moved, accept it and commit the result: {command}",
+                if is_refused { "Then, if" } else { "If" }
+            )
+        }),
+        has_drifted.then(|| "If not, undo the edits above. simulate compare shows all that one does.".to_owned()),
+        any(&|it| it.is_unprovable).then(|| never.to_owned()),
+        any(&|it| it.verdict == Verdict::Inconclusive && !it.is_unprovable).then(|| near.to_owned()),
     ];
     if steps.iter().any(Option::is_some) {
         report.add(Block::Heading("What to do next".to_owned()));
@@ -168,6 +188,7 @@ fn summary_json(checked: &Checked, is_update: bool) -> Value {
         "verdict": checked.verdict(is_update),
         "method": checked.outcome.method.name(),
         "trials": checked.outcome.trials(),
+        "seed": checked.outcome.method.seed(),
         "detectable": checked.drift.as_ref().map(|drift| drift.detectable),
         "edits": edits.collect::<Vec<_>>(),
     })

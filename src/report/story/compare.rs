@@ -43,19 +43,18 @@ pub fn compare(comparison: &Comparison, asked: &[String]) -> Report {
         it.is_real || asked.contains(&it.metric) || endings[..before.cast.sides.len()].contains(&it.metric)
     };
     let mut news: Vec<&Difference> = differences.iter().filter(is_news).collect();
-    let is_twin = |it: &&Difference| {
-        before.cast.units.iter().any(|unit| {
-            it.metric.starts_with(&format!("{}.", unit.name))
-                && before.cast.units_on(unit.side).count() == 1
-                && before.cast.sides[unit.side] != unit.name
-        })
-    };
-    news.retain(|it| asked.contains(&it.metric) || !is_twin(it));
-    news.sort_by_key(|it| !asked.contains(&it.metric));
+    news.retain(|it| asked.contains(&it.metric) || !before.cast.is_twin(&it.metric));
+    let rank =
+        |it: &Difference| match (asked.contains(&it.metric), endings[..before.cast.sides.len()].contains(&it.metric)) {
+            (true, _) => f64::INFINITY,
+            (_, true) => f64::MAX,
+            _ => before.metrics[&it.metric].distance(&after.metrics[&it.metric]),
+        };
+    news.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     let rest = news.split_off(news.len().min(MOST_IN_TERMINAL)).len();
     report.add_to(Shown::InTerminal, Block::Grid(grid(comparison, news)));
     if rest > 0 {
-        report.add_to(Shown::InTerminal, Block::Text(format!("compare.csv has {rest} more that are real.")));
+        report.add_to(Shown::InTerminal, Block::Text("The report has the smaller changes too.".to_owned()));
     }
     for (own, other, side) in [(before, after, "before"), (after, before, "after")] {
         let only: Vec<&String> = own.metrics.keys().filter(|name| !other.metrics.contains_key(*name)).collect();

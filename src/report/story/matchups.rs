@@ -19,6 +19,10 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
     let worst: Vec<&str> = all().filter(|at| !matchups.of(*at).iter().any(Pair::is_better)).map(unit).collect();
     let finding = match (best.first(), worst.len()) {
         (None, count) if count == matchups.units.len() => "No unit clearly beats any other.".to_owned(),
+        (Some(best), _) if matchups.units.len() == 2 => {
+            let wins = pairs().filter(|pair| pair.is_better()).map(|pair| Reading::chance(pair.wins).text());
+            format!("{best} beats {} in {} of fights.", worst.concat(), wins.collect::<String>())
+        }
         (best, count) => {
             let lead =
                 best.map_or("No unit beats all the others.".to_owned(), |unit| format!("{unit} beats all the others."));
@@ -38,6 +42,7 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
         json!({
             "unit": unit(pair.unit), "against": unit(pair.against), "wins": pair.wins.mean, "losses": pair.losses.mean,
             "low": interval.low, "high": interval.high, "wins_first": first, "wins_second": second, "count": matchups.units[pair.unit].1,
+            "method": if pair.wins.trials.is_some() { "sample" } else { "exact" }, "trials": pair.wins.trials,
         })
     });
     let sheet = Sheet::new("matchups")
@@ -56,7 +61,7 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
         method: method_of(matchups.methods.iter().copied()),
         sheets: vec![sheet],
         json: document([
-            json!({ "name": name, "beats_all": best, "beats_none": worst, "pairs": json.collect::<Vec<_>>() }),
+            json!({ "name": name, "seed": matchups.methods.iter().find_map(|it| it.seed()), "beats_all": best, "beats_none": worst, "pairs": json.collect::<Vec<_>>() }),
         ]),
         readings: pairs()
             .map(|pair| (format!("{} against {}", unit(pair.unit), unit(pair.against)), Reading::chance(pair.wins)))

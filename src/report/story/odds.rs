@@ -87,7 +87,12 @@ pub fn odds(odds: &Odds) -> Report {
             .chain([terminal::bar(reading.estimate.mean / tallest, 36)])
             .collect()
     });
-    report.add(Block::Grid(Grid { words: vec![4], ..Grid::new([VALUE, "exactly", "at least", "at most", ""], lines) }));
+    let mut grid = Grid { words: vec![4], ..Grid::new([VALUE, "exactly", "at least", "at most", ""], lines) };
+    if metric.is_event {
+        grid.head.iter_mut().chain(&mut grid.rows).for_each(|row| _ = row.drain(2..4));
+        grid.words = vec![2];
+    }
+    report.add(Block::Grid(grid));
     if rows.first().is_some_and(|row| row.0 > metric.distribution.min())
         || rows.last().is_some_and(|row| row.1 < metric.distribution.max())
     {

@@ -61,8 +61,9 @@ fn finding(outcome: &Outcome) -> String {
             true => format!("No side won: {} of fights are drawn", share(draw)),
             false => format!("No side won: {} of fights are undecided", share(open)),
         },
-        [(_, first, most), (_, second, next), ..] => {
-            format!("{first} {} of fights, and {second} {}", share(most), share(next))
+        [(first, _, most), (second, _, next), ..] => {
+            let sides = &outcome.cast.sides;
+            format!("{} of fights go to {}, and {} to {}", share(most), sides[*first], share(next), sides[*second])
         }
         _ => String::new(),
     };

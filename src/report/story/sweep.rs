@@ -29,7 +29,9 @@ pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
         finding: finding(sweep),
         method: method_of(points.iter().map(|point| point.method)),
         sheets: vec![sheet(sweep)],
-        json: document([json!({ "name": name, "points": json.collect::<Vec<_>>() })]),
+        json: document([
+            json!({ "name": name, "seed": points.iter().find_map(|it| it.method.seed()), "points": json.collect::<Vec<_>>() }),
+        ]),
         readings: readings
             .filter_map(|(point, metric)| {
                 Some((format!("{metric} at {}", place(grid, point)), reading(sweep, point, metric)?))

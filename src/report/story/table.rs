@@ -31,8 +31,7 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
     let (title, finding, json) = match tables {
         [only] if is_named => (format!("{}: {}", only.name, only.title), finding(only), to_json(only)),
         _ => {
-            let finding =
-                format!("There are {} and views. Name one to see it here.", names::counted(tables.len(), "table"));
+            let finding = "These are the tables and views of the rules. Name one to see it alone.".to_owned();
             (
                 format!("{scenario}: tables and views"),
                 finding,

@@ -33,17 +33,22 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
     };
     let rest =
         json!({ "nearest": nearest.iter().map(of_candidate).collect::<Vec<_>>(), "metrics": outcome.metrics_json() });
+    let (reaches, fresh) = if outcome.trials().is_some() {
+        ("can be shown to reach", " The result is from a run of its own.")
+    } else {
+        ("reaches", "")
+    };
     let mut report = Report {
         stem: "tune",
         title: format!("{name}: tuning"),
         finding: match is_reached {
             true => format!("The smallest change that reaches the target is {values}, which gives {gives}."),
-            false => format!(
-                "None of these values can be shown to reach the target. The nearest is {values}, which gives {gives}."
-            ),
+            false => {
+                format!("None of these values {reaches} the target. The nearest is {values}, which gives {gives}.")
+            }
         },
         method: format!(
-            "{} tried. The result is from a run of its own. {}",
+            "{} tried.{fresh} {}",
             names::counted(candidates.len(), "candidate"),
             method_of([outcome.method])
         ),

@@ -26,11 +26,8 @@ pub struct Moved {
 }
 
 impl Moved {
-    /// The change in the mean as a share of the spread, which lets metrics of any scale be ranked.
     fn size(&self) -> f64 {
-        let (Some(before), Some(after)) = (&self.before, &self.after) else { return f64::INFINITY };
-        let spread = if before.is_event { 0.5 } else { before.sd().max(after.sd()).max(0.5) };
-        (after.mean() - before.mean()).abs() / spread
+        self.before.as_ref().zip(self.after.as_ref()).map_or(f64::INFINITY, |(before, after)| before.distance(after))
     }
 }
 

@@ -25,14 +25,19 @@ fn steps(input: &Input, now: &[String]) -> Vec<f64> {
     let stride = input
         .numbers()
         .and_then(|numbers| numbers.windows(2).map(|pair| pair[0].abs_diff(pair[1])).filter(|gap| *gap > 0).min());
-    let number = |text: &str| text.split('*').next()?.parse::<f64>().ok();
+    let numbers = |text: &str| text.split('*').map(|part| part.parse().ok()).collect::<Option<Vec<f64>>>();
     let from = |(at, value): (usize, &String), old: &String| match (
-        number(value),
-        number(old),
+        numbers(value),
+        numbers(old),
         names::position(&input.values, old),
     ) {
         (_, _, Some(place)) if place == at => 0.0,
-        (Some(new), Some(old), _) => ((new - old).abs() / stride.unwrap_or(1) as f64).max(0.5),
+        (Some(new), Some(old), _) => {
+            // A second roll that is not there is one that needs a 1.
+            let roll = |rolls: &[f64], at: usize| rolls.get(at).copied().unwrap_or(1.0);
+            let gaps = (0..new.len().max(old.len())).map(|at| (roll(&new, at) - roll(&old, at)).abs());
+            gaps.sum::<f64>() / stride.unwrap_or(1) as f64
+        }
         (_, _, Some(place)) => place.abs_diff(at) as f64,
         _ => 1.0,
     };

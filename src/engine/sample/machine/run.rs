@@ -21,6 +21,15 @@ pub struct Runner<'a, const W: usize> {
     done: [[u64; W]; LANES],
 }
 
+/// How far a chunk has come.
+#[derive(Clone, Copy)]
+struct Pass<const W: usize> {
+    start: [u64; W],
+    to_start: usize,
+    /// The lanes in use are the first so many.
+    active: usize,
+}
+
 fn first_column(word: u64) -> usize {
     (word >> SHIFT_BITS) as usize & ((1 << COLUMN_BITS) - 1)
 }
@@ -45,49 +54,84 @@ impl<'a, const W: usize> Runner<'a, W> {
         std::array::from_fn(|word| self.machine.layout.guards[word])
     }
 
-    /// Moves each of the first lanes one step on. Those that stay are packed to the front, and their number is given.
+    /// Moves each of the first lanes one step on, and gives a bit for each that leaves the machine.
+    ///
+    /// No store here goes to a place that rests on a draw, so the processor can work on many lanes at once.
     #[inline(never)]
-    fn step(&mut self, active: usize) -> usize {
+    fn step(&mut self, active: usize) -> [u64; LANES / 64] {
         let (columns, outcomes) = (&self.machine.tables.columns[..], self.machine.tables.outcomes.as_chunks::<W>().0);
-        let (mut leaving, mut staying) = (self.guards(), 0);
+        let (mut leaving, mut drawn, mut leavers) = (self.guards(), [0; LANES], [0; LANES / 64]);
         leaving[0] |= LEAVES;
-        for (at, &word) in self.player.draws.ahead(active)[..active].iter().enumerate() {
-            let lane = self.lanes[at % LANES];
-            let column = &columns[first_column(lane[0]) + word.wrapping_shr(lane[0] as u32) as usize];
-            let lane = add(lane, &outcomes[column.outcome(word) as usize]);
-            // Both are written and one count moves, so there is no branch to mispredict.
-            (self.lanes[staying % LANES], self.done[(at - staying) % LANES]) = (lane, lane);
-            staying += usize::from(!has_any(&lane, &leaving));
+        let lanes = &mut self.lanes[..active];
+        for ((drawn, lane), &word) in drawn.iter_mut().zip(&*lanes).zip(self.player.draws.ahead(active)) {
+            *drawn = columns[first_column(lane[0]) + word.wrapping_shr(lane[0] as u32) as usize].outcome(word);
         }
         self.player.draws.next += active;
-        staying
+        for ((leavers, lanes), drawn) in leavers.iter_mut().zip(lanes.chunks_mut(64)).zip(drawn.chunks(64)) {
+            *leavers = lanes.iter_mut().zip(drawn).rev().fold(0, |bits, (lane, drawn)| {
+                *lane = add(*lane, &outcomes[*drawn as usize]);
+                2 * bits + u64::from(has_any(lane, &leaving))
+            });
+        }
+        leavers
     }
 
-    /// Records the trials that have left their lanes.
+    /// Takes each leaver out, the last first, and starts a new trial in its lane or closes the lane. Gives how many are done.
     #[inline(never)]
-    fn record(&mut self, mut count: usize) -> Result<(), Stumble> {
-        let Machine { layout, tables, .. } = self.machine;
-        let mut overflows = self.guards();
-        overflows[layout.rounds().word] &= !layout.first_round.map_or(0, |_| layout.rounds().guard());
-        for at in (0..count).rev() {
-            let lane = self.done[at % LANES];
-            if lane[0] & STATE == tables.end && !has_any(&lane, &overflows) {
-                continue;
-            }
-            let is_at_limit = !has_any(&lane, &overflows) && has_any(&lane, &self.guards());
-            if let Some(last) = tables.owners[first_column(lane[0])].1.filter(|_| is_at_limit) {
-                self.done[at] = add(lane, &tables.outcomes.as_chunks::<W>().0[last as usize]);
-            } else {
-                self.hand_over(lane)?;
-                count -= 1;
-                self.done[at] = self.done[count];
+    fn turn_over(&mut self, leavers: [u64; LANES / 64], pass: &mut Pass<W>) -> Result<usize, Stumble> {
+        let (mut count, mut unusual, mut end) = (0, self.overflows(), [0; W]);
+        (unusual[0], end[0]) = (unusual[0] | STATE, self.machine.tables.end);
+        let Pass { start, mut to_start, mut active } = *pass;
+        for (block, mut bits) in leavers.into_iter().enumerate().rev() {
+            while let Some(bit) = bits.checked_ilog2() {
+                bits ^= 1 << bit;
+                let at = (64 * block + bit as usize) % LANES;
+                let lane = self.lanes[at];
+                let has_ended = !has_any(&std::array::from_fn(|word| lane[word] ^ end[word]), &unusual);
+                if let Some(lane) = if has_ended { Some(lane) } else { self.settle(lane)? } {
+                    self.done[count % LANES] = lane;
+                    count += 1;
+                }
+                if to_start > 0 {
+                    (self.lanes[at], to_start) = (start, to_start - 1);
+                } else {
+                    active -= 1;
+                    self.lanes[at] = self.lanes[active];
+                }
             }
         }
-        for (group, counts) in layout.groups.iter().zip(&mut self.counts) {
-            let (word, mask) = (group.word % W, counts.len() - 1);
-            self.done[..count].iter().for_each(|lane| counts[(lane[word] >> group.shift) as usize & mask] += 1);
+        *pass = Pass { start, to_start, active };
+        Ok(count)
+    }
+
+    /// The guards that say a field is full, and not that the limit of rounds is reached.
+    fn overflows(&self) -> [u64; W] {
+        let (layout, mut guards) = (&self.machine.layout, self.guards());
+        guards[layout.rounds().word] &= !layout.first_round.map_or(0, |_| layout.rounds().guard());
+        guards
+    }
+
+    /// Ends a trial at the limit of rounds, or else hands it over.
+    #[inline(never)]
+    fn settle(&mut self, lane: [u64; W]) -> Result<Option<[u64; W]>, Stumble> {
+        let (tables, is_at_limit) =
+            (&self.machine.tables, !has_any(&lane, &self.overflows()) && has_any(&lane, &self.guards()));
+        match tables.owners[first_column(lane[0])].1.filter(|_| is_at_limit) {
+            Some(last) => Ok(Some(add(lane, &tables.outcomes.as_chunks::<W>().0[last as usize]))),
+            None => self.hand_over(lane).map(|()| None),
         }
-        Ok(())
+    }
+
+    #[inline(never)]
+    fn record(&mut self, count: usize) {
+        for (group, counts) in self.machine.layout.groups.iter().zip(&mut self.counts) {
+            let (word, shift, counts) = (group.word % W, group.shift, &mut counts[..]);
+            let (mask, (eights, rest)) = (counts.len() - 1, self.done[..count].as_chunks::<8>());
+            let place = |lane: &[u64; W]| (lane[word] >> shift) as usize & mask;
+            // Finding eight places first lets their counts be fetched together.
+            eights.iter().for_each(|lanes| lanes.each_ref().map(place).into_iter().for_each(|at| counts[at] += 1));
+            rest.iter().for_each(|lane| counts[place(lane)] += 1);
+        }
     }
 
     #[cold]
@@ -107,16 +151,15 @@ impl<const W: usize> Worker for Runner<'_, W> {
         start[layout.rounds().word] = layout.first_round.unwrap_or(0) << layout.rounds().shift;
         start[0] |= tables.start;
         self.player.draws.seek(self.player.stream, chunk);
-        let (mut to_start, mut active, mut idle) = (trials as usize, 0, 0);
-        while to_start + active > 0 {
-            let new = to_start.min(LANES - active);
-            self.lanes[active..active + new].fill(start);
-            let (all, staying) = (active + new, self.step(active + new));
-            self.record(all - staying)?;
-            (to_start, active, idle) = (to_start - new, staying, if staying == all { idle + 1 } else { 0 });
-            if idle > MOST_IDLE_PASSES {
-                (0..std::mem::take(&mut active)).try_for_each(|at| self.hand_over(self.lanes[at]))?;
-            }
+        let active = LANES.min(trials as usize);
+        let (mut pass, mut idle) = (Pass { start, to_start: trials as usize - active, active }, 0);
+        self.lanes.fill(start);
+        while pass.active > 0 {
+            let mut leavers = self.step(pass.active);
+            idle = if leavers == [0; LANES / 64] { idle + 1 } else { 0 };
+            leavers[0] |= u64::from(idle > MOST_IDLE_PASSES);
+            let done = self.turn_over(leavers, &mut pass)?;
+            self.record(done);
         }
         Ok(())
     }

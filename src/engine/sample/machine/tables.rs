@@ -1,6 +1,5 @@
 //! The alias table of each state, grown toward its likeliest futures as a Tunstall code is.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use indexmap::IndexMap;
@@ -35,25 +34,25 @@ impl Tables {
         let mut tables =
             Self { columns: Vec::new(), outcomes: Vec::new(), owners: Vec::new(), start: 0, end: 0, stride };
         let (mut states, mut moves) = (vec![0; graph.size()], Vec::new());
-        // How often a trial starts a step at each node. Earlier places come first, so this is known when it is needed.
-        let mut starts: Vec<Option<f64>> = vec![None; graph.size()];
-        let mut waiting = BinaryHeap::new();
+        // How often a trial starts a step at each node. The busiest come first, so most of this is known in time.
+        let (mut starts, mut waiting) = (vec![0.0; graph.size()], BinaryHeap::new());
         for node in (0..graph.size() as NodeId).filter(|node| *node <= END || graph.is_between_rounds(*node)) {
-            starts[node as usize] = Some(flow.visits.get(node as usize).map_or(0.0, |visits| visits[0]));
-            waiting.push(Reverse((0, node)));
+            starts[node as usize] = flow.visits.get(node as usize).map_or(0.0, |visits| visits[0]);
+            waiting.push((u64::MAX, node));
         }
-        while let Some(Reverse((_, node))) = waiting.pop() {
-            let (visits, first) = (starts[node as usize].unwrap_or(0.0), tables.columns.len());
+        while let Some((_, node)) = waiting.pop() {
+            if states[node as usize] != 0 {
+                continue;
+            }
+            let (visits, first) = (starts[node as usize], tables.columns.len());
             let room = (visits * (trials as f64 / DRAWS_FOR_AN_OUTCOME).min(OUTCOMES_FOR_A_VISIT)) as usize;
             let futures = grow(graph, layout, node, room.next_power_of_two().min(LARGEST_TABLE));
             graph.budget.spend(200 + 200 * futures.len()).ok()?;
             let mut outcomes = Vec::new();
             for (&(to, step), &chance) in futures.iter().filter(|(_, chance)| **chance > 0.0) {
-                if to != END && !graph.is_between_rounds(to) {
-                    if starts[to as usize].is_none() {
-                        waiting.push(Reverse((1 + graph.place(to), to)));
-                    }
-                    *starts[to as usize].get_or_insert(0.0) += visits * chance;
+                if states[to as usize] == 0 && to != END && !graph.is_between_rounds(to) {
+                    starts[to as usize] += visits * chance;
+                    waiting.push((starts[to as usize].to_bits(), to));
                 }
                 outcomes.push((moves.len() as u32, chance));
                 moves.push((node, to, step));

@@ -1,0 +1,271 @@
+//! Small random games, which between them use every part of the rules language.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+const DECLARATIONS: &str = r#"
+choice Kind = a, b, c
+choice Card from cards
+table hit[Kind, key: number] -> needed d4 from "hit.csv"
+table harm[roll: 1..4, Kind] -> dice from "harm.csv"
+table cards[Card] -> number from "cards.csv"
+deck pile from cards
+setting edge = 1
+stat health: 0..9 = 2
+stat kind: Kind = a
+stat skill = edge
+stat blow: dice = d2
+figure mood: -2..2 = 0
+figure marked = false each round
+side spirit: 0..2 = 1
+fight last: figure = nobody
+tally hits, points
+out when health == 0 or mood == -2
+
+rule hurt(by_whom, victim, amount: number) {
+    if amount <= 0 { return }
+    victim.health -= min(amount, victim.health)
+    by_whom.hits += 1
+}
+
+rule sign(x: number) -> number {
+    if x < 0 { return -1 }
+    min(x, 1)
+}
+"#;
+
+pub struct Inventor {
+    random: Xoshiro256PlusPlus,
+    /// Each roll that is written multiplies the states, so a game gets only so many.
+    rolls_left: u32,
+}
+
+impl Inventor {
+    pub fn new(seed: u64) -> Self {
+        Self { random: Xoshiro256PlusPlus::seed_from_u64(seed), rolls_left: 4 }
+    }
+
+    fn pick(&mut self, options: &[&str]) -> String {
+        options.choose(&mut self.random).unwrap().to_string()
+    }
+
+    /// Fills each `$x` of a pattern: `$n` is a number, `$f` a flag, `$s` steps, and so on.
+    fn fill(&mut self, patterns: &[&str], depth: u32) -> String {
+        let pattern = self.pick(patterns);
+        let mut parts = pattern.split('$');
+        let mut text = parts.next().unwrap().to_owned();
+        for part in parts {
+            let deeper = depth.saturating_sub(1);
+            text += &match &part[..1] {
+                "n" => self.number(deeper),
+                "f" => self.flag(deeper),
+                "s" => self.steps(deeper),
+                "w" => self.pick(&["me", "foe"]),
+                "k" => self.fill(&["a", "c", "$w.kind", "shift($w.kind, $w.mood)"], 0),
+                "g" => self.fill(&["standing", "enemies of $w", "allies of $w", "standing on $w.side"], 0),
+                "c" => self.pick(&["<", "<=", "==", "!=", ">=", ">"]),
+                "o" => self.fill(
+                    &[
+                        "it.health > 1",
+                        "it.kind == $w.kind",
+                        "it != $w and it.mood >= 0",
+                        "it.skill > 1 or it == $w",
+                        "not it.marked",
+                    ],
+                    0,
+                ),
+                _ => self.random.random_range(0..4).to_string(),
+            };
+            text += &part[1..];
+        }
+        text
+    }
+
+    fn may_roll(&mut self) -> bool {
+        let may = self.rolls_left > 0 && self.random.random_bool(0.3);
+        self.rolls_left -= u32::from(may);
+        may
+    }
+
+    fn number(&mut self, depth: u32) -> String {
+        let rolls = [
+            "d3",
+            "(d4 - 2)",
+            "2d2kh1",
+            "dF",
+            "roll($w.blow)",
+            "roll(harm[d4, $k])",
+            "die(1 + $w.health)",
+            "count(2d3 >= $n)",
+            "highest(pool(1 + min($w.health, 2), d3))",
+            "sum(pool(min($w.health, 2), d2))",
+            "d3rr1",
+        ];
+        let plain = [
+            "$d",
+            "$w.health",
+            "$w.mood",
+            "$w.skill",
+            "edge",
+            "round",
+            "$w.side.spirit",
+            "total",
+            "starting($w.health)",
+            "size(pile)",
+        ];
+        let built = [
+            "($n + $n)",
+            "($n - $n)",
+            "($n * $n)",
+            "($n / 2)",
+            "($n % 3)",
+            "($n / (1 + $w.health))",
+            "($n % (-1 - $w.health))",
+            "min($n, $n)",
+            "max($n, $n)",
+            "abs($n)",
+            "sign($n)",
+            "(if $f { $n } else { $n })",
+            "count($g)",
+            "count(it in $g where $o)",
+            "sum(it.health for it in $g)",
+            "(match $w.kind { a => $n, else => $n })",
+        ];
+        let patterns = if self.may_roll() {
+            &rolls[..]
+        } else if depth == 0 || self.random.random_bool(0.4) {
+            &plain[..]
+        } else {
+            &built
+        };
+        self.fill(patterns, depth)
+    }
+
+    fn flag(&mut self, depth: u32) -> String {
+        let plain = [
+            "$w.marked",
+            "($w is standing)",
+            "(last == $w)",
+            "($w.kind in [a, b])",
+            "($n $c $n)",
+            "($n $c $d)",
+            "(last is out)",
+        ];
+        let built = ["($f and $f)", "($f or $f)", "(not $f)", "any(it in $g where $o)"];
+        let rolls = ["meets(hit[$k, $n])", "meets(hit[$k, $w.health], $w.mood)"];
+        let patterns = if self.may_roll() {
+            &rolls[..]
+        } else if depth == 0 || self.random.random_bool(0.6) {
+            &plain[..]
+        } else {
+            &built
+        };
+        self.fill(patterns, depth)
+    }
+
+    fn steps(&mut self, depth: u32) -> String {
+        let plain = [
+            "hurt(me, foe, $n)",
+            "$w.points += clamp($n, 0, 3)",
+            "$w.points += clamp($n, 0, 2)",
+            "$w.mood = clamp($n, -2, 2)",
+            "$w.marked = $f",
+            "total = clamp(total + $n, -3, 3)",
+            "$w.side.spirit = clamp($n, 0, 2)",
+            "last = $w",
+            "$w.kind = $k",
+            "$w.health = min($w.health + 1, 2)",
+            "if $f { skip }",
+            "if $f { stop }",
+            "foe = first(it in $g where $o) else foe",
+        ];
+        let built = [
+            "if $f {\n$s\n}",
+            "if $f {\n$s\n} else {\n$s\n}",
+            "repeat clamp($n, 0, 2) {\n$s\n}",
+            "repeat 2 while $f {\n$s\n}",
+            "for foe in $g where foe.health > 1 or foe.kind == $k {\n$s\n}",
+            "for n in 1..$w.health {\n$w.points += n\n}",
+            "while total < 2 {\ntotal += 1\n$w.points += 1\n}",
+            "for foe in allies of me by lowest foe.health {\n$s\n}",
+        ];
+        let rolls = [
+            "if size(pile) == 0 { shuffle(pile) }\nif draw(pile) == high { hurt(me, foe, 1) }",
+            "while d2 == d2 { me.marked = true }",
+            "$w.points -= d2",
+        ];
+        let count = self.random.random_range(1..=2);
+        let mut step = |_| {
+            let patterns = if self.random.random_bool(0.3) && self.may_roll() {
+                &rolls[..]
+            } else if depth > 1 && self.random.random_bool(0.5) {
+                &built[..]
+            } else {
+                &plain
+            };
+            self.fill(patterns, depth)
+        };
+        (0..count).map(&mut step).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn rules(&mut self) -> String {
+        let order = self.pick(&["", "", " by highest me.health", " by lowest d2", " where me.mood < 2"]);
+        let foe = self.pick(&[
+            "first(enemies of me)",
+            "random(enemies of me)",
+            "first(it in enemies of me by lowest it.health)",
+        ]);
+        let attack = self
+            .fill(&["hurt(me, foe, harm[d4, me.kind])", "if meets(hit[foe.kind, me.skill]) { hurt(me, foe, 1) }"], 1);
+        let [before, after] = [3, 3].map(|depth| self.steps(depth));
+        format!(
+            "{DECLARATIONS}\nround {{\nfor me in standing{order} {{\nlet foe = {foe} else skip\nlet total = 0\n{before}\n{attack}\n{after}\n}}\n}}\n"
+        )
+    }
+
+    pub fn tables(&mut self) -> [(&'static str, String); 3] {
+        let mut rows = |labels: &[&str], cells: &[&str]| {
+            let row =
+                |label: &&str| format!("{label},{},{},{}\n", self.pick(cells), self.pick(cells), self.pick(cells));
+            labels.iter().map(row).collect::<String>()
+        };
+        [
+            (
+                "hit.csv",
+                format!("kind,0 or less,1,2+\n{}", rows(&["a", "b", "c"], &["1", "2", "3", "4", "5", "-", "2*3"])),
+            ),
+            ("harm.csv", format!("roll,a,b,c\n{}", rows(&["1", "2-3", "4"], &["0", "1", "2", "d2", "d3-1"]))),
+            ("cards.csv", "card,count\nlow,2\nnone,0\nhigh,1\n".to_owned()),
+        ]
+    }
+
+    /// Its head, and then a part for each unit.
+    pub fn scenario(&mut self) -> Vec<String> {
+        let head = self.fill(
+            &[
+                "rules = \"game.rules\"\nmax_rounds = 2\n[settings]\nedge = $d\n",
+                "rules = \"game.rules\"\nmax_rounds = 3\n",
+            ],
+            0,
+        );
+        let extras = [
+            "",
+            "",
+            "[sides.y]\nbreaks_at = 1\n",
+            "[sides.x]\nwins_at_limit = true\n",
+            "[[change]]\nround = 2\nset = { \"units.u0.kind\" = \"c\", \"settings.edge\" = $d }\n",
+        ];
+        let mut parts = vec![head + &self.fill(&extras, 0)];
+        let third = self.pick(&["x", "y", "z", "", ""]);
+        for (at, side) in ["x", "y", &third].into_iter().filter(|side| !side.is_empty()).enumerate() {
+            let count = if third.is_empty() && at == 1 { self.random.random_range(1..=2) } else { 1 };
+            let stats = self.fill(
+                &["kind = \"b\"\nskill = $d", "health = 3\nblow = \"d{0,2}\"", "health = 1\nkind = \"c\"", ""],
+                0,
+            );
+            parts.push(format!("[units.u{at}]\nside = \"{side}\"\ncount = {count}\n{stats}\n"));
+        }
+        parts
+    }
+}
