@@ -42,6 +42,9 @@ impl Command for Odds {
                     &[Diagnostic::new("`--set` cannot affect plain dice").hint("name a game with `--rules`")],
                 );
             }
+            if effort.prefer == Prefer::Sample {
+                console::warn(&[Diagnostic::new("plain dice are always worked out exactly, so nothing is sampled")]);
+            }
             let is_call = text
                 .text()
                 .split_once('(')

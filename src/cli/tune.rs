@@ -15,7 +15,7 @@ use crate::study::{Grid, Prefer};
 /// Which values give the balance that I want? Find the smallest change that does
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  simulate tune scenarios/sniper.toml --vary 'tables.sniper_hit[*,expert,*]+=-4..4' \\\n      --target blue.wins=0.45..0.55 --write tuned"
+    after_help = "Examples:\n  simulate tune scenarios/sniper.toml --vary 'tables.sniper_hit[*,expert,*]+=-6..6' \\\n      --target blue.wins=0.45..0.55 --write tuned"
 )]
 pub struct Tune {
     /// A .toml file

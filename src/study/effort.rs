@@ -9,9 +9,10 @@ use crate::source::{Diagnostic, Result, limits};
 /// `--precision` first looks at so many trials, and then at a quarter more each time.
 const FIRST_CHECKPOINT: u64 = 1_000;
 /// Up to so many answers each get the scenario's trials, and the whole of a cheap solution's work.
-const FULL_SAMPLES: u64 = 10;
-const FULL_SOLUTIONS: u64 = 50;
+const FULL_SAMPLES: u64 = 5;
+const FULL_SOLUTIONS: u64 = 20;
 const FEWEST_SHARED: u64 = 20_000;
+const LEAST_SHARED_WORK: u64 = 10_000_000;
 /// A scenario with fewer rounds than this may well be meant to end undecided.
 const LONG_FIGHT: i64 = 10;
 
@@ -45,20 +46,25 @@ impl Progress for () {}
 
 impl Effort {
     pub fn bind(self, scenario: &Scenario) -> Result<Fight> {
-        Fight::bind(scenario, if self.path == Some(Path::Walk) { Style::LITERAL } else { Style::FAST })
+        let fast = Fight::bind(scenario, Style::FAST)?;
+        if self.path != Some(Path::Walk) {
+            return Ok(fast);
+        }
+        // Only folding shows which inputs cannot matter.
+        Ok(Fight { warnings: fast.warnings, can_be_won: fast.can_be_won, ..Fight::bind(scenario, Style::LITERAL)? })
     }
 
     /// The trials of a run whose size is fixed beforehand. For a precision, those that an even chance needs.
     pub fn size(self, scenario: &Scenario) -> u64 {
         match self.precision {
             Some(precision) => ((0.9604 / (precision * precision)).ceil() as u64).min(self.cap()),
-            None => self.trials.unwrap_or(self.share(scenario.trials, FULL_SAMPLES)),
+            None => self.trials.unwrap_or(self.share(scenario.trials, FULL_SAMPLES).max(scenario.trials.min(FEWEST_SHARED))),
         }
     }
 
-    /// One answer's part of `full` whole ones, and at least a tenth of one.
+    /// One answer's part of `full` whole ones.
     fn share(self, whole: u64, full: u64) -> u64 {
-        (whole * full / self.shared_by.max(full)).max(whole / 10).max(whole.min(FEWEST_SHARED))
+        whole * full / self.shared_by.max(full)
     }
 
     fn cap(self) -> u64 {
@@ -68,7 +74,7 @@ impl Effort {
     pub fn budget(self) -> Option<Budget> {
         match self.prefer {
             Prefer::Exact => Some(Budget::MOST),
-            Prefer::Either => Some(Budget::of(self.share(Budget::CHEAP.work, FULL_SOLUTIONS))),
+            Prefer::Either => Some(Budget::of(self.share(Budget::CHEAP.work, FULL_SOLUTIONS).max(LEAST_SHARED_WORK))),
             Prefer::Sample => None,
         }
     }

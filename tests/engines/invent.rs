@@ -137,7 +137,7 @@ impl Inventor {
         } else if depth == 0 || self.random.random_bool(0.4) {
             &plain[..]
         } else {
-            &built
+            &built[..]
         };
         self.fill(patterns, depth)
     }
@@ -159,7 +159,7 @@ impl Inventor {
         } else if depth == 0 || self.random.random_bool(0.6) {
             &plain[..]
         } else {
-            &built
+            &built[..]
         };
         self.fill(patterns, depth)
     }
@@ -202,7 +202,7 @@ impl Inventor {
             } else if depth > 1 && self.random.random_bool(0.5) {
                 &built[..]
             } else {
-                &plain
+                &plain[..]
             };
             self.fill(patterns, depth)
         };

@@ -208,8 +208,8 @@ fn a_chart_is_written_only_with_out() {
 }
 
 #[test]
-fn plain_dice_are_sampled_when_that_is_asked_for() {
-    let report = Desk::new().json(&["odds", "3d6", "--sample", "--trials", "4000"]);
-    assert_eq!(report["method"], "sample");
-    assert_eq!(disagreement(&report, &odds("3d6")), None);
+fn plain_dice_stay_exact_and_say_so_when_a_sample_is_asked_for() {
+    let ran = Desk::new().run(&["odds", "3d6", "--sample", "--json"]).expect(0);
+    assert!(ran.err.contains("always worked out exactly"), "{}", ran.err);
+    assert_eq!(disagreement(&ran.json(), &odds("3d6")), None);
 }

@@ -3,6 +3,7 @@
 // Each test program uses its own part of this.
 #![allow(dead_code)]
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -97,6 +98,18 @@ impl Desk {
 
     pub fn run(&self, words: &[&str]) -> Ran {
         self.command(words).output().unwrap().into()
+    }
+
+    /// Runs a command from a shell, after a line such as `ulimit -v 2000000`.
+    pub fn run_after(&self, line: &str, words: &[&str]) -> Ran {
+        let script = format!("{line}; exec \"$0\" \"$@\"");
+        Command::new("sh").args(["-c", &script, BINARY]).args(words).current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    /// Every file in a folder, with its bytes.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let files = fs::read_dir(self.path(folder)).unwrap().flatten().filter(|entry| entry.path().is_file());
+        files.map(|file| (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap())).collect()
     }
 
     /// What a command that has to succeed prints with `--json`.

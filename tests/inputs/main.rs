@@ -5,6 +5,14 @@ mod harness;
 
 mod arrangements;
 mod cells;
+mod command;
+mod fuzz;
+mod limits;
+mod mistakes;
+mod names;
+#[cfg(unix)]
+mod safety;
+mod typing;
 mod reading;
 mod samples;
 mod saving;

@@ -101,7 +101,7 @@ impl Flow {
             graph.budget.spend(30 + 4 * ways)?;
             if let Pruning::Negligible { .. } = pruning {
                 // A replay that could not be afforded is given up before it is begun.
-                self.replay_work += (graph.fight.series.len() / 2 * LEAST_WORK * (ways + 1)) as u64;
+                self.replay_work += (graph.fight.series.len() * LEAST_WORK * (ways + 1)) as u64;
                 graph.budget.work.checked_sub(self.replay_work).ok_or(Stop::Spent)?;
             }
         }

@@ -37,7 +37,12 @@ pub fn compare(comparison: &Comparison, asked: &[String]) -> Report {
         ..Report::default()
     };
     report.add_list("What was changed", comparison.edits.iter().map(ToString::to_string).collect());
-    report.add(Block::Chart(endings_chart(before, after)));
+    let note = match &comparison.edits[..] {
+        [] => String::new(),
+        [only] => format!("Changed: {only}."),
+        [first, rest @ ..] => format!("Changed: {first}, and {} more.", rest.len()),
+    };
+    report.add(Block::Chart(Chart { note, ..endings_chart(before, after) }));
     let endings = before.cast.endings();
     let is_news = |it: &&Difference| {
         it.is_real || asked.contains(&it.metric) || endings[..before.cast.sides.len()].contains(&it.metric)
@@ -106,7 +111,8 @@ const SHADES: [(&str, Colour); 2] = [("before", Colour::GREY), ("after", Colour:
 fn endings_chart(before: &Outcome, after: &Outcome) -> Chart {
     let endings: indexmap::IndexSet<String> =
         after.cast.sides.iter().map(|side| format!("{side}.wins")).chain(before.cast.endings()).collect();
-    let bars = endings.iter().flat_map(|name| {
+    let happens = |name: &&String| name.ends_with(".wins") || [before, after].iter().any(|it| it.metrics.get(*name).is_some_and(|it| it.mean() > 0.0));
+    let bars = endings.iter().filter(happens).flat_map(|name| {
         let both = [before, after].into_iter().zip(SHADES);
         both.filter_map(move |(outcome, (side, colour))| {
             Some(bar(format!("{}, {side}", ending_label(name)), outcome.metrics.get(name)?.into(), colour))

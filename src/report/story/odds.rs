@@ -5,7 +5,7 @@ use serde_json::json;
 use super::spread::{self, Bins, span_label};
 use super::{bar, method_of};
 use crate::fight::VALUE;
-use crate::outcome::document;
+use crate::outcome::{Method, document};
 use crate::report::chart::{Axis, Bars, Chart, Colour, Plot};
 use crate::report::csv::Sheet;
 use crate::report::number::exact;
@@ -13,7 +13,7 @@ use crate::report::{Block, Grid, Reading, Report, terminal};
 use crate::stats::Estimate;
 use crate::study::odds::Odds;
 
-/// A longer list loses its rarest ends, and then has its values grouped.
+/// A longer list, or one without an end, loses its rarest ends, and then has its values grouped.
 const MOST_ROWS: usize = 60;
 const RARE: f64 = 0.000_05;
 
@@ -104,7 +104,7 @@ pub fn odds(odds: &Odds) -> Report {
 /// The first and the last value of each row.
 fn rows(odds: &Odds) -> Vec<(i64, i64)> {
     let distribution = &odds.metric.distribution;
-    let is_short = distribution.points().len() <= MOST_ROWS || odds.labels.is_some();
+    let is_short = distribution.points().len() <= MOST_ROWS && odds.method == (Method::Exact { cut: 0.0 }) || distribution.points().len() <= 2 || odds.labels.is_some();
     let (low, high) = if is_short {
         (distribution.min(), distribution.max())
     } else {

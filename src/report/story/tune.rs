@@ -79,6 +79,7 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
     let legend = vec![("within the target".to_owned(), Colour::series(2)), ("tried".to_owned(), Colour::series(0))];
     report.add(Block::Chart(Chart {
         legend,
+        note: report.finding.clone(),
         ..Chart::new("tune", format!("{name}: the values that were tried"), panels)
     }));
     report.add_to(Shown::OnPage, Block::Heading("Every candidate, from the smallest change up".to_owned()));

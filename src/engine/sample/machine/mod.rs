@@ -46,6 +46,7 @@ impl<'a> Machine<'a> {
             2 => Box::new(run::Runner::<2>::new(self, player)),
             3 => Box::new(run::Runner::<3>::new(self, player)),
             4 => Box::new(run::Runner::<4>::new(self, player)),
+            5 => Box::new(run::Runner::<5>::new(self, player)),
             _ => Box::new(run::Runner::<{ layout::MOST_WORDS }>::new(self, player)),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::layout::{COLUMN_BITS, LEAVES, SHIFT_BITS, STATE};
-use crate::engine::exact::END;
+use crate::engine::exact::{END, START};
 use crate::engine::interpret::Stumble;
 use crate::engine::sample::Worker;
 use crate::engine::sample::player::Player;
@@ -35,11 +35,6 @@ fn first_column(word: u64) -> usize {
 }
 
 #[inline(always)]
-fn add<const W: usize>(a: [u64; W], b: &[u64; W]) -> [u64; W] {
-    std::array::from_fn(|word| a[word].wrapping_add(b[word]))
-}
-
-#[inline(always)]
 fn has_any<const W: usize>(words: &[u64; W], mask: &[u64; W]) -> bool {
     (0..W).fold(0, |any, word| any | words[word] & mask[word]) != 0
 }
@@ -59,7 +54,7 @@ impl<'a, const W: usize> Runner<'a, W> {
     /// No store here goes to a place that rests on a draw, so the processor can work on many lanes at once.
     #[inline(never)]
     fn step(&mut self, active: usize) -> [u64; LANES / 64] {
-        let (columns, outcomes) = (&self.machine.tables.columns[..], self.machine.tables.outcomes.as_chunks::<W>().0);
+        let (columns, follow) = (&self.machine.tables.columns[..], self.machine.tables.follower());
         let (mut leaving, mut drawn, mut leavers) = (self.guards(), [0; LANES], [0; LANES / 64]);
         leaving[0] |= LEAVES;
         let lanes = &mut self.lanes[..active];
@@ -69,7 +64,7 @@ impl<'a, const W: usize> Runner<'a, W> {
         self.player.draws.next += active;
         for ((leavers, lanes), drawn) in leavers.iter_mut().zip(lanes.chunks_mut(64)).zip(drawn.chunks(64)) {
             *leavers = lanes.iter_mut().zip(drawn).rev().fold(0, |bits, (lane, drawn)| {
-                *lane = add(*lane, &outcomes[*drawn as usize]);
+                *lane = follow(*lane, *drawn);
                 2 * bits + u64::from(has_any(lane, &leaving))
             });
         }
@@ -80,7 +75,7 @@ impl<'a, const W: usize> Runner<'a, W> {
     #[inline(never)]
     fn turn_over(&mut self, leavers: [u64; LANES / 64], pass: &mut Pass<W>) -> Result<usize, Stumble> {
         let (mut count, mut unusual, mut end) = (0, self.overflows(), [0; W]);
-        (unusual[0], end[0]) = (unusual[0] | STATE, self.machine.tables.end);
+        (unusual[0], end[0]) = (unusual[0] | STATE, self.machine.tables.state(END));
         let Pass { start, mut to_start, mut active } = *pass;
         for (block, mut bits) in leavers.into_iter().enumerate().rev() {
             while let Some(bit) = bits.checked_ilog2() {
@@ -117,7 +112,7 @@ impl<'a, const W: usize> Runner<'a, W> {
         let (tables, is_at_limit) =
             (&self.machine.tables, !has_any(&lane, &self.overflows()) && has_any(&lane, &self.guards()));
         match tables.owners[first_column(lane[0])].1.filter(|_| is_at_limit) {
-            Some(last) => Ok(Some(add(lane, &tables.outcomes.as_chunks::<W>().0[last as usize]))),
+            Some(last) => Ok(Some(tables.follower()(lane, last))),
             None => self.hand_over(lane).map(|()| None),
         }
     }
@@ -149,7 +144,7 @@ impl<const W: usize> Worker for Runner<'_, W> {
         let Machine { layout, tables, .. } = self.machine;
         let mut start = [0; W];
         start[layout.rounds().word] = layout.first_round.unwrap_or(0) << layout.rounds().shift;
-        start[0] |= tables.start;
+        start[0] |= tables.state(START);
         self.player.draws.seek(self.player.stream, chunk);
         let active = LANES.min(trials as usize);
         let (mut pass, mut idle) = (Pass { start, to_start: trials as usize - active, active }, 0);

@@ -2,10 +2,10 @@
 
 use std::collections::BinaryHeap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::layout::{COLUMN_BITS, LEAVES, Layout, Packed, SHIFT_BITS};
+use super::layout::{COLUMN_BITS, LEAVES, Layout, Packed, SHIFT_BITS, STATE};
 use crate::engine::exact::{END, Flow, Graph, NodeId, START};
 use crate::engine::sample::alias::{self, Column};
 
@@ -15,25 +15,25 @@ const DRAWS_FOR_AN_OUTCOME: f64 = 400.0;
 const OUTCOMES_FOR_A_VISIT: f64 = 8_192.0;
 const LARGEST_TABLE: usize = 2_048;
 
+/// An outcome is a node in its low bits and a step in the others. Far fewer steps than outcomes differ, so they stay in the cache.
 pub struct Tables {
     pub columns: Vec<Column>,
-    /// What each outcome adds to a trial's words, with its change of state. [`Tables::stride`] words each.
-    pub outcomes: Vec<u64>,
+    /// Each node as the state of a trial. Their number is a power of two.
+    pub states: Vec<u32>,
+    /// What each step adds to a trial's words, [`Layout::words`] each.
+    pub steps: Vec<u64>,
     /// For each column that starts a table, its node, and the outcome that ends the fight there at the limit of rounds.
     pub owners: Vec<(NodeId, Option<u32>)>,
-    pub start: u64,
-    pub end: u64,
-    stride: usize,
 }
 
 type Futures = IndexMap<(NodeId, Packed), f64, FxBuildHasher>;
 
 impl Tables {
     pub fn new(graph: &mut Graph, layout: &Layout, flow: &Flow, trials: u64) -> Option<Self> {
-        let stride = if layout.words <= 4 { layout.words } else { super::layout::MOST_WORDS };
-        let mut tables =
-            Self { columns: Vec::new(), outcomes: Vec::new(), owners: Vec::new(), start: 0, end: 0, stride };
-        let (mut states, mut moves) = (vec![0; graph.size()], Vec::new());
+        let (mut columns, mut owners) = (Vec::new(), Vec::new());
+        let (mut states, mut steps) = (vec![0; graph.size().next_power_of_two()], IndexSet::<_, FxBuildHasher>::default());
+        let nodes = states.len() as u32;
+        let mut outcome = |to: NodeId, step: Packed| (steps.insert_full(step).0 as u32).checked_mul(nodes).map(|high| high | to);
         // How often a trial starts a step at each node. The busiest come first, so most of this is known in time.
         let (mut starts, mut waiting) = (vec![0.0; graph.size()], BinaryHeap::new());
         for node in (0..graph.size() as NodeId).filter(|node| *node <= END || graph.is_between_rounds(*node)) {
@@ -44,8 +44,8 @@ impl Tables {
             if states[node as usize] != 0 {
                 continue;
             }
-            let (visits, first) = (starts[node as usize], tables.columns.len());
-            let room = (visits * (trials as f64 / DRAWS_FOR_AN_OUTCOME).min(OUTCOMES_FOR_A_VISIT)) as usize;
+            let (visits, first) = (starts[node as usize], columns.len());
+            let ev=|n:&str,d:f64| std::env::var(n).ok().and_then(|v|v.parse().ok()).unwrap_or(d); let room = ((visits * (trials as f64 / ev("DR",DRAWS_FOR_AN_OUTCOME)).min(ev("OV",OUTCOMES_FOR_A_VISIT))) as usize).min(ev("LT",2048.0) as usize);
             let futures = grow(graph, layout, node, room.next_power_of_two().min(LARGEST_TABLE));
             graph.budget.spend(200 + 200 * futures.len()).ok()?;
             let mut outcomes = Vec::new();
@@ -54,28 +54,33 @@ impl Tables {
                     starts[to as usize] += visits * chance;
                     waiting.push((starts[to as usize].to_bits(), to));
                 }
-                outcomes.push((moves.len() as u32, chance));
-                moves.push((node, to, step));
+                outcomes.push((outcome(to, step)?, chance));
             }
-            let shift =
-                alias::add_table(&mut tables.columns, if outcomes.is_empty() { &[(0, 1.0)] } else { &outcomes });
-            states[node as usize] =
-                (first as u64) << SHIFT_BITS | u64::from(shift) | if outcomes.is_empty() { LEAVES } else { 0 };
-            let last_move = graph.edges(node, true).iter().find(|edge| edge.to == END).map(|edge| {
-                moves.push((node, END, layout.steps[edge.tallies as usize]));
-                moves.len() as u32 - 1
-            });
-            tables.owners.resize(tables.columns.len(), (node, last_move));
-            if tables.columns.len() > 1 << COLUMN_BITS {
+            let shift = alias::add_table(&mut columns, if outcomes.is_empty() { &[(0, 1.0)] } else { &outcomes });
+            states[node as usize] = (first as u32) << SHIFT_BITS | shift | if outcomes.is_empty() { LEAVES as u32 } else { 0 };
+            let last_edge = graph.edges(node, true).iter().find(|edge| edge.to == END);
+            owners.resize(columns.len(), (node, last_edge.and_then(|edge| outcome(END, layout.steps[edge.tallies as usize]))));
+            if columns.len() > 1 << COLUMN_BITS {
                 return None;
             }
         }
-        for (from, to, mut step) in moves {
-            step[0] = step[0].wrapping_add(states[to as usize]).wrapping_sub(states[from as usize]);
-            tables.outcomes.extend(&step[..tables.stride]);
+        let steps = steps.iter().flat_map(|step| &step[..layout.words]).copied().collect();
+        (u64::from(states[START as usize]) & LEAVES == 0).then_some(Self { columns, states, steps, owners })
+    }
+
+    pub fn state(&self, node: NodeId) -> u64 {
+        self.states[node as usize].into()
+    }
+
+    /// A trial's words after an outcome.
+    #[inline(always)]
+    pub fn follower<const W: usize>(&self) -> impl Fn([u64; W], u32) -> [u64; W] {
+        let (states, steps, node_bits) = (&self.states[..], self.steps.as_chunks::<W>().0, self.states.len().ilog2());
+        move |mut lane, outcome| {
+            lane[0] = lane[0] & !STATE | u64::from(states[outcome as usize & (states.len() - 1)]);
+            let step = &steps[(outcome >> node_bits) as usize];
+            std::array::from_fn(|word| lane[word].wrapping_add(step[word]))
         }
-        (tables.start, tables.end) = (states[START as usize], states[END as usize]);
-        (tables.start & LEAVES == 0).then_some(tables)
     }
 }
 

@@ -1,0 +1,94 @@
+//! However a run ends, what was there before is whole.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use crate::harness::{Desk, Ran};
+
+const RUN: [&str; 3] = ["fight.toml", "--out", "out"];
+
+/// A desk with a report already in `out`.
+fn desk() -> Desk {
+    let desk = Desk::with(&[("fight.toml", "rules = 'firefight'\ntrials = 2000\n[units.a]\n[units.b]\n")]);
+    desk.run(&RUN).expect(0);
+    desk
+}
+
+/// Signals a run that would take hours, once its warning shows that it has begun.
+fn stopped_by(signal: &str) -> Ran {
+    let desk = desk();
+    let before = desk.files("out");
+    let endless = [&RUN[..], &["--trials", "1e12", "--set", "tables.sniper_hit[*,*,*]=2"]].concat();
+    let mut child = desk.command(&endless).stderr(Stdio::piped()).spawn().unwrap();
+    child.stderr.as_mut().unwrap().read_exact(&mut [0; 8]).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    let ran = child.wait_with_output().unwrap().into();
+    let mut after = desk.files("out");
+    after.retain(|name, _| signal == "INT" || !name.starts_with(".unfinished"));
+    assert!(after == before);
+    ran
+}
+
+#[test]
+fn ctrl_c_stops_a_long_run_and_leaves_the_old_report() {
+    stopped_by("INT").expect(130);
+}
+
+#[test]
+fn a_kill_leaves_the_old_report() {
+    assert_eq!(stopped_by("KILL").status, None);
+}
+
+#[test]
+fn a_disk_that_fills_up_leaves_every_old_file_and_no_unfinished_one() {
+    let desk = desk();
+    let before = desk.files("out");
+    // No file may pass 8 kB: the first ones fit, and the charts do not.
+    let ran = desk.run_after("trap '' XFSZ; ulimit -f 16", &[&RUN[..], &["--seed", "2"]].concat()).expect(2);
+    assert!(ran.err.contains("cannot write `out/"), "{}", ran.err);
+    assert!(desk.files("out") == before);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let desk = desk();
+    for words in [&["odds", "100d20", "--json"][..], &["trace", "fight.toml"], &["completions", "bash"], &["--help"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = Ran::from(desk.command(words).stdout(writer).output().unwrap()).expect(0);
+        assert_eq!(ran.err, "");
+    }
+}
+
+#[test]
+fn an_unwritable_folder_is_reported_before_the_trials_start() {
+    desk().refuses(&["fight.toml", "--trials", "1e12", "--out", "fight.toml/out"], &["cannot write `fight.toml/out`"]);
+}
+
+#[test]
+fn an_old_chart_goes_and_the_designers_own_files_stay() {
+    let desk = desk();
+    desk.run(&["sweep", "fight.toml", "--vary", "units.a.health=1..2", "--out", "out"]).expect(0);
+    desk.write("out/kept for the rulebook.png", &desk.files("out")["damage.png"]);
+    desk.write("out/wounds.png", "the designer's own");
+    desk.run(&[&RUN[..], &["--set", "rules=minimal"]].concat()).expect(0);
+    let files = desk.files("out");
+    assert!(!files.contains_key("damage.png") && !files.contains_key("kills.png"));
+    for name in ["hits.png", "sweep.png", "kept for the rulebook.png", "wounds.png"] {
+        assert!(files.contains_key(name), "{name} is gone");
+    }
+}
+
+#[test]
+fn new_refuses_a_folder_that_holds_anything() {
+    let desk = Desk::with(&[("game/notes.txt", "mine")]);
+    desk.refuses(&["new", "game"], &["game", "empty"]);
+    assert_eq!(desk.files("game").len(), 1);
+}
+
+#[test]
+fn two_scenarios_with_one_stem_are_refused() {
+    let desk = desk();
+    desk.write("other/Fight.toml", desk.read("fight.toml"));
+    desk.refuses(&["fight.toml", "other/Fight.toml"], &["same stem"]);
+}
