@@ -87,7 +87,7 @@ impl Fight {
         let (mut warnings, stalemate) =
             (warning::of_inputs(&muster, &bound.findings), warning::nobody_can_win(&muster, &bound.findings));
         let can_be_won = stalemate.is_none();
-        warnings.extend(stalemate);
+        warnings.extend(warning::sides_that_start_out(&muster, &bound.findings).into_iter().chain(stalemate));
         let fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
         scenario
             .expectations

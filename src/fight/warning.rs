@@ -40,6 +40,20 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
     warnings
 }
 
+/// One unit that is out may be meant, as a reserve or a casualty. A whole side ends the fight before it begins.
+pub(super) fn sides_that_start_out(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
+    let conditions: Vec<String> = muster.rules.program.out.iter().map(|out| format!("`{}`", out.span.text())).collect();
+    let warning = |(side, name): (usize, &String)| {
+        let (first, _) = muster.cast.units_on(side).next()?;
+        muster.cast.units_on(side).all(|(unit, _)| findings.start_out.contains(&unit)).then(|| {
+            Diagnostic::new(format!("`{name}` is out before the fight begins"))
+                .at(&muster.unit_spans[first])
+                .hint(format!("its stats already make {} true", conditions.join(" or ")))
+        })
+    };
+    muster.cast.sides.iter().enumerate().filter_map(warning).collect()
+}
+
 pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Diagnostic> {
     let cast = &muster.cast;
     let can_lose = |side: usize| {

@@ -55,9 +55,12 @@ impl Scenario {
         for (name, edit) in &self.edits {
             let table = rules.table(name)?;
             let (cells, made_impossible) = Arc::make_mut(&mut rules.tables[table]).apply(edit)?;
-            if made_impossible > 0 {
-                let message = format!("this makes {} impossible to meet", names::counted(made_impossible, "cell"));
-                rules.warnings.push(Diagnostic::new(message).at(&edit.span));
+            if let Some(first) = made_impossible.first() {
+                let message =
+                    format!("this makes {} impossible to meet", names::counted(made_impossible.len(), "cell"));
+                let table = &rules.tables[table];
+                let example = format!("{} now needs {}", table.cell_name(*first), table.text(*first));
+                rules.warnings.push(Diagnostic::new(message).at(&edit.span).hint(example));
             }
             rules.edited.push((edit.span.clone(), table, cells));
         }

@@ -58,7 +58,9 @@ impl Effort {
     pub fn size(self, scenario: &Scenario) -> u64 {
         match self.precision {
             Some(precision) => ((0.9604 / (precision * precision)).ceil() as u64).min(self.cap()),
-            None => self.trials.unwrap_or(self.share(scenario.trials, FULL_SAMPLES).max(scenario.trials.min(FEWEST_SHARED))),
+            None => {
+                self.trials.unwrap_or(self.share(scenario.trials, FULL_SAMPLES).max(scenario.trials.min(FEWEST_SHARED)))
+            }
         }
     }
 

@@ -31,10 +31,10 @@ impl Table {
         Ok((0..self.cells.len()).filter(matches).collect())
     }
 
-    /// Makes the edit. Gives the cells that it named, and how many of them could be met before and no longer can.
-    pub fn apply(&mut self, edit: &Edit) -> Result<(Vec<usize>, usize)> {
+    /// Makes the edit. Gives the cells that it named, and those of them that could be met before and no longer can.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(Vec<usize>, Vec<usize>)> {
         let cells = self.matching(&edit.pattern).map_err(|error| error.at(&edit.span))?;
-        let mut made_impossible = 0;
+        let mut made_impossible = Vec::new();
         for &cell in &cells {
             let (kind, old) = (self.kind(cell), &self.cells[cell].value);
             let new = match edit.adds {
@@ -43,7 +43,7 @@ impl Table {
             };
             let new = new.map_err(|error| error.moved_to(&edit.value))?;
             let impossible = |value: &Value| kind.is_chance() && kind.worth(value) == Some(0.0);
-            made_impossible += usize::from(edit.adds.is_some() && impossible(&new) && !impossible(old));
+            made_impossible.extend((edit.adds.is_some() && impossible(&new) && !impossible(old)).then_some(cell));
             self.cells[cell].value = new;
         }
         Ok((cells, made_impossible))

@@ -77,6 +77,13 @@ impl Table {
         self.kind(cell).worth(&self.cells[cell].value)
     }
 
+    /// What the cell would hold one step up. A label in a row of facts, such as a weapon's chart, has no next one.
+    pub fn stepped_up(&self, cell: usize) -> Option<String> {
+        let kind = self.kind(cell);
+        let is_ordered = self.kinds.len() == 1 || !matches!(kind, CellKind::Code(..));
+        kind.step_up(&self.cells[cell].value).filter(|_| is_ordered).map(|value| kind.text(&value))
+    }
+
     /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
     pub fn cell_name(&self, cell: usize) -> String {
         format!("{}[{}]", self.name, self.frame.labels(cell).join(","))

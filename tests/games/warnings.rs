@@ -108,3 +108,12 @@ fn no_shipped_scenario_gets_a_warning() {
         assert!(!err.contains("warning"), "{err}");
     }
 }
+
+#[test]
+fn a_side_that_is_out_from_the_start_gets_a_warning() {
+    let rules = "stat health: 0.. = 1\nout when health == 0\nround { for me in standing { me.health -= d2 - 1 } }\n";
+    let scenario = "rules = 'game.rules'\n[units.a]\n[units.b]\nhealth = 0\n";
+    let ran = Desk::with(&[("game.rules", rules), ("fight.toml", scenario)]).run(&["fight.toml", "--json"]).expect(0);
+    assert_says(&ran.err, &["`b` is out before the fight begins", "`health == 0`"]);
+    assert!(!ran.err.contains("`a` is out"), "{}", ran.err);
+}

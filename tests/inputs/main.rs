@@ -10,12 +10,12 @@ mod fuzz;
 mod limits;
 mod mistakes;
 mod names;
+mod reading;
 #[cfg(unix)]
 mod safety;
-mod typing;
-mod reading;
 mod samples;
 mod saving;
 mod surroundings;
 mod text_files;
+mod typing;
 mod workbooks;

@@ -16,7 +16,11 @@ max = 0
 
 fn desk() -> Desk {
     let rules = std::fs::read_to_string(crate::harness::project("rules/minimal/minimal.rules")).unwrap();
-    Desk::with(&[("fight.toml", FIGHT), ("own.rules", &rules), ("to_hit.csv", "armour,needed\nlight,4\n=1+1,5\n@A1,6\n")])
+    Desk::with(&[
+        ("fight.toml", FIGHT),
+        ("own.rules", &rules),
+        ("to_hit.csv", "armour,needed\nlight,4\n=1+1,5\n@A1,6\n"),
+    ])
 }
 
 fn run_every_report(desk: &Desk) {

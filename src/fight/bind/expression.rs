@@ -120,7 +120,8 @@ impl<'a> Binder<'a> {
 
     fn add_to_tally(&mut self, tally: usize, figure: &'a Expr, amount: &'a Expr) -> Option<Value> {
         let (figure, span, amount) = (self.present(figure)?, &amount.span, self.expr(amount)?);
-        let too_large = || Cause::Range("the amount that is added to a tally".to_owned(), TALLY_AMOUNTS.to_string());
+        let name = &self.program.tallies[tally];
+        let too_large = || Cause::Range(format!("the amount that is added to the tally `{name}`"), TALLY_AMOUNTS.to_string());
         let amount = self.within(amount, TALLY_AMOUNTS, span, too_large)?;
         self.tell(Note::Tally(tally), &[&figure, &amount]);
         let counter = self

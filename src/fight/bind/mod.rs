@@ -59,6 +59,8 @@ pub struct Findings {
     pub tallied: Vec<bool>,
     /// For each unit, whether its figures can be out.
     pub can_fall: Vec<bool>,
+    /// The units that are out before the first round.
+    pub start_out: Vec<usize>,
 }
 
 /// What one pass hands to the next.
@@ -161,6 +163,7 @@ impl<'a> Binder<'a> {
             readable,
             tallied: vec![false; counters.count],
             can_fall: Vec::new(),
+            start_out: Vec::new(),
         };
         Self {
             muster,

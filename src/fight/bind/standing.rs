@@ -18,6 +18,7 @@ impl<'a> Binder<'a> {
         for (at, unit) in self.cast.units.iter().enumerate() {
             let stands = 1 - self.settle(unit.figures.start, |binder| binder.is_out(&binder.program.out))?;
             self.learned.ranges.add(Place::Standing(at), Known::only(stands), None);
+            self.findings.start_out.extend((stands == 0).then_some(at));
             unit.figures.clone().for_each(|figure| words[figure / WORD] |= stands << (figure % WORD));
         }
         Some(words)

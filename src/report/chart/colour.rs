@@ -36,10 +36,11 @@ impl Colour {
         Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
     }
 
-    /// What can be read on it.
+    /// Whichever of white and black has the greater contrast with it, by the luminance of WCAG.
     pub fn ink(self) -> Self {
-        let lightness = 0.299 * f64::from(self.0) + 0.587 * f64::from(self.1) + 0.114 * f64::from(self.2);
-        if lightness < 128.0 { Self::PAPER } else { Self::INK }
+        let linear = |part: u8| ((f64::from(part) / 255.0 + 0.055) / 1.055).powf(2.4);
+        let luminance = 0.2126 * linear(self.0) + 0.7152 * linear(self.1) + 0.0722 * linear(self.2);
+        if luminance < 0.18 { Self::PAPER } else { Self(0, 0, 0) }
     }
 }
 

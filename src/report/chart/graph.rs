@@ -15,8 +15,18 @@ pub struct Graph {
     pub curves: Vec<Curve>,
     /// The room along `x` that the columns at one value share. Without it, the curves are lines.
     pub column_room: Option<f64>,
-    /// A range of `y` to shade.
-    pub goal: Option<Interval>,
+    pub goal: Option<Goal>,
+}
+
+/// A range of `y` to shade, and the point that was chosen for it.
+pub struct Goal {
+    pub range: Interval,
+    pub chosen: Option<Spot>,
+}
+
+impl Goal {
+    pub const BAND: Colour = Colour::SERIES[2];
+    pub const MARK: Colour = Colour::SERIES[1];
 }
 
 pub struct Curve {
@@ -38,10 +48,10 @@ impl Graph {
         let (across, up) = ((labels + 30.0, width - 12.0), (height - 46.0, 10.0));
         let spot = |x: f64, y: f64| (self.x.place(x, across), self.y.place(y, up));
         self.draw_axes(pen, across, up);
-        if let Some(Interval { low, high }) = self.goal {
+        if let Some(Goal { range: Interval { low, high }, .. }) = self.goal {
             pen.band(
                 &[spot(self.x.low, low), spot(self.x.high, low), spot(self.x.high, high), spot(self.x.low, high)],
-                Colour::series(2),
+                Goal::BAND,
             );
         }
         for (number, Curve { colour, points }) in self.curves.iter().enumerate() {
@@ -67,6 +77,9 @@ impl Graph {
             edge(|point| point.y)
                 .filter(|_| points.len() <= MOST_DOTS)
                 .for_each(|centre| pen.dot(centre, 3.0, *colour));
+        }
+        if let Some(Goal { chosen: Some((x, y)), .. }) = self.goal {
+            pen.dot(spot(x, y), 6.0, Goal::MARK);
         }
         self.add_tips(pen, across, up);
     }

@@ -12,7 +12,7 @@ mod picture;
 pub use axis::Axis;
 pub use bars::{Bar, Bars};
 pub use colour::Colour;
-pub use graph::{Curve, Graph, Point};
+pub use graph::{Curve, Goal, Graph, Point};
 pub use heat::{Heat, Patch};
 pub use letters::wrap;
 use plotters::prelude::DrawingBackend;

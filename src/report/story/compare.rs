@@ -111,7 +111,10 @@ const SHADES: [(&str, Colour); 2] = [("before", Colour::GREY), ("after", Colour:
 fn endings_chart(before: &Outcome, after: &Outcome) -> Chart {
     let endings: indexmap::IndexSet<String> =
         after.cast.sides.iter().map(|side| format!("{side}.wins")).chain(before.cast.endings()).collect();
-    let happens = |name: &&String| name.ends_with(".wins") || [before, after].iter().any(|it| it.metrics.get(*name).is_some_and(|it| it.mean() > 0.0));
+    let happens = |name: &&String| {
+        name.ends_with(".wins")
+            || [before, after].iter().any(|it| it.metrics.get(*name).is_some_and(|it| it.mean() > 0.0))
+    };
     let bars = endings.iter().filter(happens).flat_map(|name| {
         let both = [before, after].into_iter().zip(SHADES);
         both.filter_map(move |(outcome, (side, colour))| {

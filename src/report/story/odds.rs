@@ -104,7 +104,9 @@ pub fn odds(odds: &Odds) -> Report {
 /// The first and the last value of each row.
 fn rows(odds: &Odds) -> Vec<(i64, i64)> {
     let distribution = &odds.metric.distribution;
-    let is_short = distribution.points().len() <= MOST_ROWS && odds.method == (Method::Exact { cut: 0.0 }) || distribution.points().len() <= 2 || odds.labels.is_some();
+    let is_short = distribution.points().len() <= MOST_ROWS && odds.method == (Method::Exact { cut: 0.0 })
+        || distribution.points().len() <= 2
+        || odds.labels.is_some();
     let (low, high) = if is_short {
         (distribution.min(), distribution.max())
     } else {

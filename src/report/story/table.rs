@@ -29,7 +29,7 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
         ))
     };
     let (title, finding, json) = match tables {
-        [only] if is_named => (format!("{}: {}", only.name, only.title), finding(only), to_json(only)),
+        [only] if is_named => (heading(only), finding(only), to_json(only)),
         _ => {
             let finding = "These are the tables and views of the rules. Name one to see it alone.".to_owned();
             (
@@ -64,6 +64,11 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
         report.add_to(shown, Block::Chart(chart(&file, table)));
     }
     report
+}
+
+/// A view without a title goes by its name.
+fn heading(table: &Tabulation) -> String {
+    if table.title.starts_with(&table.name) { table.title.clone() } else { format!("{}: {}", table.name, table.title) }
 }
 
 fn cell_name(table: &Tabulation, cell: usize) -> String {
@@ -146,6 +151,6 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
     Chart {
         note: format!("{note}{}", Heat::caveat(&table.frame)),
         legend: key.unwrap_or_default(),
-        ..Chart::new(file, format!("{}: {}", table.name, table.title), panels)
+        ..Chart::new(file, heading(table), panels)
     }
 }

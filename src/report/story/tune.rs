@@ -5,7 +5,7 @@ use serde_json::json;
 use super::method_of;
 use super::sweep::{axis_of, curve};
 use crate::outcome::{Inputs, document};
-use crate::report::chart::{Axis, Bars, Chart, Colour, Graph, Panel, Plot};
+use crate::report::chart::{Axis, Bars, Chart, Colour, Goal, Graph, Panel, Plot};
 use crate::report::csv::Sheet;
 use crate::report::{Block, Grid, Reading, Report, Shown, number};
 use crate::source::names;
@@ -76,15 +76,27 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
         report.add(Block::Text("Widen the target or the values, or vary another input.".to_owned()));
     }
     let panels = (0..targets.len()).map(|target| panel(tuning, target)).collect();
-    let legend = vec![("within the target".to_owned(), Colour::series(2)), ("tried".to_owned(), Colour::series(0))];
     report.add(Block::Chart(Chart {
-        legend,
+        legend: legend(tuning),
         note: report.finding.clone(),
         ..Chart::new("tune", format!("{name}: the values that were tried"), panels)
     }));
     report.add_to(Shown::OnPage, Block::Heading("Every candidate, from the smallest change up".to_owned()));
     report.add_to(Shown::OnPage, Block::Grid(listing(tuning, candidates.iter().take(MOST_ROWS).collect())));
     report
+}
+
+fn legend(tuning: &Tuning) -> Vec<(String, Colour)> {
+    let chosen = if tuning.is_reached { "the smallest change" } else { "the nearest" };
+    let keys = match tuning.grid.inputs.len() {
+        1 => vec![
+            ("tried", Colour::series(0)),
+            (chosen, Goal::MARK),
+            ("the target", Goal::BAND.toward(Colour::PAPER, 0.8)),
+        ],
+        _ => vec![("within the target", Colour::series(2)), ("outside it", Colour::series(0))],
+    };
+    keys.into_iter().map(|(label, colour)| (label.to_owned(), colour)).collect()
 }
 
 /// For each target, the candidates that come closest from below and from above.
@@ -164,7 +176,9 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
         let (x, places) = axis_of(input);
         let readings =
             tuning.candidates.iter().map(|it| (places[it.point], grid.settings(it.point).concat(), reading(it)));
-        let goal = Some(Interval { low: target.low.unwrap_or(axis.low), high: target.high.unwrap_or(axis.high) });
+        let range = Interval { low: target.low.unwrap_or(axis.low), high: target.high.unwrap_or(axis.high) };
+        let chosen = tuning.candidates.get(tuning.best).map(|best| (places[best.point], reading(best).estimate.mean));
+        let goal = Some(Goal { range, chosen });
         Plot::Graph(Graph {
             x,
             y: axis,

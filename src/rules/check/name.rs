@@ -151,7 +151,9 @@ impl Checker<'_> {
 
     pub(super) fn index(&mut self, subject: &Node, keys: &[Node], span: &Span) -> Result<Expr> {
         let Form::Name { name, .. } = &subject.form else {
-            return Err(Diagnostic::new("only a table or a pool can be read with `[ ]`").at(&subject.span));
+            return Err(Diagnostic::new("only a table or a pool can be read with `[ ]`, and only by its name")
+                .at(&subject.span)
+                .hint("name a pool first: `let dice = pool(3d6)`, then `dice[2]`"));
         };
         if let (Some(pool), [place]) = (self.named_value(name).filter(|value| value.ty == Type::Pool), keys) {
             let place = self.number(place)?;

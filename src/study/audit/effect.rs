@@ -86,7 +86,7 @@ fn stepped(
     style: Style,
 ) -> Option<Fight> {
     let (table, line) = (&fight.rules.tables[table], |text: &str| Source::line("audit", text));
-    let value = line(&table.kind(cell).text(&table.kind(cell).step_up(&table.cells[cell].value)?));
+    let value = line(&table.stepped_up(cell)?);
     let edit = Edit {
         pattern: table.frame.labels(cell).into_iter().map(line).collect(),
         span: value.clone(),

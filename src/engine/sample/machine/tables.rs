@@ -31,9 +31,11 @@ type Futures = IndexMap<(NodeId, Packed), f64, FxBuildHasher>;
 impl Tables {
     pub fn new(graph: &mut Graph, layout: &Layout, flow: &Flow, trials: u64) -> Option<Self> {
         let (mut columns, mut owners) = (Vec::new(), Vec::new());
-        let (mut states, mut steps) = (vec![0; graph.size().next_power_of_two()], IndexSet::<_, FxBuildHasher>::default());
+        let (mut states, mut steps) =
+            (vec![0; graph.size().next_power_of_two()], IndexSet::<_, FxBuildHasher>::default());
         let nodes = states.len() as u32;
-        let mut outcome = |to: NodeId, step: Packed| (steps.insert_full(step).0 as u32).checked_mul(nodes).map(|high| high | to);
+        let mut outcome =
+            |to: NodeId, step: Packed| (steps.insert_full(step).0 as u32).checked_mul(nodes).map(|high| high | to);
         // How often a trial starts a step at each node. The busiest come first, so most of this is known in time.
         let (mut starts, mut waiting) = (vec![0.0; graph.size()], BinaryHeap::new());
         for node in (0..graph.size() as NodeId).filter(|node| *node <= END || graph.is_between_rounds(*node)) {
@@ -45,7 +47,10 @@ impl Tables {
                 continue;
             }
             let (visits, first) = (starts[node as usize], columns.len());
-            let ev=|n:&str,d:f64| std::env::var(n).ok().and_then(|v|v.parse().ok()).unwrap_or(d); let room = ((visits * (trials as f64 / ev("DR",DRAWS_FOR_AN_OUTCOME)).min(ev("OV",OUTCOMES_FOR_A_VISIT))) as usize).min(ev("LT",2048.0) as usize);
+            let ev = |n: &str, d: f64| std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d);
+            let room = ((visits * (trials as f64 / ev("DR", DRAWS_FOR_AN_OUTCOME)).min(ev("OV", OUTCOMES_FOR_A_VISIT)))
+                as usize)
+                .min(ev("LT", 2048.0) as usize);
             let futures = grow(graph, layout, node, room.next_power_of_two().min(LARGEST_TABLE));
             graph.budget.spend(200 + 200 * futures.len()).ok()?;
             let mut outcomes = Vec::new();
@@ -57,9 +62,13 @@ impl Tables {
                 outcomes.push((outcome(to, step)?, chance));
             }
             let shift = alias::add_table(&mut columns, if outcomes.is_empty() { &[(0, 1.0)] } else { &outcomes });
-            states[node as usize] = (first as u32) << SHIFT_BITS | shift | if outcomes.is_empty() { LEAVES as u32 } else { 0 };
+            states[node as usize] =
+                (first as u32) << SHIFT_BITS | shift | if outcomes.is_empty() { LEAVES as u32 } else { 0 };
             let last_edge = graph.edges(node, true).iter().find(|edge| edge.to == END);
-            owners.resize(columns.len(), (node, last_edge.and_then(|edge| outcome(END, layout.steps[edge.tallies as usize]))));
+            owners.resize(
+                columns.len(),
+                (node, last_edge.and_then(|edge| outcome(END, layout.steps[edge.tallies as usize]))),
+            );
             if columns.len() > 1 << COLUMN_BITS {
                 return None;
             }
