@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::Bar;
+use super::console::{self, Bar};
 use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::dice::Bounds;
@@ -46,6 +46,7 @@ impl Command for Matchups {
         let units = entrants(&scenario, budget.map(|budget| budget as u64))?;
         let (inputs, folder) = (inputs(&scenario, &units)?, self.output.folder(&scenario.stem(), false)?);
         let matchups = matchups(&scenario, &units, effort, &Bar::new())?;
+        console::warn(effort.shortfall(matchups.pairs.iter().flat_map(|pair| pair.by_order)).as_slice());
         Ok(Done::of(story::matchups(&scenario.name, &matchups, inputs), folder))
     }
 }

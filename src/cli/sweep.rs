@@ -46,6 +46,8 @@ impl Command for Sweep {
         console::warn(&rehearsal.warnings);
         let folder = self.output.folder(&scenario.stem(), false)?;
         let sweep = sweep(&scenario, (grid, &rehearsal.fight), &asked, effort, &Bar::new())?;
+        let metrics = sweep.points.iter().flat_map(|point| point.metrics.values());
+        console::warn(effort.shortfall(metrics.map(|metric| metric.estimate())).as_slice());
         Ok(Done::of(story::sweep(&scenario.name, &sweep, rehearsal.inputs), folder))
     }
 }

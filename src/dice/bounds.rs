@@ -1,6 +1,7 @@
 //! The least and the most that a number can be.
 
 use super::Operator;
+use crate::source::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
@@ -101,14 +102,19 @@ impl Bounds {
     }
 }
 
+/// `{:#}` groups the digits, for a message.
 impl std::fmt::Display for Bounds {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [low, high] = [self.low, self.high].map(|end| match out.alternate() {
+            true => format!("{}{}", if end < 0 { "-" } else { "" }, names::grouped(end.unsigned_abs())),
+            false => end.to_string(),
+        });
         match (self.low, self.high) {
             (i64::MIN, i64::MAX) => write!(out, "any whole number"),
-            (low, i64::MAX) => write!(out, "{low} or more"),
-            (i64::MIN, high) => write!(out, "{high} or less"),
-            (low, high) if low == high => write!(out, "{low}"),
-            (low, high) => write!(out, "{low} to {high}"),
+            (_, i64::MAX) => write!(out, "{low} or more"),
+            (i64::MIN, _) => write!(out, "{high} or less"),
+            _ if low == high => write!(out, "{low}"),
+            _ => write!(out, "{low} to {high}"),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A mistake in the rules that only shows in play.
 
+use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, limits, names};
 
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub enum Cause {
     /// Only a divisor of 0, or of -1 with the least number, can fail.
     Division,
     /// What is out of range, and the range.
-    Range(String, String),
+    Range(String, Bounds),
     /// The table, and the numbers that its bands hold.
     Band(String, String),
     Label(String),
@@ -38,7 +39,7 @@ impl Fault {
                 ("this overflows: the result has more than 18 digits".into(), "hold it down with `min(...)`".into())
             }
             Cause::Range(what, range) => (
-                format!("{what} would be {value}, and has to be {range}"),
+                format!("{what} would be {value}, and has to be {range:#}"),
                 "keep it in range with `min`, `max` or `clamp`".into(),
             ),
             Cause::Band(table, range) => (

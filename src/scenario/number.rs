@@ -10,7 +10,7 @@ pub fn whole(span: &Span, what: &str, bounds: Bounds) -> Result<i64> {
     let refusal = || Diagnostic::new(format!("{what} cannot be `{}`", names::shortened(span.text(), 60))).at(span);
     let value =
         table::whole(&text).ok_or_else(|| refusal().hint("give a whole number"))?.map_err(|error| error.at(span))?;
-    if bounds.contains(value) { Ok(value) } else { Err(refusal().hint(format!("it has to be {bounds}"))) }
+    if bounds.contains(value) { Ok(value) } else { Err(refusal().hint(format!("it has to be {bounds:#}"))) }
 }
 
 /// `0.55` or `55%`.

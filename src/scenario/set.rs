@@ -131,7 +131,7 @@ fn counted(old: u64, what: &str, bounds: Bounds, assignment: &Assignment) -> Res
         new if bounds.contains(new) => Ok(new as u64),
         new => Err(Diagnostic::new(format!("this makes {what} {new}"))
             .at(&assignment.value)
-            .hint(format!("it has to be {bounds}"))),
+            .hint(format!("it has to be {bounds:#}"))),
     }
 }
 

@@ -2,9 +2,10 @@
 
 use crate::engine::{Budget, Path, Sampler, Stream, solve};
 use crate::fight::{Fight, Style};
-use crate::outcome::{MetricName, Outcome, UNDECIDED};
+use crate::outcome::{Metric, MetricName, Outcome, UNDECIDED};
 use crate::scenario::Scenario;
 use crate::source::{Diagnostic, Result, limits};
+use crate::stats::Estimate;
 
 /// `--precision` first looks at so many trials, and then at a quarter more each time.
 const FIRST_CHECKPOINT: u64 = 1_000;
@@ -123,7 +124,7 @@ impl Effort {
         loop {
             sampler.draw_up_to(next.min(cap), &|done| progress.advance(done))?;
             let outcome = sampler.outcome()?.including(also)?;
-            if next >= cap || self.is_precise(&outcome) {
+            if next >= cap || self.shortfall(outcome.metrics.values().map(Metric::estimate)).is_none() {
                 return Ok(outcome);
             }
             next += next / 4;
@@ -132,8 +133,7 @@ impl Effort {
 
     /// What a designer should know before trusting an outcome.
     pub fn doubts(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
-        let imprecise = (!self.is_precise(outcome))
-            .then(|| Diagnostic::new("the cap on trials was reached before the precision").hint("raise `--trials`"));
+        let imprecise = self.shortfall(outcome.metrics.values().map(Metric::estimate));
         let is_stuck = outcome.metrics.get(UNDECIDED).is_some_and(|undecided| undecided.mean() == 1.0)
             && fight.max_rounds >= LONG_FIGHT;
         let stuck = (is_stuck && fight.can_be_won).then(|| {
@@ -143,10 +143,11 @@ impl Effort {
         imprecise.into_iter().chain(stuck).collect()
     }
 
-    /// Whether every 0-or-1 metric is as sure as was asked.
-    fn is_precise(self, outcome: &Outcome) -> bool {
-        let mut chances =
-            outcome.metrics.values().map(|metric| metric.estimate()).filter(|estimate| estimate.is_chance);
-        self.precision.is_none_or(|precision| chances.all(|chance| chance.interval().reach(chance.mean) <= precision))
+    /// A warning, unless every chance among these is as sure as was asked.
+    pub fn shortfall(self, mut estimates: impl Iterator<Item = Estimate>) -> Option<Diagnostic> {
+        let precision = self.precision?;
+        estimates
+            .any(|it| it.is_chance && it.interval().reach(it.mean) > precision)
+            .then(|| Diagnostic::new("the cap on trials was reached before the precision").hint("raise `--trials`"))
     }
 }

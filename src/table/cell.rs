@@ -16,12 +16,19 @@ pub enum CellKind {
     Flag,
     Dice,
     /// A label, perhaps followed by some of these marks, as in `MK`.
-    Code(Choice, Vec<String>),
+    Code(Choice, Vec<Mark>),
     /// So many numbers with `/` between them.
     Several(usize),
     Needed(Contest),
     /// A needed roll that is always one number, so that rules can count with it.
     NeededOnce(Contest),
+}
+
+/// `knockdown = "K"`.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub name: String,
+    pub letters: String,
 }
 
 /// How a needed roll is met.
@@ -89,7 +96,8 @@ impl CellKind {
             (_, Value::Needed(rolls)) => joined(rolls, "*"),
             (Self::Flag, Value::Parts(parts)) => if parts[0] == 1 { "yes" } else { "no" }.to_owned(),
             (Self::Code(choice, marks), Value::Parts(parts)) => {
-                let marks = marks.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1).map(|(mark, _)| mark.as_str());
+                let marks =
+                    marks.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1).map(|(mark, _)| mark.letters.as_str());
                 [choice.label(parts[0] as usize)].into_iter().chain(marks).collect()
             }
             (_, Value::Parts(parts)) => joined(parts, "/"),
@@ -217,7 +225,7 @@ pub fn dice(text: &str) -> Result<Dice> {
     Dice::parse(&Source::line("the cell", text))
 }
 
-fn code(text: &str, choice: &Choice, marks: &[String]) -> Result<Vec<i64>> {
+fn code(text: &str, choice: &Choice, marks: &[Mark]) -> Result<Vec<i64>> {
     let mut parts = vec![0; 1 + marks.len()];
     let lower = text.to_lowercase();
     let mut rest = lower.as_str();
@@ -227,7 +235,7 @@ fn code(text: &str, choice: &Choice, marks: &[String]) -> Result<Vec<i64>> {
             return Ok(parts);
         }
         let unused = marks.iter().enumerate().filter(|(at, _)| parts[at + 1] == 0);
-        let found = unused.filter_map(|(at, mark)| Some((at, rest.strip_suffix(&mark.to_lowercase())?)));
+        let found = unused.filter_map(|(at, mark)| Some((at, rest.strip_suffix(&mark.letters.to_lowercase())?)));
         let Some((at, before)) = found.min_by_key(|(_, before)| before.len()) else { break };
         (parts[at + 1], rest) = (1, before.trim_end());
     }
@@ -235,5 +243,6 @@ fn code(text: &str, choice: &Choice, marks: &[String]) -> Result<Vec<i64>> {
         return Err(number::date_error(text));
     }
     let error = choice.refuse(choice.name(), text);
-    Err(if marks.is_empty() { error } else { error.note(format!("it may be followed by: {}", names::list(marks))) })
+    let letters = names::list(marks.iter().map(|mark| &mark.letters));
+    Err(if marks.is_empty() { error } else { error.note(format!("it may be followed by: {letters}")) })
 }

@@ -9,7 +9,7 @@ mod number;
 mod shape;
 mod sheet;
 
-pub use cell::{CellKind, Contest, Value, dice};
+pub use cell::{CellKind, Contest, Mark, Value, dice};
 pub use choice::{Choice, ratio};
 pub use edit::Edit;
 pub use number::{flag, whole};
@@ -17,7 +17,7 @@ pub use shape::{AxisShape, Keys, Shape};
 pub use sheet::{Address, SheetRef};
 
 use crate::dice::Bounds;
-use crate::source::{Files, Result};
+use crate::source::{Files, Result, limits};
 
 /// A table with a valid cell for every combination of its labels.
 #[derive(Clone, Debug)]
@@ -60,7 +60,10 @@ pub struct Axis {
 impl Table {
     pub fn read(files: &Files, origin: &SheetRef, shape: &Shape) -> Result<Self> {
         let sheet = sheet::read(files, origin, &shape.name)?;
-        let (frame, cells) = layout::find(sheet, shape)?;
+        // A sheet has room for labels and notes. If it holds no table either, its size is the fault to report.
+        let size =
+            limits::CELLS.check(sheet.filled).map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
+        let (frame, cells) = layout::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
         Ok(Self { name: shape.name.clone(), origin: origin.clone(), frame, kinds: shape.kinds.clone(), cells })
     }
 

@@ -178,7 +178,7 @@ impl Inventor {
             "$w.health = min($w.health + 1, 2)",
             "if $f { skip }",
             "if $f { stop }",
-            "foe = first(it in $g where $o) else foe",
+            "last = first(it in $g where $o) else foe",
         ];
         let built = [
             "if $f {\n$s\n}",

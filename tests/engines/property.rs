@@ -68,7 +68,7 @@ fn a_crowd_that_is_out_from_the_start_changes_nothing() {
 /// The pilot all but never sees the long run of sixes, so the machine has no room for its tally and has to hand it over.
 #[test]
 fn a_machine_drops_no_rare_outcome() {
-    let rules = "tally sixes\nround {\n for me in standing {\n  while d6 == 6 { me.sixes += 1 }\n  if d100 == 1 and d100 == 1 { me.sixes += d2! }\n }\n}\n";
+    let rules = "tally sixes\nround {\n for me in standing {\n  while d6 == 6 { me.sixes += 1 }\n  if d100 == 1 and d100 == 1 { me.sixes += 1; me.sixes += d2! }\n }\n}\n";
     let desk = Desk::with(&[
         ("game.rules", rules),
         ("fight.toml", "rules = \"game.rules\"\nmax_rounds = 1\n[units.a]\n[units.b]\n"),

@@ -94,7 +94,7 @@ fn sheets() {
 
 #[test]
 fn cells_and_bands() {
-    let rules = "table t[d20, d2] -> needed d20 from \"t.csv\"\nstat health = 1\nout when health == 0\nround { }\n";
+    let rules = "table t[roll: 1..20, column: 1..2] -> needed d20 from \"t.csv\"\nstat health = 1\nout when health == 0\nround { }\n";
     let desk = Desk::with(&[("own.rules", rules), ("fight.toml", "rules = 'own.rules'\n[units.a]\n[units.b]\n")]);
     fuzz(&desk, &["roll,1,2\n1-4,12+,18*11\n5 to 9,-,3\n10+,20,7", ",1,2\n<=5,1,2\n6–20,3,4"], |_, text| {
         desk.write("t.csv", text);

@@ -1,7 +1,11 @@
 //! Each limit, from just past it.
 
-use crate::harness::Desk;
-use crate::saving::{xlsx, zipped};
+use std::io::{Cursor, Read};
+
+use zip::write::SimpleFileOptions;
+
+use crate::harness::{Desk, mean};
+use crate::saving::xlsx;
 
 const DUEL: &str = "rules = 'minimal'\n[units.a]\n[units.b]\n";
 /// The cap on processor time only turns a hang into a failure.
@@ -113,10 +117,10 @@ fn the_size_of_a_file() {
 
 #[test]
 fn a_workbook_unzipped() {
-    let mut workbook = zipped(&[("xl/workbook.xml".into(), "<workbook/>".into())]);
-    // The list at the end of an archive gives each file's size, 24 bytes into its entry.
-    let entry = workbook.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-    workbook[entry + 24..entry + 28].copy_from_slice(&500_000_001_u32.to_le_bytes());
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file("xl/workbook.xml", SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+    std::io::copy(&mut std::io::repeat(b' ').take(500_000_001), &mut archive).unwrap();
+    let workbook = archive.finish().unwrap().into_inner();
     table_is_refused("packed.xlsx", workbook, "limit of 500 MB");
 }
 
@@ -137,7 +141,7 @@ fn nesting() {
 
 #[test]
 fn long_chains_of_operations_and_of_rules() {
-    is_refused(&Desk::new(), &["odds", &format!("d2{}", "+1".repeat(50_000))], "limit of");
+    assert_eq!(mean(&Desk::new().json(&["odds", &format!("d2{}", "+1".repeat(50_000))]), "value"), 50_001.5);
     is_refused(&game("", &format!("let sum = d2{}", " + round".repeat(50_000))), &["fight.toml"], "limit of");
     let doubling: String = (0..40).map(|at| format!("rule r{at}() {{ r{0}()\nr{0}() }}\n", at + 1)).collect();
     let desk = game(&format!("{doubling}rule r40() {{ for it in standing {{ it.score += d6 }} }}"), "r0()");
@@ -146,7 +150,7 @@ fn long_chains_of_operations_and_of_rules() {
 
 #[test]
 fn distinct_values_of_a_metric() {
-    let desk = game("", "for it in standing { it.score += 1000 * d1000000 + d1000 }");
+    let desk = game("", "for it in standing { it.score += 999 * d1000000 + d1000 }");
     is_refused(&desk, &["fight.toml", "--trials", "1100000", "--json"], "limit of 1,000,000 distinct values");
     is_refused(&desk, &["odds", "d1000000 + d2"], "limit of 1,000,000 distinct values");
 }

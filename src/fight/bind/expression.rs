@@ -34,7 +34,7 @@ impl<'a> Binder<'a> {
             }
             Kind::Within(value, bounds, what) => {
                 let value = self.expr(value)?;
-                self.within(value, *bounds, span, || Cause::Range(what.clone(), bounds.to_string()))
+                self.within(value, *bounds, span, || Cause::Range(what.clone(), *bounds))
             }
             Kind::Lookup(items, key) => {
                 self.expr(key).map(|key| self.map(&key, |_, key| items.get(key as usize).map_or(0, |item| *item)))
@@ -121,7 +121,7 @@ impl<'a> Binder<'a> {
     fn add_to_tally(&mut self, tally: usize, figure: &'a Expr, amount: &'a Expr) -> Option<Value> {
         let (figure, span, amount) = (self.present(figure)?, &amount.span, self.expr(amount)?);
         let name = &self.program.tallies[tally];
-        let too_large = || Cause::Range(format!("the amount that is added to the tally `{name}`"), TALLY_AMOUNTS.to_string());
+        let too_large = || Cause::Range(format!("the amount that is added to the tally `{name}`"), TALLY_AMOUNTS);
         let amount = self.within(amount, TALLY_AMOUNTS, span, too_large)?;
         self.tell(Note::Tally(tally), &[&figure, &amount]);
         let counter = self

@@ -152,8 +152,7 @@ impl<'a> Binder<'a> {
     ) -> Option<Value> {
         let declared = &self.program.variables[variable];
         let bounds = if declared.ty == Type::Number { declared.bounds } else { Bounds::ANY };
-        let value =
-            self.within(value, bounds, span, || Cause::Range(format!("`{}`", declared.name), bounds.to_string()))?;
+        let value = self.within(value, bounds, span, || Cause::Range(format!("`{}`", declared.name), bounds))?;
         let (value, leap) = (self.hold(value), self.leap(declared.ty, bounds));
         for holder in self.holders(declared.owner, owner.known()) {
             self.learned.ranges.add(Place::Variable((variable, holder)), value.known(), leap);

@@ -7,7 +7,7 @@ use crate::dice::Bounds;
 use crate::rules::syntax::{AxisText, CellText, File, TypeText};
 use crate::rules::{Compound, Program, Type};
 use crate::source::{Diagnostic, Files, Location, Result, Span, limits, names};
-use crate::table::{AxisShape, CellKind, Choice, Contest, Keys, Shape, SheetRef, Table};
+use crate::table::{AxisShape, CellKind, Choice, Contest, Keys, Mark, Shape, SheetRef, Table};
 
 /// A program that has its choices and tables, and nothing else yet.
 pub(super) fn load(file: &File, files: &Files, location: &Location, replacements: &[Replacement]) -> Result<Program> {
@@ -177,7 +177,10 @@ impl Loader<'_> {
             CellText::Marked(name, marks) if marks.iter().all(|(_, letters)| !letters.text().trim().is_empty()) => {
                 let (at, choice) = self.choice(name)?;
                 let compound = Compound { code: Some(at), fields: texts(&mut marks.iter().map(|(name, _)| name)) };
-                (CellKind::Code(choice, texts(&mut marks.iter().map(|(_, letters)| letters))), self.compound(compound))
+                let marks = marks
+                    .iter()
+                    .map(|(name, letters)| Mark { name: name.text().into(), letters: letters.text().into() });
+                (CellKind::Code(choice, marks.collect()), self.compound(compound))
             }
             CellText::Several(parts) if !parts.is_empty() => (
                 CellKind::Several(parts.len()),

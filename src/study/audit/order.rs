@@ -1,7 +1,7 @@
 //! Cells that break the order that the rules declare.
 
 use crate::scenario::Rules;
-use crate::table::{CellKind, Table, Value};
+use crate::table::{CellKind, Mark, Table, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OddityKind {
@@ -37,11 +37,11 @@ pub fn oddities(rules: &Rules, number: usize) -> Vec<Oddity> {
                 );
                 found.push(Oddity { kind: OddityKind::OutOfOrder, cells, message });
             }
-            for mark in gained_marks(table, cells).filter(|_| !order.rises) {
+            for Mark { name, letters } in gained_marks(table, cells).filter(|_| !order.rises) {
                 found.push(Oddity {
                     kind: OddityKind::MarkGained,
                     cells,
-                    message: format!("{before} and {after}: it gains `{mark}` along {axis}"),
+                    message: format!("{before} and {after}: it gains `{letters}` ({name}) along {axis}"),
                 });
             }
         }
@@ -49,7 +49,7 @@ pub fn oddities(rules: &Rules, number: usize) -> Vec<Oddity> {
     found
 }
 
-fn gained_marks(table: &Table, cells: [usize; 2]) -> impl Iterator<Item = &String> {
+fn gained_marks(table: &Table, cells: [usize; 2]) -> impl Iterator<Item = &Mark> {
     let marks = if let CellKind::Code(_, marks) = table.kind(cells[0]) { &marks[..] } else { &[] };
     let has = |cell: usize, mark: usize| matches!(&table.cells[cell].value, Value::Parts(parts) if parts.get(1 + mark) == Some(&1));
     marks.iter().enumerate().filter(move |(at, _)| !has(cells[0], *at) && has(cells[1], *at)).map(|(_, mark)| mark)

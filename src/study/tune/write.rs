@@ -82,6 +82,13 @@ fn set(document: &mut DocumentMut, path: &[&str], mut value: toml_edit::Value) -
     Some(())
 }
 
+/// Takes a key out, and gives the comments that stood above it.
+fn remove(document: &mut DocumentMut, key: &str) -> Option<String> {
+    let key = spelling(document.as_table(), key);
+    let (key, item) = document.remove_entry(&key)?;
+    item.as_table().map_or(key.leaf_decor(), |section| section.decor()).prefix()?.as_str().map(str::to_owned)
+}
+
 fn written(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
 }
@@ -116,9 +123,9 @@ impl Copies<'_> {
         };
         let location = location.beside(path);
         let mut base = read(self.scenario, &location)?;
-        base.retain(|key, _| !["rules", "tables"].contains(&names::key(key).as_str()));
+        let comments = ["rules", "tables"].map(|key| remove(&mut base, key).unwrap_or_default()).concat();
         self.bases(&mut base, &location, depth + 1)?;
-        let place = self.add(Path::new("base").join(location.file_name()), base.to_string().into_bytes());
+        let place = self.add(Path::new("base").join(location.file_name()), format!("{comments}{base}").into_bytes());
         set(
             document,
             &["extends"],

@@ -112,7 +112,7 @@ pub struct Sheet {
     merged: Vec<Area>,
     /// Only this part is kept.
     area: Option<Area>,
-    filled: u64,
+    pub filled: u64,
     in_markdown: bool,
     transposed: bool,
     /// How far the rows have moved down to make room for headers.
