@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{Desk, disagreement};
+use crate::harness::{Desk, disagreement, distribution, mean};
 use crate::invent::Inventor;
 
 /// `GAMES=2000 cargo test --release --test engines` tries more.
@@ -65,6 +65,20 @@ fn a_crowd_that_is_out_from_the_start_changes_nothing() {
     }
 }
 
+/// Most fights end at once, so the machine takes several rounds in a step. A rare long one still has to stop at the limit.
+#[test]
+fn a_machine_never_plays_past_the_limit_of_rounds() {
+    let rules = "stat health = 1\nout when health == 0\nround { if d4 > 1 { first(standing).health = 0 } }\n";
+    for limit in 6..=9 {
+        let scenario = format!("rules = 'game.rules'\nmax_rounds = {limit}\n[units.a]\n[units.b]\n");
+        let desk = Desk::with(&[("game.rules", rules), ("fight.toml", &scenario)]);
+        let report = desk.json(&["fight.toml", "--engine", "machine", "--trials", "20M"]);
+        let (found, right) = (mean(&report, "undecided") * 2e7, 2e7 / 4_f64.powi(limit));
+        assert!((found - right).abs() < 5.0 * right.sqrt(), "{found} undecided, and it should be {right}");
+        assert_eq!(distribution(&report, "rounds").last().unwrap().0, i64::from(limit));
+    }
+}
+
 /// The pilot all but never sees the long run of sixes, so the machine has no room for its tally and has to hand it over.
 #[test]
 fn a_machine_drops_no_rare_outcome() {
@@ -76,5 +90,5 @@ fn a_machine_drops_no_rare_outcome() {
     let machine = desk.json(&["fight.toml", "--engine", "machine", "--trials", "20M"]);
     assert_eq!(disagreement(&desk.json(&["fight.toml", "--exact"]), &machine), None);
     // Eight sixes in a row come 20,000,000 / 6^8, or about 12, times.
-    assert!(crate::harness::distribution(&machine, "a.sixes").last().unwrap().0 >= 8);
+    assert!(distribution(&machine, "a.sixes").last().unwrap().0 >= 8);
 }

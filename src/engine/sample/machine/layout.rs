@@ -16,6 +16,7 @@ pub const STATE: u64 = 2 * LEAVES - 1;
 /// Fields are counted together in groups of at most so many bits. Only a single field may be wider.
 const GROUP_BITS: u32 = 16;
 const WIDEST_FIELD: u32 = 18;
+const MOST_LOOKAHEAD: i64 = 8;
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Default)]
@@ -31,7 +32,9 @@ pub struct Layout {
     pub fields: Vec<Bits>,
     pub groups: Vec<Bits>,
     pub guards: Packed,
-    /// Where the rounds start, so that their guard is set just as the limit is reached. `None` if it is too far off.
+    /// A step may run on through so many ends of rounds. It is 0 unless fights end well before the limit.
+    pub lookahead: u64,
+    /// Where the rounds start, so that their guard is set as the limit comes within the lookahead. `None` if it is too far off.
     pub first_round: Option<u64>,
     /// Each of the graph's tallies.
     pub steps: Vec<Packed>,
@@ -65,6 +68,7 @@ impl Layout {
             fields: Vec::new(),
             groups: Vec::new(),
             guards: Packed::default(),
+            lookahead: (fight.max_rounds - pilot.longest).clamp(0, MOST_LOOKAHEAD) as u64,
             first_round: None,
             steps: Vec::new(),
         };
@@ -81,7 +85,8 @@ impl Layout {
             let width = if needs[at] == 0 { 0 } else { needs[at].ilog2() + 2 };
             layout.fields[at] = if let Some(twin) = twin { twin } else { layout.place(width, &mut used)? };
         }
-        layout.first_round = (1_u64 << layout.rounds().width >> 1).checked_sub(fight.max_rounds as u64);
+        layout.first_round =
+            (1_u64 << layout.rounds().width >> 1).checked_sub(fight.max_rounds as u64 - layout.lookahead);
         layout.steps = vec![Packed::default(); graph.tallies.len()];
         for (field, steps) in layout.fields.iter().zip(&steps) {
             layout.guards[field.word] |= field.guard();

@@ -49,7 +49,7 @@ impl<'a, const W: usize> Runner<'a, W> {
         std::array::from_fn(|word| self.machine.layout.guards[word])
     }
 
-    /// Moves each of the first lanes one step on, and gives a bit for each that leaves the machine.
+    /// Moves each of the first lanes one step on, and gives a bit for each that leaves the machine, from the top bit down.
     ///
     /// No store here goes to a place that rests on a draw, so the processor can work on many lanes at once.
     #[inline(never)]
@@ -63,10 +63,11 @@ impl<'a, const W: usize> Runner<'a, W> {
         }
         self.player.draws.next += active;
         for ((leavers, lanes), drawn) in leavers.iter_mut().zip(lanes.chunks_mut(64)).zip(drawn.chunks(64)) {
-            *leavers = lanes.iter_mut().zip(drawn).rev().fold(0, |bits, (lane, drawn)| {
+            let bits = lanes.iter_mut().zip(drawn).fold(0, |bits, (lane, drawn)| {
                 *lane = follow(*lane, *drawn);
                 2 * bits + u64::from(has_any(lane, &leaving))
             });
+            *leavers = bits << (64 - lanes.len());
         }
         leavers
     }
@@ -78,9 +79,9 @@ impl<'a, const W: usize> Runner<'a, W> {
         (unusual[0], end[0]) = (unusual[0] | STATE, self.machine.tables.state(END));
         let Pass { start, mut to_start, mut active } = *pass;
         for (block, mut bits) in leavers.into_iter().enumerate().rev() {
-            while let Some(bit) = bits.checked_ilog2() {
-                bits ^= 1 << bit;
-                let at = (64 * block + bit as usize) % LANES;
+            while bits != 0 {
+                let at = (64 * block + 63 - bits.trailing_zeros() as usize) % LANES;
+                bits &= bits - 1;
                 let lane = self.lanes[at];
                 let has_ended = !has_any(&std::array::from_fn(|word| lane[word] ^ end[word]), &unusual);
                 if let Some(lane) = if has_ended { Some(lane) } else { self.settle(lane)? } {
@@ -109,8 +110,8 @@ impl<'a, const W: usize> Runner<'a, W> {
     /// Ends a trial at the limit of rounds, or else hands it over.
     #[inline(never)]
     fn settle(&mut self, lane: [u64; W]) -> Result<Option<[u64; W]>, Stumble> {
-        let (tables, is_at_limit) =
-            (&self.machine.tables, !has_any(&lane, &self.overflows()) && has_any(&lane, &self.guards()));
+        let Machine { layout, tables, .. } = self.machine;
+        let is_at_limit = layout.lookahead == 0 && !has_any(&lane, &self.overflows()) && has_any(&lane, &self.guards());
         match tables.owners[first_column(lane[0])].1.filter(|_| is_at_limit) {
             Some(last) => Ok(Some(tables.follower()(lane, last))),
             None => self.hand_over(lane).map(|()| None),
@@ -152,7 +153,7 @@ impl<const W: usize> Worker for Runner<'_, W> {
         while pass.active > 0 {
             let mut leavers = self.step(pass.active);
             idle = if leavers == [0; LANES / 64] { idle + 1 } else { 0 };
-            leavers[0] |= u64::from(idle > MOST_IDLE_PASSES);
+            leavers[0] |= u64::from(idle > MOST_IDLE_PASSES) << 63;
             let done = self.turn_over(leavers, &mut pass)?;
             self.record(done);
         }

@@ -12,8 +12,8 @@ use crate::engine::sample::alias::{self, Column};
 /// A table gets one outcome for each so many draws that it is likely to serve, which is about what building one costs.
 const DRAWS_FOR_AN_OUTCOME: f64 = 400.0;
 /// And at most so many for a state that every trial passes once, so that the busy tables fit in the cache together.
-const OUTCOMES_FOR_A_VISIT: f64 = 8_192.0;
-const LARGEST_TABLE: usize = 2_048;
+const OUTCOMES_FOR_A_VISIT: f64 = 16_384.0;
+const LARGEST_TABLE: usize = 4_096;
 
 /// An outcome is a node in its low bits and a step in the others. Far fewer steps than outcomes differ, so they stay in the cache.
 pub struct Tables {
@@ -47,10 +47,7 @@ impl Tables {
                 continue;
             }
             let (visits, first) = (starts[node as usize], columns.len());
-            let ev = |n: &str, d: f64| std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d);
-            let room = ((visits * (trials as f64 / ev("DR", DRAWS_FOR_AN_OUTCOME)).min(ev("OV", OUTCOMES_FOR_A_VISIT)))
-                as usize)
-                .min(ev("LT", 2048.0) as usize);
+            let room = (visits * (trials as f64 / DRAWS_FOR_AN_OUTCOME).min(OUTCOMES_FOR_A_VISIT)) as usize;
             let futures = grow(graph, layout, node, room.next_power_of_two().min(LARGEST_TABLE));
             graph.budget.spend(200 + 200 * futures.len()).ok()?;
             let mut outcomes = Vec::new();
@@ -111,7 +108,8 @@ fn grow(graph: &Graph, layout: &Layout, root: NodeId, room: usize) -> Futures {
             let (at, total) = (entry.index(), entry.or_insert(0.0));
             count += usize::from(*total == 0.0);
             *total += (chance * edge.chance).max(f64::MIN_POSITIVE);
-            if is_open(graph, edge.to) && !graph.is_between_rounds(edge.to) {
+            let may_go_on = !graph.is_between_rounds(edge.to) || layout.rounds().of(&sum) <= layout.lookahead;
+            if is_open(graph, edge.to) && may_go_on {
                 likeliest.push((total.to_bits(), at));
             }
         }
