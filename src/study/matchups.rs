@@ -6,7 +6,7 @@ use crate::fight::{Fight, Style};
 use crate::outcome::{Inputs, Method, MetricName};
 use crate::scenario::{Scenario, Unit};
 use crate::source::{Diagnostic, Result, limits, names};
-use crate::stats::{Estimate, Shift, difference};
+use crate::stats::{Estimate, Shift, difference, holm};
 
 pub struct Matchups {
     /// Each with the figures that it fields.
@@ -41,6 +41,16 @@ impl Matchups {
     pub fn of(&self, unit: usize) -> &[Pair] {
         let others = self.units.len() - 1;
         &self.pairs[unit * others..][..others]
+    }
+
+    /// Each two units once.
+    pub fn meetings(&self) -> impl Iterator<Item = &Pair> {
+        self.pairs.iter().filter(|pair| pair.unit < pair.against)
+    }
+
+    /// Whether going first changes any result by more than luck would.
+    pub fn order_matters(&self) -> bool {
+        holm(&self.meetings().map(|pair| pair.worth_of_going_first().p_value).collect::<Vec<_>>(), 0.05).contains(&true)
     }
 }
 

@@ -107,3 +107,12 @@ fn a_missing_cost_a_small_budget_or_a_lone_unit_is_refused() {
     priced.refuses(&words("matchups duel.toml --budget 40 --set units.mob.cost=0"), &["cost"]);
     desk("[units.hero]\n").refuses(&words("matchups duel.toml"), &["two units"]);
 }
+
+#[test]
+fn an_acting_order_that_is_worth_nothing_is_said_to_be() {
+    let desk = desk("[units.guard]\n[units.sleeper]\nasleep = true\n");
+    for how in ["", "--sample --trials 500"] {
+        let ran = desk.run(&words(&format!("matchups duel.toml --set max_rounds=1 {how}"))).expect(0);
+        assert_says(&ran.out, &["Going first makes no clear difference"]);
+    }
+}

@@ -57,7 +57,7 @@ impl Plot {
     /// `width` is what it may take, if it has none of its own.
     fn size(&self, width: f64) -> (f64, f64) {
         match self {
-            Self::Bars(bars) => (width, bars.height()),
+            Self::Bars(bars) => (width, bars.height(width)),
             Self::Graph(_) => (width, (width * 0.66).min(380.0)),
             Self::Heat(heat) => heat.size(),
         }

@@ -11,6 +11,8 @@ const GAP: f64 = 26.0;
 const LINE: f64 = 19.0;
 /// The width that panels share, unless one is wider by itself.
 const ROOM: f64 = 920.0;
+/// So many panels widen the picture by a column, so that it is no long strip.
+const PANELS_IN_A_COLUMN: usize = 6;
 const LONE_PANEL: f64 = 720.0;
 /// Narrow enough for its text to be read on a phone.
 const PAGE_PANEL: f64 = 400.0;
@@ -109,7 +111,9 @@ impl Chart {
         let sizes: Vec<Spot> = self.panels.iter().map(|panel| panel.plot.size(each)).collect();
         let boxes: Vec<Spot> =
             sizes.iter().zip(&self.panels).map(|(size, panel)| (size.0, size.1 + panel.heading())).collect();
-        let (corners, whole) = flow(&boxes, boxes.iter().map(|size| size.0).fold(ROOM, f64::max), (GAP, GAP));
+        let columns = (boxes.len() / PANELS_IN_A_COLUMN + 1).min(3) as f64;
+        let widest = boxes.iter().map(|size| size.0).fold(0.0, f64::max);
+        let (corners, whole) = flow(&boxes, ROOM.max((widest + GAP) * columns - GAP), (GAP, GAP));
         let width = whole.0.max(TITLE.width(&self.title).clamp(480.0, ROOM));
         let notes = wrap(format!("{} {method}", self.note).trim(), width, |text| Type::QUIET.width(text));
         let entries: Vec<Spot> =

@@ -76,13 +76,15 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
     report.add(Block::Chart(wins_chart(name, matchups)));
     let bars = going_first(matchups);
     report.add_to(Shown::InTerminal, Block::Heading("The worth of going first".to_owned()));
-    report.add_to(
-        Shown::InTerminal,
-        Block::Grid(Grid::new(
-            [""; 0],
-            bars.iter().take(MOST_BARS / 2).map(|bar| vec![bar.label.clone(), bar.text.clone()]),
-        )),
-    );
+    let mut note = "How much more often the unit that is named first wins when it acts first.".to_owned();
+    if matchups.order_matters() {
+        let rows = bars.iter().take(MOST_BARS / 2).map(|bar| vec![bar.label.clone(), bar.text.clone()]);
+        report.add_to(Shown::InTerminal, Block::Grid(Grid::new([""; 0], rows)));
+    } else {
+        let verdict = "Going first makes no clear difference to any pair.";
+        note = format!("{verdict} {note}");
+        report.add_to(Shown::InTerminal, Block::Text(verdict.to_owned()));
+    }
     let axis = Axis::of_amounts(
         "Extra wins, in percentage points",
         bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]),
@@ -93,10 +95,7 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
         format!("{name}: the worth of going first"),
         vec![Plot::Bars(Bars { axis, bars }).into()],
     );
-    report.add(Block::Chart(Chart {
-        note: "How much more often the unit that is named first wins when it acts first.".to_owned(),
-        ..chart
-    }));
+    report.add(Block::Chart(Chart { note, ..chart }));
     report
 }
 
@@ -157,7 +156,7 @@ fn going_first(matchups: &Matchups) -> Vec<Bar> {
             colour: Colour::series(0),
         }
     };
-    let mut bars: Vec<Bar> = matchups.pairs.iter().filter(|pair| pair.unit < pair.against).map(bar).collect();
+    let mut bars: Vec<Bar> = matchups.meetings().map(bar).collect();
     bars.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
     bars.truncate(MOST_BARS);
     bars
