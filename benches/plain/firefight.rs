@@ -168,8 +168,8 @@ pub fn main() {
             if simultaneous > 0 {
                 stood.iter_mut().zip(&fight.figures).for_each(|(s, f)| *s = f.health > 0);
             }
-            for actor in 0..start.len() {
-                if !stood[actor] && fight.figures[actor].health == 0 {
+            for (actor, stood) in stood.iter().enumerate() {
+                if !stood && fight.figures[actor].health == 0 {
                     continue;
                 }
                 match fight.pick(actor) {

@@ -6,7 +6,7 @@ use super::console::{self, Bar};
 use super::flags::{self, Changes, Display, Output, Work};
 use super::session::Status;
 use super::session::{Command, Done};
-use crate::report::{Folder, story};
+use crate::report::{Copies, story};
 use crate::source::{Diagnostic, Files, Result};
 use crate::study::sweep::rehearse;
 use crate::study::tune::{Target, edited_copies, tune};
@@ -49,12 +49,14 @@ impl Command for Tune {
         let grid = Grid::parse(&flags::spans("--vary", &self.vary), &scenario)?;
         let rehearsal = rehearse(&scenario, &grid, effort)?;
         rehearsal.fight.know(&targets.iter().map(|target| target.metric.clone()).collect::<Vec<_>>())?;
-        console::warn(&rehearsal.warnings);
-        if let Some(folder) = &self.write {
-            refuse_originals(files, folder, [&PathBuf::from(format!("{}.toml", scenario.stem()))])?;
+        let odd = targets.iter().filter_map(|it| rehearsal.fight.doubt_about_range(&it.metric, [it.low, it.high]));
+        console::warn(&odd.chain(rehearsal.warnings).collect::<Vec<_>>());
+        let copies = self.write.as_deref().map(Copies::open).transpose()?;
+        if let Some(copies) = &copies {
+            let name = PathBuf::from(format!("{}.toml", scenario.stem()));
+            refuse_originals(files, copies.path(), [&name]).and_then(|()| copies.may_replace(&name))?;
         }
-        let (folder, copies) =
-            (self.output.folder(&scenario.stem(), false)?, self.write.as_deref().map(Folder::open).transpose()?);
+        let folder = self.output.folder(&scenario.stem(), false)?;
         let tuning = tune(&scenario, grid, targets, effort, &Bar::new())?;
         if let Some(copies) = copies.filter(|_| tuning.is_reached) {
             let point = tuning.candidates[tuning.best].point;

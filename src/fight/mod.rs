@@ -24,7 +24,7 @@ pub use stock::Stock;
 use self::muster::Muster;
 use crate::outcome::{Cast, MetricName};
 use crate::rules::Expr;
-use crate::scenario::{Rules, Scenario};
+use crate::scenario::{Expectation, Rules, Scenario};
 use crate::source::{Diagnostic, Result};
 
 /// One trial of a scenario, as code over an array of whole numbers.
@@ -88,11 +88,11 @@ impl Fight {
             (warning::of_inputs(&muster, &bound.findings), warning::nobody_can_win(&muster, &bound.findings));
         let can_be_won = stalemate.is_none();
         warnings.extend(warning::sides_that_start_out(&muster, &bound.findings).into_iter().chain(stalemate));
-        let fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
-        scenario
-            .expectations
-            .iter()
-            .try_for_each(|expectation| expectation.metric.position(fight.metric_names()).map(drop))?;
+        let mut fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
+        for Expectation { metric, min, max } in &scenario.expectations {
+            metric.position(fight.metric_names())?;
+            fight.warnings.extend(fight.doubt_about_range(metric, [*min, *max]));
+        }
         Ok(fight)
     }
 

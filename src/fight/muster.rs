@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::dice::Dice;
 use crate::outcome::{Cast, Unit};
-use crate::rules::{Owner, Program, Type, Variable};
+use crate::rules::{NOT_STATS, Owner, Program, Type, Variable};
 use crate::scenario::{self, Assignment, Input, Rules, Scenario, same_name};
 use crate::source::{Diagnostic, Result, Span, limits, names};
 
@@ -143,13 +143,15 @@ impl Muster {
         let (owner, holder, name) =
             match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
                 ("settings", [name], None) => (Owner::Fight, Some(0), name),
-                ("units", [unit, name], None) => {
+                ("units", [unit, name], None) if names::position(NOT_STATS, name.text()).is_none() => {
                     let wanted = scenario.units[scenario.unit(unit)?].name.text();
                     (Owner::Figure, self.cast.units.iter().position(|unit| unit.name == wanted), name)
                 }
                 _ => {
                     let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting").at(&assignment.span);
-                    return Err(error.hint("write `units.NAME.STAT` or `settings.NAME`"));
+                    return Err(error.hint(
+                        "write `units.NAME.STAT` or `settings.NAME`; a unit's side, count and cost cannot change",
+                    ));
                 }
             };
         let input = Input { name: name.clone(), value: Some(assignment.value.clone()), adds: 0 };
@@ -200,14 +202,16 @@ fn read(program: &Program, owner: Owner, input: &Input) -> Result<(usize, Given)
     let Some(at) = program.variable(owner, name).filter(|at| program.variables[*at].is_input) else {
         let (kind, also, other, place) = match owner {
             Owner::Fight => ("setting", &[][..], Owner::Figure, "it is a stat, which goes under a `[units.NAME]`"),
-            _ => {
-                ("stat", &["side", "count", "cost"][..], Owner::Fight, "it is a setting, which goes under `[settings]`")
-            }
+            _ => ("stat", &NOT_STATS[..], Owner::Fight, "it is a setting, which goes under `[settings]`"),
         };
         let known = program.inputs(owner).map(|variable| variable.name.as_str()).chain(also.iter().copied());
-        let error = names::unknown(kind, name, known).at(&input.name);
+        let error = scenario::unknown_in_section(kind, &input.name, known);
         let is_misplaced = names::position(program.inputs(other).map(|variable| &variable.name), name).is_some();
-        return Err(if is_misplaced { error.hint(place) } else { error });
+        return Err(match program.variable(owner, name) {
+            Some(_) => error.hint(format!("only the rules can set it, unless they declare it as a `{kind}`")),
+            None if is_misplaced => error.hint(place),
+            None => error,
+        });
     };
     let variable = &program.variables[at];
     if input.adds != 0 && !matches!(variable.ty, Type::Number | Type::Dice) {

@@ -1,7 +1,9 @@
-//! Inputs that cannot affect a fight, and fights that nobody can win.
+//! Inputs that cannot affect a fight, fights that nobody can win, and ranges that no chance can have.
 
+use super::Fight;
 use super::bind::Findings;
 use super::muster::Muster;
+use crate::outcome::MetricName;
 use crate::rules::Owner;
 use crate::source::{Diagnostic, names};
 
@@ -88,4 +90,16 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
             warning.note(format!("with these stats and tables, no rule will ever make `{}` true", out.span.text()))
         }
     })
+}
+
+impl Fight {
+    /// `max = 10` for a chance is most likely meant as 10%, and would let anything pass.
+    pub fn doubt_about_range(&self, metric: &MetricName, ends: [Option<f64>; 2]) -> Option<Diagnostic> {
+        let is_chance =
+            metric.is_comparison() || self.readouts[metric.position(self.metric_names()).ok()?].equals.is_some();
+        let end = ends.into_iter().flatten().find(|end| is_chance && *end > 1.0)?;
+        let warning =
+            Diagnostic::new(format!("`{metric}` is a chance, which is never above 1, and its range has {end}"));
+        Some(warning.at(metric.span()).hint(format!("for {end} in a hundred, write \"{end}%\"")))
+    }
 }

@@ -31,6 +31,10 @@ impl MetricName {
         Self { base: Source::line("the metric", name), test: None }
     }
 
+    pub fn span(&self) -> &Span {
+        &self.base
+    }
+
     pub fn is_comparison(&self) -> bool {
         self.test.is_some()
     }
@@ -40,7 +44,15 @@ impl MetricName {
         let name = self.base.text();
         (known.clone().into_iter().position(|known| known.as_ref() == name))
             .or_else(|| names::position(known.clone(), name))
-            .ok_or_else(|| names::unknown("metric", name, known).at(&self.base))
+            .ok_or_else(|| self.unknown(known))
+    }
+
+    fn unknown<S: AsRef<str>>(&self, known: impl IntoIterator<Item = S> + Clone) -> Diagnostic {
+        let name = self.base.text();
+        let error = names::unknown("metric", name, known.clone()).at(&self.base);
+        let unit = name.strip_suffix(".wins").and_then(|unit| names::position(known.clone(), &format!("{unit}.out")));
+        let wins = known.into_iter().filter(|known| known.as_ref().ends_with(".wins"));
+        if unit.is_some() { error.hint(format!("a side wins, not a unit: {}", names::list(wins))) } else { error }
     }
 
     /// Its name, with the metric that it rests on spelt as it is among these.

@@ -3,6 +3,7 @@
 //! `story/` tells each study as a [`Report`], which knows no format. Each other file here writes one format.
 
 mod chart;
+mod copies;
 mod csv;
 mod folder;
 mod html;
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use self::chart::Chart;
+pub use self::copies::Copies;
 use self::csv::Sheet;
 pub use self::folder::{Folder, WRITING, replace};
 pub use self::number::Reading;

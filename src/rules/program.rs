@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::{Expr, Kind};
 use crate::dice::Bounds;
-use crate::source::{Span, names};
+use crate::source::{Diagnostic, Span, names};
 use crate::table::{Choice, Contest, Frame, Table};
+
+/// What a scenario says of every unit, whatever its rules.
+pub const NOT_STATS: [&str; 3] = ["side", "count", "cost"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -31,6 +34,7 @@ pub struct Program {
     pub round: Option<Expr>,
     /// For each local of the whole program, whether it is assigned after its `let`.
     pub reassigned: Vec<bool>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

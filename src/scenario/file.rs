@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml_edit::{Document, Item, Key, TableLike, Value};
 
 use super::number::{decimal, whole};
-use super::set::checked_name;
+use super::set::{checked_name, unknown_in_section};
 use super::typing::syntax_error;
 use super::{Assignment, Change, Expectation, Scenario, Unit};
 use crate::dice::Bounds;
@@ -177,8 +177,7 @@ impl File<'_> {
     ) -> Result<[Option<(Span, &'t Item)>; N]> {
         let mut fields = [const { None }; N];
         for (key, item) in self.entries(table)? {
-            let at =
-                names::position(keys, key.text()).ok_or_else(|| names::unknown("key", key.text(), keys).at(&key))?;
+            let at = names::position(keys, key.text()).ok_or_else(|| unknown_in_section("key", &key, keys))?;
             fields[at] = Some((key, item));
         }
         Ok(fields)

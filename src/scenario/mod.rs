@@ -15,6 +15,7 @@ pub use file::same_name;
 pub use number::{decimal, flag, trials, whole};
 pub use rules::{Rules, locate_rules};
 pub use schema::schema;
+pub use set::unknown_in_section;
 
 use crate::outcome::MetricName;
 use crate::rules::Replacement;

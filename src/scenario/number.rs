@@ -8,8 +8,11 @@ use crate::table;
 pub fn whole(span: &Span, what: &str, bounds: Bounds) -> Result<i64> {
     let text = names::plain(span.text()).replace('_', "");
     let refusal = || Diagnostic::new(format!("{what} cannot be `{}`", names::shortened(span.text(), 60))).at(span);
-    let value =
-        table::whole(&text).ok_or_else(|| refusal().hint("give a whole number"))?.map_err(|error| error.at(span))?;
+    let hint = match text.split_once('-').filter(|(low, high)| [low, high].iter().all(|it| it.parse::<u64>().is_ok())) {
+        Some((low, high)) => format!("give a whole number; `--vary` takes a range as `{low}..{high}`"),
+        None => "give a whole number".to_owned(),
+    };
+    let value = table::whole(&text).ok_or_else(|| refusal().hint(hint))?.map_err(|error| error.at(span))?;
     if bounds.contains(value) { Ok(value) } else { Err(refusal().hint(format!("it has to be {bounds:#}"))) }
 }
 

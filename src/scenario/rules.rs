@@ -50,8 +50,9 @@ impl Scenario {
         let tables = program.tables.clone();
         let replaced =
             self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
-        let mut rules =
-            Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings: Vec::new() };
+        let warnings =
+            tables.iter().filter_map(|table| table.warning.clone()).chain(program.warnings.clone()).collect();
+        let mut rules = Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings };
         for (name, edit) in &self.edits {
             let table = rules.table(name)?;
             let (cells, made_impossible) = Arc::make_mut(&mut rules.tables[table]).apply(edit)?;

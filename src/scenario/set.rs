@@ -36,7 +36,11 @@ impl Scenario {
         let Assignment { path, pattern, value, span, .. } = assignment;
         let known = || KEYS.iter().map(|(key, _)| key);
         let key = names::position(known(), path[0].text());
-        let (key, usage) = KEYS[key.ok_or_else(|| names::unknown("key", path[0].text(), known()).at(&path[0]))?];
+        let unknown = || {
+            let error = names::unknown("key", path[0].text(), known()).at(&path[0]);
+            if self.unit(&path[0]).is_ok() { error.hint("put `units.` before a unit's name") } else { error }
+        };
+        let (key, usage) = KEYS[key.ok_or_else(unknown)?];
         let misuse =
             || Diagnostic::new(format!("`{key}` cannot be set like this")).at(span).hint(format!("write `{usage}`"));
         match (key, &path[1..], pattern) {
@@ -73,7 +77,7 @@ impl Scenario {
             }
             ("sides", [side, key], _) => self.assign_to_side(side, key, value)?,
             ("check", [key], _) if names::key(key.text()) == "tolerance" => self.tolerance = tolerance(value)?,
-            ("check", [key], _) => return Err(names::unknown("key of `check`", key.text(), ["tolerance"]).at(key)),
+            ("check", [key], _) => return Err(unknown_in_section("key of `check`", key, ["tolerance"])),
             _ => return Err(misuse()),
         }
         Ok(())
@@ -107,9 +111,18 @@ impl Scenario {
         match names::key(key.text()).as_str() {
             "breaks_at" => self.sides[at].breaks_at = Some(threshold(value)?),
             "wins_at_limit" => self.sides[at].wins_at_limit = flag(value, "`wins_at_limit`")?,
-            _ => return Err(names::unknown("key of a side", key.text(), ["breaks_at", "wins_at_limit"]).at(key)),
+            _ => return Err(unknown_in_section("key of a side", key, ["breaks_at", "wins_at_limit"])),
         }
         Ok(())
+    }
+}
+
+/// "There is no such key" within a section. In TOML a line belongs to the last section that was opened above it.
+pub fn unknown_in_section<'a>(kind: &str, key: &Span, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    let error = names::unknown(kind, key.text(), known).at(key);
+    match names::position(["rules", "trials", "seed", "max_rounds", "extends"], key.text()) {
+        Some(_) => error.hint("move this line to the top of the file, above every `[section]`"),
+        None => error,
     }
 }
 

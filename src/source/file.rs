@@ -87,6 +87,9 @@ impl Location {
         let stem = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
         let name = self.file_name();
         names.retain(|other| names::nearest(&stem(&name), [stem(other)]).is_some());
+        if names.contains(&format!("{name}.toml")) {
+            return diagnostic.hint(format!("did you mean `{name}.toml`?"));
+        }
         let diagnostic = diagnostic.suggest(&name, names);
         match self.extension().as_str() {
             "toml" | "" => diagnostic,

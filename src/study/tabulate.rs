@@ -87,7 +87,7 @@ fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progr
         let name = format!("{}[{}]", view.name, view.frame.labels(cell).join(","));
         let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
         let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
-        let value = Some(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()).map(rounded);
+        let value = Some(rounded(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()));
         progress.advance(1);
         Ok(Entry { text: String::new(), value, rank: value, is_chance: view.body.ty == Type::Flag })
     })?;

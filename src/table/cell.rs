@@ -170,6 +170,9 @@ impl Contest {
             true => without(["<=", "≤"], &band::OR_LESS),
             false => without([">=", "≥"], &band::OR_MORE),
         };
+        if self.under && bare.is_none() && without([">=", "≥"], &band::OR_MORE).is_some() {
+            return Err(unreadable(cell, "a roll to stay under, because the rules say `or under`"));
+        }
         let value = whole(bare.unwrap_or(part).trim(), cell, wanted)?;
         Ok(if bare.unwrap_or(part).trim() == "00" && self.dice.as_plain_die() == Some(100) { 100 } else { value })
     }

@@ -1,7 +1,7 @@
 //! Changing the cells that a pattern names.
 
-use super::{Axis, Table, Value, band};
-use crate::source::{Diagnostic, Result, Span, names};
+use super::{Address, Axis, Table, Value, band, sheet};
+use crate::source::{Diagnostic, Files, Result, Span, names};
 
 /// `[prone,*,still]=12` or `[*,*,running]+=1`.
 #[derive(Clone, Debug)]
@@ -29,6 +29,20 @@ impl Table {
             self.frame.keys(*cell).into_iter().zip(&keys).all(|(key, wanted)| wanted.is_none_or(|label| label == key))
         };
         Ok((0..self.cells.len()).filter(matches).collect())
+    }
+
+    /// The text of some cells, each in the manner of the one that is printed there: `3+` in place of `5+`.
+    pub fn as_printed(&self, files: &Files, cells: &[usize]) -> Result<Vec<(Address, String)>> {
+        let sheet = sheet::read(files, &self.origin, &self.name)?;
+        let printed = |&cell: &usize| {
+            let (at, kind, new) = (self.cells[cell].address, self.kind(cell), self.text(cell));
+            let old = sheet.shown_at(at.row, at.column).map_or("", |entry| &entry.text);
+            let number = old.trim_matches(|letter: char| !letter.is_ascii_digit());
+            let styled = old.replacen(number, &new, 1);
+            let means_the_same = kind.parse(&styled).is_ok_and(|value| kind.text(&value) == new);
+            (at, if means_the_same && !number.is_empty() { styled } else { new })
+        };
+        Ok(cells.iter().map(printed).collect())
     }
 
     /// Makes the edit. Gives the cells that it named, and those of them that could be met before and no longer can.

@@ -17,7 +17,7 @@ pub use shape::{AxisShape, Keys, Shape};
 pub use sheet::{Address, SheetRef};
 
 use crate::dice::Bounds;
-use crate::source::{Files, Result, limits};
+use crate::source::{Diagnostic, Files, Result, limits};
 
 /// A table with a valid cell for every combination of its labels.
 #[derive(Clone, Debug)]
@@ -29,6 +29,7 @@ pub struct Table {
     pub kinds: Vec<CellKind>,
     /// In the order of the axes, the last changing fastest.
     pub cells: Vec<Cell>,
+    pub warning: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,8 +64,9 @@ impl Table {
         // A sheet has room for labels and notes. If it holds no table either, its size is the fault to report.
         let size =
             limits::CELLS.check(sheet.filled).map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
-        let (frame, cells) = layout::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
-        Ok(Self { name: shape.name.clone(), origin: origin.clone(), frame, kinds: shape.kinds.clone(), cells })
+        let layout::Found { frame, cells, warning } =
+            layout::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
+        Ok(Self { name: shape.name.clone(), origin: origin.clone(), frame, kinds: shape.kinds.clone(), cells, warning })
     }
 
     pub fn kind(&self, cell: usize) -> &CellKind {

@@ -27,6 +27,11 @@ pub enum Keys {
     Bands(Option<Bounds>),
 }
 
+impl AxisShape {
+    /// The last axis of a table whose columns have names and kinds of their own.
+    pub const FIELDS: &str = "column";
+}
+
 impl Keys {
     pub fn choice(&self) -> Option<&Choice> {
         match self {

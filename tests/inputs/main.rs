@@ -15,6 +15,7 @@ mod reading;
 mod safety;
 mod samples;
 mod saving;
+mod slips;
 mod surroundings;
 mod text_files;
 mod typing;

@@ -183,3 +183,23 @@ fn writing_over_an_original_is_refused() {
         assert!(files(&desk.path(".")) == originals);
     }
 }
+
+#[test]
+fn an_edited_cell_keeps_the_manner_in_which_it_was_written() {
+    for (old, new) in [("11+", "14+"), ("11 or more", "14 or more"), (">=11", ">=14")] {
+        let desk = duel::desk();
+        desk.edit("hit.csv", "light,16,11", &format!("light,16,{old}"));
+        assert_says(&copies(&desk, &format!("duel.toml {HARDER}")).read("hit.csv"), &[&format!("light,16,{new},6")]);
+    }
+}
+
+#[test]
+fn earlier_copies_are_replaced_only_until_they_are_edited() {
+    let (desk, command) = (duel::desk(), format!("tune duel.toml {HARDER} --json --write tuned"));
+    desk.run(&words(&command.replace("0.35..0.55", "0.8..0.9"))).expect(0);
+    desk.run(&words(&command)).expect(0);
+    desk.edit("tuned/hit.csv", "light,16,14", "light,15,14");
+    let edited = files(&desk.path("tuned"));
+    desk.refuses(&words(&command), &["hit.csv", "work of yours"]);
+    assert!(files(&desk.path("tuned")) == edited);
+}

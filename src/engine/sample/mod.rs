@@ -55,7 +55,7 @@ pub struct Sampler<'a> {
 enum Prepared<'a> {
     Walk,
     Interpreter,
-    Native(Native),
+    Native(Box<Native>),
     Machine(Box<Machine<'a>>),
 }
 
@@ -75,7 +75,7 @@ impl<'a> Sampler<'a> {
         let machine = |budget: Budget| {
             Machine::build(fight, &pilot, trials, budget).map(|machine| Prepared::Machine(Box::new(machine)))
         };
-        let native = || Native::compile(fight, &dice).map(Prepared::Native);
+        let native = || Native::compile(fight, &dice).map(|native| Prepared::Native(Box::new(native)));
         let method = match forced {
             Some(Path::Walk) => Some(Prepared::Walk),
             Some(Path::Interpreter) => Some(Prepared::Interpreter),

@@ -13,7 +13,8 @@ impl Binder<'_> {
     pub(super) fn checked(&mut self, operator: Operator, a: &Value, b: &Value, span: &Span) -> Option<Value> {
         let divides = matches!(operator, Operator::Divide | Operator::Remainder);
         let (bounds, overflows) = a.bounds().after(operator, b.bounds());
-        if !overflows && !(divides && b.known().contains(0)) {
+        let may_fail = overflows || (divides && b.known().contains(0));
+        if !may_fail {
             return Some(self.math(operator, a, b));
         }
         let cause = if divides { Cause::Division } else { Cause::Overflow };

@@ -51,6 +51,12 @@ fn word(verdict: Verdict) -> String {
     json!(verdict).as_str().unwrap_or_default().to_owned()
 }
 
+/// A side's only unit says nothing that the side does not.
+fn moved(checked: &Checked) -> Vec<&Moved> {
+    let metrics = checked.drift.iter().flat_map(|drift| &drift.metrics);
+    metrics.filter(|metric| metric.has_moved && !checked.outcome.cast.is_twin(&metric.name)).collect()
+}
+
 fn overview(all: &[Checked], is_update: bool) -> Grid {
     let row = |checked: &Checked| {
         let met = checked.expected.iter().filter(|expected| expected.verdict == Verdict::Pass).count();
@@ -58,7 +64,7 @@ fn overview(all: &[Checked], is_update: bool) -> Grid {
             None if is_update && checked.intent() != Verdict::Fail => ("new baseline".to_owned(), "-".to_owned()),
             None => ("no baseline".to_owned(), "-".to_owned()),
             Some(drift) => {
-                let moved = drift.metrics.iter().filter(|metric| metric.has_moved).count();
+                let moved = moved(checked).len();
                 let points = if drift.detectable < 1e-8 {
                     "any change".to_owned()
                 } else {
@@ -91,12 +97,7 @@ fn explain(report: &mut Report, checked: &Checked) {
         &format!("{}: edited since the baseline", checked.stem),
         edits.map(|(edit, _)| edit.to_string()).collect(),
     );
-    let moved: Vec<&Moved> = checked
-        .drift
-        .iter()
-        .flat_map(|drift| &drift.metrics)
-        .filter(|metric| metric.has_moved && !checked.outcome.cast.is_twin(&metric.name))
-        .collect();
+    let moved = moved(checked);
     if !moved.is_empty() {
         let more = if moved.len() > MOST_MOVED {
             format!(" (the largest {MOST_MOVED} of {})", moved.len())

@@ -61,9 +61,17 @@ fn finding(outcome: &Outcome) -> String {
             true => format!("No side won: {} of fights are drawn", share(draw)),
             false => format!("No side won: {} of fights are undecided", share(open)),
         },
-        [(first, _, most), (second, _, next), ..] => {
+        [(first, _, most), (second, _, next), .., (_, _, draw), (_, _, open)] => {
             let sides = &outcome.cast.sides;
-            format!("{} of fights go to {}, and {} to {}", share(most), sides[*first], share(next), sides[*second])
+            let common = [(draw, "drawn"), (open, "undecided")].into_iter().filter(|(it, _)| it.mean() > next.mean());
+            let rest: String = common.map(|(it, word)| format!(". {} are {word}", share(it))).collect();
+            format!(
+                "{} of fights go to {}, and {} to {}{rest}",
+                share(most),
+                sides[*first],
+                share(next),
+                sides[*second]
+            )
         }
         _ => String::new(),
     };

@@ -3,11 +3,10 @@
 use super::{Checker, Scope, builtin, distinct};
 use crate::dice::Bounds;
 use crate::rules::syntax::{Node, RuleText, VariableText};
-use crate::rules::{Deck, Expr, Owner, Rule, Type, Variable};
+use crate::rules::{Deck, Expr, NOT_STATS, Owner, Rule, Type, Variable};
 use crate::source::{Diagnostic, Result, Span, names};
 
-/// What a scenario or a metric means by these cannot be changed.
-const NOT_STATS: [&str; 3] = ["side", "count", "cost"];
+/// What a metric means by these cannot be changed.
 const NOT_TALLIES: [&str; 2] = ["out", "wins"];
 
 impl Checker<'_> {
@@ -108,7 +107,10 @@ impl Checker<'_> {
         let refuse =
             |what: &str, hint: &str| Err(Diagnostic::new(format!("this cannot {what}")).at(&node.span).hint(hint));
         if value.effects.rolls || value.effects.changes {
-            return refuse("roll dice or change anything", "do that in `setup { ... }` or in a rule");
+            let note =
+                "a stat that holds dice is rolled each time that it is read; to roll it once, set a number in `setup`";
+            return refuse("roll dice or change anything", "do that in `setup { ... }` or in a rule")
+                .map_err(|error: Diagnostic| error.note(note));
         }
         let mut looks_around = false;
         self.program.visit(&value, &mut |part| {

@@ -200,7 +200,13 @@ impl Checker<'_> {
             (_, Type::Figure) => {
                 "a rule's values are figures unless their kind is given, as in `(x: number)`".to_owned()
             }
-            (Type::Choice(_), Type::Choice(to)) => format!("add `as {}`", self.program.choices[to].name()),
+            (Type::Choice(from), Type::Choice(to)) => {
+                let (from, to) = (&self.program.choices[from], &self.program.choices[to]);
+                match from.labels().iter().any(|label| to.find(label).is_some()) {
+                    true => format!("add `as {}`", to.name()),
+                    false => format!("give {needed} here; between brackets, check the order"),
+                }
+            }
             (Type::Nothing, _) => "end it with a value, and give each `if` an `else`".to_owned(),
             _ => format!("give {needed} here"),
         };

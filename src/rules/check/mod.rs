@@ -9,6 +9,8 @@ mod query;
 mod statement;
 mod tables;
 
+use std::cell::Cell;
+
 use super::syntax::{File, TypeText};
 use super::{Effects, Expr, Kind, Owner, Program, Type, parse};
 use crate::dice::{Bounds, Operator};
@@ -65,11 +67,12 @@ struct Scope {
 }
 
 struct Local {
-    name: String,
+    name: Span,
     id: usize,
     ty: Type,
     bounds: Bounds,
     can_change: bool,
+    is_used: Cell<bool>,
 }
 
 impl<'a> Checker<'a> {
@@ -148,7 +151,7 @@ impl<'a> Checker<'a> {
 
     fn name_local(&mut self, name: &Span, (ty, bounds): (Type, Bounds), can_change: bool) -> usize {
         let id = self.new_local();
-        self.scope.locals.push(Local { name: name.text().to_owned(), id, ty, bounds, can_change });
+        self.scope.locals.push(Local { name: name.clone(), id, ty, bounds, can_change, is_used: Cell::new(false) });
         id
     }
 

@@ -24,7 +24,8 @@ impl Checker<'_> {
     }
 
     fn named_value(&self, name: &Span) -> Option<Expr> {
-        if let Some(local) = self.scope.locals.iter().rfind(|local| local.name == name.text()) {
+        if let Some(local) = self.scope.locals.iter().rfind(|local| local.name.text() == name.text()) {
+            local.is_used.set(true);
             return Some(self.make(Kind::Local(local.id), local.ty, name));
         }
         let of = |owner: Owner| Some((owner, self.program.variable(owner, name.text())?));
@@ -62,7 +63,7 @@ impl Checker<'_> {
         let variables = self.program.variables.iter();
         let shared =
             variables.filter(|variable| variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own);
-        self.scope.locals.iter().map(|local| local.name.as_str()).chain(shared.map(|variable| variable.name.as_str()))
+        self.scope.locals.iter().map(|local| local.name.text()).chain(shared.map(|variable| variable.name.as_str()))
     }
 
     fn unknown_name(&self, name: &Span) -> Diagnostic {
@@ -72,7 +73,8 @@ impl Checker<'_> {
             || names::position(&self.program.tallies, text).is_some()
         {
             let figure = self.scope.locals.iter().find(|local| local.ty == Type::Figure);
-            error.hint(format!("say whose it is, as in `{}.{text}`", figure.map_or("figure", |local| &local.name)))
+            error
+                .hint(format!("say whose it is, as in `{}.{text}`", figure.map_or("figure", |local| local.name.text())))
         } else if self.program.table(text).is_some() {
             error.hint(format!("read a cell of the table with `{text}[...]`"))
         } else if self.file.rules.iter().any(|rule| rule.name.text() == text) {
@@ -93,7 +95,7 @@ impl Checker<'_> {
     /// The choice that a node names, as in `Chart.sniper`.
     pub(super) fn named_choice(&self, node: &Node) -> Option<usize> {
         let Form::Name { name, quoted: false } = &node.form else { return None };
-        self.choice(name).ok().filter(|_| self.scope.locals.iter().all(|local| local.name != name.text()))
+        self.choice(name).ok().filter(|_| self.scope.locals.iter().all(|local| local.name.text() != name.text()))
     }
 
     pub(super) fn table(&self, name: &Span) -> Result<usize> {

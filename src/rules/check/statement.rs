@@ -53,8 +53,25 @@ impl Checker<'_> {
         let mut steps: Vec<_> =
             first.iter().map(|node| self.check(node, Some(Type::Nothing))).collect::<Result<_>>()?;
         steps.push(if hint == Some(Type::Nothing) { self.check(last, hint)? } else { self.infer(last, hint)? });
-        self.scope.locals.truncate(outer);
+        for local in self.scope.locals.split_off(outer).iter().filter(|local| !local.is_used.get()) {
+            self.program.warnings.push(self.never_used(&local.name));
+        }
         Ok(self.sequence(steps, &last.span))
+    }
+
+    /// A `let` that was meant to change a variable leaves it as it was, and so changes the game.
+    fn never_used(&self, name: &Span) -> Diagnostic {
+        let text = name.text();
+        let hint = if self.program.variable(Owner::Figure, text).is_some() {
+            format!("to change a figure's, leave out `let` and say whose it is, as in `target.{text} = ...`")
+        } else if self.program.variable(Owner::Fight, text).is_some()
+            || self.scope.locals.iter().any(|local| local.name.text() == text)
+        {
+            format!("to change the `{text}` that there is already, leave out `let`")
+        } else {
+            "use it before the closing `}`, or remove it".to_owned()
+        };
+        Diagnostic::new(format!("this `let` names a new value, `{text}`, which is never used")).at(name).hint(hint)
     }
 
     /// Branches of which one is taken. They all get one type.

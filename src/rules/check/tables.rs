@@ -105,8 +105,8 @@ impl Loader<'_> {
             CellText::Record(fields) => {
                 distinct("column", fields.iter().map(|(name, _)| name))?;
                 let labels = fields.iter().map(|(name, _)| name.text().to_owned()).collect();
-                let keys = Keys::Labels(Choice::new("column", labels, "the rules".to_owned()));
-                axes.push(AxisShape { name: "column".to_owned(), keys });
+                let keys = Keys::Labels(Choice::new(AxisShape::FIELDS, labels, "the rules".to_owned()));
+                axes.push(AxisShape { name: AxisShape::FIELDS.to_owned(), keys });
                 fields.iter().map(|(_, cell)| self.cell(cell, &text.name)).collect::<Result<_>>()?
             }
             cell => self.cell(cell, &text.name).map(|(kind, ty)| (vec![kind], vec![ty]))?,

@@ -85,6 +85,11 @@ impl Parser {
         let found = self.peek();
         let seen = if found.class == Class::End { "the end".to_owned() } else { format!("`{}`", found.span.text()) };
         let error = Diagnostic::new(format!("expected {what}, but found {seen}"));
+        if let Some(sign) = self.tokens[..self.at].last().filter(|last| last.span.text() == "%") {
+            return error
+                .at(&sign.span)
+                .hint("`%` gives a remainder; write a percentage without it, as in `d100 <= 50`");
+        }
         match self.at.checked_sub(1).filter(|_| found.starts_line) {
             Some(last) => error.at(&self.tokens[last].span).hint(format!("add {what} after this")),
             None if self.sees("=") => error.at(&found.span).hint("`=` sets a value; to compare, write `==`"),

@@ -12,6 +12,9 @@ use crate::study::threads::in_order;
 use crate::study::{Effort, Progress};
 use crate::table::Edit;
 
+/// A trial's number, and its metric.
+type Played = (u64, i64);
+
 /// Trials are walked die by die here, so there are fewer unless more are asked for.
 const USUAL_TRIALS: u64 = 20_000;
 /// So many trials are remembered at once.
@@ -161,7 +164,7 @@ impl Replay<'_> {
     }
 
     /// For each cell that a trial read: the cell, how often, and the trial with its metric.
-    fn first_play(&self, trials: std::ops::Range<u64>) -> Result<Vec<(usize, i64, (u64, i64))>> {
+    fn first_play(&self, trials: std::ops::Range<u64>) -> Result<Vec<(usize, i64, Played)>> {
         let (mut walker, mut found) = (Walker::new(self.fight), Vec::new());
         for trial in trials {
             walker.play(self.scenario.seed, trial)?;
@@ -178,7 +181,7 @@ impl Replay<'_> {
         Ok(found)
     }
 
-    fn second_play(&self, cell: Cell, trials: &[(u64, i64)], sums: &mut Sums) -> Option<()> {
+    fn second_play(&self, cell: Cell, trials: &[Played], sums: &mut Sums) -> Option<()> {
         let fight = stepped(self.scenario, (self.fight, cell), self.metric, Style::LITERAL)?;
         let mut walker = Walker::new(&fight);
         for &(trial, before) in trials {

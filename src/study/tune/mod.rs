@@ -58,7 +58,9 @@ impl Target {
         };
         match (end(equals + 1..dots)?, end(dots + 2..text.len())?) {
             (None, None) => Err(misuse()),
-            (Some(low), Some(high)) if low > high => Err(misuse().hint("put the lower number first")),
+            (Some(low), Some(high)) if low > high => {
+                Err(misuse().hint("put the lower number first, and `%` after both or neither"))
+            }
             (low, high) => Ok(Self { metric: MetricName::parse(&span.part(0..equals))?, low, high }),
         }
     }

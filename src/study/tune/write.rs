@@ -155,12 +155,11 @@ impl Copies<'_> {
 
     /// Copies a table with its edits. Gives its file, if the scenario has to name one.
     fn table(&mut self, old: &Table, new: &Table, is_replaced: bool) -> Result<Option<String>> {
-        let edited = (0..new.cells.len()).filter(|cell| old.text(*cell) != new.text(*cell));
-        let (edits, sheet): (Vec<_>, _) =
-            (edited.map(|cell| (new.cells[cell].address, new.text(cell))).collect(), &new.origin);
-        if edits.is_empty() && !is_replaced {
+        let edited: Vec<usize> = (0..new.cells.len()).filter(|cell| old.text(*cell) != new.text(*cell)).collect();
+        if edited.is_empty() && !is_replaced {
             return Ok(None);
         }
+        let (edits, sheet) = (new.as_printed(&self.scenario.files, &edited)?, &new.origin);
         let place = self.copy(&sheet.location, sheet.location.file_name().into())?;
         if !edits.is_empty() {
             let Some(patched) = sheet.patched(&self.files[&place], &edits) else {

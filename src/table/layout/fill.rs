@@ -34,14 +34,11 @@ impl Arrangement<'_> {
                 cells[cell] = Some(self.cell(&frame, cell, sheet_row, sheet_column)?);
             }
         }
-        let cells = cells.into_iter().flatten().collect();
-        match self.sheet.is_transposed() {
-            true => Ok((
-                Frame { left: frame.top, top: frame.left, rows: frame.columns, columns: frame.rows, ..frame },
-                cells,
-            )),
-            false => Ok((frame, cells)),
-        }
+        let frame = match self.sheet.is_transposed() {
+            true => Frame { left: frame.top, top: frame.left, rows: frame.columns, columns: frame.rows, ..frame },
+            false => frame,
+        };
+        Ok(Found { frame, cells: cells.into_iter().flatten().collect(), warning: self.unread_column(place) })
     }
 
     fn cell(&self, frame: &Frame, cell: usize, row: u32, column: u32) -> Result<Cell> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Arrangement;
 use super::locate::Place;
 use crate::source::{Diagnostic, names};
+use crate::table::AxisShape;
 use crate::table::sheet::{Entry, Row};
 
 impl Arrangement<'_> {
@@ -53,6 +54,23 @@ impl Arrangement<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A column full of cells, under a label that the rules lack. It may be a total, or a label still to be declared.
+    pub(super) fn unread_column(&self, place: &Place) -> Option<Diagnostic> {
+        let (lowest, from) = (&self.sheet.rows[place.headers.last()?], place.key_columns.last()?.saturating_add(1));
+        let is_full = |column: u32| {
+            place.body.iter().all(|row| self.sheet.shown_at(*row, column).is_some_and(|it| self.reads_as_cell(it)))
+        };
+        let (&column, _) = (lowest.range(from..))
+            .find(|(column, own)| !place.columns.contains_key(column) && !own.heads_notes() && is_full(**column))?;
+        let label = |row: &u32| self.sheet.rows[row].range(from..=column).next_back().map(|(_, entry)| entry);
+        let (axis, label) = (self.top.iter().zip(&place.headers))
+            .filter_map(|(axis, row)| Some((self.axis(*axis), label(row)?)))
+            .find(|(axis, label)| !axis.recognises(label) && axis.name != AxisShape::FIELDS)?;
+        let message = format!("the cells under `{}` are not read: `{}` has no such label", label.text, axis.name);
+        let fix = format!("add it to `{}` in the rules, or head the column `notes`", axis.name);
+        Some(self.at(label, Diagnostic::new(message).hint(fix)))
     }
 
     /// A cell under no header means that its row has slipped.

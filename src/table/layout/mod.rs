@@ -27,7 +27,11 @@ const NAME_A_RANGE: &str = "for one of several tables on a sheet, name its range
 /// The words over a column that no rule reads.
 const NOTES: &str = "note notes comment comments remark remarks description example examples source page reference";
 
-type Found = (Frame, Vec<Cell>);
+pub(super) struct Found {
+    pub frame: Frame,
+    pub cells: Vec<Cell>,
+    pub warning: Option<Diagnostic>,
+}
 
 /// One way to read a sheet.
 #[derive(Clone)]
@@ -71,7 +75,7 @@ fn best_reading(sheet: &Sheet, shape: &Shape) -> Result<Found> {
     for other in others {
         match (other.read(), &first) {
             // Almost any sheet gives a table of one cell, or one whose labels are all new.
-            (Ok(reading), _) if reading.found.1.len() == 1 || (reading.is_doubtful && reading.support == 0) => {}
+            (Ok(reading), _) if reading.found.cells.len() == 1 || (reading.is_doubtful && reading.support == 0) => {}
             (Ok(reading), _) => fitting.push(reading),
             (Err(error), Err(failure)) if error.0 > failure.0 && turned.is_none() => first = Err(error),
             (Err(_), _) => {}

@@ -25,7 +25,7 @@ pub(super) struct Reading<'a> {
 impl<'a> Arrangement<'a> {
     pub(super) fn weigh(self, place: &Place, found: Found) -> Reading<'a> {
         let (mut support, mut is_doubtful) = (0, false);
-        for (shape, axis) in self.shape.axes.iter().zip(&found.0.axes) {
+        for (shape, axis) in self.shape.axes.iter().zip(&found.frame.axes) {
             if let Keys::Defining(known) = &shape.keys {
                 let kept = axis.labels.iter().filter(|label| known.find(label).is_some()).count();
                 support += FOR_A_LABEL * kept;
