@@ -1,5 +1,6 @@
 //! Each way of running a fight, held against the others.
 
+mod arithmetic;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod invent;
