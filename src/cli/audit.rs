@@ -38,7 +38,6 @@ impl Command for Audit {
     fn execute(&self, files: &Files) -> Result<Done> {
         let (effort, asked) = (self.work.effort(Prefer::Either)?, flags::metrics(&self.metric)?);
         let scenarios = self.changes.load_all(files, &self.scenarios)?;
-        flags::refuse_shared_stems(&scenarios)?;
         let (mut cases, mut inputs) = (Vec::new(), Vec::new());
         for scenario in scenarios {
             let fight = effort.bind(&scenario)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::{self, Bar};
-use super::flags::{self, Changes, Display, Work};
+use super::flags::{Changes, Display, Work};
 use super::session::Status;
 use super::session::{Command, Done};
 use crate::report::{Folder, markdown, replace, story};
@@ -39,7 +39,6 @@ impl Command for Check {
 
     fn execute(&self, files: &Files) -> Result<Done> {
         let (effort, scenarios) = (self.work.effort(Prefer::Either)?, self.changes.load_all(files, &self.scenarios)?);
-        flags::refuse_shared_stems(&scenarios)?;
         let cases: Vec<Case> =
             scenarios.into_iter().map(|scenario| Case::new(scenario, effort, self.update)).collect::<Result<_>>()?;
         cases.iter().for_each(|case| console::warn(&case.fight.warnings));

@@ -98,7 +98,8 @@ impl Changes {
             within.sort();
             found.append(&mut within);
         }
-        found.iter().map(|path| self.load(files, path)).collect()
+        let scenarios: Vec<Scenario> = found.iter().map(|path| self.load(files, path)).collect::<Result<_>>()?;
+        refuse_shared_stems(&scenarios).map(|()| scenarios)
     }
 }
 
@@ -138,7 +139,7 @@ fn precision(span: &Span) -> Result<f64> {
 }
 
 pub fn metrics(texts: &[String]) -> Result<Vec<MetricName>> {
-    texts.iter().map(|text| MetricName::parse(&Source::line("--metric", text))).collect()
+    spans("--metric", texts).iter().map(MetricName::parse).collect()
 }
 
 pub fn spans(flag: &str, texts: &[String]) -> Vec<Span> {
@@ -146,7 +147,7 @@ pub fn spans(flag: &str, texts: &[String]) -> Vec<Span> {
 }
 
 /// Reports go into a folder named after the stem, which on some systems ignores case.
-pub fn refuse_shared_stems(scenarios: &[Scenario]) -> Result<()> {
+fn refuse_shared_stems(scenarios: &[Scenario]) -> Result<()> {
     for (at, scenario) in scenarios.iter().enumerate() {
         if let Some(earlier) = scenarios[..at].iter().find(|earlier| {
             names::plain(&earlier.stem()).to_lowercase() == names::plain(&scenario.stem()).to_lowercase()

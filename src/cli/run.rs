@@ -39,7 +39,6 @@ impl Command for Run {
         self.refuse_a_misspelt_command()?;
         let (effort, asked) = (self.work.effort(Prefer::Sample)?, flags::metrics(&self.metric)?);
         let scenarios = self.changes.load_all(files, &self.scenarios)?;
-        flags::refuse_shared_stems(&scenarios)?;
         let fights: Vec<_> = scenarios.iter().map(|scenario| effort.bind(scenario)).collect::<Result<_>>()?;
         for fight in &fights {
             fight.know(&asked)?;

@@ -136,6 +136,11 @@ impl Fight {
         metrics.iter().map(|metric| metric.spelt(self.metric_names())).collect()
     }
 
+    /// Whether a metric says if something happened, so that its mean is a chance.
+    pub fn is_event(&self, metric: &MetricName) -> Result<bool> {
+        Ok(self.readouts[metric.position(self.metric_names())?].equals.is_some() || metric.is_comparison())
+    }
+
     /// Drops every metric that these do not rest on, so that no work goes into the others.
     pub fn keep_only(&mut self, metrics: &[MetricName]) -> Result<()> {
         let kept: IndexSet<usize> =

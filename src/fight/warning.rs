@@ -95,8 +95,7 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
 impl Fight {
     /// `max = 10` for a chance is most likely meant as 10%, and would let anything pass.
     pub fn doubt_about_range(&self, metric: &MetricName, ends: [Option<f64>; 2]) -> Option<Diagnostic> {
-        let is_chance =
-            metric.is_comparison() || self.readouts[metric.position(self.metric_names()).ok()?].equals.is_some();
+        let is_chance = self.is_event(metric).ok()?;
         let end = ends.into_iter().flatten().find(|end| is_chance && *end > 1.0)?;
         let warning =
             Diagnostic::new(format!("`{metric}` is a chance, which is never above 1, and its range has {end}"));

@@ -89,8 +89,13 @@ pub fn mean_moved(before: &Estimate, after: &Estimate, tolerance: f64, error: f6
     by - tolerance * before.mean.abs() > t(error, degrees) * standard_error + skew
 }
 
+/// Which changes are real. Where none is, one is called real at most one time in twenty.
+pub fn are_real(shifts: impl IntoIterator<Item = Shift>) -> Vec<bool> {
+    holm(&shifts.into_iter().map(|shift| shift.p_value).collect::<Vec<_>>(), 0.05)
+}
+
 /// Which tests stay significant under Holm's correction.
-pub fn holm(p_values: &[f64], error: f64) -> Vec<bool> {
+pub(super) fn holm(p_values: &[f64], error: f64) -> Vec<bool> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|a, b| p_values[*a].total_cmp(&p_values[*b]));
     let mut significant = vec![false; order.len()];

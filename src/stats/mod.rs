@@ -7,7 +7,7 @@ mod histogram;
 mod interval;
 mod quantile;
 
-pub use difference::{Shift, chance_moved, difference, holm, mean_moved};
+pub use difference::{Shift, are_real, chance_moved, difference, mean_moved};
 pub use distribution::Distribution;
 pub use histogram::Histogram;
 pub use interval::{Estimate, Interval};

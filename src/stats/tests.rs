@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::difference::holm;
 use super::*;
 
 struct Experiments(Xoshiro256PlusPlus);

@@ -5,10 +5,7 @@ use crate::fight::Fight;
 use crate::outcome::{Inputs, MetricName, Outcome};
 use crate::scenario::Scenario;
 use crate::source::Result;
-use crate::stats::{Shift, difference, holm};
-
-/// The chance of calling any difference real when none is.
-const ERROR: f64 = 0.05;
+use crate::stats::{Shift, are_real, difference};
 
 pub struct Comparison {
     pub before: Outcome,
@@ -56,7 +53,7 @@ pub fn compare(
         ))
     });
     let shifts: Vec<(String, Shift)> = shifts.collect();
-    let real = holm(&shifts.iter().map(|(_, shift)| shift.p_value).collect::<Vec<_>>(), ERROR);
+    let real = are_real(shifts.iter().map(|(_, shift)| *shift));
     let differences =
         shifts.into_iter().zip(real).map(|((metric, shift), is_real)| Difference { metric, shift, is_real }).collect();
     let inputs = [old.inputs(old_scenario)?, new.inputs(new_scenario)?];

@@ -62,8 +62,13 @@ fn flatten(path: &str, value: &Value, other: &Value, values: &mut IndexMap<Strin
         Value::Array(items) => {
             (1..).zip(items).for_each(|(at, item)| flatten(&format!("{path} {at}"), item, &other[at - 1], values))
         }
-        _ => _ = values.insert(path.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+        _ => _ = values.insert(path.to_owned(), text_of(value)),
     }
+}
+
+/// A value of a resolved scenario, as `--set` would give it.
+pub(super) fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn differences(before: &IndexMap<String, String>, after: &IndexMap<String, String>, is_cell: bool) -> Vec<Edit> {

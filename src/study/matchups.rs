@@ -6,7 +6,7 @@ use crate::fight::{Fight, Style};
 use crate::outcome::{Inputs, Method, MetricName};
 use crate::scenario::{Scenario, Unit};
 use crate::source::{Diagnostic, Result, limits, names};
-use crate::stats::{Estimate, Shift, difference, holm};
+use crate::stats::{Estimate, Shift, are_real, difference};
 
 pub struct Matchups {
     /// Each with the figures that it fields.
@@ -50,7 +50,7 @@ impl Matchups {
 
     /// Whether going first changes any result by more than luck would.
     pub fn order_matters(&self) -> bool {
-        holm(&self.meetings().map(|pair| pair.worth_of_going_first().p_value).collect::<Vec<_>>(), 0.05).contains(&true)
+        are_real(self.meetings().map(Pair::worth_of_going_first)).contains(&true)
     }
 }
 

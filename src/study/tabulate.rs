@@ -84,7 +84,7 @@ fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progr
     let cells = in_order(view.frame.size(), |cell| {
         let locals: Vec<_> =
             view.inputs.iter().zip(view.frame.keys(cell)).map(|((local, values), key)| (*local, values[key])).collect();
-        let name = format!("{}[{}]", view.name, view.frame.labels(cell).join(","));
+        let name = view.frame.cell_name(&view.name, cell);
         let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
         let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
         let value = Some(rounded(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()));

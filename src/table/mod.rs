@@ -89,9 +89,8 @@ impl Table {
         kind.step_up(&self.cells[cell].value).filter(|_| is_ordered).map(|value| kind.text(&value))
     }
 
-    /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
     pub fn cell_name(&self, cell: usize) -> String {
-        format!("{}[{}]", self.name, self.frame.labels(cell).join(","))
+        self.frame.cell_name(&self.name, cell)
     }
 }
 
@@ -127,6 +126,11 @@ impl Frame {
 
     pub fn labels(&self, cell: usize) -> Vec<&str> {
         self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.labels[key].as_str()).collect()
+    }
+
+    /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
+    pub fn cell_name(&self, table: &str, cell: usize) -> String {
+        format!("{table}[{}]", self.labels(cell).join(","))
     }
 
     /// The cell that is printed at a row and a column.

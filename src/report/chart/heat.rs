@@ -5,8 +5,8 @@ use std::ops::Range;
 use plotters::prelude::DrawingBackend;
 use unicode_width::UnicodeWidthStr;
 
-use super::Colour;
 use super::pen::{Pen, Spot, Type};
+use super::{Colour, Panel, Plot};
 use crate::report::Grid;
 use crate::table::Frame;
 
@@ -46,7 +46,7 @@ impl Patch {
 
 impl Heat {
     /// One map, or several if the table is wide. `patch` is asked about each cell by its number.
-    pub fn of(frame: &Frame, patch: impl Fn(usize) -> Patch) -> Vec<Self> {
+    pub fn panels(frame: &Frame, patch: impl Fn(usize) -> Patch) -> Vec<Panel> {
         let names = |axes: &[usize]| axes.iter().map(|axis| frame.axes[*axis].name.clone()).collect();
         let label = |(axis, key): (&usize, &usize)| frame.axes[*axis].labels[*key].clone();
         let (rows, columns) = (0..frame.rows.len().min(MOST_ROWS), 0..frame.columns.len().min(MOST_COLUMNS));
@@ -62,7 +62,7 @@ impl Heat {
             top: top.collect(),
             cells: rows.map(|row| columns.clone().map(|column| patch(frame.cell_at(row, column))).collect()).collect(),
         };
-        whole.parts(COLUMNS_IN_A_PART)
+        whole.parts(COLUMNS_IN_A_PART).into_iter().map(|part| Plot::Heat(part).into()).collect()
     }
 
     /// What to say under a title if the frame is too large to draw in full.

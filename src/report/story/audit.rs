@@ -174,7 +174,7 @@ fn table_chart(file: &str, audit: &Audit, audited: &Audited) -> Chart {
     let mut legend = shade_key([("one step up raises the metric".to_owned(), 0.7), ("lowers it".to_owned(), -0.7)]);
     legend.push((NOT_REACHED.to_owned(), Colour::PAPER));
     let unit = if audit.subjects[0].is_event { ", in percentage points" } else { "" };
-    let panels = Heat::of(&table.frame, patch).into_iter().map(|heat| Plot::Heat(heat).into()).collect();
+    let panels = Heat::panels(&table.frame, patch);
     Chart {
         note: format!(
             "Under each cell is what one step up would do{unit}. A frame marks a finding about its order.{}",

@@ -133,11 +133,7 @@ fn wins_chart(name: &str, matchups: &Matchups) -> Chart {
     Chart {
         note: format!("How often each row beats each column, over both acting orders.{}", Heat::caveat(&frame)),
         legend: shade_key([("the row always wins".to_owned(), 1.0), ("the row always loses".to_owned(), -1.0)]),
-        ..Chart::new(
-            "matchups",
-            format!("{name}: each unit against each other"),
-            Heat::of(&frame, patch).into_iter().map(|heat| Plot::Heat(heat).into()).collect(),
-        )
+        ..Chart::new("matchups", format!("{name}: each unit against each other"), Heat::panels(&frame, patch))
     }
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::report::{Block, Grid, Report, number};
-use crate::stats::{difference, holm};
+use crate::stats::{are_real, difference};
 use crate::study::edits;
 
 const MOST_ROWS: usize = 10;
@@ -22,7 +22,7 @@ pub fn moved(before: &[Report], after: &[Report]) -> Report {
         let pairs: Vec<_> =
             new.readings.iter().filter_map(|(name, now)| Some((name, *earlier.get(name)?, *now))).collect();
         let shifts: Vec<_> = pairs.iter().map(|(_, then, now)| difference(&then.estimate, &now.estimate)).collect();
-        let real = holm(&shifts.iter().map(|shift| shift.p_value).collect::<Vec<_>>(), 0.05);
+        let real = are_real(shifts.iter().copied());
         for (((name, then, now), shift), _) in pairs.into_iter().zip(shifts).zip(real).filter(|(_, is_real)| *is_real) {
             let name = if after.len() > 1 { format!("{}: {name}", new.title) } else { name.clone() };
             rows.push(vec![name, then.value(), now.value(), number::shift(shift, now.is_event)]);

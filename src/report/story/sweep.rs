@@ -192,7 +192,7 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
             None => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
         };
         let title = grid.settings(multiple)[2..].join(", ");
-        Heat::of(&frame, patch).into_iter().map(move |heat| Panel { title: title.clone(), plot: Plot::Heat(heat) })
+        Heat::panels(&frame, patch).into_iter().map(move |panel| Panel { title: title.clone(), ..panel })
     });
     let more = if multiples > MOST_MULTIPLES {
         format!(" The first {MOST_MULTIPLES} of {multiples} maps are drawn: the CSV has all.")

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::shade_key;
 use crate::outcome::{Inputs, document};
-use crate::report::chart::{Chart, Colour, Heat, Patch, Plot};
+use crate::report::chart::{Chart, Colour, Heat, Patch};
 use crate::report::csv::Sheet;
 use crate::report::number::{change, exact, percent};
 use crate::report::{Block, Grid, Reading, Report, Shown};
@@ -24,7 +24,7 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
         .decimal("value", cells().map(|(.., entry)| entry.value));
     let reading = |(table, cell, entry): (&Tabulation, usize, &Entry)| {
         Some((
-            cell_name(table, cell),
+            table.frame.cell_name(&table.name, cell),
             Reading { estimate: Estimate::exactly(entry.value?), is_event: entry.is_chance && !table.is_difference },
         ))
     };
@@ -69,10 +69,6 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
 /// A view without a title goes by its name.
 fn heading(table: &Tabulation) -> String {
     if table.title.starts_with(&table.name) { table.title.clone() } else { format!("{}: {}", table.name, table.title) }
-}
-
-fn cell_name(table: &Tabulation, cell: usize) -> String {
-    format!("{}[{}]", table.name, table.frame.labels(cell).join(","))
 }
 
 fn to_json(table: &Tabulation) -> Value {
@@ -133,7 +129,7 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
         let detail = if entry.text == text { String::new() } else { entry.text.clone() };
         let tip = format!(
             "{}: {} {}",
-            cell_name(table, cell),
+            table.frame.cell_name(&table.name, cell),
             entry.text,
             entry.value.map_or(String::new(), |value| format!("= {}", value as f32))
         );
@@ -147,7 +143,7 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
         (true, false) => "Blue is higher, and orange lower.",
         (false, _) => "Darker is higher.",
     };
-    let panels = Heat::of(&table.frame, patch).into_iter().map(|heat| Plot::Heat(heat).into()).collect();
+    let panels = Heat::panels(&table.frame, patch);
     Chart {
         note: format!("{note}{}", Heat::caveat(&table.frame)),
         legend: key.unwrap_or_default(),

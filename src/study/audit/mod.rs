@@ -50,8 +50,7 @@ pub fn audit(
     for ((scenario, fight), name) in cases.iter().zip(spelt) {
         let metric = metric_of(fight);
         let (method, weights) = effect::weigh(scenario, (&metric, audit.subjects.len()), effort, progress)?;
-        let is_event =
-            metric.is_comparison() || fight.readouts[metric.position(fight.metric_names())?].equals.is_some();
+        let is_event = fight.is_event(&metric)?;
         audit.subjects.push(Subject { stem: scenario.stem(), metric: name, is_event, method });
         for (at, (table, weights)) in fight.rules.tables.iter().zip(weights).enumerate() {
             match audit.tables.iter_mut().find(|known| is_same(&known.table, table)) {

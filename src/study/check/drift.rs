@@ -32,9 +32,12 @@ impl Moved {
 }
 
 pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift {
-    let error = ERROR / baseline.metrics().map(|(_, _, tails)| 1 + tails.len()).sum::<usize>() as f64;
+    let kept: Vec<_> = baseline.metrics().collect();
+    let known: rustc_hash::FxHashSet<&String> = kept.iter().map(|(name, ..)| *name).collect();
+    let trials = kept.first().and_then(|(_, metric, _)| metric.trials).into_iter().chain(outcome.trials());
+    let error = ERROR / kept.iter().map(|(_, _, tails)| 1 + tails.len()).sum::<usize>() as f64;
     let mut metrics = Vec::new();
-    for (name, before, tails) in baseline.metrics() {
+    for (name, before, tails) in kept {
         let after = outcome.metrics.get(name);
         let mean_has_moved = after.is_none_or(|after| match (before.estimate(), after.estimate()) {
             (old, new) if before.is_event => chance_moved(&old, &new, tolerance, error),
@@ -51,7 +54,6 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
             tail,
         });
     }
-    let known: rustc_hash::FxHashSet<&String> = baseline.metrics().map(|(name, ..)| name).collect();
     let new = outcome.metrics.iter().filter(|(name, _)| !known.contains(name));
     metrics.extend(new.map(|(name, after)| Moved {
         name: name.clone(),
@@ -61,7 +63,6 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
         tail: None,
     }));
     metrics.sort_by(|a, b| b.has_moved.cmp(&a.has_moved).then(b.size().total_cmp(&a.size())));
-    let trials = baseline.metrics().next().and_then(|(_, metric, _)| metric.trials).into_iter().chain(outcome.trials());
     let variance: f64 = trials.map(|trials| 0.25 / trials as f64).sum();
     Drift { metrics, detectable: tolerance + if variance > 0.0 { (z(error) + POWER) * variance.sqrt() } else { 1e-9 } }
 }

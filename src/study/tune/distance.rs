@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::fight::{Fight, Style};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::names;
+use crate::study::edits::text_of;
 use crate::study::{Grid, Input};
 
 /// The points in groups of equal change, the smallest first. A change is the sum of the steps that its inputs move.
@@ -56,8 +57,7 @@ fn present(scenario: &Scenario, assignment: &Assignment) -> Vec<String> {
         }
         _ => {
             let resolved = Fight::bind(scenario, Style::FAST).ok()?.inputs(scenario).ok()?.scenario;
-            let value = look_up(&resolved, assignment)?;
-            Some(vec![value.as_str().map_or_else(|| value.to_string(), str::to_owned)])
+            Some(vec![text_of(look_up(&resolved, assignment)?)])
         }
     };
     // A unit that is left out has nothing to look up.

@@ -9,6 +9,7 @@ use super::distance::look_up;
 use crate::fight::{Fight, Style};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, Location, Result, names};
+use crate::study::edits::text_of;
 use crate::table::{SheetRef, Table};
 
 /// Files by their paths within a new folder.
@@ -43,9 +44,7 @@ pub fn edited_copies(scenario: &Scenario, assignments: &[Assignment]) -> Result<
         assignments.iter().filter(|each| !["tables", "rules"].contains(&names::key(each.path[0].text()).as_str()))
     {
         let sum = look_up(&resolved, assignment).filter(|_| assignment.sign.is_some());
-        let text = sum.map_or(assignment.value.text().to_owned(), |sum| {
-            sum.as_str().map_or_else(|| sum.to_string(), str::to_owned)
-        });
+        let text = sum.map_or(assignment.value.text().to_owned(), text_of);
         let value = text.parse::<i64>().map(Into::into).or(text.parse::<bool>().map(Into::into)).unwrap_or(text.into());
         set(&mut document, &assignment.path.iter().map(|key| key.text()).collect::<Vec<_>>(), value);
     }
@@ -159,9 +158,10 @@ impl Copies<'_> {
         if edited.is_empty() && !is_replaced {
             return Ok(None);
         }
-        let (edits, sheet) = (new.as_printed(&self.scenario.files, &edited)?, &new.origin);
+        let sheet = &new.origin;
         let place = self.copy(&sheet.location, sheet.location.file_name().into())?;
-        if !edits.is_empty() {
+        if !edited.is_empty() {
+            let edits = new.as_printed(&self.scenario.files, &edited)?;
             let Some(patched) = sheet.patched(&self.files[&place], &edits) else {
                 let bytes = sheet.as_csv(&self.scenario.files, &new.name, &edits)?;
                 return Ok(Some(written(&self.add(format!("{}.csv", new.name).into(), bytes))));

@@ -42,7 +42,7 @@ impl Arrangement<'_> {
     }
 
     fn cell(&self, frame: &Frame, cell: usize, row: u32, column: u32) -> Result<Cell> {
-        let name = || format!("{}[{}]", self.shape.name, frame.labels(cell).join(","));
+        let name = || frame.cell_name(&self.shape.name, cell);
         let address = self.sheet.address(row, column);
         let Some(entry) = self.sheet.shown_at(row, column) else {
             let error = Diagnostic::new(format!("the cell `{}` is empty", name())).at(&self.sheet.span(address));

@@ -64,9 +64,8 @@ impl Arrangement<'_> {
         };
         let (&column, _) = (lowest.range(from..))
             .find(|(column, own)| !place.columns.contains_key(column) && !own.heads_notes() && is_full(**column))?;
-        let label = |row: &u32| self.sheet.rows[row].range(from..=column).next_back().map(|(_, entry)| entry);
         let (axis, label) = (self.top.iter().zip(&place.headers))
-            .filter_map(|(axis, row)| Some((self.axis(*axis), label(row)?)))
+            .filter_map(|(axis, row)| Some((self.axis(*axis), self.label_over(*row, from, column)?)))
             .find(|(axis, label)| !axis.recognises(label) && axis.name != AxisShape::FIELDS)?;
         let message = format!("the cells under `{}` are not read: `{}` has no such label", label.text, axis.name);
         let fix = format!("add it to `{}` in the rules, or head the column `notes`", axis.name);

@@ -47,8 +47,7 @@ impl<'a> Arrangement<'a> {
         let (lowest, axis) = (&self.sheet.rows[&headers[headers.len() - 1]], self.axis(self.top[self.top.len() - 1]));
         let grouped = self.even_groups(headers, from).unwrap_or_default();
         for (&column, own) in lowest.range(from..).filter(|(_, own)| !own.heads_notes() || axis.recognises(own)) {
-            // A label that is merged over several columns stands in the first of them.
-            let label = |row: &u32| self.sheet.rows[row].range(from..=column).next_back().map(|(_, entry)| entry);
+            let label = |row: &u32| self.label_over(*row, from, column);
             let holds_cells =
                 || below.iter().any(|(_, row)| row.get(&column).is_some_and(|entry| self.reads_as_cell(entry)));
             let labels = grouped.get(&column).map(|upper| vec![*upper, own]);
@@ -75,6 +74,11 @@ impl<'a> Arrangement<'a> {
             }
         }
         Ok(columns)
+    }
+
+    /// A label that is merged over several columns stands in the first of them, which is not before `from`.
+    pub(super) fn label_over(&self, header: u32, from: u32, column: u32) -> Option<&'a Entry> {
+        self.sheet.rows[&header].range(from..=column).next_back().map(|(_, entry)| entry)
     }
 
     /// The upper label of each column, where the lower labels come round once for each upper one. It then does not
