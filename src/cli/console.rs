@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::source::{Diagnostic, Result, printable, reason};
+use crate::source::{Diagnostic, Result, names, printable, reason};
 use crate::study::Progress;
 
 /// Work that is done sooner than this shows no bar.
@@ -39,8 +39,20 @@ pub fn note(text: &str) {
     aside(&format!("{}\n", printable(text)));
 }
 
+/// Shows the mistakes that an error holds, up to a screenful.
 pub fn error(error: &Diagnostic) {
-    labelled("error", AnsiColor::Red, error);
+    const SCREENFUL: usize = 48;
+    let mut mistakes = error.clone().into_each().into_iter();
+    let mut lines = 0;
+    while lines < SCREENFUL
+        && let Some(mistake) = mistakes.next()
+    {
+        labelled("error", AnsiColor::Red, &mistake);
+        lines += mistake.to_string().lines().count();
+    }
+    if mistakes.len() > 0 {
+        note(&format!("At least {} did not fit here.", names::counted(mistakes.len(), "more mistake")));
+    }
 }
 
 pub fn warn(warnings: &[Diagnostic]) {

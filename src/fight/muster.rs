@@ -8,7 +8,7 @@ use crate::dice::Dice;
 use crate::outcome::{Cast, Unit};
 use crate::rules::{NOT_STATS, Owner, Program, Type, Variable};
 use crate::scenario::{self, Assignment, Input, Rules, Scenario, same_name};
-use crate::source::{Diagnostic, Result, Span, limits, names};
+use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
 
 /// A variable, and whose it is: the number of a unit or a side, or 0 for the fight.
 pub type Holding = (usize, usize);
@@ -72,7 +72,7 @@ impl Muster {
             return Err(error.hint("add `round { ... }` with the steps of play"));
         }
         check_names(scenario)?;
-        scenario.units.iter().try_for_each(|unit| muster.enlist(unit))?;
+        Mistakes::collect(scenario.units.iter().map(|unit| muster.enlist(unit)))?;
         if muster.cast.sides.len() < 2 {
             let found = names::counted(muster.cast.sides.len(), "side");
             let error = Diagnostic::new(format!(
@@ -90,8 +90,7 @@ impl Muster {
     }
 
     fn enlist(&mut self, unit: &scenario::Unit) -> Result<()> {
-        let stats: Vec<_> =
-            unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)).collect::<Result<_>>()?;
+        let stats = Mistakes::collect(unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)))?;
         if unit.count == 0 {
             return Ok(());
         }

@@ -50,8 +50,7 @@ impl Scenario {
         let tables = program.tables.clone();
         let replaced =
             self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
-        let warnings =
-            tables.iter().filter_map(|table| table.warning.clone()).chain(program.warnings.clone()).collect();
+        let warnings = tables.iter().flat_map(|table| table.warnings.clone()).chain(program.warnings.clone()).collect();
         let mut rules = Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings };
         for (name, edit) in &self.edits {
             let table = rules.table(name)?;

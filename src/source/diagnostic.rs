@@ -18,11 +18,13 @@ struct Parts {
     span: Option<Span>,
     hint: Option<String>,
     notes: Vec<String>,
+    /// Further mistakes that the same run found.
+    others: Vec<Diagnostic>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Parts { message: message.into(), span: None, hint: None, notes: Vec::new() }))
+        Self(Box::new(Parts { message: message.into(), span: None, hint: None, notes: Vec::new(), others: Vec::new() }))
     }
 
     /// Gives the place, unless a closer one is known already.
@@ -56,6 +58,23 @@ impl Diagnostic {
         self
     }
 
+    pub(super) fn followed_by(mut self, others: impl IntoIterator<Item = Self>) -> Self {
+        self.0.others.extend(others);
+        self
+    }
+
+    /// This mistake and those that came with it, each by itself.
+    pub(crate) fn into_each(mut self) -> Vec<Self> {
+        let others = std::mem::take(&mut self.0.others);
+        [self].into_iter().chain(others).collect()
+    }
+
+    /// Whether the two say the same of the same place.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let place = |diagnostic: &Self| diagnostic.0.span.as_ref().map(Span::place);
+        self.0.message == other.0.message && place(self) == place(other)
+    }
+
     /// The first line, without the place or the fix.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -82,7 +101,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Parts { message, span, hint, notes } = &*self.0;
+        let Parts { message, span, hint, notes, others } = &*self.0;
         let numbered = span.as_ref().filter(|span| span.source.has_lines);
         let number = format!("{:>2}", numbered.map_or(String::new(), |span| span.line_and_column().0.to_string()));
         out.write_str(&bounded(message))?;
@@ -90,7 +109,8 @@ impl fmt::Display for Diagnostic {
             self.write_excerpt(out, span, &number)?;
         }
         let mut lines = hint.iter().filter(|_| span.is_none()).chain(notes);
-        lines.try_for_each(|note| write!(out, "\n{}= {}", " ".repeat(number.len()), bounded(note)))
+        lines.try_for_each(|note| write!(out, "\n{}= {}", " ".repeat(number.len()), bounded(note)))?;
+        others.iter().try_for_each(|other| write!(out, "\n{other}"))
     }
 }
 

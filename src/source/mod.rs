@@ -3,9 +3,11 @@
 mod diagnostic;
 mod file;
 pub mod limits;
+mod mistakes;
 pub mod names;
 mod span;
 
 pub use diagnostic::{Diagnostic, Result, printable};
 pub use file::{Files, Location, built_in_games, built_in_scenarios, decode, reason};
+pub use mistakes::Mistakes;
 pub use span::{Source, Span};

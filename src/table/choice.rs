@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::source::{Diagnostic, names};
@@ -29,6 +30,27 @@ impl Choice {
         let kept = Self::new(self.name(), labels.clone(), String::new());
         let retired = self.labels().iter().filter(|label| kept.find(label).is_none()).cloned().collect();
         Self::with_retired(self.name(), labels, retired, origin)
+    }
+
+    /// The choice that these labels of a sheet make. Known labels keep their order, and new ones follow.
+    /// Odds such as `3:2` rise, wherever they were added.
+    pub(super) fn as_found<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Self {
+        let spelt = |text: &str| {
+            if text.contains([' ', '-']) && text.contains(char::is_alphabetic) {
+                names::key(text)
+            } else {
+                text.to_owned()
+            }
+        };
+        let found: IndexMap<String, &str> = texts.map(|text| (names::key(text), text)).collect();
+        let kept = self.labels().iter().filter(|label| found.contains_key(&names::key(label))).cloned();
+        let mut labels: Vec<String> =
+            kept.chain(found.values().filter(|text| self.find(text).is_none()).map(|text| spelt(text))).collect();
+        if labels.iter().all(|label| ratio(label).is_some()) {
+            let worth = |label: &str| ratio(label).map_or(0.0, |(attack, defense)| attack as f64 / defense as f64);
+            labels.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
+        }
+        Self::new(self.name(), labels, String::new())
     }
 
     fn with_retired(name: &str, labels: Vec<String>, retired: Vec<String>, origin: String) -> Self {

@@ -29,7 +29,7 @@ pub struct Table {
     pub kinds: Vec<CellKind>,
     /// In the order of the axes, the last changing fastest.
     pub cells: Vec<Cell>,
-    pub warning: Option<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,10 +50,13 @@ pub struct Frame {
     pub columns: Vec<Vec<usize>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Axis {
     pub name: String,
+    /// As JSON, CSV and paths spell them.
     pub labels: Vec<String>,
+    /// As the designer wrote them, which is how people see them.
+    pub written: Vec<String>,
     /// What each label stands for, when they are numbers. They rise, without gap or overlap.
     pub bands: Option<Vec<Bounds>>,
 }
@@ -64,9 +67,16 @@ impl Table {
         // A sheet has room for labels and notes. If it holds no table either, its size is the fault to report.
         let size =
             limits::CELLS.check(sheet.filled).map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
-        let layout::Found { frame, cells, warning } =
+        let layout::Found { frame, cells, warnings } =
             layout::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
-        Ok(Self { name: shape.name.clone(), origin: origin.clone(), frame, kinds: shape.kinds.clone(), cells, warning })
+        Ok(Self {
+            name: shape.name.clone(),
+            origin: origin.clone(),
+            frame,
+            kinds: shape.kinds.clone(),
+            cells,
+            warnings,
+        })
     }
 
     pub fn kind(&self, cell: usize) -> &CellKind {
@@ -91,6 +101,10 @@ impl Table {
 
     pub fn cell_name(&self, cell: usize) -> String {
         self.frame.cell_name(&self.name, cell)
+    }
+
+    pub fn cell_title(&self, cell: usize) -> String {
+        self.frame.cell_title(&self.name, cell)
     }
 }
 
@@ -131,6 +145,15 @@ impl Frame {
     /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
     pub fn cell_name(&self, table: &str, cell: usize) -> String {
         format!("{table}[{}]", self.labels(cell).join(","))
+    }
+
+    pub fn written_labels(&self, cell: usize) -> Vec<&str> {
+        self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.written[key].as_str()).collect()
+    }
+
+    /// The cell as people see it named: `regular_hit[Zig-zag sprint,Elite,Braced]`. `--set` takes this too.
+    pub fn cell_title(&self, table: &str, cell: usize) -> String {
+        format!("{table}[{}]", self.written_labels(cell).join(","))
     }
 
     /// The cell that is printed at a row and a column.

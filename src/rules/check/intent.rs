@@ -73,7 +73,7 @@ impl Checker<'_> {
         };
         let bands = (ty == Type::Number).then(|| values.iter().copied().map(Bounds::only).collect());
         let local = self.name_local(&axis.name, (ty, bounds), false);
-        Ok((Axis { name: axis.name.text().to_owned(), labels, bands }, (local, values)))
+        Ok((Axis { name: axis.name.text().to_owned(), written: labels.clone(), labels, bands }, (local, values)))
     }
 
     /// An expression whose distribution is wanted.

@@ -1,6 +1,5 @@
 //! Reading the labels and cells of a table whose place is known, and checking that each is there once.
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::locate::Place;
@@ -24,7 +23,7 @@ impl Arrangement<'_> {
         let rows = Lines { word: down, axes: &self.left, labels: self.row_labels(place)? };
         let columns = Lines { word: across, axes: &self.top, labels: place.columns.values().cloned().collect() };
 
-        let mut axes = vec![Axis { name: String::new(), labels: Vec::new(), bands: None }; self.shape.axes.len()];
+        let mut axes = vec![Axis::default(); self.shape.axes.len()];
         let (columns, rows) = (self.keys(&columns, &mut axes)?, self.keys(&rows, &mut axes)?);
         let frame = Frame { axes, left: self.left.clone(), top: self.top.clone(), rows, columns };
         let mut cells = vec![None; frame.size()];
@@ -38,11 +37,15 @@ impl Arrangement<'_> {
             true => Frame { left: frame.top, top: frame.left, rows: frame.columns, columns: frame.rows, ..frame },
             false => frame,
         };
-        Ok(Found { frame, cells: cells.into_iter().flatten().collect(), warning: self.unread_column(place) })
+        Ok(Found {
+            frame,
+            cells: cells.into_iter().flatten().collect(),
+            warnings: self.unread_column(place).into_iter().collect(),
+        })
     }
 
     fn cell(&self, frame: &Frame, cell: usize, row: u32, column: u32) -> Result<Cell> {
-        let name = || frame.cell_name(&self.shape.name, cell);
+        let name = || frame.cell_title(&self.shape.name, cell);
         let address = self.sheet.address(row, column);
         let Some(entry) = self.sheet.shown_at(row, column) else {
             let error = Diagnostic::new(format!("the cell `{}` is empty", name())).at(&self.sheet.span(address));
@@ -141,13 +144,15 @@ impl Arrangement<'_> {
         let choice = match &shape.keys {
             Keys::Bands(cover) => return self.settle_bands(axis, entries, *cover),
             Keys::Labels(choice) => choice.clone(),
-            Keys::Defining(known) => Choice::new(known.name(), defined_labels(known, entries), String::new()),
+            Keys::Defining(known) => known.as_found(entries.iter().map(|entry| entry.text.as_str())),
         };
         let place = |entry: &&Entry| {
             choice.find(&entry.text).ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, word)))
         };
-        let places = entries.iter().map(place).collect::<Result<_>>()?;
-        Ok((Axis { name: shape.name.clone(), labels: choice.labels().to_vec(), bands: None }, places))
+        let places: Vec<usize> = entries.iter().map(place).collect::<Result<_>>()?;
+        let labels = choice.labels().to_vec();
+        let written = as_written(&labels, entries, &places);
+        Ok((Axis { name: shape.name.clone(), labels, written, bands: None }, places))
     }
 
     fn settle_bands(
@@ -172,27 +177,21 @@ impl Arrangement<'_> {
                 None => self.at(entries[printed.iter().position(|band| *band == bands[at]).unwrap_or(0)], error),
             }
         })?;
-        let places = printed.iter().map(|band| bands.partition_point(|other| other.low < band.low)).collect();
-        let labels = bands.iter().copied().map(band::label).collect();
-        Ok((Axis { name: self.axis(axis).name.clone(), labels, bands: Some(bands) }, places))
+        let places: Vec<usize> =
+            printed.iter().map(|band| bands.partition_point(|other| other.low < band.low)).collect();
+        let labels: Vec<String> = bands.iter().copied().map(band::label).collect();
+        let written = as_written(&labels, entries, &places);
+        Ok((Axis { name: self.axis(axis).name.clone(), labels, written, bands: Some(bands) }, places))
     }
 }
 
-/// Known labels keep their order, and new ones follow. Odds such as `3:2` rise, wherever they were added.
-fn defined_labels(known: &Choice, entries: &[&Entry]) -> Vec<String> {
-    let spelt = |text: &str| {
-        if text.contains([' ', '-']) && text.contains(char::is_alphabetic) { names::key(text) } else { text.to_owned() }
-    };
-    let found: IndexMap<String, &str> =
-        entries.iter().map(|entry| (names::key(&entry.text), entry.text.as_str())).collect();
-    let kept = known.labels().iter().filter(|label| found.contains_key(&names::key(label))).cloned();
-    let mut labels: Vec<String> =
-        kept.chain(found.values().filter(|text| known.find(text).is_none()).map(|text| spelt(text))).collect();
-    if labels.iter().all(|label| ratio(label).is_some()) {
-        let worth = |label: &str| ratio(label).map_or(0.0, |(attack, defense)| attack as f64 / defense as f64);
-        labels.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
+/// Each label as the sheet first spells it. `places` has the label of each entry.
+fn as_written(labels: &[String], entries: &[&Entry], places: &[usize]) -> Vec<String> {
+    let mut written = labels.to_vec();
+    for (entry, place) in entries.iter().zip(places).rev() {
+        written[*place] = entry.text.split_whitespace().collect::<Vec<_>>().join(" ");
     }
-    labels
+    written
 }
 
 fn stranger(choice: &Choice, label: &str, word: &str) -> Diagnostic {

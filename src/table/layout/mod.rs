@@ -30,7 +30,7 @@ const NOTES: &str = "note notes comment comments remark remarks description exam
 pub(super) struct Found {
     pub frame: Frame,
     pub cells: Vec<Cell>,
-    pub warning: Option<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// One way to read a sheet.
