@@ -30,7 +30,8 @@ pub(super) fn kept_total(
     let step = scores.points().iter().fold(0, |step, point| gcd(step, point.0.abs_diff(scores.min()))).max(1);
     let span = usize::try_from(scores.max().abs_diff(scores.min()) / step).ok()?;
     let width = |placed: usize| placed.saturating_sub(kept.start).checked_mul(span)?.checked_add(1);
-    width(kept.end)?.checked_mul(kept.end).filter(|totals| *totals <= MOST_TOTALS)?;
+    let totals = width(kept.end)?.checked_mul(kept.end).filter(|totals| *totals <= MOST_TOTALS)?;
+    solver.spend(totals / 2)?;
 
     let mut states = (0..=kept.end).map(|placed| Some(vec![0.0; width(placed)?])).collect::<Option<Vec<_>>>()?;
     states[0][0] = 1.0;

@@ -122,12 +122,12 @@ impl Solver {
                 let again = odds.chance(|value| value == *top);
                 let (mut points, mut reached, mut added) = (Vec::new(), 1.0, 0);
                 while reached > TAIL {
+                    self.spend((odds.points().len() - 1) * 10)?;
                     let last = odds.points().iter().filter(|point| point.0 != *top);
                     points.extend(last.map(|&(value, p)| (value.saturating_add(added), p * reached)));
                     limits::VALUES.check(points.len()).ok()?;
                     (reached, added) = (reached * again, added + top);
                 }
-                self.spend(points.len() * 10)?;
                 self.cut += reached;
                 points.into_iter().collect()
             }

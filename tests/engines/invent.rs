@@ -209,6 +209,19 @@ impl Inventor {
         (0..count).map(&mut step).collect::<Vec<_>>().join("\n")
     }
 
+    /// A loop that goes round by chance, through more than one state.
+    fn rolled_loop(&mut self) -> String {
+        let loops = [
+            "while lead == 0 { lead = (d3 + me.health) - (d3 + foe.health) }",
+            "while lead == 0 {\nlead = (d2 + me.mood) - (d3 + foe.mood)\n$w.points += 1\n}",
+            "while abs(lead) < 2 { if d2 == 1 { lead += 1 } else { lead -= 1 } }",
+            "while lead == 0 {\nwhile d3 == 1 { $w.marked = not $w.marked }\nlead = (d2 + me.health) - (d2 + me.health)\n}",
+            "while d3 == 1 {\nlead = 1 - lead\nif d2 == 1 { $w.side.spirit = lead }\n}",
+        ];
+        let rolled_loop = self.fill(&loops, 0);
+        format!("let lead = 0\n{rolled_loop}\nif lead > 0 {{ hurt(me, foe, 1) }}")
+    }
+
     pub fn rules(&mut self) -> String {
         let order = self.pick(&["", "", " by highest me.health", " by lowest d2", " where me.mood < 2"]);
         let foe = self.pick(&[
@@ -219,8 +232,9 @@ impl Inventor {
         let attack = self
             .fill(&["hurt(me, foe, harm[d4, me.kind])", "if meets(hit[foe.kind, me.skill]) { hurt(me, foe, 1) }"], 1);
         let [before, after] = [3, 3].map(|depth| self.steps(depth));
+        let rolled_loop = if self.random.random_bool(0.4) { self.rolled_loop() } else { String::new() };
         format!(
-            "{DECLARATIONS}\nround {{\nfor me in standing{order} {{\nlet foe = {foe} else skip\nlet total = 0\n{before}\n{attack}\n{after}\n}}\n}}\n"
+            "{DECLARATIONS}\nround {{\nfor me in standing{order} {{\nlet foe = {foe} else skip\nlet total = 0\n{before}\n{attack}\n{rolled_loop}\n{after}\n}}\n}}\n"
         )
     }
 

@@ -4,5 +4,6 @@ mod arithmetic;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod invent;
+mod loops;
 mod property;
 mod shipped;

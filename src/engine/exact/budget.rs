@@ -4,6 +4,9 @@ use crate::engine::interpret::Stumble;
 use crate::source::Diagnostic;
 
 /// What may still be spent.
+///
+/// A run through the rules is paid for when it ends, so that an endless loop is reported as that. The limit of steps
+/// in one trial bounds what it can overspend.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     /// In units of about a nanosecond.
@@ -35,6 +38,11 @@ impl Budget {
     pub(in crate::engine) fn spend(&mut self, work: usize) -> Result<(), Stop> {
         self.work = self.work.checked_sub(work as u64).ok_or(Stop::Spent)?;
         Ok(())
+    }
+
+    /// Counts work that ended in a fault. The fault is what is reported, and whatever goes on has that much less.
+    pub(in crate::engine) fn drain(&mut self, work: usize) {
+        self.work = self.work.saturating_sub(work as u64);
     }
 
     pub(in crate::engine) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {

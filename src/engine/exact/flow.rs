@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 
 use super::replay::LEAST_WORK;
 use super::{END, Graph, NodeId, START, Stop};
-use crate::engine::interpret;
+use crate::dice::Roller;
+use crate::engine::interpret::{self, Host};
 use crate::engine::walk::Table;
+use crate::fight::{Counters, Op};
+use crate::source::limits;
 
 /// After so many turns of loops in one round, a trial is walked from there to see whether it ever ends.
 const SUSPICIOUS_TURNS: usize = 2_048;
+/// That walk may overspend by enough to reach the limit of steps, unless each step rolls a great many dice.
+const ENDLESS_WORK: u64 = 50 * limits::STEPS.most;
 
 /// Which states are not followed.
 #[derive(Clone, Copy)]
@@ -150,10 +155,48 @@ impl Flow {
 }
 
 /// Plays out the round from a node. The count of rounds is set so that no other is begun.
-fn walk_from(graph: &Graph, node: NodeId) -> Result<(), Stop> {
-    let (mut slots, mut table) = (graph.fight.code.slots.clone(), Table::new(graph.fight, 0));
-    table.counters[crate::fight::Counters::ROUNDS] = graph.fight.max_rounds;
+fn walk_from(graph: &mut Graph, node: NodeId) -> Result<(), Stop> {
+    let mut slots = graph.fight.code.slots.clone();
+    let most_work = graph.budget.work + ENDLESS_WORK;
+    let mut walk = CountedWalk { table: Table::new(graph.fight, 0), work: slots.len(), most_work };
+    walk.table.counters[Counters::ROUNDS] = graph.fight.max_rounds;
     graph.restore(node, &mut slots);
-    interpret::run(graph.fight, &mut slots, &mut table, graph.place(node))?;
-    Ok(())
+    interpret::run(graph.fight, &mut slots, &mut walk, graph.place(node))?;
+    graph.budget.spend(walk.work)
+}
+
+struct CountedWalk<'a> {
+    table: Table<'a>,
+    work: usize,
+    most_work: u64,
+}
+
+impl Roller for CountedWalk<'_> {
+    fn die(&mut self, faces: i64) -> i64 {
+        self.work += 3;
+        self.table.die(faces)
+    }
+}
+
+impl Host for CountedWalk<'_> {
+    fn die(&mut self, faces: i64) -> i64 {
+        Roller::die(self, faces)
+    }
+
+    fn roll(&mut self, dice: i64) -> i64 {
+        self.table.fight.stock.dice_at(dice).roll(self)
+    }
+
+    fn tally(&mut self, counter: usize, amount: i64) {
+        self.table.tally(counter, amount);
+    }
+
+    fn rounds_played(&self) -> i64 {
+        self.table.rounds_played()
+    }
+
+    fn pauses(&mut self, _: usize, _: &Op, _: &[i64]) -> bool {
+        self.work += 3;
+        self.work as u64 > self.most_work
+    }
 }

@@ -15,6 +15,9 @@ pub type NodeId = u32;
 pub const START: NodeId = 0;
 pub const END: NodeId = 1;
 
+/// So many slots are filled or copied in the time of one operation.
+const SLOTS_MOVED_IN_AN_OP: usize = 16;
+
 /// What an edge adds to each counter, in the order of the counters.
 pub type Tallies = Box<[(u32, i64)]>;
 
@@ -83,8 +86,10 @@ impl Host for Leg {
 
     fn pauses(&mut self, at: usize, op: &Op, _: &[i64]) -> bool {
         self.ops += 1;
-        if let Op::Loop { .. } = op {
-            self.turns_at = self.turns_at.max(at);
+        match op {
+            Op::Loop { .. } => self.turns_at = self.turns_at.max(at),
+            Op::Clear(array) | Op::Insert { array, .. } => self.ops += array.length as usize / SLOTS_MOVED_IN_AN_OP,
+            _ => {}
         }
         is_node(op)
     }
@@ -144,6 +149,12 @@ impl<'a> Graph<'a> {
             .collect()
     }
 
+    /// The work of finding the [`Graph::steps`] of every series.
+    pub fn work_of_steps(&self) -> usize {
+        let amounts: usize = self.tallies.iter().map(|tallies| tallies.len()).sum();
+        amounts * self.fight.series.len()
+    }
+
     /// None until the node has been opened.
     pub fn edges(&self, node: NodeId, at_limit: bool) -> &[Edge] {
         let range = self.nodes[node as usize].edges[usize::from(at_limit)].as_ref();
@@ -167,7 +178,7 @@ impl<'a> Graph<'a> {
         let (first, mut slots) = (self.edges.len(), std::mem::take(&mut self.slots));
         let found = self.find_edges(node, at_limit, &mut slots).and_then(|()| self.tidy_edges(node, first));
         self.slots = slots;
-        found?;
+        found.inspect_err(|_| self.edges.truncate(first))?;
         self.nodes[node as usize].edges[usize::from(at_limit)] = Some(first as u32..self.edges.len() as u32);
         self.budget.keep(100 + size_of::<Edge>() * (self.edges.len() - first))
     }
@@ -181,6 +192,7 @@ impl<'a> Graph<'a> {
             _ => {
                 let results = self.stretches.results((self.fight, &self.liveness), place, slots, &mut self.budget)?;
                 self.nodes[node as usize].cut = results.cut;
+                self.budget.spend(results.ways.len() * (self.live[place].len() / SLOTS_MOVED_IN_AN_OP))?;
                 results.ways.iter().try_for_each(|way| {
                     self.restore(node, slots);
                     way.written.iter().for_each(|&(slot, value)| slots[slot] = value);
@@ -194,7 +206,8 @@ impl<'a> Graph<'a> {
     fn follow(&mut self, place: usize, chance: f64, slots: &mut [i64]) -> Result<(), Stop> {
         self.leg.tallies.clear();
         (self.leg.turns_at, self.leg.ops) = (0, 0);
-        let place = interpret::run(self.fight, slots, &mut self.leg, place)?;
+        let place = interpret::run(self.fight, slots, &mut self.leg, place)
+            .inspect_err(|_| self.budget.drain(3 * self.leg.ops))?;
         self.budget.spend(90 + 3 * self.leg.ops + 4 * self.live[place].len())?;
         let to = if self.fight.code.ops[place] == Op::Halt { END } else { self.node_at(place, slots)? };
         self.leg.tallies.retain(|(_, amount)| *amount != 0);

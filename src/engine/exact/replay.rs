@@ -17,10 +17,18 @@ const MOST_BYTES: usize = 120_000_000;
 /// The work of adding the shortest histogram to another.
 pub const LEAST_WORK: usize = 6;
 
+/// What a replay has used.
+#[derive(Default)]
+struct Cost {
+    /// Since it was last paid for.
+    work: usize,
+    bytes: usize,
+}
+
 trait Chances: Default + Clone {
     fn certain_zero() -> Self;
-    /// Adds `other`, moved and scaled. Gives the bytes that it grew by.
-    fn add(&mut self, other: &Self, shift: i64, weight: f64) -> usize;
+    /// Adds `other`, moved and scaled. Counts what it costs to make room for it.
+    fn add(&mut self, other: &Self, shift: i64, weight: f64, cost: &mut Cost);
     fn clear(&mut self);
     /// Makes it ready to be added to others, and gives the work of doing that once.
     fn seal(&mut self) -> usize;
@@ -31,6 +39,7 @@ trait Chances: Default + Clone {
 pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Stop> {
     let mut budget = graph.budget;
     budget.keep(8 * graph.tallies.len() * graph.fight.series.len())?;
+    budget.spend(graph.work_of_steps())?;
     // Series that take the same steps everywhere are one series.
     let mut distinct = IndexSet::new();
     let places: Vec<usize> =
@@ -70,16 +79,22 @@ fn replay<C: Chances>(
     let (mut borrowed, mut histograms) =
         (vec![0_u32; graph.size()], vec![C::default(), C::certain_zero(), C::default()]);
     (borrowed[START as usize], borrowed[END as usize]) = (1, 2);
-    let (mut free, mut taken, mut bytes) = (Vec::new(), Vec::new(), 0);
+    let mut free = Vec::new();
+    let mut taken = Vec::new();
+    let mut cost = Cost::default();
     for batch in &flow.batches {
-        let mut work = 50;
+        cost.work += 50;
         taken.clear();
         taken
             .extend(batch.nodes.iter().chain(&batch.dropped).map(|node| std::mem::take(&mut borrowed[*node as usize])));
         for (at, &own) in taken.iter().enumerate() {
             let mut source = std::mem::take(&mut histograms[own as usize]);
-            let each = source.seal();
-            for edge in batch.nodes.get(at).map_or(&[][..], |node| graph.edges(*node, batch.at_limit)) {
+            let edges = batch.nodes.get(at).map_or(&[][..], |node| graph.edges(*node, batch.at_limit));
+            cost.work += source.seal() * (edges.len() + 1);
+            for edge in edges {
+                if cost.work > 1_000_000 {
+                    spend(std::mem::take(&mut cost.work))?;
+                }
                 if borrowed[edge.to as usize] == 0 {
                     borrowed[edge.to as usize] = free.pop().unwrap_or_else(|| {
                         histograms.push(C::default());
@@ -87,21 +102,16 @@ fn replay<C: Chances>(
                     });
                 }
                 let target = &mut histograms[borrowed[edge.to as usize] as usize];
-                bytes += target.add(&source, steps[edge.tallies as usize], edge.chance);
-                work += each;
-            }
-            if bytes > MOST_BYTES {
-                return Err(Stop::Spent);
+                target.add(&source, steps[edge.tallies as usize], edge.chance, &mut cost);
+                if cost.bytes > MOST_BYTES {
+                    return Err(Stop::Spent);
+                }
             }
             source.clear();
             histograms[own as usize] = source;
             free.push(own);
-            work += each;
-            if work > 1_000_000 {
-                spend(std::mem::take(&mut work))?;
-            }
         }
-        spend(work)?;
+        spend(std::mem::take(&mut cost.work))?;
     }
     Ok(histograms.swap_remove(2).points())
 }
@@ -114,7 +124,7 @@ struct Dense {
 
 impl Dense {
     #[inline(never)]
-    fn widen_and_add(&mut self, low: i64, chances: &[f64], weight: f64) -> usize {
+    fn widen_and_add(&mut self, low: i64, chances: &[f64], weight: f64, cost: &mut Cost) {
         let capacity = self.chances.capacity();
         if self.chances.is_empty() {
             self.low = low;
@@ -127,10 +137,11 @@ impl Dense {
             if below > 0 {
                 self.chances.copy_within(..old, below);
                 self.chances[..below].fill(0.0);
+                cost.work += old / 3;
             }
             self.chances[first..].iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * weight);
         }
-        8 * (self.chances.capacity() - capacity)
+        cost.bytes += 8 * (self.chances.capacity() - capacity);
     }
 }
 
@@ -140,15 +151,14 @@ impl Chances for Dense {
     }
 
     #[inline]
-    fn add(&mut self, other: &Self, shift: i64, weight: f64) -> usize {
+    fn add(&mut self, other: &Self, shift: i64, weight: f64, cost: &mut Cost) {
         let low = other.low + shift;
         let first = low.wrapping_sub(self.low) as usize;
         match (self.chances.get_mut(first..first.wrapping_add(other.chances.len())), &other.chances[..]) {
             (Some([sum]), [chance]) => *sum += chance * weight,
             (Some(sums), chances) => sums.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * weight),
-            (None, chances) => return self.widen_and_add(low, chances, weight),
+            (None, chances) => self.widen_and_add(low, chances, weight, cost),
         }
-        0
     }
 
     fn clear(&mut self) {
@@ -183,14 +193,14 @@ impl Chances for Sparse {
         Self(vec![(0, 1.0)])
     }
 
-    fn add(&mut self, other: &Self, shift: i64, weight: f64) -> usize {
+    fn add(&mut self, other: &Self, shift: i64, weight: f64, cost: &mut Cost) {
         let capacity = self.0.capacity();
         if self.0.len() + other.0.len() > capacity {
             self.seal();
             self.0.reserve(self.0.len() + other.0.len());
         }
         self.0.extend(other.0.iter().map(|&(value, chance)| (value + shift, chance * weight)));
-        16 * (self.0.capacity() - capacity)
+        cost.bytes += 16 * (self.0.capacity() - capacity);
     }
 
     fn clear(&mut self) {

@@ -3,6 +3,7 @@
 //! Such a stretch depends on few values and has few results, so it is worked out once and serves many states.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -83,7 +84,10 @@ impl Stretches {
         slots: &mut [i64],
         budget: &mut Budget,
     ) -> Result<Arc<Results>, Stop> {
-        let stretch = self.by_start.entry(start).or_insert_with(|| Stretch::new(fight, live, start));
+        let stretch = match self.by_start.entry(start) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacant) => vacant.insert(Stretch::new(fight, live, start, budget)?),
+        };
         self.key.clear();
         self.key.extend(stretch.inputs.iter().map(|slot| slots[*slot]));
         if let Some(results) = stretch.results.get(&self.key) {
@@ -100,7 +104,7 @@ impl Stretches {
 }
 
 impl Stretch {
-    fn new(fight: &Fight, live: &Liveness, start: usize) -> Self {
+    fn new(fight: &Fight, live: &Liveness, start: usize, budget: &mut Budget) -> Result<Self, Stop> {
         let (mut is_inside, mut touched, mut written) = (vec![true], FxHashSet::default(), FxHashSet::default());
         let mut offset = 0;
         while offset < is_inside.len() {
@@ -108,6 +112,7 @@ impl Stretch {
             let is_apart = !matches!(op, Op::Tally { .. } | Op::Loop { .. } | Op::Round { .. } | Op::Halt);
             is_inside[offset] &= is_apart && op.reads().chain(op.writes()).all(|slot| slot >= fight.code.state);
             if is_inside[offset] {
+                budget.spend(op.array().map_or(0, |array| 10 * array.length as usize))?;
                 touched.extend(op.reads().chain(op.writes()));
                 written.extend(op.writes());
                 for next in op.successors(start + offset) {
@@ -118,7 +123,8 @@ impl Stretch {
             offset += 1;
         }
         let inputs = live.at(start).filter(|slot| touched.contains(slot)).collect();
-        Self { is_inside, inputs, written, carried: FxHashMap::default(), results: FxHashMap::default() }
+        budget.keep(is_inside.len() + 16 * written.len())?;
+        Ok(Self { is_inside, inputs, written, carried: FxHashMap::default(), results: FxHashMap::default() })
     }
 
     fn carried(&mut self, live: &Liveness, place: usize) -> &[usize] {
@@ -151,7 +157,8 @@ impl Stretch {
                     written.iter().for_each(|&(slot, value)| slots[slot] = value);
                     slots[to as usize] = face;
                     let mut host = Inside { start, is_inside: &self.is_inside, ops: 0 };
-                    let next = interpret::run(fight, slots, &mut host, place + 1)?;
+                    let next = interpret::run(fight, slots, &mut host, place + 1)
+                        .inspect_err(|_| budget.drain(3 * host.ops))?;
                     budget.spend(50 + 3 * host.ops + 4 * written.len())?;
                     key.clear();
                     key.extend(self.carried(live, next).iter().map(|slot| slots[*slot]));

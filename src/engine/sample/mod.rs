@@ -75,14 +75,15 @@ impl<'a> Sampler<'a> {
         let machine = |budget: Budget| {
             Machine::build(fight, &pilot, trials, budget).map(|machine| Prepared::Machine(Box::new(machine)))
         };
-        let native = || Native::compile(fight, &dice).map(|native| Prepared::Native(Box::new(native)));
+        let native =
+            |budget: Budget| Native::compile(fight, &dice, budget).map(|native| Prepared::Native(Box::new(native)));
         let method = match forced {
             Some(Path::Walk) => Some(Prepared::Walk),
             Some(Path::Interpreter) => Some(Prepared::Interpreter),
-            Some(Path::Native) => native(),
+            Some(Path::Native) => native(Budget::MOST),
             Some(Path::Machine) => machine(Budget::CHEAP),
             None => (pilot.budget_for_a_machine(trials).and_then(machine))
-                .or_else(|| pilot.is_worth_compiling(fight, trials).then(native).flatten())
+                .or_else(|| native(pilot.budget_for_compiling(trials)))
                 .or(Some(Prepared::Interpreter)),
         };
         let method = method

@@ -17,11 +17,9 @@ const MOST_OPS: u64 = 400_000;
 /// No run has this many chunks.
 const OWN_CHUNK: u64 = 1 << 60;
 
-// What things cost, in nanoseconds. Only their ratios matter.
+// What things cost, in nanoseconds.
 const INTERPRETED_OP: f64 = 2.5;
 const NATIVE_OP: f64 = 0.4;
-const COMPILED_OP: f64 = 20_000.0;
-const COMPILER_START: f64 = 500_000.0;
 
 #[derive(Default)]
 pub struct Pilot {
@@ -100,8 +98,9 @@ impl Pilot {
         (recur && work > 200_000.0).then(|| Budget::of(work as u64))
     }
 
-    pub fn is_worth_compiling(&self, fight: &Fight, trials: u64) -> bool {
-        self.ops_in(trials) * (INTERPRETED_OP - NATIVE_OP) > COMPILER_START + fight.code.ops.len() as f64 * COMPILED_OP
+    /// What native code would save over the interpreter.
+    pub fn budget_for_compiling(&self, trials: u64) -> Budget {
+        Budget::of((self.ops_in(trials) * (INTERPRETED_OP - NATIVE_OP)) as u64)
     }
 
     /// Trials for a few milliseconds: enough to hide the cost of starting a stream, and few enough to share out evenly.

@@ -3,10 +3,12 @@
 //! One step is one draw, which stands for as many rolls as its table had room for. A state that is too rare to have a
 //! table, or a tally that outgrows its field, hands the trial to the interpreter, so no outcome is ever dropped.
 
+mod futures;
 mod layout;
 mod run;
 mod tables;
 
+use self::futures::Grower;
 use self::layout::Layout;
 use self::tables::Tables;
 use super::Worker;
@@ -35,8 +37,9 @@ impl<'a> Machine<'a> {
         if flow.cut + unbounded > MOST_ESCAPES {
             return None;
         }
+        graph.budget.spend(graph.work_of_steps()).ok()?;
         let layout = Layout::new(&graph, pilot)?;
-        let tables = Tables::new(&mut graph, &layout, &flow, trials)?;
+        let tables = Tables::new(&mut graph, &layout, &flow, trials, Grower::new(budget))?;
         Some(Self { graph, layout, tables })
     }
 

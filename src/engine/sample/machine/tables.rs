@@ -1,10 +1,11 @@
-//! The alias table of each state, grown toward its likeliest futures as a Tunstall code is.
+//! The alias table of each state.
 
 use std::collections::BinaryHeap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::futures::Grower;
 use super::layout::{COLUMN_BITS, LEAVES, Layout, Packed, SHIFT_BITS, STATE};
 use crate::engine::exact::{END, Flow, Graph, NodeId, START};
 use crate::engine::sample::alias::{self, Column};
@@ -26,10 +27,8 @@ pub struct Tables {
     pub owners: Vec<(NodeId, Option<u32>)>,
 }
 
-type Futures = IndexMap<(NodeId, Packed), f64, FxBuildHasher>;
-
 impl Tables {
-    pub fn new(graph: &mut Graph, layout: &Layout, flow: &Flow, trials: u64) -> Option<Self> {
+    pub fn new(graph: &mut Graph, layout: &Layout, flow: &Flow, trials: u64, mut grower: Grower) -> Option<Self> {
         let (mut columns, mut owners) = (Vec::new(), Vec::new());
         let (mut states, mut steps) =
             (vec![0; graph.size().next_power_of_two()], IndexSet::<_, FxBuildHasher>::default());
@@ -48,7 +47,7 @@ impl Tables {
             }
             let (visits, first) = (starts[node as usize], columns.len());
             let room = (visits * (trials as f64 / DRAWS_FOR_AN_OUTCOME).min(OUTCOMES_FOR_A_VISIT)) as usize;
-            let futures = grow(graph, layout, node, room.next_power_of_two().min(LARGEST_TABLE));
+            let futures = grower.grow(graph, layout, node, room.next_power_of_two().min(LARGEST_TABLE));
             graph.budget.spend(200 + 200 * futures.len()).ok()?;
             let mut outcomes = Vec::new();
             for (&(to, step), &chance) in futures.iter().filter(|(_, chance)| **chance > 0.0) {
@@ -88,43 +87,4 @@ impl Tables {
             std::array::from_fn(|word| lane[word].wrapping_add(step[word]))
         }
     }
-}
-
-/// Whether all that can follow a node is known.
-fn is_open(graph: &Graph, node: NodeId) -> bool {
-    !graph.edges(node, false).is_empty() && graph.cut(node) == 0.0
-}
-
-/// What can follow a node, looking further and further along the likeliest ways while there is room. A way that was
-/// followed further is left with a chance of 0.
-fn grow(graph: &Graph, layout: &Layout, root: NodeId, room: usize) -> Futures {
-    let (mut futures, mut count) = (Futures::default(), 0);
-    let (mut next, mut likeliest) =
-        (is_open(graph, root).then_some(((root, Packed::default()), 1.0)), BinaryHeap::new());
-    while let Some(((node, step), chance)) = next.take() {
-        for edge in graph.edges(node, false) {
-            let sum = layout.add(&step, &layout.steps[edge.tallies as usize]).unwrap_or_default();
-            let entry = futures.entry((edge.to, sum));
-            let (at, total) = (entry.index(), entry.or_insert(0.0));
-            count += usize::from(*total == 0.0);
-            *total += (chance * edge.chance).max(f64::MIN_POSITIVE);
-            let may_go_on = !graph.is_between_rounds(edge.to) || layout.rounds().of(&sum) <= layout.lookahead;
-            if is_open(graph, edge.to) && may_go_on {
-                likeliest.push((total.to_bits(), at));
-            }
-        }
-        while next.is_none()
-            && futures.len() < 8 * room + 16
-            && let Some((bits, at)) = likeliest.pop()
-            && let Some((&(node, step), chance)) = futures.get_index_mut(at)
-        {
-            let edges = graph.edges(node, false);
-            let fits = || edges.iter().all(|edge| layout.add(&step, &layout.steps[edge.tallies as usize]).is_some());
-            if chance.to_bits() == bits && count - 1 + edges.len() <= room.max(count.next_power_of_two()) && fits() {
-                count -= 1;
-                next = Some(((node, step), std::mem::take(chance)));
-            }
-        }
-    }
-    futures
 }

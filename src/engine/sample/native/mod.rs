@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod calls;
+mod cost;
 mod translate;
 
 use std::mem::ManuallyDrop;
@@ -18,6 +19,7 @@ use self::calls::Frame;
 use super::alias::Column;
 use super::cup::{DiceTables, Head};
 use super::player::Hand;
+use crate::engine::Budget;
 use crate::engine::interpret::Stumble;
 use crate::fight::Fight;
 
@@ -62,8 +64,9 @@ impl Data {
 }
 
 impl Native {
-    /// `None` on a processor that Cranelift does not know, or a system that forbids new code.
-    pub fn compile(fight: &Fight, dice: &DiceTables) -> Option<Self> {
+    /// `None` past the budget, on a processor that Cranelift does not know, or on a system that forbids new code.
+    pub fn compile(fight: &Fight, dice: &DiceTables, mut budget: Budget) -> Option<Self> {
+        cost::pay(&fight.code, &mut budget).ok()?;
         let data = Data::new(fight, dice);
         let largest = data.words.len().max(fight.code.slots.len()).max(fight.counters.count);
         if cfg!(not(all(target_pointer_width = "64", target_endian = "little"))) || largest > i32::MAX as usize / 16 {
