@@ -107,7 +107,12 @@ fn wins_chart(name: &str, matchups: &Matchups) -> Chart {
         .collect();
     let frame = Frame::standard(
         ["unit", "against"]
-            .map(|name| table::Axis { name: name.to_owned(), labels: labels.clone(), bands: None })
+            .map(|name| table::Axis {
+                name: name.to_owned(),
+                labels: labels.clone(),
+                written: labels.clone(),
+                bands: None,
+            })
             .into(),
     );
     let patch =

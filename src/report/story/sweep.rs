@@ -173,7 +173,12 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
     let frame = Frame::standard(
         grid.inputs[..2]
             .iter()
-            .map(|input| table::Axis { name: input.label(), labels: input.values.clone(), bands: None })
+            .map(|input| table::Axis {
+                name: input.label(),
+                labels: input.values.clone(),
+                written: input.values.clone(),
+                bands: None,
+            })
             .collect(),
     );
     let (multiples, [low, high]) =
