@@ -48,6 +48,9 @@ pub struct Output {
     /// The folder for the files [default: reports/STEM, or none with --json]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Write the report's CSV files so that Excel keeps accents, and makes no dates of bands
+    #[arg(long)]
+    pub excel: bool,
     #[command(flatten)]
     pub display: Display,
 }

@@ -3,7 +3,7 @@
 use super::console::{self, Bar};
 use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
-use crate::report::{Folder, story};
+use crate::report::story;
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, Files, Location, Result, Source};
 use crate::study::{Prefer, odds};
@@ -35,7 +35,7 @@ impl Command for Odds {
 
     fn execute(&self, files: &Files) -> Result<Done> {
         let (text, effort) = (Source::line("the roll", &self.expression), self.work.effort(Prefer::Exact)?);
-        let folder = || self.output.out.as_deref().map(Folder::open).transpose();
+        let folder = || self.output.out.as_deref().map(|path| self.output.open(path)).transpose();
         let Some(rules) = &self.rules else {
             if !self.changes.set.is_empty() {
                 console::warn(

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::flags::{Display, Output, Work};
 use super::{console, watch};
 use crate::outcome::pretty;
-use crate::report::{Folder, Report, WRITING, terminal};
+use crate::report::{CsvStyle, Folder, Report, WRITING, terminal};
 use crate::source::{Files, Result, names};
 use crate::study::on_threads;
 
@@ -56,7 +56,12 @@ impl Output {
             None if self.display.json => return Ok(None),
             None => Path::new("reports").join(stem),
         };
-        Folder::open(&path).map(Some)
+        self.open(&path).map(Some)
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Folder> {
+        let style = if self.excel { CsvStyle::Excel } else { CsvStyle::Plain };
+        Ok(Folder::open(path)?.with_csv_style(style))
     }
 }
 

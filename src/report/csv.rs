@@ -4,6 +4,24 @@ use polars::prelude::{Column, CsvWriter, DataFrame, SerWriter};
 
 use crate::source::{Diagnostic, Result};
 
+/// Who a CSV file is written for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum CsvStyle {
+    #[default]
+    Plain,
+    /// Excel takes a file for UTF-8 only if it starts with a byte-order mark, and makes dates of bands.
+    Excel,
+}
+
+impl CsvStyle {
+    fn text(self, text: &str) -> String {
+        let is_like_a_date = text.starts_with(|letter: char| letter.is_ascii_digit())
+            && text.contains(['-', ':', '/'])
+            && text.chars().all(|letter| letter.is_ascii_digit() || "-:/".contains(letter));
+        if self == Self::Excel && is_like_a_date { format!("=\"{text}\"") } else { text.to_owned() }
+    }
+}
+
 pub struct Sheet {
     pub name: &'static str,
     columns: Vec<(String, Values)>,
@@ -42,15 +60,18 @@ impl Sheet {
         self
     }
 
-    pub fn bytes(&self) -> Result<Vec<u8>> {
-        let columns = self.columns.iter().map(|(name, values)| match values {
-            Values::Text(values) => Column::new(name.into(), values),
-            Values::Whole(values) => Column::new(name.into(), values),
-            Values::Decimal(values) => Column::new(name.into(), values),
+    pub fn bytes(&self, style: CsvStyle) -> Result<Vec<u8>> {
+        let columns = self.columns.iter().map(|(name, values)| {
+            let name = style.text(name).into();
+            match values {
+                Values::Text(values) => Column::new(name, values.iter().map(|it| style.text(it)).collect::<Vec<_>>()),
+                Values::Whole(values) => Column::new(name, values),
+                Values::Decimal(values) => Column::new(name, values),
+            }
         });
         let mut bytes = Vec::new();
         let written = DataFrame::new_infer_height(columns.collect())
-            .and_then(|mut frame| CsvWriter::new(&mut bytes).finish(&mut frame));
+            .and_then(|mut frame| CsvWriter::new(&mut bytes).include_bom(style == CsvStyle::Excel).finish(&mut frame));
         written.map(|()| bytes).map_err(|error| Diagnostic::new(format!("cannot make {}.csv: {error}", self.name)))
     }
 }

@@ -7,13 +7,17 @@ use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
 
+use super::CsvStyle;
 use crate::source::{Diagnostic, Result, reason};
 
 /// Held while unfinished files exist. Whoever ends the process takes it first, so that none is left behind.
 pub static WRITING: Mutex<()> = Mutex::new(());
 
 /// A folder that has been found to be writable.
-pub struct Folder(PathBuf);
+pub struct Folder {
+    path: PathBuf,
+    pub(super) csv_style: CsvStyle,
+}
 
 /// What a chart carries to show that this command wrote it, under this name. A copy under another name is the user's.
 pub(super) fn mark(stem: &str, file: &str) -> String {
@@ -61,7 +65,11 @@ impl Folder {
         let made =
             if path.is_file() { Err(io::Error::other("it is a file, not a folder")) } else { fs::create_dir_all(path) };
         made.and_then(|()| draft(path)).map_err(|error| refusal(path, &error).hint("choose another folder"))?;
-        Ok(Self(path.to_owned()))
+        Ok(Self { path: path.to_owned(), csv_style: CsvStyle::Plain })
+    }
+
+    pub fn with_csv_style(self, csv_style: CsvStyle) -> Self {
+        Self { csv_style, ..self }
     }
 
     /// The folder that a file will go into.
@@ -70,15 +78,15 @@ impl Folder {
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub fn write<P: AsRef<Path>>(&self, files: &[(P, Vec<u8>)]) -> Result<()> {
-        replace(&files.iter().map(|(name, bytes)| (self.0.join(name), bytes)).collect::<Vec<_>>())
+        replace(&files.iter().map(|(name, bytes)| (self.path.join(name), bytes)).collect::<Vec<_>>())
     }
 
     pub(super) fn remove_old_charts(&self, stem: &str, kept: &[(String, Vec<u8>)]) {
-        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if !name.ends_with(".png")
                 || kept.iter().any(|(kept, _)| *kept == name)

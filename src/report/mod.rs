@@ -17,6 +17,7 @@ use serde_json::Value;
 
 use self::chart::Chart;
 pub use self::copies::Copies;
+pub use self::csv::CsvStyle;
 use self::csv::Sheet;
 pub use self::folder::{Folder, WRITING, replace};
 pub use self::number::Reading;
@@ -119,7 +120,7 @@ impl Report {
         let mut files = pictures?;
         files.push((format!("{}.html", self.stem), page?.into_bytes()));
         for sheet in &self.sheets {
-            files.push((format!("{}.csv", sheet.name), sheet.bytes()?));
+            files.push((format!("{}.csv", sheet.name), sheet.bytes(folder.csv_style)?));
         }
         if self.stem == story::RUN {
             files.push((format!("{}.json", self.stem), pretty(&self.json).into_bytes()));

@@ -1,5 +1,7 @@
 //! Reading files, from the disk or from inside the binary.
 
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,7 +9,7 @@ use std::{fmt, fs};
 
 use indexmap::IndexMap;
 
-use super::{Diagnostic, Result, Source, limits, names};
+use super::{Diagnostic, Result, Source, decode, limits, names};
 
 const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
@@ -129,14 +131,41 @@ pub fn reason(error: &io::Error) -> String {
 
 /// Every file that a command has asked for. Each is read once, so all runs of one command see the same bytes.
 #[derive(Clone, Debug, Default)]
-pub struct Files(Arc<Mutex<IndexMap<Location, Result<Bytes>>>>);
+pub struct Files {
+    bytes: Arc<Mutex<IndexMap<Location, Result<Bytes>>>>,
+    parsed: Arc<Mutex<HashMap<ParsedKey, Arc<dyn Any + Send + Sync>>>>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct ParsedKey {
+    location: Location,
+    part: String,
+    kind: TypeId,
+}
 
 type Bytes = Arc<[u8]>;
 
 impl Files {
     pub fn bytes(&self, location: &Location) -> Result<Arc<[u8]>> {
-        let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
         files.entry(location.clone()).or_insert_with(|| location.read()).clone()
+    }
+
+    /// What `parse` makes of a part of a file. It is kept, so that many tables can come from one workbook at no more cost.
+    pub(crate) fn parsed<T: Any + Send + Sync>(
+        &self,
+        location: &Location,
+        part: &str,
+        parse: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let key = ParsedKey { location: location.clone(), part: part.to_owned(), kind: TypeId::of::<T>() };
+        let kept = self.parsed.lock().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        if let Some(kept) = kept.and_then(|kept| kept.downcast().ok()) {
+            return Ok(kept);
+        }
+        let parsed = Arc::new(parse(&self.bytes(location)?)?);
+        self.parsed.lock().unwrap_or_else(PoisonError::into_inner).insert(key, parsed.clone());
+        Ok(parsed)
     }
 
     pub fn text(&self, location: &Location) -> Result<Arc<Source>> {
@@ -145,32 +174,13 @@ impl Files {
 
     /// The files on disk that were asked for, found or not.
     pub fn on_disk(&self) -> Vec<PathBuf> {
-        let files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
         files.keys().filter(|location| matches!(location, Location::Disk(_))).map(|file| file.path().into()).collect()
     }
 
     /// Whether any file now differs from what was read.
     pub fn changed(&self) -> bool {
-        let files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
         files.iter().any(|(location, read)| location.read().ok().as_ref() != read.as_ref().ok())
     }
-}
-
-/// Text in any encoding that a spreadsheet or an editor saves, and the encoding that it was in.
-pub fn decode(bytes: &[u8]) -> (String, &'static encoding_rs::Encoding) {
-    let zeros_from = |start: usize| bytes.iter().skip(start).step_by(2).take(200).filter(|byte| **byte == 0).count();
-    let half = bytes.len().min(400) / 4;
-    let guess = if zeros_from(1) > half {
-        encoding_rs::UTF_16LE
-    } else if zeros_from(0) > half {
-        encoding_rs::UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        encoding_rs::UTF_8
-    } else {
-        encoding_rs::WINDOWS_1252
-    };
-    // A byte-order mark overrules the guess.
-    let (text, encoding, _) = guess.decode(bytes);
-    let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
-    (text, encoding)
 }

@@ -1,6 +1,7 @@
 //! Files, places in them, and what we say when they are wrong.
 
 mod diagnostic;
+mod encoding;
 mod file;
 pub mod limits;
 mod mistakes;
@@ -8,6 +9,7 @@ pub mod names;
 mod span;
 
 pub use diagnostic::{Diagnostic, Result, printable};
-pub use file::{Files, Location, built_in_games, built_in_scenarios, decode, reason};
+pub use encoding::decode;
+pub use file::{Files, Location, built_in_games, built_in_scenarios, reason};
 pub use mistakes::Mistakes;
 pub use span::{Source, Span};

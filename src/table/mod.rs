@@ -8,6 +8,7 @@ mod layout;
 mod number;
 mod shape;
 mod sheet;
+mod shown;
 
 pub use cell::{CellKind, Contest, Mark, Value, dice};
 pub use choice::{Choice, ratio};
@@ -30,6 +31,8 @@ pub struct Table {
     /// In the order of the axes, the last changing fastest.
     pub cells: Vec<Cell>,
     pub warnings: Vec<Diagnostic>,
+    /// The entries of its sheet that were read as their number formats show them.
+    pub as_shown: shown::AsShown,
 }
 
 #[derive(Clone, Debug)]
@@ -67,8 +70,8 @@ impl Table {
         // A sheet has room for labels and notes. If it holds no table either, its size is the fault to report.
         let size =
             limits::CELLS.check(sheet.filled).map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
-        let layout::Found { frame, cells, warnings } =
-            layout::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
+        let (layout::Found { frame, cells, warnings }, as_shown) =
+            shown::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
         Ok(Self {
             name: shape.name.clone(),
             origin: origin.clone(),
@@ -76,6 +79,7 @@ impl Table {
             kinds: shape.kinds.clone(),
             cells,
             warnings,
+            as_shown,
         })
     }
 

@@ -163,7 +163,7 @@ impl Copies<'_> {
         if !edited.is_empty() {
             let edits = new.as_printed(&self.scenario.files, &edited)?;
             let Some(patched) = sheet.patched(&self.files[&place], &edits) else {
-                let bytes = sheet.as_csv(&self.scenario.files, &new.name, &edits)?;
+                let bytes = sheet.as_csv(&self.scenario.files, &new.name, &new.as_shown, &edits)?;
                 return Ok(Some(written(&self.add(format!("{}.csv", new.name).into(), bytes))));
             };
             self.files[&place] = patched;

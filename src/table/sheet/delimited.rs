@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Address, Area, Sheet};
+use super::address::{Address, Area};
+use super::grid::Sheet;
 use crate::source::{Diagnostic, Result};
 
 /// The likelier to be a separator comes later, and wins a tie.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
 
-pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<()> {
+pub(super) fn read(name: String, text: &str, part: Option<&str>) -> Result<Sheet> {
+    let mut sheet = Sheet::named(name);
     if text.contains('\0') {
         return Err(Diagnostic::new("this is neither text nor a workbook").hint("save it as CSV, `.xlsx` or `.ods`"));
     }
@@ -21,8 +23,12 @@ pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<
     }
     let Some(separator) = separator(text) else {
         let gap = gap(text);
-        return (0..).zip(text.lines()).try_for_each(|(row, line)| put_row(sheet, row, spaced(line, gap)));
+        for (row, line) in (0..).zip(text.lines()) {
+            put_row(&mut sheet, row, spaced(line, gap))?;
+        }
+        return Ok(sheet);
     };
+    let text = &with_dittos_quoted(text, separator);
     let is_unclosed = text.matches('"').count() % 2 == 1;
     for (row, _, record) in records(text, separator) {
         let holds_a_row = |field: &str| field.lines().skip(1).any(|line| line.contains(char::from(separator)));
@@ -34,10 +40,36 @@ pub(super) fn read(text: &str, part: Option<&str>, sheet: &mut Sheet) -> Result<
         let is_rule =
             record.len() > 1 && record.iter().all(|field| field.trim_matches(['-', ':', '=', '+', ' ']).is_empty());
         if !is_rule {
-            put_row(sheet, row, record.iter())?;
+            put_row(&mut sheet, row, record.iter())?;
         }
     }
-    Ok(())
+    Ok(sheet)
+}
+
+/// A `"` typed by itself for "the same again" would open a quotation, and swallow the rows down to the next one.
+pub(super) fn with_dittos_quoted(text: &str, separator: u8) -> String {
+    let separator = char::from(separator);
+    let edges = [separator, '\n', '\r'];
+    let mut quoted = String::new();
+    let mut in_quotation = false;
+    let mut pieces = text.split('"').peekable();
+    while let Some(before) = pieces.next() {
+        quoted.push_str(before);
+        let Some(after) = pieces.peek().copied() else { break };
+        let is_last = pieces.clone().nth(1).is_none();
+        let starts_a_field = quoted.is_empty() || before.ends_with(edges);
+        let is_alone = after.trim_start_matches(' ').starts_with(edges) || (is_last && after.is_empty());
+        let would_swallow_a_row = after.contains('\n') && after.contains(separator) && after.ends_with(edges);
+        if !in_quotation && starts_a_field && is_alone && (is_last || would_swallow_a_row) {
+            quoted.push_str(r#""""""#);
+            continue;
+        }
+        // Two in a row stand for one, within a quotation.
+        let reopens = before.is_empty();
+        in_quotation = !in_quotation && (starts_a_field || reopens);
+        quoted.push('"');
+    }
+    quoted
 }
 
 fn put_row<'a>(sheet: &mut Sheet, row: u32, fields: impl Iterator<Item = &'a str>) -> Result<()> {
@@ -75,7 +107,9 @@ pub(super) fn separator(text: &str) -> Option<u8> {
         return Some(declared);
     }
     let start = &text[..text.floor_char_boundary(1_000_000)];
-    let score = |separator: u8| like_rows(records(start, separator).map(|(_, _, record)| record.len()));
+    let score = |separator: u8| {
+        like_rows(records(&with_dittos_quoted(start, separator), separator).map(|(_, _, record)| record.len()))
+    };
     let (best, separator) =
         SEPARATORS.map(|separator| (score(separator), separator)).into_iter().max_by_key(|pair| pair.0)?;
     let by_spaces = like_rows(start.lines().map(|line| spaced(line, gap(start)).count()));

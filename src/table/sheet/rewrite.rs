@@ -1,5 +1,7 @@
 //! Writing new cells into a copy of a designer's file, and leaving the rest of it as it was.
 
+use std::collections::BTreeMap;
+
 use super::{Address, Sheet, SheetRef, delimited, markdown, workbook};
 use crate::source::{Diagnostic, Files, Result, decode};
 
@@ -10,7 +12,7 @@ impl SheetRef {
             return None;
         }
         let (text, encoding) = decode(bytes);
-        let text = if self.is_markdown() { patch_markdown(&text, cells) } else { patch_delimited(&text, cells)? };
+        let text = if self.is_markdown() { markdown::patched(&text, cells) } else { patch_delimited(&text, cells)? };
         let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
         let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
         Some(match encoding.name() {
@@ -22,8 +24,15 @@ impl SheetRef {
     }
 
     /// The sheet as CSV, with its titles and notes where they were, and the cells changed.
-    pub fn as_csv(&self, files: &Files, table: &str, cells: &[(Address, String)]) -> Result<Vec<u8>> {
-        let sheet = super::read(files, self, table)?;
+    /// `as_shown` has the entries that were read as their number formats show them.
+    pub fn as_csv(
+        &self,
+        files: &Files,
+        table: &str,
+        as_shown: &BTreeMap<Address, String>,
+        cells: &[(Address, String)],
+    ) -> Result<Vec<u8>> {
+        let sheet = super::read(files, self, table)?.with_texts(as_shown);
         let last_column = sheet.rows.values().filter_map(|row| row.keys().last()).max().copied().unwrap_or(0);
         let mut writer = csv::Writer::from_writer(Vec::new());
         for &row in sheet.rows.keys() {
@@ -42,19 +51,9 @@ fn field(sheet: &Sheet, at: Address, cells: &[(Address, String)]) -> String {
     text.map_or(String::new(), |text| if text.starts_with(['=', '@']) { format!("'{text}") } else { text.clone() })
 }
 
-fn patch_markdown(text: &str, cells: &[(Address, String)]) -> String {
-    let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
-    for (at, new) in cells {
-        let line = &mut lines[at.row as usize];
-        let cell = markdown::cells(line.trim_end())[at.column as usize].clone();
-        let width = line[cell.clone()].chars().count().saturating_sub(2);
-        line.replace_range(cell, &format!(" {:width$} ", new.replace('*', "\\*")));
-    }
-    lines.concat()
-}
-
 fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
     let separator = delimited::separator(text)?;
+    let text = &delimited::with_dittos_quoted(text, separator);
     let (mut patched, mut copied) = (String::new(), 0);
     for (row, range, record) in delimited::records(text, separator) {
         let changed =

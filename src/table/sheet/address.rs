@@ -1,0 +1,48 @@
+//! Places on a sheet.
+
+use std::fmt;
+
+/// A place on a sheet, counted from 0. In Markdown the row is the line of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    pub row: u32,
+    pub column: u32,
+}
+
+impl Address {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().replace('$', "").to_uppercase();
+        let (letters, digits) =
+            text.split_at(text.find(|c: char| c.is_ascii_digit()).filter(|at| (1..=3).contains(at))?);
+        let digit = |letter: u8| letter.is_ascii_uppercase().then(|| u32::from(letter - b'A') + 1);
+        let column = letters.bytes().try_fold(0, |column, letter| Some(column * 26 + digit(letter)?))?;
+        Some(Self { row: digits.parse::<u32>().ok()?.checked_sub(1)?, column: column - 1 })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}", column_letters(self.column), u64::from(self.row) + 1)
+    }
+}
+
+pub(super) fn column_letters(column: u32) -> String {
+    let columns = std::iter::successors(Some(column), |column| (column / 26).checked_sub(1));
+    let letters: Vec<char> = columns.map(|column| char::from(b'A' + (column % 26) as u8)).collect();
+    letters.iter().rev().collect()
+}
+
+/// A rectangle of a sheet, by its first and last cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Area(pub Address, pub Address);
+
+impl Area {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let (first, last) = text.split_once(':')?;
+        Some(Self(Address::parse(first)?, Address::parse(last)?))
+    }
+
+    pub(super) fn contains(self, at: Address) -> bool {
+        (self.0.row..=self.1.row).contains(&at.row) && (self.0.column..=self.1.column).contains(&at.column)
+    }
+}
