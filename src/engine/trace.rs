@@ -107,7 +107,8 @@ impl Teller<'_> {
             }
             (Note::Cell(table), &[cell]) => {
                 let table = &fight.rules.tables[*table];
-                self.say(|_| format!("reads {}: {}", table.cell_name(cell as usize), table.text(cell as usize)));
+                let aside = table.frame.aside(cell as usize);
+                self.say(|_| format!("reads {}: {}{aside}", table.cell_name(cell as usize), table.text(cell as usize)));
             }
             (Note::Meets, &[needed, bonus, met]) => {
                 let bonus = if bonus == 0 { String::new() } else { format!(" (after a bonus of {bonus})") };

@@ -20,6 +20,11 @@ pub enum Cause {
     Range(String, Bounds),
     /// The table, and the numbers that its bands hold.
     Band(String, String),
+    /// A number between the single numbers that a table has.
+    Gap {
+        table: String,
+        numbers: String,
+    },
     Label(String),
     Pool,
     EmptyDeck(String),
@@ -46,6 +51,9 @@ impl Fault {
                 format!("no band of `{table}` holds {value}"),
                 format!("its bands cover {range}: widen one, or use `clamp`"),
             ),
+            Cause::Gap { table, numbers } => {
+                (format!("`{table}` has no cell for {value}"), format!("it has only {numbers}: add {value} to it"))
+            }
             Cause::Label(table) => (format!("`{table}` does not have this label"), "add it to the table".into()),
             Cause::Pool => (format!("this pool has no die number {value}"), "test `size(...)` first".into()),
             Cause::EmptyDeck(deck) => {

@@ -6,14 +6,17 @@ mod choice;
 mod edit;
 mod layout;
 mod number;
+mod remark;
 mod shape;
 mod sheet;
 mod shown;
+mod unit;
 
 pub use cell::{CellKind, Contest, Mark, Value, dice};
 pub use choice::{Choice, ratio};
 pub use edit::Edit;
 pub use number::{flag, whole};
+pub use remark::Remarks;
 pub use shape::{AxisShape, Keys, Shape};
 pub use sheet::{Address, SheetRef};
 
@@ -51,6 +54,7 @@ pub struct Frame {
     /// For each printed row, its label on each axis of `left`. The same for columns and `top`.
     pub rows: Vec<Vec<usize>>,
     pub columns: Vec<Vec<usize>>,
+    pub remarks: Vec<Remarks>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +64,7 @@ pub struct Axis {
     pub labels: Vec<String>,
     /// As the designer wrote them, which is how people see them.
     pub written: Vec<String>,
-    /// What each label stands for, when they are numbers. They rise, without gap or overlap.
+    /// What each label stands for, when they are numbers. They rise without overlap. Only single numbers have gaps.
     pub bands: Option<Vec<Bounds>>,
 }
 
@@ -121,7 +125,7 @@ impl Frame {
                 |column: Vec<usize>| (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat());
             columns.into_iter().flat_map(extended).collect()
         });
-        Self { left: vec![0], top: (1..axes.len()).collect(), rows, columns, axes }
+        Self { left: vec![0], top: (1..axes.len()).collect(), rows, columns, axes, remarks: Vec::new() }
     }
 
     pub fn size(&self) -> usize {

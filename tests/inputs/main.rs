@@ -10,6 +10,8 @@ mod fuzz;
 mod limits;
 mod mistakes;
 mod names;
+mod own_labels;
+mod published;
 mod reading;
 #[cfg(unix)]
 mod safety;

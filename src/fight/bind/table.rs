@@ -5,7 +5,7 @@ use super::{Binder, Note, Value};
 use crate::dice::{Bounds, Operator};
 use crate::fight::fault::Cause;
 use crate::rules::Expr;
-use crate::source::Span;
+use crate::source::{Span, names};
 use crate::table::Axis;
 
 impl<'a> Binder<'a> {
@@ -38,10 +38,25 @@ impl<'a> Binder<'a> {
             key = self.math_with(Operator::Max, &key, first.high);
             key = self.math_with(Operator::Min, &key, last.low);
         }
+        let found = self.nearest_band(bands, key.clone());
+        if bands.windows(2).any(|pair| pair[0].high + 1 < pair[1].low) {
+            let low = self.map(&found, |_, band| bands[band as usize].low);
+            let high = self.map(&found, |_, band| bands[band as usize].high);
+            let reaches_low = self.math(Operator::AtLeast, &key, &low);
+            let is_under_high = self.math(Operator::AtLeast, &high, &key);
+            let is_held = self.math(Operator::Min, &reaches_low, &is_under_high);
+            // A fault names the value that was out of bounds, so a key in a gap has to stay itself.
+            let checked = self.select(&is_held, &Value::Constant(first.high), &key);
+            let cause = || Cause::Gap { table: table.to_owned(), numbers: names::list(&axis.written) };
+            self.within(checked, Bounds::only(first.high), span, cause)?;
+        }
+        Some(found)
+    }
+
+    /// The place of the band that holds a number, or of one beside the gap that it falls in.
+    fn nearest_band(&mut self, bands: &[Bounds], key: Value) -> Value {
         if key.bounds().size() <= LONGEST_MAP {
-            return Some(
-                self.map(&key, |_, key| bands.partition_point(|band| band.high < key).min(bands.len() - 1) as i64),
-            );
+            return self.map(&key, |_, key| bands.partition_point(|band| band.high < key).min(bands.len() - 1) as i64);
         }
         // A binary search, one bit of the answer at a time.
         let (key, mut found) = (self.hold(key), Value::Constant(0));
@@ -52,7 +67,7 @@ impl<'a> Binder<'a> {
             let reaches = self.math(Operator::AtLeast, &key, &start);
             found = self.select(&reaches, &further, &found);
         }
-        Some(found)
+        found
     }
 
     pub(super) fn read_cell(&mut self, table: usize, located: &Value, column: usize) -> Value {

@@ -8,7 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::pen::{Pen, Spot, Type};
 use super::{Colour, Panel, Plot};
 use crate::report::Grid;
-use crate::table::Frame;
+use crate::source::names;
+use crate::table::{Frame, Remarks};
 
 const HEAD_ROW: f64 = 22.0;
 const WIDEST_LABEL: f64 = 170.0;
@@ -17,6 +18,9 @@ const DETAIL: Type = Type { size: 10.0, ..Type::PLAIN };
 const MOST_ROWS: usize = 60;
 const MOST_COLUMNS: usize = 120;
 const COLUMNS_IN_A_PART: usize = 16;
+/// Remarks are cut short so that they leave room for the cells. The JSON has them whole.
+const MOST_REMARKS: usize = 2;
+const LONGEST_REMARK: usize = 24;
 
 pub struct Heat {
     pub left_names: Vec<String>,
@@ -55,14 +59,32 @@ impl Heat {
             .iter()
             .enumerate()
             .map(|(at, axis)| columns.clone().map(|column| label((axis, &frame.columns[column][at]))).collect());
-        let whole = Self {
+        let mut whole = Self {
             left_names: names(&frame.left),
             top_names: names(&frame.top),
             left: rows.clone().map(|row| frame.left.iter().zip(&frame.rows[row]).map(label).collect()).collect(),
             top: top.collect(),
             cells: rows.map(|row| columns.clone().map(|column| patch(frame.cell_at(row, column))).collect()).collect(),
         };
+        for remarks in frame.remarks.iter().take(MOST_REMARKS) {
+            whole.add_remarks(frame, remarks);
+        }
         whole.parts(COLUMNS_IN_A_PART).into_iter().map(|part| Plot::Heat(part).into()).collect()
+    }
+
+    /// Puts remarks beside the labels of their rows, or under those of their columns.
+    fn add_remarks(&mut self, frame: &Frame, remarks: &Remarks) {
+        let short = |text: &String| names::shortened(text, LONGEST_REMARK);
+        let text = |line: &Vec<usize>| remarks.texts.get(line).map(short).unwrap_or_default();
+        if remarks.axes == frame.left {
+            self.left_names.push(short(&remarks.heading));
+            for (labels, row) in self.left.iter_mut().zip(&frame.rows) {
+                labels.push(text(row));
+            }
+        } else {
+            self.top_names.push(short(&remarks.heading));
+            self.top.push(frame.columns.iter().take(self.columns()).map(text).collect());
+        }
     }
 
     /// What to say under a title if the frame is too large to draw in full.
@@ -107,7 +129,8 @@ impl Heat {
     /// As text, in parts that are at most so many letters wide.
     pub fn grids(&self, letters: usize) -> Vec<Grid> {
         let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| text.width()).max().unwrap_or(0) + 2;
-        let labels = self.left_names.len() * widest(&mut self.left.iter().flatten().chain(&self.left_names));
+        let of_labels = |at: usize| widest(&mut self.left.iter().chain([&self.left_names]).map(|row| &row[at]));
+        let labels: usize = (0..self.left_names.len()).map(of_labels).sum();
         let column = widest(&mut self.cells.iter().flatten().map(|patch| &patch.text).chain(self.top.iter().flatten()));
         self.parts((letters.saturating_sub(labels) / column).max(1)).iter().map(Self::grid).collect()
     }

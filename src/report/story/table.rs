@@ -74,7 +74,13 @@ fn heading(table: &Tabulation) -> String {
 fn to_json(table: &Tabulation) -> Value {
     let cell = |(cell, entry): (usize, &Entry)| {
         let text = if entry.text.is_empty() { shown(table, entry) } else { entry.text.clone() };
-        json!({ "cell": table.frame.labels(cell), "text": text, "value": entry.value })
+        let mut fields = json!({ "cell": table.frame.labels(cell), "text": text, "value": entry.value });
+        let remarks = table.frame.remarks_on(cell);
+        if !remarks.is_empty() {
+            let remark = |(heading, text)| json!({ "heading": heading, "text": text });
+            fields["remarks"] = remarks.into_iter().map(remark).collect();
+        }
+        fields
     };
     json!({ "name": table.name, "title": table.title, "cells": table.cells.iter().enumerate().map(cell).collect::<Vec<_>>() })
 }
@@ -133,7 +139,7 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
             entry.text,
             entry.value.map_or(String::new(), |value| format!("= {}", value as f32))
         );
-        Patch::new(text, detail, tip, Colour::shade(level(cell).unwrap_or(0.0)))
+        Patch::new(text, detail, tip + &table.frame.aside(cell), Colour::shade(level(cell).unwrap_or(0.0)))
     };
     let key = ends[0]
         .filter(|_| table.kinds == 1)

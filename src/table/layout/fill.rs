@@ -1,203 +1,198 @@
-//! Reading the labels and cells of a table whose place is known, and checking that each is there once.
+//! Reading the cells of a table whose place is known.
 
-use rustc_hash::FxHashMap;
-
+use super::labels::Lines;
 use super::locate::Place;
-use super::{Arrangement, Found};
-use crate::source::{Diagnostic, Result, limits, names};
+use super::suffix::{self, Dropped};
+use super::{Arrangement, Attempt, Found, Stage};
+use crate::source::{Diagnostic, Mistakes, Result, limits};
 use crate::table::sheet::Entry;
-use crate::table::{Axis, Cell, Choice, Frame, Keys, band, number, ratio};
+use crate::table::{Axis, Cell, Frame};
 
-/// The rows, or the columns: the labels that each one has.
-struct Lines<'a> {
-    word: &'static str,
-    axes: &'a [usize],
-    labels: Vec<Vec<&'a Entry>>,
+/// The cells of a table in the order of the sheet, as far as they can be read.
+#[derive(Default)]
+struct Contents<'a> {
+    cells: Vec<Cell>,
+    dropped: Vec<Dropped<'a>>,
+    errors: Vec<Diagnostic>,
 }
 
-impl Arrangement<'_> {
-    pub(super) fn fill(&self, place: &Place) -> Result<Found> {
-        let too_many = limits::CELLS.check(place.body.len() * place.columns.len());
-        too_many.map_err(|error| error.note(format!("`{}` has more than that", self.sheet.name)))?;
-        let [down, across] = if self.sheet.is_transposed() { ["column", "row"] } else { ["row", "column"] };
-        let rows = Lines { word: down, axes: &self.left, labels: self.row_labels(place)? };
-        let columns = Lines { word: across, axes: &self.top, labels: place.columns.values().cloned().collect() };
+/// Where a cell stands, with its label on each axis. A row may lack its label.
+struct Spot<'a> {
+    row: u32,
+    column: u32,
+    labels: Vec<Option<&'a Entry>>,
+}
 
-        let mut axes = vec![Axis::default(); self.shape.axes.len()];
-        let (columns, rows) = (self.keys(&columns, &mut axes)?, self.keys(&rows, &mut axes)?);
-        let frame = Frame { axes, left: self.left.clone(), top: self.top.clone(), rows, columns };
-        let mut cells = vec![None; frame.size()];
-        for (row, &sheet_row) in place.body.iter().enumerate() {
-            for (column, &sheet_column) in place.columns.keys().enumerate() {
-                let cell = frame.cell_at(row, column);
-                cells[cell] = Some(self.cell(&frame, cell, sheet_row, sheet_column)?);
-            }
+impl<'a> Arrangement<'a> {
+    pub(super) fn fill(&self, place: &Place<'a>) -> Attempt<Found> {
+        let too_many = limits::CELLS.check(place.body.len() * place.columns.len());
+        too_many
+            .map_err(|error| Stage::Content.failure(error.note(format!("`{}` has more than that", self.sheet.name))))?;
+        let row_labels = self.row_labels(place);
+        let frame = self.frame(place, &row_labels);
+        if let (Err(error), 1) = (&frame, self.most_mistakes) {
+            return Err(Stage::Content.failure(error.clone()));
         }
-        let frame = match self.sheet.is_transposed() {
-            true => Frame { left: frame.top, top: frame.left, rows: frame.columns, columns: frame.rows, ..frame },
-            false => frame,
-        };
+        let Contents { cells, dropped, errors } = self.contents(place, &row_labels);
+        let stage = if frame.is_ok() && self.is_mostly_cells(place) { Stage::Cells } else { Stage::Content };
+        let mut mistakes = Mistakes::default();
+        let frame = mistakes.keep(frame);
+        for error in errors.into_iter().chain(self.mixed_units(&dropped)) {
+            mistakes.add(error);
+        }
+        mistakes.finish().map_err(|error| stage.failure(error))?;
+        let mut frame = frame.ok_or_else(|| stage.failure(self.not_found()))?;
+
+        let mut ordered = vec![None; frame.size()];
+        for (at, cell) in cells.into_iter().enumerate() {
+            ordered[frame.cell_at(at / place.columns.len(), at % place.columns.len())] = Some(cell);
+        }
+        frame.remarks = self.remarks(place, &frame);
+        if self.sheet.is_transposed() {
+            std::mem::swap(&mut frame.left, &mut frame.top);
+            std::mem::swap(&mut frame.rows, &mut frame.columns);
+        }
+        let warnings = [self.unread_column(place), self.total(place), self.note_on_suffixes(&dropped)];
         Ok(Found {
             frame,
-            cells: cells.into_iter().flatten().collect(),
-            warnings: self.unread_column(place).into_iter().collect(),
+            cells: ordered.into_iter().flatten().collect(),
+            warnings: warnings.into_iter().flatten().collect(),
         })
     }
 
-    fn cell(&self, frame: &Frame, cell: usize, row: u32, column: u32) -> Result<Cell> {
-        let name = || frame.cell_title(&self.shape.name, cell);
-        let address = self.sheet.address(row, column);
-        let Some(entry) = self.sheet.shown_at(row, column) else {
-            let error = Diagnostic::new(format!("the cell `{}` is empty", name())).at(&self.sheet.span(address));
-            return Err(error.hint("fill it in, or look for a cell missing from this row"));
-        };
-        let value = entry.check().and_then(|()| self.shape.kinds[cell % self.shape.kinds.len()].parse(&entry.text));
-        Ok(Cell { value: value.map_err(|error| self.at(entry, error.note(format!("this is `{}`", name()))))?, address })
+    fn frame(&self, place: &Place<'a>, row_labels: &[Vec<Option<&'a Entry>>]) -> Result<Frame> {
+        let [down, across] = if self.sheet.is_transposed() { ["column", "row"] } else { ["row", "column"] };
+        let may_have_gaps = self.is_lenient() && self.starts_at_its_top(place);
+        let mut axes = vec![Axis::default(); self.shape.axes.len()];
+        let mut mistakes = Mistakes::default();
+
+        let labels = place.columns.values().cloned().collect();
+        let columns =
+            mistakes.keep(self.keys(&Lines { word: across, axes: &self.top, labels, may_have_gaps }, &mut axes));
+        let whole = place.body.iter().zip(row_labels).map(|(row, labels)| self.whole_labels(*row, labels, place));
+        let rows = self
+            .gathered(whole)
+            .and_then(|labels| self.keys(&Lines { word: down, axes: &self.left, labels, may_have_gaps }, &mut axes));
+        let rows = mistakes.keep(rows);
+        mistakes.finish()?;
+        Ok(Frame {
+            axes,
+            left: self.left.clone(),
+            top: self.top.clone(),
+            rows: rows.unwrap_or_default(),
+            columns: columns.unwrap_or_default(),
+            remarks: Vec::new(),
+        })
     }
 
     /// An outer label that is merged down several rows stands in the first of them.
-    fn row_labels(&self, place: &Place) -> Result<Vec<Vec<&Entry>>> {
-        let mut rows: Vec<Vec<&Entry>> = Vec::new();
+    fn row_labels(&self, place: &Place) -> Vec<Vec<Option<&'a Entry>>> {
+        let mut rows: Vec<Vec<Option<&Entry>>> = Vec::new();
         for &row in &place.body {
             let label = |(at, &column): (usize, &u32)| {
-                let above = rows.last().filter(|_| at + 1 < self.left.len()).map(|labels| labels[at]);
-                self.sheet.shown_at(row, column).or(above).ok_or_else(|| {
-                    let error =
-                        Diagnostic::new("this row has no label").at(&self.sheet.span(self.sheet.address(row, column)));
-                    error.hint(format!("write its `{}` here", self.axis(self.left[at]).name))
-                })
+                let above = rows.last().filter(|_| at + 1 < self.left.len()).and_then(|labels| labels[at]);
+                self.sheet.shown_at(row, column).or(above)
             };
-            let labels = place.key_columns.iter().enumerate().map(label).collect::<Result<_>>()?;
+            let labels = place.key_columns.iter().enumerate().map(label).collect();
             rows.push(labels);
         }
-        Ok(rows)
+        rows
     }
 
-    /// Settles the axes of some lines, and gives each line's place on them.
-    fn keys(&self, lines: &Lines, axes: &mut [Axis]) -> Result<Vec<Vec<usize>>> {
-        let mut keys = vec![Vec::new(); lines.labels.len()];
-        for (at, &axis) in lines.axes.iter().enumerate() {
-            let entries: Vec<&Entry> = lines.labels.iter().map(|labels| labels[at]).collect();
-            let places;
-            (axes[axis], places) = self.settle(axis, &entries, lines.word)?;
-            keys.iter_mut().zip(places).for_each(|(keys, place)| keys.push(place));
-        }
-        let name =
-            |keys: &[usize]| names::list(lines.axes.iter().zip(keys).map(|(axis, key)| &axes[*axis].labels[*key]));
-        let mut seen = FxHashMap::default();
-        for (keys, labels) in keys.iter().zip(&lines.labels) {
-            let Some(entry) = labels.last() else { continue };
-            if let Some(first) = seen.insert(keys.clone(), entry.address) {
-                let error = Diagnostic::new(format!("the {} `{}` is here twice", lines.word, name(keys)));
-                let error = error.hint(format!("it is also at {first}; remove one"));
-                return Err(self.at(entry, error.note(super::NAME_A_RANGE)));
+    fn whole_labels(&self, row: u32, labels: &[Option<&'a Entry>], place: &Place) -> Result<Vec<&'a Entry>> {
+        let missing = |at: usize| {
+            let span = self.sheet.span(self.sheet.address(row, place.key_columns[at]));
+            let fix = format!("write its `{}` here", self.axis(self.left[at]).name);
+            Diagnostic::new("this row has no label").at(&span).hint(fix)
+        };
+        labels.iter().enumerate().map(|(at, label)| label.ok_or_else(|| missing(at))).collect()
+    }
+
+    fn contents(&self, place: &Place<'a>, row_labels: &[Vec<Option<&'a Entry>>]) -> Contents<'a> {
+        let mut contents = Contents::default();
+        let mut spot = Spot { row: 0, column: 0, labels: vec![None; self.shape.axes.len()] };
+        for (&row, beside) in place.body.iter().zip(row_labels) {
+            spot.row = row;
+            for (axis, label) in self.left.iter().zip(beside) {
+                spot.labels[*axis] = *label;
+            }
+            for (&column, above) in &place.columns {
+                spot.column = column;
+                for (axis, label) in self.top.iter().zip(above) {
+                    spot.labels[*axis] = Some(label);
+                }
+                if let Err(error) = self.read_cell(&spot, &mut contents) {
+                    contents.errors.push(error);
+                }
+                if contents.errors.len() >= self.most_mistakes {
+                    return contents;
+                }
             }
         }
-        let sizes: Vec<usize> = lines.axes.iter().map(|axis| axes[*axis].labels.len()).collect();
-        let mut wanted = vec![0; sizes.len()];
-        while let Some(last) =
-            (0..sizes.len()).rev().find(|at| wanted[*at] + 1 < sizes[*at]).filter(|_| seen.contains_key(&wanted))
-        {
-            wanted[last] += 1;
-            wanted[last + 1..].fill(0);
-        }
-        if sizes.is_empty() || seen.contains_key(&wanted) {
-            return Ok(keys);
-        }
-        Err(self.missing(lines, &name(&wanted), &wanted))
+        contents
     }
 
-    fn missing(&self, lines: &Lines, name: &str, wanted: &[usize]) -> Diagnostic {
-        let mut error = Diagnostic::new(format!("`{}` has no {} for `{name}`", self.sheet.name, lines.word));
-        for (axis, key) in lines.axes.iter().zip(wanted) {
-            let Keys::Labels(choice) = &self.axis(*axis).keys else { continue };
-            let entries = || self.sheet.rows.values().flat_map(|row| row.values());
-            let strangers =
-                entries().filter(|entry| choice.find(&entry.text).is_none()).take(1_000).map(|entry| &entry.text);
-            let misspelt = names::nearest(choice.label(*key), strangers)
-                .and_then(|text| entries().find(|entry| entry.text == text));
-            if let Some(entry) = misspelt.filter(|_| !entries().any(|entry| choice.find(&entry.text) == Some(*key))) {
-                error = self.at(entry, error.hint(format!("did you mean `{}`?", choice.label(*key))));
+    fn read_cell(&self, spot: &Spot, contents: &mut Contents<'a>) -> Result<()> {
+        // The kind of a cell under an unknown label is unknown, and the label has its own error.
+        let Some(kind) = self.kind_at(spot) else { return Ok(()) };
+        let title = || {
+            let labels: Vec<&str> = spot.labels.iter().map(|label| label.map_or("?", |it| &it.text)).collect();
+            format!("{}[{}]", self.shape.name, labels.join(","))
+        };
+        let address = self.sheet.address(spot.row, spot.column);
+        let Some(entry) = self.sheet.shown_at(spot.row, spot.column) else {
+            let error = Diagnostic::new(format!("the cell `{}` is empty", title())).at(&self.sheet.span(address));
+            return Err(error.hint("fill it in, or look for a cell missing from this row"));
+        };
+        let placed = |error: Diagnostic| self.at(entry, error.note(format!("this is `{}`", title())));
+        entry.check().map_err(placed)?;
+        let value = match self.shape.kinds[kind].parse(&entry.text) {
+            Ok(value) => value,
+            Err(error) => {
+                let parts = suffix::split(&self.shape.kinds[kind], &entry.text).filter(|_| self.is_lenient());
+                let (value, suffix) = parts.ok_or_else(|| placed(error))?;
+                contents.dropped.push(Dropped { entry, suffix, kind });
+                value
             }
-            error = error.note(format!(
-                "{} give `{}` these labels: {}",
-                choice.origin(),
-                choice.name(),
-                names::list(choice.labels())
-            ));
-        }
-        error.note(format!("add the {}: every label needs one", lines.word))
+        };
+        contents.cells.push(Cell { value, address });
+        Ok(())
     }
 
-    /// The axis that some labels make, and the place of each on it.
-    fn settle(&self, axis: usize, entries: &[&Entry], word: &str) -> Result<(Axis, Vec<usize>)> {
-        let shape = self.axis(axis);
-        for entry in entries.iter().filter(|entry| !shape.recognises(entry) || entry.flaw.is_some()) {
-            let checked =
-                if number::is_date(&entry.text) { Err(number::date_error(&entry.text)) } else { entry.check() };
-            checked.map_err(|error| self.at(entry, error))?;
+    /// Which of the table's kinds a cell has.
+    fn kind_at(&self, spot: &Spot) -> Option<usize> {
+        if self.shape.kinds.len() == 1 {
+            return Some(0);
         }
-        let has_odds = shape.keys.choice().is_some_and(|known| known.labels().iter().any(|it| ratio(it).is_some()));
-        if let Some(entry) = entries.iter().find(|entry| has_odds && number::is_share_of_a_day(&entry.text)) {
-            return Err(self.at(entry, number::date_error(&entry.text)));
-        }
-        let choice = match &shape.keys {
-            Keys::Bands(cover) => return self.settle_bands(axis, entries, *cover),
-            Keys::Labels(choice) => choice.clone(),
-            Keys::Defining(known) => known.as_found(entries.iter().map(|entry| entry.text.as_str())),
-        };
-        let place = |entry: &&Entry| {
-            choice.find(&entry.text).ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, word)))
-        };
-        let places: Vec<usize> = entries.iter().map(place).collect::<Result<_>>()?;
-        let labels = choice.labels().to_vec();
-        let written = as_written(&labels, entries, &places);
-        Ok((Axis { name: shape.name.clone(), labels, written, bands: None }, places))
+        let fields = self.shape.axes.last()?.keys.choice()?;
+        fields.find(&(*spot.labels.last()?)?.text)
     }
 
-    fn settle_bands(
-        &self,
-        axis: usize,
-        entries: &[&Entry],
-        cover: Option<crate::dice::Bounds>,
-    ) -> Result<(Axis, Vec<usize>)> {
-        let parse = |entry: &&Entry| {
-            let error = || Diagnostic::new(format!("`{}` is not a number or a band", entry.text));
-            let examples = "write it like `7`, `1-4`, `20+` or `3 or less`";
-            band::parse(&entry.text).ok_or_else(|| self.at(entry, error().hint(examples)))
-        };
-        let mut printed: Vec<_> = entries.iter().map(parse).collect::<Result<_>>()?;
-        band::settle_hundreds(&entries.iter().map(|entry| entry.text.as_str()).collect::<Vec<_>>(), &mut printed);
-        let mut bands = printed.clone();
-        bands.sort_by_key(|band| (band.low, band.high));
-        bands.dedup();
-        band::check(&bands, cover).map_err(|(at, error)| {
-            match entries.iter().find(|entry| number::is_day_number(&entry.text)) {
-                Some(entry) => self.at(entry, number::date_error(&entry.text)),
-                None => self.at(entries[printed.iter().position(|band| *band == bands[at]).unwrap_or(0)], error),
+    /// Whether three in four of the first cells can be read.
+    fn is_mostly_cells(&self, place: &Place) -> bool {
+        const SAMPLE: usize = 200;
+        let spots = place.body.iter().flat_map(|row| place.columns.keys().map(move |column| (*row, *column)));
+        let is_cell = |(row, column)| self.sheet.shown_at(row, column).is_some_and(|entry| self.reads_as_cell(entry));
+        let sample: Vec<bool> = spots.take(SAMPLE).map(is_cell).collect();
+        4 * sample.iter().filter(|is_cell| **is_cell).count() >= 3 * sample.len()
+    }
+
+    /// Every value, or else as many of the mistakes as are wanted.
+    pub(super) fn gathered<T>(&self, results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+        let mut mistakes = Mistakes::default();
+        let mut values = Vec::new();
+        for (tried, result) in (1..).zip(results) {
+            values.extend(mistakes.keep(result));
+            if tried - values.len() >= self.most_mistakes {
+                break;
             }
-        })?;
-        let places: Vec<usize> =
-            printed.iter().map(|band| bands.partition_point(|other| other.low < band.low)).collect();
-        let labels: Vec<String> = bands.iter().copied().map(band::label).collect();
-        let written = as_written(&labels, entries, &places);
-        Ok((Axis { name: self.axis(axis).name.clone(), labels, written, bands: Some(bands) }, places))
+        }
+        mistakes.finish()?;
+        Ok(values)
     }
-}
 
-/// Each label as the sheet first spells it. `places` has the label of each entry.
-fn as_written(labels: &[String], entries: &[&Entry], places: &[usize]) -> Vec<String> {
-    let mut written = labels.to_vec();
-    for (entry, place) in entries.iter().zip(places).rev() {
-        written[*place] = entry.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    /// Fails with as many of these errors as are wanted, if there are any.
+    pub(super) fn refuse_all(&self, errors: impl IntoIterator<Item = Diagnostic>) -> Result<()> {
+        self.gathered(errors.into_iter().map(Err::<(), _>)).map(drop)
     }
-    written
-}
-
-fn stranger(choice: &Choice, label: &str, word: &str) -> Diagnostic {
-    if choice.find_even_retired(label).is_some() {
-        let error = Diagnostic::new(format!("{} lack `{label}`, which this table has", choice.origin()));
-        return error.hint(format!("add it there, or remove this {word}"));
-    }
-    choice.refuse(choice.name(), label).note("a new label goes there too, and in every table that has these labels")
 }

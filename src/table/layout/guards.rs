@@ -43,7 +43,7 @@ impl Arrangement<'_> {
     /// Cells to the right of a second column of labels belong to those labels.
     pub(super) fn refuse_a_second_table(&self, place: &Place) -> Result<(), Diagnostic> {
         let (Some(&first_row), Some(&last)) = (place.body.first(), place.columns.keys().last()) else { return Ok(()) };
-        for &key_column in &place.key_columns {
+        for &key_column in place.key_columns.iter().filter(|column| **column < last) {
             let text = |row: &u32, column: u32| self.sheet.shown_at(*row, column).map(|entry| names::key(&entry.text));
             let differs = |column: u32| place.body.iter().any(|row| text(row, column) != text(row, key_column));
             let Some((at, above)) = self.sheet.rows.range(..first_row).next_back() else { continue };
@@ -68,15 +68,62 @@ impl Arrangement<'_> {
             .filter_map(|(axis, row)| Some((self.axis(*axis), self.label_over(*row, from, column)?)))
             .find(|(axis, label)| !axis.recognises(label) && axis.name != AxisShape::FIELDS)?;
         let message = format!("the cells under `{}` are not read: `{}` has no such label", label.text, axis.name);
-        let fix = format!("add it to `{}` in the rules, or head the column `notes`", axis.name);
+        let fix = match axis.has_bands() {
+            true => "give the column a number or a band, or head it `notes`".to_owned(),
+            false => format!("add it to `{}` in the rules, or head the column `notes`", axis.name),
+        };
         Some(self.at(label, Diagnostic::new(message).hint(fix)))
+    }
+
+    /// A row or a column of sums is a label like any other where the table gives the labels, and else it is left out.
+    pub(super) fn total(&self, place: &Place) -> Option<Diagnostic> {
+        if let Some(label) = place.total {
+            let warning = Diagnostic::new(format!("the cells of `{}` are not read", label.text));
+            return Some(self.at(label, warning.hint(format!("it is no label of `{}`", self.inner_left().name))));
+        }
+        let key_column = *place.key_columns.last()?;
+        let of_rows =
+            place.body.iter().filter_map(|row| Some((self.inner_left(), self.sheet.rows[row].get(&key_column)?)));
+        let of_columns =
+            place.columns.values().filter_map(|labels| Some((self.axis(*self.top.last()?), *labels.last()?)));
+        let (axis, label) =
+            of_rows.chain(of_columns).find(|(axis, label)| label.is_total() && !axis.recognises(label))?;
+        let warning = Diagnostic::new(format!("`{}` is read as a label of `{}`", label.text, axis.name));
+        Some(self.at(label, warning.hint("if it only sums up the others, remove it or name a range without it")))
+    }
+
+    /// Whether the header is the top of its table, and not a row of cells that happens to pass for labels.
+    pub(super) fn starts_at_its_top(&self, place: &Place) -> bool {
+        let Some(first) = place.headers.first() else { return true };
+        let corner = self.sheet.rows[first].get(&place.key_columns[0]);
+        let is_full_of_cells =
+            |row: &Row| place.columns.keys().all(|column| row.get(column).is_some_and(|it| self.reads_as_cell(it)));
+        let is_a_header =
+            |row: &Row| row.contains_key(&place.key_columns[0]) && place.columns.keys().all(|it| row.contains_key(it));
+        let is_label = |corner: &Entry| self.shape.axes.iter().any(|axis| axis.recognises(corner));
+        let mut above = self.sheet.rows.range(..first).map(|(_, row)| row);
+        !corner.is_some_and(is_label) && !above.any(|row| is_full_of_cells(row) || (row.len() > 2 && is_a_header(row)))
+    }
+
+    /// Where any label will do across the top, the first row of a table with no header would pass for one.
+    pub(super) fn refuse_cells_as_header(&self, place: &Place) -> Result<(), Diagnostic> {
+        let ([header], [top]) = (&place.headers[..], &self.top[..]) else { return Ok(()) };
+        let row = &self.sheet.rows[header];
+        let has_row_label = row.get(&place.key_columns[0]).is_some_and(|it| self.axis(self.left[0]).recognises(it));
+        let is_cell = |label: &&Entry| self.reads_as_cell(label) && !self.axis(*top).recognises(label);
+        if self.axis(*top).takes_any_label() && has_row_label && place.columns.values().flatten().all(is_cell) {
+            return Err(self.starts_with_cells(row));
+        }
+        Ok(())
     }
 
     /// A cell under no header means that its row has slipped.
     pub(super) fn refuse_stray_cells(&self, row: &Row, place: &Place) -> Result<(), Diagnostic> {
         let has_header = |column: &u32| place.headers.iter().any(|header| self.sheet.rows[header].contains_key(column));
         let first = place.columns.keys().next().copied().unwrap_or(0);
-        let mut strays = row.range(first..).filter(|(column, entry)| !has_header(column) && self.reads_as_cell(entry));
+        let mut strays = row.range(first..).filter(|(column, entry)| {
+            !has_header(column) && !place.key_columns.contains(column) && self.shape.reads_as_cell(entry)
+        });
         match strays.next().filter(|_| !place.headers.is_empty()) {
             Some((_, stray)) => {
                 let label = row.values().next().map_or("", |entry| &entry.text);

@@ -12,18 +12,20 @@ const ROWS_TO_MEASURE: usize = 5;
 
 impl<'a> Arrangement<'a> {
     /// The first run of rows that holds labels of the axes across the top.
-    pub(super) fn headers(&self) -> Result<Vec<u32>> {
+    pub(super) fn headers(&self) -> Option<Vec<u32>> {
         if self.top.is_empty() {
-            return Ok(Vec::new());
+            return Some(Vec::new());
         }
-        let rows: Vec<(&u32, &Row)> = self.sheet.rows.iter().collect();
+        let rows: Vec<(&u32, &Row)> = self.sheet.rows.iter().filter(|(_, row)| !self.is_caption(row)).collect();
         let known = |axis: &AxisShape, row: &Row| row.values().filter(|entry| axis.recognises(entry)).take(2).count();
         let is_sure = |axis: &AxisShape, row: &Row| known(axis, row) == 2 || (axis.is_new() && row.len() > 1);
         let may_be = |axis: &AxisShape, row: &Row| row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label());
         // A title such as `Version | 2 | 2024` is much narrower than the table.
         let is_wide = |lowest: usize| {
             let room = 2 * rows[lowest].1.len() + self.left.len();
-            rows[lowest + 1..].iter().take(ROWS_TO_MEASURE).all(|(_, row)| row.len() < room)
+            let is_over_header =
+                rows.get(lowest + 1).is_some_and(|(_, next)| self.is_wider_header(next, rows[lowest].1));
+            !is_over_header && rows[lowest + 1..].iter().take(ROWS_TO_MEASURE).all(|(_, row)| row.len() < room)
         };
         let find = |test: &dyn Fn(&AxisShape, &Row) -> bool, has_to_be_wide: bool| {
             let fits =
@@ -33,17 +35,36 @@ impl<'a> Arrangement<'a> {
         };
         let run = (find(&is_sure, true).or_else(|| find(&is_sure, false)))
             .or_else(|| find(&may_be, true).or_else(|| find(&may_be, false)));
-        Ok(run.ok_or_else(|| self.not_found())?.iter().map(|(at, _)| **at).collect())
+        Some(run?.iter().map(|(at, _)| **at).collect())
     }
 
-    /// The columns of cells to the right of `after`.
+    /// A row that only says what the labels near it are. It may stand between two header rows.
+    fn is_caption(&self, row: &Row) -> bool {
+        if !self.is_lenient() || self.top.len() < 2 {
+            return false;
+        }
+        let axes = &self.shape.axes;
+        let mut words = row.values().filter(|entry| !axes.iter().any(|axis| axis.is_named_by(entry)));
+        let Some(first) = words.next() else { return true };
+        words.all(|entry| entry.text == first.text) && !axes.iter().any(|axis| axis.recognises(first))
+    }
+
+    /// Whether a row is words, over more columns than the row above it, which is then a caption.
+    fn is_wider_header(&self, row: &Row, above: &Row) -> bool {
+        self.is_lenient()
+            && self.top.last().is_some_and(|axis| self.axis(*axis).takes_any_label())
+            && !self.holds_cells(row)
+            && row.keys().skip(self.left.len()).any(|column| !above.contains_key(column))
+    }
+
+    /// The columns of cells, of which none is before `from`.
     pub(super) fn labelled_columns(
         &self,
         headers: &[u32],
-        after: u32,
+        from: u32,
         below: &[(u32, &Row)],
     ) -> Result<BTreeMap<u32, Vec<&'a Entry>>> {
-        let (mut columns, from) = (BTreeMap::new(), after.saturating_add(1));
+        let mut columns = BTreeMap::new();
         let (lowest, axis) = (&self.sheet.rows[&headers[headers.len() - 1]], self.axis(self.top[self.top.len() - 1]));
         let grouped = self.even_groups(headers, from).unwrap_or_default();
         for (&column, own) in lowest.range(from..).filter(|(_, own)| !own.heads_notes() || axis.recognises(own)) {
@@ -65,6 +86,8 @@ impl<'a> Arrangement<'a> {
                     choice.find_even_retired(&label.text).is_some()
                         || (holds_cells() && (label.flaw.is_some() || number::is_date(&label.text)))
                 }
+                // A word among numbers heads something else, such as the levels of another class.
+                Keys::Bands(_) if self.is_lenient() && !label.has_digit() && label.flaw.is_none() => false,
                 Keys::Defining(_) | Keys::Bands(_) => {
                     holds_cells() && !self.left.iter().any(|left| self.axis(*left).is_named_by(label))
                 }

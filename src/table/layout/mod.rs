@@ -2,18 +2,27 @@
 //!
 //! The declared arrangement comes first: one axis down the left, and the others across the top. If the sheet does not
 //! fit that, or leaves a doubt, every other arrangement is tried. One has to fit better than all the rest.
+//!
+//! All this is done strictly first. Only a sheet that holds no table then is read with the habits of print in mind.
 
+mod body;
+mod choose;
 mod columns;
 mod fill;
 mod guards;
 mod headers;
+mod labels;
 mod locate;
+mod not_found;
+mod remarks;
+mod suffix;
 mod tidy;
 mod weigh;
 
+use self::choose::best_reading;
 use self::weigh::Reading;
-use super::sheet::{Entry, Flaw, Sheet};
-use super::{AxisShape, Cell, Frame, Keys, Shape, band, number};
+use super::sheet::{Entry, Flaw, Row, Sheet};
+use super::{AxisShape, Cell, Frame, Keys, Shape, band, number, unit};
 use crate::source::{Diagnostic, Result, names};
 
 /// With more axes than this there are too many arrangements to try.
@@ -33,6 +42,9 @@ pub(super) struct Found {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The words for a line that sums up the others.
+const TOTALS: [&str; 5] = ["total", "totals", "sum", "subtotal", "grand total"];
+
 /// One way to read a sheet.
 #[derive(Clone)]
 struct Arrangement<'a> {
@@ -40,6 +52,16 @@ struct Arrangement<'a> {
     shape: &'a Shape,
     left: Vec<usize>,
     top: Vec<usize>,
+    strictness: Strictness,
+    /// How many mistakes of one kind to look for. One is enough to rule an arrangement out, and each takes time to place.
+    most_mistakes: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Strictness {
+    Strict,
+    /// Allows words after values, gaps between single numbers, captions among headers, and lines for other readers.
+    Lenient,
 }
 
 /// How far a reading got. When all fail, the one that got furthest has the most telling error.
@@ -48,67 +70,56 @@ enum Stage {
     Headers,
     KeyColumns,
     Content,
+    /// The labels are in order, and so are most of the cells.
+    Cells,
 }
 
-type Attempt<T> = Result<T, (Stage, Diagnostic)>;
+struct Failure {
+    stage: Stage,
+    error: Diagnostic,
+}
+
+type Attempt<T> = Result<T, Failure>;
+
+impl Stage {
+    fn failure(self, error: Diagnostic) -> Failure {
+        Failure { stage: self, error }
+    }
+}
 
 pub(super) fn find(mut sheet: Sheet, shape: &Shape) -> Result<Found> {
     tidy::drop_footnote_marks(&mut sheet, shape);
-    best_reading(&sheet, shape).or_else(|error| match tidy::split_joined_labels(&sheet, shape) {
-        Some(sheet) => best_reading(&sheet, shape),
+    if let Ok(found) = find_with(&sheet, shape, Strictness::Strict) {
+        return Ok(found);
+    }
+    tidy::drop_units_of_labels(&mut sheet, shape);
+    find_with(&sheet, shape, Strictness::Lenient)
+}
+
+fn find_with(sheet: &Sheet, shape: &Shape, strictness: Strictness) -> Result<Found> {
+    let read = |sheet: &Sheet| best_reading(&Arrangement::declared(sheet, shape, strictness));
+    read(sheet).or_else(|error| match tidy::split_joined_labels(sheet, shape) {
+        Some(sheet) => read(&sheet),
         None => Err(error),
     })
 }
 
-fn best_reading(sheet: &Sheet, shape: &Shape) -> Result<Found> {
-    let declared = Arrangement::declared(sheet, shape);
-    let mut first = match declared.read() {
-        Ok(reading) if !reading.is_doubtful => return reading.confirm(),
-        attempt => attempt,
-    };
-    let turned = (shape.axes.len() == 1).then(|| sheet.transposed());
-    let others = match &turned {
-        Some(sheet) => vec![Arrangement::declared(sheet, shape)],
-        None => declared.alternatives(),
-    };
-    let mut fitting = Vec::new();
-    for other in others {
-        match (other.read(), &first) {
-            // Almost any sheet gives a table of one cell, or one whose labels are all new.
-            (Ok(reading), _) if reading.found.cells.len() == 1 || (reading.is_doubtful && reading.support == 0) => {}
-            (Ok(reading), _) => fitting.push(reading),
-            (Err(error), Err(failure)) if error.0 > failure.0 && turned.is_none() => first = Err(error),
-            (Err(_), _) => {}
-        }
-    }
-    let most = fitting.iter().map(|reading| reading.support).max().unwrap_or(0);
-    fitting.retain(|reading| reading.support == most);
-    match (first, fitting.as_slice()) {
-        (Ok(reading), _) if reading.support >= most => reading.confirm(),
-        (_, [_]) => Ok(fitting.remove(0).found),
-        (_, [one, other, ..]) => Err(one.arrangement.or(&other.arrangement)),
-        (first, []) => first.map_err(|(_, error)| error)?.confirm(),
-    }
-}
-
-impl Reading<'_> {
-    /// A table of numbers by numbers may fit both ways round. Then nothing on the sheet may speak for the other way.
-    fn confirm(self) -> Result<Found> {
-        let own = &self.arrangement;
-        let turned = Arrangement { left: own.top.clone(), top: own.left.clone(), ..*own };
-        let fits = |turned: Reading| turned.support >= self.support;
-        if self.may_be_turned && turned.read().is_ok_and(fits) { Err(own.or(&turned)) } else { Ok(self.found) }
-    }
-}
-
 impl<'a> Arrangement<'a> {
-    fn declared(sheet: &'a Sheet, shape: &'a Shape) -> Self {
-        Self { sheet, shape, left: vec![0], top: (1..shape.axes.len()).collect() }
+    fn declared(sheet: &'a Sheet, shape: &'a Shape, strictness: Strictness) -> Self {
+        Self { sheet, shape, left: vec![0], top: (1..shape.axes.len()).collect(), strictness, most_mistakes: 1 }
+    }
+
+    fn is_declared(&self) -> bool {
+        self.left == [0] && self.top.is_sorted() && !self.sheet.is_transposed()
+    }
+
+    fn is_lenient(&self) -> bool {
+        self.strictness == Strictness::Lenient
     }
 
     fn read(&self) -> Attempt<Reading<'a>> {
         let place = self.locate()?;
-        let found = self.fill(&place).map_err(|error| (Stage::Content, error))?;
+        let found = self.fill(&place)?;
         Ok(self.clone().weigh(&place, found))
     }
 
@@ -125,13 +136,6 @@ impl<'a> Arrangement<'a> {
         others.map(|(left, top)| Self { left: left.to_vec(), top: top.to_vec(), ..*self }).collect()
     }
 
-    fn or(&self, other: &Self) -> Diagnostic {
-        Diagnostic::new(format!("`{}` can be read two ways", self.sheet.name))
-            .note(format!("with {}", self.describe()))
-            .note(format!("or with {}", other.describe()))
-            .note(format!("lay it out with `{0}` down the left, and write `{0}` above those labels", self.axis(0).name))
-    }
-
     fn describe(&self) -> String {
         let list = |axes: &[usize]| names::list(axes.iter().map(|axis| format!("`{}`", self.axis(*axis).name)));
         let across =
@@ -143,8 +147,18 @@ impl<'a> Arrangement<'a> {
         &self.shape.axes[axis]
     }
 
+    /// The axis whose labels stand nearest to the cells, of those down the left.
+    fn inner_left(&self) -> &AxisShape {
+        self.axis(self.left[self.left.len() - 1])
+    }
+
     fn reads_as_cell(&self, entry: &Entry) -> bool {
-        self.shape.reads_as_cell(entry)
+        self.shape.reads_as_cell(entry) || (self.is_lenient() && self.shape.reads_with_suffix(entry))
+    }
+
+    /// Whether a row has a cell after its first entry.
+    fn holds_cells(&self, row: &Row) -> bool {
+        row.values().skip(1).any(|entry| self.reads_as_cell(entry))
     }
 
     fn at(&self, entry: &Entry, error: Diagnostic) -> Diagnostic {
@@ -156,13 +170,17 @@ impl Shape {
     fn reads_as_cell(&self, entry: &Entry) -> bool {
         entry.flaw.is_some() || self.kinds.iter().any(|kind| kind.parse(&entry.text).is_ok())
     }
+
+    fn reads_with_suffix(&self, entry: &Entry) -> bool {
+        self.kinds.iter().any(|kind| suffix::split(kind, &entry.text).is_some())
+    }
 }
 
 impl AxisShape {
     /// Whether an entry is a label that this axis is known to have.
     fn recognises(&self, entry: &Entry) -> bool {
         match &self.keys {
-            Keys::Bands(_) => band::parse(&entry.text).is_some(),
+            Keys::Bands(_) => band::read(&entry.text, &self.name).is_some(),
             Keys::Labels(choice) | Keys::Defining(choice) => choice.find(&entry.text).is_some(),
         }
     }
@@ -176,12 +194,56 @@ impl AxisShape {
         matches!(&self.keys, Keys::Defining(choice) if choice.labels().is_empty())
     }
 
+    fn has_bands(&self) -> bool {
+        matches!(self.keys, Keys::Bands(_))
+    }
+
     fn is_named_by(&self, entry: &Entry) -> bool {
-        names::words(&entry.text) == names::words(&self.name)
+        without_unit(&names::words(&entry.text)) == without_unit(&names::words(&self.name))
+    }
+
+    /// Where the name of this axis stands among the words of an entry, as `State` does in `Defender state`.
+    fn mention_in(&self, entry: &Entry) -> Option<usize> {
+        let words = format!(" {} ", names::words(&entry.text));
+        let name = names::words(&self.name);
+        let name = without_unit(&name);
+        words.find(&format!(" {name} ")).or_else(|| words.find(&format!(" {name}s ")))
+    }
+}
+
+/// Words such as `distance ft`, without the unit at their end.
+fn without_unit(words: &str) -> &str {
+    match words.rsplit_once(' ') {
+        Some((before, last)) if unit::find(last).is_some() => before.strip_suffix(" in").unwrap_or(before),
+        _ => words,
     }
 }
 
 impl Entry {
+    /// Whether this is a name, perhaps with a unit that the name lacks: `Price (coins)` or `Range in feet`.
+    fn spells(&self, name: &str) -> bool {
+        let name = names::words(name);
+        let text = unit::without_footnote_mark(&self.text);
+        let words = names::words(text);
+        if words == name {
+            return true;
+        }
+        let bracketed = text.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
+        bracketed.is_some_and(|(before, _)| names::words(before) == name) || without_unit(&words) == name
+    }
+
+    fn is_total(&self) -> bool {
+        TOTALS.contains(&names::words(&self.text).as_str())
+    }
+
+    fn is_dash(&self) -> bool {
+        self.text.chars().all(|letter| letter == '-')
+    }
+
+    fn has_digit(&self) -> bool {
+        self.text.contains(|letter: char| letter.is_ascii_digit())
+    }
+
     fn heads_notes(&self) -> bool {
         names::words(&self.text).rsplit(' ').next().is_some_and(|last| NOTES.split(' ').any(|word| word == last))
             && self.text.split(' ').count() <= 2

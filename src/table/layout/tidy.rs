@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::table::sheet::{Entry, Row, Sheet};
-use crate::table::{AxisShape, Shape};
+use crate::table::{AxisShape, Keys, Shape};
 
 const FOOTNOTE_MARKS: &str = "*†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹";
 const JOINERS: [char; 10] = ['/', ' ', ',', ':', '-', '_', '.', '(', ')', '\n'];
@@ -31,6 +31,31 @@ pub(super) fn drop_footnote_marks(sheet: &mut Sheet, shape: &Shape) {
             entry.text = bare.trim_end().to_owned();
         }
     }
+}
+
+/// Makes `Price (coins)` the label `price`, where the rules want that label and the sheet has it nowhere bare.
+pub(super) fn drop_units_of_labels(sheet: &mut Sheet, shape: &Shape) {
+    for axis in &shape.axes {
+        let Keys::Labels(choice) = &axis.keys else { continue };
+        let entries = sheet.rows.values().filter(|row| row.len() > 1).flat_map(Row::values);
+        let present: BTreeSet<usize> = entries.filter_map(|entry| choice.find(&entry.text)).collect();
+        let absent = choice.labels().iter().enumerate().filter(|(at, _)| !present.contains(at));
+        let absent: Vec<&String> = absent.map(|(_, label)| label).take(MOST).collect();
+        for row in sheet.rows.values_mut().filter(|row| row.len() > 1) {
+            for entry in row.values_mut().filter(|entry| entry.text.starts_with(char::is_alphabetic)) {
+                let is_known = shape.axes.iter().any(|axis| axis.recognises(entry));
+                if let Some(label) = absent.iter().find(|label| !is_known && is_label_with_unit(entry, label)) {
+                    entry.text.clone_from(label);
+                }
+            }
+        }
+    }
+}
+
+/// A sign at the end can be part of a label, as in `A+`, so only a unit or a footnote mark may be left over.
+fn is_label_with_unit(entry: &Entry, label: &str) -> bool {
+    let ends_in_word = |text: &str| text.ends_with(char::is_alphanumeric);
+    entry.spells(label) && ends_in_word(label) && !entry.text.ends_with(['+', '-', '?', '!'])
 }
 
 /// The sheet with a row for each axis across the top, if it has them in one row, as in `poor / still`.

@@ -2,56 +2,129 @@
 
 use super::locate::Place;
 use super::{Arrangement, Found};
-use crate::source::names;
+use crate::table::Keys;
 use crate::table::sheet::Entry;
-use crate::table::{AxisShape, Keys};
 
 const FOR_A_LABEL: usize = 3;
-const FOR_A_NAME_ABOVE: usize = 2;
-const FOR_A_NAME_BESIDE: usize = 1;
+const FOR_A_NAME_IN_ITS_USUAL_PLACE: usize = 2;
+const FOR_A_NAME_ELSEWHERE_IN_LINE: usize = 1;
 
 /// A way to read a sheet that gave a whole table.
 pub(super) struct Reading<'a> {
     pub arrangement: Arrangement<'a>,
     pub found: Found,
-    /// Grows with each known label, and each name of an axis, that stands where this way expects them.
-    pub support: usize,
+    /// How many of the labels that the rules know stand where this way expects them.
+    pub known_labels: usize,
+    /// Grows with each name of an axis that stands in line with its labels.
+    pub names: usize,
+    /// The axes that are named so.
+    pub named: Vec<usize>,
+    /// The axes that only the order of the rules gave their place.
+    pub unplaced: Vec<usize>,
     /// Whether it took a label as new, or found the name of an axis over the labels of another.
     pub is_doubtful: bool,
     /// Whether the sheet says that its rows and columns are the other way round.
     pub may_be_turned: bool,
+    pub starts_at_its_top: bool,
+}
+
+impl Reading<'_> {
+    pub(super) fn support(&self) -> usize {
+        FOR_A_LABEL * self.known_labels + self.names
+    }
+
+    /// Whether this is clearly the better reading. One known label is not enough, since `Standing` can be a
+    /// designer's word for a target's state or for a shooter's pace.
+    pub(super) fn outweighs(&self, other: &Self) -> bool {
+        if self.support() <= other.support() {
+            return false;
+        }
+        if !self.is_doubtful || self.known_labels <= other.known_labels {
+            return true;
+        }
+        if self.known_labels > other.known_labels + 1 {
+            return other.names <= self.names + FOR_A_NAME_ELSEWHERE_IN_LINE || other.named.len() < 2;
+        }
+        let keeps_the_rows = self.arrangement.left == [0] && other.arrangement.left != [0];
+        self.names > other.names
+            || (self.names == other.names && !other.arrangement.is_declared() && (self.names > 0 || keeps_the_rows))
+    }
+
+    /// Weighs what stands over the column of labels of `under`, in the row of labels of `beside` if there is one.
+    fn weigh_corner(&mut self, entry: &Entry, under: usize, beside: Option<usize>) {
+        let own = &self.arrangement;
+        let axes = &own.shape.axes;
+        let exact = axes.iter().position(|axis| axis.is_named_by(entry));
+        let mentioned: Vec<usize> = match exact {
+            Some(axis) => vec![axis],
+            None => (0..axes.len()).filter(|axis| axes[*axis].mention_in(entry).is_some()).collect(),
+        };
+        let is_in_upper_header = beside.is_some() && beside != own.top.last().copied();
+        let usual = if is_in_upper_header { beside } else { Some(under) };
+        // Turn a table of two header rows, and the words in its last corner stand over the labels of another axis.
+        let may_be_either = exact.is_none() && own.left.len() > 1 && own.left.last() == Some(&under);
+        for &axis in &mentioned {
+            if axis != under && Some(axis) != beside {
+                self.is_doubtful |= mentioned.len() == 1;
+                continue;
+            }
+            let is_usual = Some(axis) == usual || may_be_either;
+            self.names += if is_usual { FOR_A_NAME_IN_ITS_USUAL_PLACE } else { FOR_A_NAME_ELSEWHERE_IN_LINE };
+            self.named.push(axis);
+        }
+    }
 }
 
 impl<'a> Arrangement<'a> {
     pub(super) fn weigh(self, place: &Place, found: Found) -> Reading<'a> {
-        let (mut support, mut is_doubtful) = (0, false);
-        for (shape, axis) in self.shape.axes.iter().zip(&found.frame.axes) {
-            if let Keys::Defining(known) = &shape.keys {
-                let kept = axis.labels.iter().filter(|label| known.find(label).is_some()).count();
-                support += FOR_A_LABEL * kept;
-                is_doubtful |= !shape.is_new() && kept < axis.labels.len();
-            }
-        }
-        // A name in the corner stands both above a column of labels and beside a row of them.
-        for (row, _) in self.sheet.rows.range(..place.body[0]).rev().take(self.top.len().max(1)) {
-            let beside = place.headers.iter().position(|header| header == row).map(|at| self.top[at]);
+        let mut reading = Reading {
+            arrangement: self.clone(),
+            found,
+            known_labels: 0,
+            names: 0,
+            named: Vec::new(),
+            unplaced: Vec::new(),
+            is_doubtful: false,
+            may_be_turned: self.may_be_turned(place),
+            starts_at_its_top: self.starts_at_its_top(place),
+        };
+        for row in self.corner_rows(place) {
+            let beside = place.headers.iter().position(|header| *header == row).map(|at| self.top[at]);
             for (column, under) in place.key_columns.iter().zip(&self.left) {
-                let Some(entry) = self.sheet.rows[row].get(column) else { continue };
-                match self.shape.axes.iter().position(|axis| axis.is_named_by(entry)) {
-                    Some(named) if named == *under => support += FOR_A_NAME_ABOVE,
-                    Some(named) if Some(named) == beside => support += FOR_A_NAME_BESIDE,
-                    named => is_doubtful |= named.is_some(),
+                if let Some(entry) = self.sheet.rows[&row].get(column) {
+                    reading.weigh_corner(entry, *under, beside);
                 }
             }
         }
-        Reading { may_be_turned: self.may_be_turned(place), arrangement: self, found, support, is_doubtful }
+        for (at, (shape, axis)) in self.shape.axes.iter().zip(&reading.found.frame.axes).enumerate() {
+            let Keys::Defining(known) = &shape.keys else { continue };
+            let kept = axis.labels.iter().filter(|label| known.find(label).is_some()).count();
+            reading.known_labels += kept;
+            reading.is_doubtful |= !shape.is_new() && kept < axis.labels.len();
+            if kept == 0 && !reading.named.contains(&at) {
+                reading.unplaced.push(at);
+            }
+        }
+        reading
+    }
+
+    /// The rows that may name the axes.
+    fn corner_rows(&self, place: &Place) -> Vec<u32> {
+        let Some(&first) = place.headers.first() else { return self.heading_row(place).into_iter().collect() };
+        let last = place.headers[place.headers.len() - 1];
+        // Some tables give the name of the left-hand labels a row of its own, under the header.
+        let names_only = self.sheet.rows.range(last + 1..place.body[0]).filter(|(_, row)| {
+            row.len() <= self.left.len()
+                && row.values().all(|it| self.shape.axes.iter().any(|axis| axis.is_named_by(it)))
+        });
+        self.sheet.rows.range(first..=last).chain(names_only).map(|(at, _)| *at).collect()
     }
 
     /// Whether the corner names the columns' axis first, or a title over the columns names only the rows' axis.
     fn may_be_turned(&self, place: &Place) -> bool {
         let ([left], [top]) = (&self.left[..], &self.top[..]) else { return false };
         let (header, key_column) = (place.headers[0], place.key_columns[0]);
-        let mentions = |entry: &Entry| [left, top].map(|axis| mention(entry, self.axis(*axis)));
+        let mentions = |entry: &Entry| [left, top].map(|axis| self.axis(*axis).mention_in(entry));
         let mut above = self.sheet.rows.range(..header).next_back().into_iter().flat_map(|(_, row)| row);
         match self.sheet.shown_at(header, key_column).map(mentions) {
             Some([Some(left), Some(top)]) => top < left,
@@ -60,10 +133,4 @@ impl<'a> Arrangement<'a> {
             _ => above.any(|(column, entry)| *column > key_column && matches!(mentions(entry), [Some(_), None])),
         }
     }
-}
-
-/// Where the name of an axis stands among the words of an entry.
-fn mention(entry: &Entry, axis: &AxisShape) -> Option<usize> {
-    let words = |text: &str| format!(" {} ", names::words(text));
-    words(&entry.text).find(&words(&axis.name))
 }

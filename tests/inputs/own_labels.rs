@@ -1,0 +1,114 @@
+//! A table that gives the labels of all its axes, in the layouts that designers choose.
+
+use crate::harness::{Desk, Ran};
+use crate::reading::*;
+
+const HIT: &str = "choice State from t\nchoice Handling from t\nchoice Movement from t\n\
+    table t[State, Handling, Movement] -> number";
+
+/// The names and labels of the three axes. `Walking` is on two of them.
+const NAMES: [&str; 3] = ["Defender state", "Weapons handling", "Attacker movement"];
+const LABELS: [&[&str]; 3] =
+    [&["Open", "Walking", "Kneeling", "Prone"], &["Recruit", "Elite"], &["Braced", "Walking", "Sprinting"]];
+
+/// A cell spells out its own place.
+fn number(keys: [usize; 3]) -> usize {
+    100 * (keys[0] + 1) + 10 * keys[1] + keys[2]
+}
+
+/// The matrix with these axes down the left, in the upper header and in the lower one.
+fn matrix([left, upper, lower]: [usize; 3], [upper_corner, lower_corner]: [&str; 2]) -> String {
+    let gap = ",".repeat(LABELS[lower].len() - 1);
+    let groups: String = LABELS[upper].iter().map(|label| format!(",{label}{gap}")).collect();
+    let inner = format!(",{}", LABELS[lower].join(",")).repeat(LABELS[upper].len());
+    let mut sheet = format!("HIT CHART,\n,\n{upper_corner}{groups}\n{lower_corner}{inner}\n");
+    for (row, label) in LABELS[left].iter().enumerate() {
+        sheet += label;
+        for column in 0..LABELS[upper].len() * LABELS[lower].len() {
+            let mut keys = [row; 3];
+            keys[upper] = column / LABELS[lower].len();
+            keys[lower] = column % LABELS[lower].len();
+            sheet += &format!(",{}", number(keys));
+        }
+        sheet += "\n";
+    }
+    sheet + ",\n* Roll high.,\n"
+}
+
+fn turned(sheet: &str) -> String {
+    let rows = grid(sheet);
+    let width = rows.iter().map(Vec::len).max().unwrap();
+    let line = |at: usize| rows.iter().map(|row| row.get(at).map_or("", String::as_str)).collect::<Vec<_>>().join(",");
+    (0..width).map(|at| line(at) + "\n").collect()
+}
+
+fn right_cells() -> Cells {
+    let places = (0..4).flat_map(|state| (0..2).flat_map(move |skill| (0..3).map(move |pace| [state, skill, pace])));
+    let name = |keys: [usize; 3]| [0, 1, 2].map(|axis| LABELS[axis][keys[axis]]).join(",").to_lowercase();
+    places.map(|keys| (name(keys), number(keys).to_string())).collect()
+}
+
+#[track_caller]
+fn assert_right(ran: Ran) {
+    let read: Cells = cells(ran).into_iter().map(|(labels, text)| (labels.to_lowercase(), text)).collect();
+    assert_eq!(read, right_cells());
+}
+
+/// Reads a sheet in the place of a table whose labels are those of firefight.
+fn replacing(sheet: &str) -> Ran {
+    let rules = format!("{HIT} from \"usual.csv\"\nstat health = 1\nout when health == 0\nround {{ }}\n");
+    let usual = "handling,poor,,good,\nmovement,still,walking,still,walking\nstanding,1,2,3,4\nwalking,1,2,3,4\nprone,1,2,3,4\n";
+    let fight = "rules = \"own.rules\"\n[tables]\nt = \"t.csv\"\n[units.a]\n[units.b]\n";
+    let desk = Desk::with(&[("own.rules", &rules), ("usual.csv", usual), ("t.csv", sheet), ("fight.toml", fight)]);
+    desk.run(&["table", "fight.toml", "t", "--json"])
+}
+
+const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+#[test]
+fn the_words_in_the_corner_say_which_labels_are_which() {
+    for order in ORDERS {
+        let sheet = matrix(order, [NAMES[order[1]], NAMES[order[0]]]);
+        println!("{sheet}");
+        // A name at the left of the lower header may as well be the name of that row.
+        if order != [2, 1, 0] {
+            assert_right(read_own(HIT, &sheet));
+        }
+    }
+    assert_right(replacing(&matrix([0, 1, 2], [NAMES[1], NAMES[0]])));
+    assert_right(replacing(&matrix([0, 2, 1], [NAMES[2], NAMES[0]])));
+}
+
+#[test]
+fn any_layout_is_read_rightly_or_with_a_word_of_doubt() {
+    for order in ORDERS {
+        for corner in [["", ""], [NAMES[order[1]], NAMES[order[0]]], [NAMES[order[1]], NAMES[order[2]]]] {
+            for sheet in [matrix(order, corner), turned(&matrix(order, corner))] {
+                println!("{sheet}");
+                for ran in [replacing(&sheet), read_own(HIT, &sheet)] {
+                    if !ran.err.contains("two ways") && !ran.err.contains("which labels are which") {
+                        assert_right(ran);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_caption_may_stand_between_the_header_rows() {
+    let sheet = matrix([0, 1, 2], [NAMES[1], NAMES[0]]);
+    for caption in [",Shooter is", ",Shooter is,,,Shooter is"] {
+        assert_right(read_own(HIT, &sheet.replace("\nDefender", &format!("\n{caption}\nDefender"))));
+    }
+}
+
+#[test]
+fn own_columns_stand_beside_bands_and_a_column_of_text() {
+    let rules = "choice Cover from t\ntable t[distance_ft: number, Cover] -> dice";
+    let sheet = "BLAST,,,\nRange,Zone,Open,Wall\n0-5 ft,inner,3d6,d6\nOver 5 ft,outer,d4,1\n";
+    let wanted = [("0-5,Open", "3d6"), ("0-5,Wall", "d6"), ("6+,Open", "d4"), ("6+,Wall", "1")];
+    assert_holds(read_own(rules, sheet), &wanted);
+    assert_holds(read_own(rules, &turned(sheet)), &wanted);
+    assert_holds(read_own(rules, &sheet.replace("BLAST,,,", "Thrown,,Target is,")), &wanted);
+}
