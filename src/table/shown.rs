@@ -21,9 +21,10 @@ pub(super) fn find(sheet: Sheet, shape: &Shape) -> Result<(Found, AsShown)> {
     let formatted = Formatted::new(&sheet, shape);
     let (mut found, as_shown) = formatted.find()?;
     let cells = addresses(&found);
+    let of_formats = [formatted.blank(&cells), formatted.rounded(&cells, &as_shown)];
+    let sheet = sheet.with_texts(&as_shown);
     found.warnings.extend(sheet.caveats(&cells, &labels(&sheet, &found, &cells)));
-    found.warnings.extend(formatted.blank(&cells));
-    found.warnings.extend(formatted.rounded(&cells, &as_shown));
+    found.warnings.extend(of_formats.into_iter().flatten());
     Ok((found, as_shown))
 }
 
@@ -116,12 +117,13 @@ impl<'a> Formatted<'a> {
         let is_known = |text: &str| {
             self.shape.axes.iter().filter_map(|axis| axis.keys.choice()).any(|choice| choice.find(text).is_some())
         };
-        let shows_only_a_number = !shown.contains(char::is_alphabetic);
+        let has_bands = self.shape.axes.iter().any(|axis| matches!(axis.keys, Keys::Bands(_)));
+        let is_a_name = !has_bands && shown.contains(char::is_alphabetic);
         self.shape.axes.iter().any(|axis| match &axis.keys {
             Keys::Bands(_) => band::parse(shown).is_some_and(|band| Some(band) != band::parse(stored)),
             Keys::Labels(choice) => choice.find(shown).is_some(),
             Keys::Defining(choice) if choice.find(shown).is_some() => true,
-            Keys::Defining(_) => !is_known(stored) && !shows_only_a_number,
+            Keys::Defining(_) => is_a_name && !is_known(stored),
         })
     }
 
@@ -141,7 +143,11 @@ impl<'a> Formatted<'a> {
         let (entry, shown) =
             self.entries.iter().find(|(entry, _)| is_read_as_shown(&entry.address) && has_decimals(&entry.text))?;
         let warning = Diagnostic::new(format!("`{}` is read as `{shown}`, as its format shows it", entry.text));
-        Some(warning.at(&self.sheet.span(entry.address)).hint("so is every cell like it; use ROUND to say so"))
+        Some(
+            warning
+                .at(&self.sheet.span(entry.address))
+                .hint("to be rid of this warning, store whole numbers, as with ROUND"),
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 
+mod appearance;
 mod arrangements;
 mod cells;
 mod command;

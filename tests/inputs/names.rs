@@ -92,3 +92,15 @@ fn accented_greek_and_cyrillic_names_are_drawn() {
         assert!(chart(one) != chart(other), "{one} and {other} look alike");
     }
 }
+
+#[test]
+fn only_with_the_flag_is_a_csv_marked_for_excel() {
+    let desk = Desk::with(&[("fight.toml", "rules = \"firefight\"\n[units.a]\n[units.b]\n")]);
+    desk.run(&["table", "fight.toml", "scatter", "--out", "plain"]).expect(0);
+    desk.run(&["table", "fight.toml", "scatter", "--out", "excel", "--excel"]).expect(0);
+    let plain = desk.read("plain/table.csv");
+    let excel = desk.read("excel/table.csv");
+    assert!(plain.is_ascii() && plain.contains("1-2,"), "{plain}");
+    assert!(excel.contains(r#""=""1-2""","#), "{excel}");
+    assert_eq!(excel.replace(r#""="""#, "").replace(r#"""""#, ""), format!("\u{feff}{plain}"));
+}

@@ -106,3 +106,20 @@ pub fn ods(sheets: &[(&str, &str)]) -> Vec<u8> {
         ("content.xml".into(), content),
     ])
 }
+
+/// A workbook with a piece of one of its files replaced.
+#[track_caller]
+pub fn rezipped(workbook: &[u8], file: &str, old: &str, new: &str) -> Vec<u8> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(workbook)).unwrap();
+    let names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
+    let mut files = Vec::new();
+    for name in names {
+        let mut text = std::io::read_to_string(archive.by_name(&name).unwrap()).unwrap();
+        if name == file {
+            assert!(text.contains(old), "{file} does not hold {old:?}");
+            text = text.replacen(old, new, 1);
+        }
+        files.push((name, text));
+    }
+    zipped(&files)
+}

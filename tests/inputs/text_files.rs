@@ -102,3 +102,64 @@ fn a_blank_line_or_a_comment_does_not_cut_a_markdown_table_short() {
         assert_clean("scatter", read("scatter", "rules.md", page));
     }
 }
+
+#[test]
+fn ditto_marks_swallow_no_rows() {
+    for notes in
+        [&["notes", "easy", "\"", "\""][..], &["notes", "\"", "\"", "\""], &["notes", "\"a, b\"", "\"", "\"c\""]]
+    {
+        let sheet = with_column("to_hit", notes);
+        assert_clean("to_hit", read("to_hit", "sheet.csv", &sheet));
+        assert_clean("to_hit", read("to_hit", "sheet.csv", sheet.trim_end()));
+    }
+    assert_refused(read("to_hit", "sheet.csv", "armour,needed\nnone,3\nlight,\"\nheavy,\"\n"), &["cell B3", "`\"`"]);
+}
+
+#[test]
+fn a_comment_or_a_fence_hides_every_row_that_it_covers() {
+    let table = markdown(&clean("to_hit"));
+    for page in [
+        format!("{table}<!-- | plate | 6 |\n| mail | 5 | -->\n"),
+        format!("{} <!-- for now\n| plate | 6 |\n-->\n", table.trim_end()),
+        format!("<div>\n<!--\n\n# Old\n{}\n-->\n{table}", table.replace('4', "9")),
+        format!("<div>\n```\n{}```\n</div>\n\n{table}", table.replace('4', "9")),
+        table.replace("| 4 |", "| 4 <!-- or | 5 --> |"),
+    ] {
+        assert_clean("to_hit", read("to_hit", "rules.md", page));
+    }
+}
+
+#[test]
+fn struck_text_in_markdown_is_dropped_and_a_struck_row_is_read_with_a_warning() {
+    let table = markdown(&clean("to_hit"));
+    for cell in ["~~3~~ 4", "<del>3</del>4", "** 4 **", "<span style=\"color:red\">4</span>"] {
+        assert_clean("to_hit", read("to_hit", "rules.md", table.replace("| 4 |", &format!("| {cell} |"))));
+    }
+    let ran = read("to_hit", "rules.md", table.replace("| light | 4 |", "| ~~light~~ | ~~4~~ |"));
+    assert!(ran.err.contains("line 4 is struck out"), "{}", ran.err);
+    assert_clean("to_hit", ran);
+}
+
+#[test]
+fn stars_between_numbers_are_no_emphasis() {
+    for cell in ["19*13*11", "**19*13*11**", "19+*13+*11+"] {
+        let page = markdown(&clean("regular_hit")).replacen("19*15", cell, 1);
+        assert!(cells(read("regular_hit", "rules.md", page)).values().any(|text| text == "19*13*11"), "{cell}");
+    }
+}
+
+#[test]
+fn a_caption_names_a_table_as_a_heading_does() {
+    let [damage, scatter] = [clean("damage"), clean("scatter")].map(|it| markdown(&it));
+    for page in [
+        format!("## Charts\n\n**Scatter**\n\n{scatter}\n**Damage**\n\nRoll after each hit.\n\n{damage}"),
+        format!("## Charts\n\nScatter:\n{scatter}\nDamage\n\n{damage}"),
+        format!("## Charts\n\n*Table 1: Scatter*\n{scatter}\n*Table 2: Damage*\n{damage}"),
+        format!("#Scatter\n{scatter}\n#Damage\n{damage}"),
+        format!("## Scatter\n#draft\n\n{scatter}\n## Damage\n\n#combat #draft\n\n**Roll a d20**\n\n{damage}"),
+    ] {
+        println!("{page}");
+        assert_clean("damage", read("damage", "rules.md", &page));
+        assert_clean("scatter", read("scatter", "rules.md", &page));
+    }
+}

@@ -127,3 +127,29 @@ fn a_million_empty_rows_cost_nothing() {
     let cells = xlsx_cells(&clean("damage")).replace("</sheetData>", &far);
     assert_clean("damage", read("damage", "book.xlsx", xlsx(&[("Damage", &cells)], "")));
 }
+
+#[test]
+fn a_title_that_holds_the_name_of_the_table_chooses_its_sheet_unless_another_does_too() {
+    for (file, bytes) in books([("Sniper Hit Chart", clean("sniper_hit")), ("Hit (regular)", clean("regular_hit"))]) {
+        assert_clean("sniper_hit", read("sniper_hit", file, &bytes));
+        assert_clean("regular_hit", read("regular_hit", file, &bytes));
+    }
+    for (file, bytes) in books([("Damage Chart", clean("damage")), ("Grenade Damage", clean("damage"))]) {
+        assert_refused(read("damage", file, &bytes), &["more than one sheet", "Damage Chart, Grenade Damage"]);
+    }
+}
+
+#[test]
+fn a_locked_workbook_or_one_of_another_kind_is_called_that() {
+    let stream = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes);
+    let compound_file: Vec<u8> = b"\xd0\xcf\x11\xe0\xa1\xb1".iter().copied().chain(stream).collect();
+    let manifest = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>";
+    let locked_ods = zipped(&[("META-INF/manifest.xml".into(), manifest.into()), ("content.xml".into(), "<<".into())]);
+    for (file, bytes, wanted) in [
+        ("book.xlsx", compound_file, "locked with a password"),
+        ("book.ods", locked_ods, "locked with a password"),
+        ("book.xlsb", zipped(&[("xl/workbook.bin".into(), String::new())]), "binary `.xlsb`"),
+    ] {
+        assert_refused(read("damage", file, bytes), &[file, wanted]);
+    }
+}

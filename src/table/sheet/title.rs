@@ -36,6 +36,10 @@ pub(super) fn choose(kind: &str, titles: &[Title], asked: Option<&str>, table: &
             .hint(format!("give each table a {kind} of its own"))
             .note(format!("choose from: {}", names::list(names_of(titles)))));
     }
+    if titles.len() > 1 && names_of(titles).is_empty() {
+        let error = Diagnostic::new(format!("there are {} tables here, and none has a {kind}", titles.len()));
+        return Err(error.hint(format!("write `## {wanted}` above the one that you mean")));
+    }
     if asked.is_some() {
         return Err(names::unknown(kind, wanted, names_of(titles)));
     }

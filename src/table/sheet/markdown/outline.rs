@@ -19,10 +19,18 @@ impl Outline {
         let line_ends: Vec<usize> = page.match_indices('\n').map(|(at, _)| at).collect();
         let mut left_out = Vec::new();
         let mut headings = Vec::new();
+        let mut comments = Enclosed::new(page, "<!--", "-->");
+        // Markdown sees no fence that is indented, or right under a tag such as `<div>`.
+        let mut stray_fences = Enclosed::new(page, "```", "```");
         for (event, range) in Parser::new(page).into_offset_iter() {
             match event {
+                Event::Start(Tag::CodeBlock(_) | Tag::Heading { .. }) if range.start < comments.read_to => {}
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => left_out.push(range),
-                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => left_out.extend(comments(page, range)),
+                Event::Start(Tag::HtmlBlock | Tag::CodeBlock(_)) => {
+                    left_out.extend(stray_fences.starting_in(range.clone()));
+                    left_out.extend(comments.starting_in(range));
+                }
+                Event::InlineHtml(_) => left_out.extend(comments.starting_in(range)),
                 Event::Start(Tag::Heading { .. }) => headings.push(range),
                 _ => {}
             }
@@ -34,15 +42,34 @@ impl Outline {
     }
 }
 
-/// The comments within some HTML.
-fn comments(page: &str, html: Range<usize>) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    let mut from = html.start;
-    while let Some(start) = page.get(from..html.end).and_then(|rest| rest.find("<!--")).map(|at| from + at) {
-        from = page[start..html.end].find("-->").map_or(html.end, |at| start + at + "-->".len());
-        found.push(start..from);
+/// Finds what stands between two marks, from the top of a page down. It may run on past the block that it starts in.
+struct Enclosed<'a> {
+    page: &'a str,
+    open: &'static str,
+    close: &'static str,
+    last_close: Option<usize>,
+    read_to: usize,
+}
+
+impl<'a> Enclosed<'a> {
+    fn new(page: &'a str, open: &'static str, close: &'static str) -> Self {
+        Self { page, open, close, last_close: page.rfind(close), read_to: 0 }
     }
-    found
+
+    fn starting_in(&mut self, block: Range<usize>) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        loop {
+            let from = self.read_to.max(block.start);
+            let Some(offset) = self.page.get(from..block.end).and_then(|rest| rest.find(self.open)) else {
+                return found;
+            };
+            let inside = from + offset + self.open.len();
+            let length =
+                self.last_close.filter(|last| *last >= inside).and_then(|_| self.page[inside..].find(self.close));
+            self.read_to = length.map_or(block.end, |length| inside + length + self.close.len());
+            found.push(from + offset..self.read_to);
+        }
+    }
 }
 
 fn blanked(page: &str, ranges: Vec<Range<usize>>) -> String {
