@@ -7,7 +7,7 @@ use super::flags::{Changes, Display, Work};
 use super::session::Status;
 use super::session::{Command, Done};
 use crate::report::{Folder, markdown, replace, story};
-use crate::source::{Files, Result, names};
+use crate::source::{Files, Mistakes, Result, names};
 use crate::study::Prefer;
 use crate::study::check::{Baseline, Case, Verdict};
 
@@ -39,8 +39,7 @@ impl Command for Check {
 
     fn execute(&self, files: &Files) -> Result<Done> {
         let (effort, scenarios) = (self.work.effort(Prefer::Either)?, self.changes.load_all(files, &self.scenarios)?);
-        let cases: Vec<Case> =
-            scenarios.into_iter().map(|scenario| Case::new(scenario, effort, self.update)).collect::<Result<_>>()?;
+        let cases = Mistakes::collect(scenarios.into_iter().map(|scenario| Case::new(scenario, effort, self.update)))?;
         cases.iter().for_each(|case| console::warn(&case.fight.warnings));
         let baselines: Vec<PathBuf> =
             cases.iter().filter(|_| self.update).map(|case| Baseline::path(&case.scenario)).collect();

@@ -8,7 +8,7 @@ use crate::dice::Bounds;
 use crate::engine;
 use crate::outcome::MetricName;
 use crate::scenario::{self, Assignment, Scenario};
-use crate::source::{Diagnostic, Files, Location, Result, Source, Span, limits, names};
+use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Source, Span, limits, names};
 use crate::study::{Effort, Prefer};
 
 #[derive(Args, Clone, Default)]
@@ -101,7 +101,7 @@ impl Changes {
             within.sort();
             found.append(&mut within);
         }
-        let scenarios: Vec<Scenario> = found.iter().map(|path| self.load(files, path)).collect::<Result<_>>()?;
+        let scenarios = Mistakes::collect(found.iter().map(|path| self.load(files, path)))?;
         refuse_shared_stems(&scenarios).map(|()| scenarios)
     }
 }

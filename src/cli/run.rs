@@ -7,7 +7,7 @@ use super::flags::{self, Changes, Display, Output, Work};
 use super::session::Status;
 use super::session::{Command, Done};
 use crate::report::story;
-use crate::source::{Diagnostic, Files, Result, names};
+use crate::source::{Diagnostic, Files, Mistakes, Result, names};
 use crate::study::Prefer;
 
 /// What happens? Play the fight many times, and chart the result (the default command)
@@ -39,7 +39,7 @@ impl Command for Run {
         self.refuse_a_misspelt_command()?;
         let (effort, asked) = (self.work.effort(Prefer::Sample)?, flags::metrics(&self.metric)?);
         let scenarios = self.changes.load_all(files, &self.scenarios)?;
-        let fights: Vec<_> = scenarios.iter().map(|scenario| effort.bind(scenario)).collect::<Result<_>>()?;
+        let fights = Mistakes::collect(scenarios.iter().map(|scenario| effort.bind(scenario)))?;
         for fight in &fights {
             fight.know(&asked)?;
             console::warn(&fight.warnings);

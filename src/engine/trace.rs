@@ -108,7 +108,9 @@ impl Teller<'_> {
             (Note::Cell(table), &[cell]) => {
                 let table = &fight.rules.tables[*table];
                 let aside = table.frame.aside(cell as usize);
-                self.say(|_| format!("reads {}: {}{aside}", table.cell_name(cell as usize), table.text(cell as usize)));
+                self.say(|_| {
+                    format!("reads {}: {}{aside}", table.cell_title(cell as usize), table.text(cell as usize))
+                });
             }
             (Note::Meets, &[needed, bonus, met]) => {
                 let bonus = if bonus == 0 { String::new() } else { format!(" (after a bonus of {bonus})") };
@@ -166,9 +168,8 @@ impl Teller<'_> {
             }
             (Note::Draw(deck), &[card]) => {
                 let deck = &program.decks[*deck];
-                self.say(|teller| {
-                    format!("draws {} from {}", teller.text(card, program.key_types[deck.table][0]), deck.name)
-                });
+                let cards = &program.tables[deck.table].frame.axes[0].written;
+                self.say(|_| format!("draws {} from {}", cards[card as usize], deck.name));
             }
             (Note::Break(side), _) => self.say(|_| format!("{} breaks, and leaves the fight", fight.cast.sides[*side])),
             (Note::Say(parts), _) => self.say(|teller| {

@@ -1,5 +1,6 @@
 //! A mistake in the rules that only shows in play.
 
+use super::labels::{LabelledAxis, off_axis};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, limits, names};
 
@@ -25,7 +26,10 @@ pub enum Cause {
         table: String,
         numbers: String,
     },
-    Label(String),
+    /// The value is the number of the label, or else [`off_axis`] of that.
+    Label(LabelledAxis),
+    /// The words that the cell may hold.
+    Word(Vec<String>),
     Pool,
     EmptyDeck(String),
     Nobody,
@@ -54,7 +58,14 @@ impl Fault {
             Cause::Gap { table, numbers } => {
                 (format!("`{table}` has no cell for {value}"), format!("it has only {numbers}: add {value} to it"))
             }
-            Cause::Label(table) => (format!("`{table}` does not have this label"), "add it to the table".into()),
+            Cause::Label(axis) => {
+                let label = if value < 0 { off_axis(value) } else { value };
+                return axis.lacks(label as usize).at(&self.span).note(format!("in {}", self.within));
+            }
+            Cause::Word(words) => {
+                let word = &words[(value as usize).clamp(1, words.len()) - 1];
+                (format!("this cell says `{word}`, which is not a number"), format!("test `.{word}` of the cell first"))
+            }
             Cause::Pool => (format!("this pool has no die number {value}"), "test `size(...)` first".into()),
             Cause::EmptyDeck(deck) => {
                 (format!("the deck `{deck}` has no card left"), format!("`shuffle({deck})` when `size({deck})` is 0"))

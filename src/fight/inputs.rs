@@ -4,9 +4,9 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Fight;
-use crate::outcome::Inputs;
+use crate::outcome::{GivenStat, Inputs, Unit};
 use crate::rules::{Owner, Type};
-use crate::scenario::{Scenario, Threshold};
+use crate::scenario::{Input, Scenario, Threshold};
 use crate::source::{Result, names};
 
 impl Fight {
@@ -18,7 +18,22 @@ impl Fight {
         // Line ends depend on how the file was checked out, and mean nothing.
         let rules_digest = digest(scenario.files.text(&self.rules.location)?.text.lines());
         let digest = digest(cells.iter().flat_map(|(name, text)| [name.as_str(), text]).chain([rules_digest.as_str()]));
-        Ok(Inputs { scenario: self.resolved(scenario), digest, rules_digest, cells })
+        Ok(Inputs { scenario: self.resolved(scenario), digest, rules_digest, cells, line_up: self.line_up(scenario) })
+    }
+
+    fn line_up(&self, scenario: &Scenario) -> Vec<Vec<GivenStat>> {
+        let program = &self.rules.program;
+        let stat = |input: &Input, holder: usize| {
+            let number = program.variable(Owner::Figure, input.name.text())?;
+            let variable = &program.variables[number];
+            let value = self.stock.text(self.starts[number][holder], variable.ty, program, &self.cast);
+            Some(GivenStat { name: variable.name.clone(), value, is_label: matches!(variable.ty, Type::Choice(_)) })
+        };
+        let stats_of = |(holder, unit): (usize, &Unit)| {
+            let given = scenario.units.iter().filter(|given| given.name.text() == unit.name);
+            given.flat_map(|given| &given.stats).filter_map(|input| stat(input, holder)).collect()
+        };
+        self.cast.units.iter().enumerate().map(stats_of).collect()
     }
 
     /// What a stat starts at for a unit, or a setting for holder 0.
@@ -26,6 +41,7 @@ impl Fight {
         match (self.starts[variable][holder], self.rules.program.variables[variable].ty) {
             (number, Type::Number) => json!(number),
             (flag, Type::Flag) => json!(flag != 0),
+            (label, Type::Choice(choice)) => json!(self.rules.program.choices[choice].label(label as usize)),
             (value, ty) => json!(self.stock.text(value, ty, &self.rules.program, &self.cast)),
         }
     }

@@ -4,6 +4,7 @@ mod bind;
 mod fault;
 mod inputs;
 mod known;
+mod labels;
 mod muster;
 mod note;
 mod op;
@@ -16,16 +17,18 @@ use std::sync::Arc;
 
 pub use fault::Fault;
 use indexmap::IndexSet;
+pub use labels::LabelNeed;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 pub use series::{Counters, Readout, Series, VALUE};
 pub use stock::Stock;
 
+use self::labels::LabelCheck;
 use self::muster::Muster;
 use crate::outcome::{Cast, MetricName};
 use crate::rules::Expr;
 use crate::scenario::{Expectation, Rules, Scenario};
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Mistakes, Result};
 
 /// One trial of a scenario, as code over an array of whole numbers.
 #[derive(Clone, Debug)]
@@ -84,22 +87,36 @@ impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
         let muster = Muster::of_fight(scenario)?;
         let bound = bind::bind(&muster, style, bind::Job::Fight)?;
-        let (mut warnings, stalemate) =
-            (warning::of_inputs(&muster, &bound.findings), warning::nobody_can_win(&muster, &bound.findings));
+        let labels = LabelCheck { muster: &muster, findings: &bound.findings, starts: &bound.starts };
+        // Literal code seems to read everything, so it finds a missing label only in play.
+        if style.folds {
+            labels.refuse_missing()?;
+        }
+        let mut warnings = warning::of_inputs(&muster, &bound.findings);
+        warnings.extend(labels.guesses());
+        let stalemate = warning::nobody_can_win(&muster, &bound.findings);
         let can_be_won = stalemate.is_none();
         warnings.extend(warning::sides_that_start_out(&muster, &bound.findings).into_iter().chain(stalemate));
         let mut fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
+        Mistakes::collect(scenario.expectations.iter().map(|each| each.metric.position(fight.metric_names())))?;
         for Expectation { metric, min, max } in &scenario.expectations {
-            metric.position(fight.metric_names())?;
             fight.warnings.extend(fight.doubt_about_range(metric, [*min, *max]));
         }
         Ok(fight)
+    }
+
+    /// The stats and settings that have to be given a label before the scenario can be played without a doubt.
+    pub fn label_needs(scenario: &Scenario) -> Result<Vec<LabelNeed>> {
+        let muster = Muster::of_fight(scenario)?;
+        let bound = bind::bind(&muster, Style::FAST, bind::Job::Fight)?;
+        Ok(LabelCheck { muster: &muster, findings: &bound.findings, starts: &bound.starts }.needs())
     }
 
     /// A fight with no figures, whose one metric is an expression. `locals` are given their values first.
     pub fn question(scenario: &Scenario, rules: Rules, locals: &[(usize, i64)], body: &Expr) -> Result<Self> {
         let muster = Muster::of_question(scenario, rules)?;
         let bound = bind::bind(&muster, Style::FAST, bind::Job::Question(locals, body))?;
+        LabelCheck { muster: &muster, findings: &bound.findings, starts: &bound.starts }.refuse_missing()?;
         Ok(Self::assemble(muster, bound))
     }
 

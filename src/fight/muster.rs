@@ -46,7 +46,13 @@ pub enum Typed {
 
 impl Muster {
     pub fn of_question(scenario: &Scenario, rules: Rules) -> Result<Self> {
-        let mut muster = Self {
+        let mut muster = Self::empty(scenario, rules);
+        muster.take_settings(scenario)?;
+        Ok(muster)
+    }
+
+    fn empty(scenario: &Scenario, rules: Rules) -> Self {
+        Self {
             name: scenario.name.clone(),
             max_rounds: scenario.max_rounds as i64,
             cast: Cast { tallies: rules.program.tallies.clone(), ..Cast::default() },
@@ -57,23 +63,30 @@ impl Muster {
             holder: None,
             warnings: rules.warnings.clone(),
             rules,
-        };
-        for input in &scenario.settings {
-            let (variable, given) = read(&muster.rules.program, Owner::Fight, input)?;
-            muster.given.insert((variable, 0), given);
         }
-        Ok(muster)
+    }
+
+    fn take_settings(&mut self, scenario: &Scenario) -> Result<()> {
+        let settings = scenario.settings.iter().map(|input| read(&self.rules.program, Owner::Fight, input));
+        for (variable, given) in Mistakes::collect(settings)? {
+            self.given.insert((variable, 0), given);
+        }
+        Ok(())
     }
 
     pub fn of_fight(scenario: &Scenario) -> Result<Self> {
-        let mut muster = Self::of_question(scenario, scenario.rules()?)?;
+        let mut muster = Self::empty(scenario, scenario.rules()?);
         if muster.rules.program.round.is_none() {
             let error = Diagnostic::new(format!("`{}` does not say what happens in a round", muster.rules.location));
             return Err(error.hint("add `round { ... }` with the steps of play"));
         }
         check_names(scenario)?;
-        Mistakes::collect(scenario.units.iter().map(|unit| muster.enlist(unit)))?;
-        if muster.cast.sides.len() < 2 {
+        let mut mistakes = Mistakes::default();
+        mistakes.keep(muster.take_settings(scenario));
+        for unit in &scenario.units {
+            mistakes.keep(muster.enlist(unit));
+        }
+        if muster.cast.sides.len() < 2 && mistakes.is_empty() {
             let found = names::counted(muster.cast.sides.len(), "side");
             let error = Diagnostic::new(format!(
                 "a fight needs two sides with a figure each, and `{}` has {found}",
@@ -82,20 +95,32 @@ impl Muster {
             return Err(error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0"));
         }
         muster.breaks_at = vec![None; muster.cast.sides.len()];
-        scenario.sides.iter().try_for_each(|side| muster.brief(side, scenario))?;
-        for change in &scenario.changes {
-            change.assignments.iter().try_for_each(|assignment| muster.change(change, assignment, scenario))?;
+        for side in &scenario.sides {
+            mistakes.keep(muster.brief(side, scenario));
         }
+        for change in &scenario.changes {
+            for assignment in &change.assignments {
+                mistakes.keep(muster.change(change, assignment, scenario));
+            }
+        }
+        mistakes.finish()?;
         Ok(muster)
     }
 
+    /// A unit with a mistaken stat still joins, so that what else is said of it can be checked.
     fn enlist(&mut self, unit: &scenario::Unit) -> Result<()> {
-        let stats = Mistakes::collect(unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)))?;
+        let stats = Mistakes::collect(unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)));
         if unit.count == 0 {
-            return Ok(());
+            return stats.map(drop);
         }
+        let holder = self.cast.units.len();
+        self.add_to_cast(unit)?;
+        self.given.extend(stats?.into_iter().map(|(variable, given)| ((variable, holder), given)));
+        Ok(())
+    }
+
+    fn add_to_cast(&mut self, unit: &scenario::Unit) -> Result<()> {
         let cast = &mut self.cast;
-        self.given.extend(stats.into_iter().map(|(variable, given)| ((variable, cast.units.len()), given)));
         let side = cast.sides.iter().position(|side| side == unit.side.text()).unwrap_or(cast.sides.len());
         if side == cast.sides.len() {
             limits::SIDES.check(side + 1).map_err(|error| error.at(&unit.side))?;
@@ -162,6 +187,26 @@ impl Muster {
             self.changes.entry(change.round as i64).or_default().insert((variable, holder), given);
         }
         Ok(())
+    }
+
+    /// The unit whose stat this is. A setting has none, and nor has the stat of a unit that gives no stats.
+    pub fn unit_of(&self, (variable, holder): Holding) -> Option<usize> {
+        let is_stat = self.rules.program.variables[variable].owner == Owner::Figure;
+        Some(holder).filter(|unit| is_stat && *unit < self.cast.units.len())
+    }
+
+    /// Such as `` `health` of `patrol` ``.
+    pub fn title(&self, holding: Holding) -> String {
+        let name = &self.rules.program.variables[holding.0].name;
+        match self.unit_of(holding) {
+            Some(unit) => format!("`{name}` of `{}`", self.cast.units[unit].name),
+            None => format!("`{name}`"),
+        }
+    }
+
+    /// Where a value that is not given is missed: at its unit, or else at its declaration.
+    pub fn place(&self, holding: Holding) -> &Span {
+        self.unit_of(holding).map_or(&self.rules.program.variables[holding.0].span, |unit| &self.unit_spans[unit])
     }
 
     /// How many there are to hold a variable: units, sides, or the one fight.

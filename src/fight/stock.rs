@@ -22,12 +22,25 @@ impl Stock {
     /// The number that stands for a cell's value.
     pub(super) fn add(&mut self, value: &Value, ty: Type) -> i64 {
         match (value, ty) {
-            (Value::Dice(dice), _) => self.add_dice(dice),
-            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => {
-                self.lists.insert_full(list.clone()).0 as i64
+            (Value::Dice(dice), Type::Compound(_)) => {
+                let dice = self.add_dice(dice);
+                self.add_list(vec![dice])
             }
+            (Value::Dice(dice), _) => self.add_dice(dice),
+            (Value::Word(word), _) => {
+                // The first part is never used, but has to be valid as dice.
+                let mut parts = vec![0; word + 2];
+                parts[0] = self.add_dice(&Dice::number(0));
+                parts[word + 1] = 1;
+                self.add_list(parts)
+            }
+            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => self.add_list(list.clone()),
             (Value::Parts(parts), _) => parts[0],
         }
+    }
+
+    fn add_list(&mut self, list: Vec<i64>) -> i64 {
+        self.lists.insert_full(list).0 as i64
     }
 
     pub fn dice(&self) -> impl ExactSizeIterator<Item = &Dice> {
@@ -55,21 +68,24 @@ impl Stock {
             Type::Figure => cast.figure_name(value as usize),
             Type::Side => cast.sides[value as usize].clone(),
             Type::Flag => (value != 0).to_string(),
-            Type::Choice(choice) => program.choices[choice].label(value as usize).to_owned(),
+            Type::Choice(choice) => program.choices[choice].written_label(value as usize).to_owned(),
             Type::Dice => self.dice_at(value).to_string(),
             Type::Needed(_) if self.list(value).is_empty() => "-".to_owned(),
             Type::Needed(_) => joined("*"),
             Type::Compound(compound) => {
                 let (compound, parts) = (&program.compounds[compound], self.list(value));
-                let Some(code) = compound.code else { return joined("/") };
-                let marks = compound.fields.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1);
-                marks.fold(program.choices[code].label(parts[0] as usize).to_owned(), |text, (mark, _)| {
-                    format!("{text} with {mark}")
-                })
+                let Some(base) = compound.base else { return joined("/") };
+                let plain = self.text(parts[0], base, program, cast);
+                let flags = compound.fields.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1);
+                let mut flags = flags.map(|(name, _)| name);
+                match base {
+                    Type::Choice(_) => flags.fold(plain, |text, mark| format!("{text} with {mark}")),
+                    _ => flags.next().cloned().unwrap_or(plain),
+                }
             }
             Type::Row(table) => {
                 let table = &program.tables[table];
-                let labels = table.frame.labels(value as usize * table.kinds.len());
+                let labels = table.frame.written_labels(value as usize * table.kinds.len());
                 labels[..labels.len() - 1].join(", ")
             }
             _ => value.to_string(),

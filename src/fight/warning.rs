@@ -4,7 +4,6 @@ use super::Fight;
 use super::bind::Findings;
 use super::muster::Muster;
 use crate::outcome::MetricName;
-use crate::rules::Owner;
 use crate::source::{Diagnostic, names};
 
 pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
@@ -14,14 +13,8 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
         .iter()
         .chain(muster.changes.values().flatten())
         .filter(|(holding, _)| !findings.read.contains(*holding));
-    warnings.extend(unread.map(|(&(variable, holder), given)| {
-        let variable = &muster.rules.program.variables[variable];
-        let whose = if variable.owner == Owner::Figure {
-            format!(" of `{}`", muster.cast.units[holder].name)
-        } else {
-            String::new()
-        };
-        let warning = Diagnostic::new(format!("`{}`{whose} cannot affect this fight", variable.name));
+    warnings.extend(unread.map(|(holding, given)| {
+        let warning = Diagnostic::new(format!("{} cannot affect this fight", muster.title(*holding)));
         warning.at(&given.span).hint("no rule will read it, with these units and settings")
     }));
     for (span, table, cells) in &muster.rules.edited {
@@ -35,7 +28,8 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
         }
     }
     for (span, table) in &muster.rules.replaced {
-        if !findings.readable[*table].contains(&true) {
+        // A scenario that names all of a designer's tables cannot be expected to use each.
+        if muster.rules.replaced.len() == 1 && !findings.readable[*table].contains(&true) {
             warnings.push(Diagnostic::new("this table cannot affect this fight").at(span).hint("no rule will read it"));
         }
     }
@@ -80,7 +74,7 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
     });
     let impossible = read.filter(|(table, cell)| table.kind(*cell).is_chance() && table.worth(*cell) == Some(0.0));
     let cells: Vec<String> =
-        impossible.map(|(table, cell)| format!("{} is `{}`", table.cell_name(cell), table.text(cell))).collect();
+        impossible.map(|(table, cell)| format!("{} is `{}`", table.cell_title(cell), table.text(cell))).collect();
     Some(match muster.rules.program.out.first() {
         None => warning.note("the rules have no `out when`"),
         Some(_) if !cells.is_empty() => {

@@ -20,6 +20,17 @@ pub struct Inputs {
     pub rules_digest: String,
     /// The text of each cell, by its name as `--set` has it.
     pub cells: IndexMap<String, String>,
+    /// For each unit, the stats that the scenario gives it.
+    #[serde(skip)]
+    pub line_up: Vec<Vec<GivenStat>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GivenStat {
+    pub name: String,
+    /// As people read it.
+    pub value: String,
+    pub is_label: bool,
 }
 
 /// The fields of each part, after those that every document has.

@@ -6,7 +6,7 @@ mod name;
 
 use indexmap::IndexMap;
 
-pub use json::{FORMAT, Inputs, document, pretty};
+pub use json::{FORMAT, GivenStat, Inputs, document, pretty};
 pub use metric::Metric;
 pub use name::MetricName;
 

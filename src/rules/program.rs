@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Expr, Kind};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, names};
-use crate::table::{Choice, Contest, Frame, Table};
+use crate::table::{Choice, Contest, Frame, Shape, Table};
 
 /// What a scenario says of every unit, whatever its rules.
 pub const NOT_STATS: [&str; 3] = ["side", "count", "cost"];
@@ -15,11 +17,15 @@ pub struct Program {
     pub choices: Vec<Choice>,
     pub tables: Vec<Arc<Table>>,
     /// For each table, its file as the rules name it.
-    pub files: Vec<String>,
+    pub files: Vec<Span>,
+    /// For each table, what a file has to hold to stand in for it.
+    pub shapes: Vec<Shape>,
     /// For each table, the type of each kind of cell.
     pub cell_types: Vec<Vec<Type>>,
     /// For each table, the type of each key.
     pub key_types: Vec<Vec<Type>>,
+    /// For each table and axis whose labels are not simply the first of its choice, the place of each label on it.
+    pub label_places: FxHashMap<TableAxis, Vec<Option<usize>>>,
     pub contests: Vec<Contest>,
     pub compounds: Vec<Compound>,
     pub variables: Vec<Variable>,
@@ -56,10 +62,18 @@ pub enum Type {
     Never,
 }
 
-/// A cell with several values: a code with its marks, or numbers with names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TableAxis {
+    pub table: usize,
+    pub axis: usize,
+}
+
+/// A cell with several values: a code with its marks, dice or a number with the words that may stand in its place, or
+/// numbers with names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compound {
-    pub code: Option<usize>,
+    /// The type of the code, dice or number. It is the first part, and the fields after it are flags.
+    pub base: Option<Type>,
     pub fields: Vec<String>,
 }
 
@@ -107,6 +121,8 @@ pub struct Order {
     pub axis: usize,
     pub labels: Vec<usize>,
     pub rises: bool,
+    /// Whether it names labels that the table lacks.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +143,28 @@ impl Program {
     pub fn variable(&self, owner: Owner, name: &str) -> Option<usize> {
         let key = names::key(name);
         self.variables.iter().position(|variable| variable.owner == owner && names::key(&variable.name) == key)
+    }
+
+    /// Where a label of its choice stands on an axis, if it does.
+    pub fn place_on(&self, on: TableAxis, label: usize) -> Option<usize> {
+        match self.label_places.get(&on) {
+            Some(places) => places.get(label).copied().flatten(),
+            None => Some(label).filter(|label| *label < self.tables[on.table].frame.axes[on.axis].labels.len()),
+        }
+    }
+
+    /// Every axis that has the labels of a choice.
+    pub fn axes_of(&self, choice: usize) -> impl Iterator<Item = TableAxis> {
+        self.key_types.iter().enumerate().flat_map(move |(table, types)| {
+            let axes = (0..types.len()).filter(move |axis| types[*axis] == Type::Choice(choice));
+            axes.map(move |axis| TableAxis { table, axis })
+        })
+    }
+
+    /// Whether each table that is read by a choice has all its labels.
+    pub fn tables_agree_on(&self, choice: usize) -> bool {
+        let count = self.choices[choice].labels().len();
+        self.axes_of(choice).all(|on| self.tables[on.table].frame.axes[on.axis].labels.len() == count)
     }
 
     /// The stats or the settings.
@@ -161,6 +199,11 @@ impl Program {
             Type::Choice(choice) => return format!("a label of `{}`", self.choices[choice].name()),
             Type::Row(table) => return format!("a whole row of `{}`", self.tables[table].name),
             Type::Needed(contest) => return format!("a needed roll of {}", self.contests[contest].dice),
+            Type::Compound(compound)
+                if let Some(base @ (Type::Dice | Type::Number)) = self.compounds[compound].base =>
+            {
+                return format!("a cell that holds {} or a word", self.describe(base));
+            }
             Type::Number => "a number",
             Type::Flag => "true or false",
             Type::Figure => "a figure",

@@ -24,6 +24,7 @@ pub struct File {
 #[derive(Debug)]
 pub struct ChoiceText {
     pub name: Span,
+    /// With `from`, those that its table usually has.
     pub labels: Vec<Span>,
     pub from: Option<Span>,
 }
@@ -55,6 +56,20 @@ pub enum CellText {
         once: bool,
     },
     Record(Vec<(Span, CellText)>),
+    /// `dice or kill or 0 ["none"]`.
+    OrWords(Span, Vec<WordText>),
+}
+
+#[derive(Debug)]
+pub struct WordText {
+    pub meaning: WordMeaning,
+    pub spellings: Vec<Span>,
+}
+
+#[derive(Debug)]
+pub enum WordMeaning {
+    Named(Span),
+    Number(i64),
 }
 
 #[derive(Debug)]

@@ -50,6 +50,10 @@ pub enum Kind {
     Read(usize, Box<Expr>, usize),
     /// One of the numbers in a cell that holds several.
     Part(Box<Expr>, usize),
+    /// The dice or the number of a cell that may hold a word. It is a mistake if it does hold one.
+    Plain(Box<Expr>),
+    /// A default that is only a guess, so that a fight which relies on it gets a warning.
+    Guess(Box<Expr>),
     Meets(Box<Expr>, Box<Expr>),
     Roll(Box<Expr>),
     Die(Box<Expr>),
@@ -139,6 +143,8 @@ impl Kind {
             | Lookup(_, a)
             | Read(_, a, _)
             | Part(a, _)
+            | Plain(a)
+            | Guess(a)
             | Roll(a)
             | Die(a) => vec![a],
             PoolSize(a) | Let(_, a) | SetLocal(_, a) | Loop(a) | Return(a) | Require(a, _) => vec![a],

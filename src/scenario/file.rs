@@ -11,7 +11,7 @@ use super::typing::syntax_error;
 use super::{Assignment, Change, Expectation, Scenario, Unit};
 use crate::dice::Bounds;
 use crate::outcome::MetricName;
-use crate::source::{Diagnostic, Files, Location, Result, Source, Span, limits, names};
+use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Source, Span, limits, names};
 
 impl Scenario {
     pub(crate) fn read(files: &Files, location: &Location) -> Result<Self> {
@@ -36,17 +36,20 @@ impl Scenario {
             chain.push(location.clone());
             self.extend(&location.beside(path.text()), chain).map_err(|error| error.at(&path))?;
         }
-        for (key, item) in entries {
-            match names::key(key.text()).as_str() {
-                "extends" => {}
-                "expect" => self.expectations = file.each(&key, item, File::expectation)?,
-                "change" => self.changes = file.each(&key, item, File::change)?,
-                name => {
-                    if let ("units", Some(units)) = (name, item.as_table_like()) {
-                        file.entries(units)?.iter().try_for_each(|(name, _)| self.add_unit(name))?;
-                    }
-                    file.assignments(vec![key], item)?.iter().try_for_each(|each| self.assign_from(location, each))?;
+        Mistakes::collect(entries.into_iter().map(|(key, item)| self.take_entry(&file, location, key, item))).map(drop)
+    }
+
+    fn take_entry(&mut self, file: &File, location: &Location, key: Span, item: &Item) -> Result<()> {
+        match names::key(key.text()).as_str() {
+            "extends" => {}
+            "expect" => self.expectations = file.each(&key, item, File::expectation)?,
+            "change" => self.changes = file.each(&key, item, File::change)?,
+            name => {
+                if let ("units", Some(units)) = (name, item.as_table_like()) {
+                    Mistakes::collect(file.entries(units)?.iter().map(|(name, _)| self.add_unit(name)))?;
                 }
+                let assignments = file.assignments(vec![key], item)?;
+                Mistakes::collect(assignments.iter().map(|each| self.assign_from(location, each)))?;
             }
         }
         Ok(())
@@ -150,7 +153,7 @@ impl File<'_> {
             return Err(names::unknown("section", key.text(), known).at(&key));
         }
         let within = |(key, item): (Span, &Item)| self.assignments([&path[..], &[key]].concat(), item);
-        Ok(self.entries(table)?.into_iter().map(within).collect::<Result<Vec<_>>>()?.concat())
+        Ok(Mistakes::collect(self.entries(table)?.into_iter().map(within))?.concat())
     }
 
     /// Reads each table of a list such as `[[expect]]`.
@@ -160,7 +163,9 @@ impl File<'_> {
             Diagnostic::new(format!("each `{0}` starts with `[[{0}]]`", key.text())).at(key).hint("write two brackets")
         };
         match item {
-            Item::ArrayOfTables(tables) => tables.iter().map(|table| read(self, &place(table.span()), table)).collect(),
+            Item::ArrayOfTables(tables) => {
+                Mistakes::collect(tables.iter().map(|table| read(self, &place(table.span()), table)))
+            }
             Item::Value(Value::Array(items)) => items
                 .iter()
                 .map(|item| read(self, &place(item.span()), item.as_inline_table().ok_or_else(misuse)?))

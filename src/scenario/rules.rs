@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Scenario;
 use crate::rules::{self, Program};
-use crate::source::{Diagnostic, Location, Result, Span, built_in_games, names};
-use crate::table::{SheetRef, Table};
+use crate::source::{Diagnostic, Location, Mistakes, Result, Span, built_in_games, names};
+use crate::table::{Edit, SheetRef, Table};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -52,18 +52,7 @@ impl Scenario {
             self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
         let warnings = tables.iter().flat_map(|table| table.warnings.clone()).chain(program.warnings.clone()).collect();
         let mut rules = Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings };
-        for (name, edit) in &self.edits {
-            let table = rules.table(name)?;
-            let (cells, made_impossible) = Arc::make_mut(&mut rules.tables[table]).apply(edit)?;
-            if let Some(first) = made_impossible.first() {
-                let message =
-                    format!("this makes {} impossible to meet", names::counted(made_impossible.len(), "cell"));
-                let table = &rules.tables[table];
-                let example = format!("{} now needs {}", table.cell_name(*first), table.text(*first));
-                rules.warnings.push(Diagnostic::new(message).at(&edit.span).hint(example));
-            }
-            rules.edited.push((edit.span.clone(), table, cells));
-        }
+        Mistakes::collect(self.edits.iter().map(|(name, edit)| rules.apply(name, edit)))?;
         Ok(rules)
     }
 
@@ -82,6 +71,19 @@ impl Scenario {
 }
 
 impl Rules {
+    fn apply(&mut self, name: &Span, edit: &Edit) -> Result<()> {
+        let number = self.table(name)?;
+        let table = Arc::make_mut(&mut self.tables[number]);
+        let (cells, made_impossible) = table.apply(edit)?;
+        if let Some(first) = made_impossible.first() {
+            let message = format!("this makes {} impossible to meet", names::counted(made_impossible.len(), "cell"));
+            let example = format!("{} now needs {}", table.cell_title(*first), table.text(*first));
+            self.warnings.push(Diagnostic::new(message).at(&edit.span).hint(example));
+        }
+        self.edited.push((edit.span.clone(), number, cells));
+        Ok(())
+    }
+
     pub fn table(&self, name: &Span) -> Result<usize> {
         let known = self.tables.iter().map(|table| &table.name);
         self.program.table(name.text()).ok_or_else(|| names::unknown("table", name.text(), known).at(name))

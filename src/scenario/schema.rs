@@ -70,7 +70,7 @@ fn of_input(input: &Variable, program: &Program) -> Value {
     match input.ty {
         // A label can be spelt in other ways, and a replacement table can add one.
         Type::Choice(choice) => {
-            json!({ "anyOf": [{ "enum": program.choices[choice].labels() }, { "type": ["string", "integer"] }] })
+            json!({ "anyOf": [{ "enum": program.choices[choice].written() }, { "type": ["string", "integer"] }] })
         }
         Type::Flag => json!({ "type": "boolean" }),
         Type::Dice => json!({ "type": ["string", "integer"], "description": "Dice, such as \"2d6+1\"." }),

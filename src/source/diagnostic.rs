@@ -12,8 +12,20 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Parts>);
 
-#[derive(Clone, Debug)]
+/// What a caller may need to tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ErrorKind {
+    /// A table was read at a label that it lacks.
+    MissingLabel,
+    /// A table was found, and a cell of it cannot be read.
+    Cell,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Debug, Default)]
 struct Parts {
+    kind: ErrorKind,
     message: String,
     span: Option<Span>,
     hint: Option<String>,
@@ -24,7 +36,16 @@ struct Parts {
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Parts { message: message.into(), span: None, hint: None, notes: Vec::new(), others: Vec::new() }))
+        Self(Box::new(Parts { message: message.into(), ..Parts::default() }))
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// Gives the place, unless a closer one is known already.
@@ -101,7 +122,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Parts { message, span, hint, notes, others } = &*self.0;
+        let Parts { message, span, hint, notes, others, .. } = &*self.0;
         let numbered = span.as_ref().filter(|span| span.source.has_lines);
         let number = format!("{:>2}", numbered.map_or(String::new(), |span| span.line_and_column().0.to_string()));
         out.write_str(&bounded(message))?;

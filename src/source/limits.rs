@@ -27,6 +27,7 @@ pub const FILE_MB: Limit = Limit { most: 100, what: "MB in a file" };
 pub const SCENARIO_MB: Limit = Limit { most: 20, what: "MB in a scenario" };
 pub const INPUTS: Limit = Limit { most: 1_000, what: "settings, tables or stats in one section of a scenario" };
 pub const UNZIPPED_MB: Limit = Limit { most: 500, what: "MB in a workbook once it is unzipped" };
+pub const SHEETS: Limit = Limit { most: 200, what: "sheets to search for tables" };
 pub const NESTING: Limit = Limit { most: 200, what: "levels of nesting" };
 pub const DEPTH: Limit =
     Limit { most: 2_000, what: "operations that rest one on another in a line or a chain of rules" };

@@ -8,7 +8,7 @@ mod mistakes;
 pub mod names;
 mod span;
 
-pub use diagnostic::{Diagnostic, Result, printable};
+pub use diagnostic::{Diagnostic, ErrorKind, Result, printable};
 pub use encoding::decode;
 pub use file::{Files, Location, built_in_games, built_in_scenarios, reason};
 pub use mistakes::Mistakes;

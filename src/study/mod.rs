@@ -7,6 +7,7 @@ mod edits;
 mod effort;
 pub mod matchups;
 pub mod odds;
+pub mod starter;
 pub mod sweep;
 pub mod tabulate;
 mod threads;

@@ -10,13 +10,14 @@ use crate::outcome::{Method, Metric};
 use crate::rules::{Type, check_question};
 use crate::scenario::Scenario;
 use crate::source::{Result, Span, limits, names};
+use crate::table::Choice;
 
 pub struct Odds {
     pub name: String,
     pub method: Method,
     pub metric: Metric,
     /// What each value stands for, when the outcomes have names.
-    pub labels: Option<Vec<String>>,
+    pub labels: Option<Choice>,
 }
 
 pub fn of_dice(text: &Span) -> Result<Odds> {
@@ -34,8 +35,7 @@ pub fn of_dice(text: &Span) -> Result<Odds> {
 pub fn of_rule(scenario: &Scenario, text: &Span, effort: Effort, progress: &dyn Progress) -> Result<Odds> {
     let mut rules = scenario.rules()?;
     let (program, body) = check_question((*rules.program).clone(), text)?;
-    let labels = if let Type::Choice(choice) = body.ty { Some(&program.choices[choice]) } else { None };
-    let labels = labels.map(|choice| (0..choice.size()).map(|label| choice.label(label).to_owned()).collect());
+    let labels = if let Type::Choice(choice) = body.ty { Some(program.choices[choice].clone()) } else { None };
     rules.program = Arc::new(program);
     let fight = Fight { name: text.text().trim().to_owned(), ..Fight::question(scenario, rules, &[], &body)? };
     let outcome = effort.answer(scenario, &fight, (0, &[]), progress).map_err(|error| {

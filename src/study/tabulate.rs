@@ -5,8 +5,11 @@ use super::{Effort, Prefer, Progress};
 use crate::fight::Fight;
 use crate::rules::{Type, View};
 use crate::scenario::{Rules, Scenario};
-use crate::source::{Diagnostic, Result, Span, names};
+use crate::source::{Diagnostic, ErrorKind, Result, Span, names};
 use crate::table::{CellKind, Frame, Table};
+
+/// What a view shows where it would read a table at labels that the table lacks.
+const NO_SUCH_CELL: &str = "n/a";
 
 pub struct Tabulation {
     pub name: String,
@@ -65,7 +68,7 @@ fn of_table(table: &Table) -> Tabulation {
         [CellKind::Needed(contest) | CellKind::NeededOnce(contest)] => {
             format!("Chance to meet each needed roll on {}", contest.dice)
         }
-        [CellKind::Dice] => "Mean of each roll".to_owned(),
+        [kind] if matches!(kind.plain(), CellKind::Dice) => "Mean of each roll".to_owned(),
         _ => "Each cell as it is read".to_owned(),
     };
     let cells = (0..table.cells.len()).map(entry).collect();
@@ -79,26 +82,40 @@ fn of_table(table: &Table) -> Tabulation {
     }
 }
 
+/// Labels that only other tables have are left out.
 fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progress) -> Result<Tabulation> {
     progress.begin(view.frame.size() as u64, "cells");
-    let cells = in_order(view.frame.size(), |cell| {
-        let locals: Vec<_> =
-            view.inputs.iter().zip(view.frame.keys(cell)).map(|((local, values), key)| (*local, values[key])).collect();
-        let name = view.frame.cell_name(&view.name, cell);
-        let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
-        let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
-        let value = Some(rounded(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()));
+    let values = in_order(view.frame.size(), |cell| {
+        let value = value_of_view(scenario, rules, view, cell);
         progress.advance(1);
-        Ok(Entry { text: String::new(), value, rank: value, is_chance: view.body.ty == Type::Flag })
+        match value {
+            Err(error) if error.kind() != ErrorKind::MissingLabel => Err(error),
+            value => Ok(value.ok()),
+        }
     })?;
+    let (frame, kept) = view.frame.cut_to(|cell| values[cell].is_some());
+    let entry = |cell: usize| {
+        let value = values[cell];
+        let text = if value.is_some() { String::new() } else { NO_SUCH_CELL.to_owned() };
+        Entry { text, value, rank: value, is_chance: view.body.ty == Type::Flag }
+    };
     Ok(Tabulation {
         name: view.name.clone(),
         title: view.title.clone(),
-        frame: view.frame.clone(),
-        cells,
+        frame,
+        cells: kept.into_iter().map(entry).collect(),
         is_difference: false,
         kinds: 1,
     })
+}
+
+fn value_of_view(scenario: &Scenario, rules: &Rules, view: &View, cell: usize) -> Result<f64> {
+    let inputs = view.inputs.iter().zip(view.frame.keys(cell));
+    let locals: Vec<_> = inputs.map(|((local, values), key)| (*local, values[key])).collect();
+    let name = view.frame.cell_title(&view.name, cell);
+    let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
+    let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
+    Ok(rounded(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()))
 }
 
 impl Tabulation {

@@ -3,15 +3,18 @@
 use serde_json::{Map, Value, json};
 
 use crate::dice::Bounds;
+use crate::fight::{Fight, Style};
 use crate::rules::{Owner, Type};
 use crate::scenario::{Assignment, Scenario, split, whole};
-use crate::source::{Diagnostic, Result, Source, Span, limits, names};
-use crate::table::CellKind;
+use crate::source::{Diagnostic, ErrorKind, Result, Source, Span, limits, names};
+use crate::table::{CellKind, Choice};
 
 /// One thing that is varied.
 pub struct Input {
     pub assignment: Assignment,
     pub values: Vec<String>,
+    /// The same, with labels as the designer wrote them.
+    pub written: Vec<String>,
 }
 
 /// Every combination of the inputs' values. The last input changes fastest.
@@ -23,6 +26,9 @@ pub struct Grid {
 impl Input {
     fn parse(span: &Span, scenario: &Scenario) -> Result<Self> {
         let assignment = Assignment::parse(span)?;
+        if assignment.value.text() == "all" {
+            return every_value(assignment, scenario);
+        }
         let mut values = Vec::new();
         for part in split(&assignment.value, ',') {
             match part.text() {
@@ -31,13 +37,36 @@ impl Input {
                         .at(&assignment.value)
                         .hint("write `1..8`, `0..100:10`, `a,b,c` or `all`"));
                 }
-                "all" if assignment.value.text() == "all" => values = every_value(&assignment, scenario)?,
                 text if text.contains("..") && !text.contains(['/', '\\']) => values.extend(range(&part)?),
                 text => values.push(text.to_owned()),
             }
             limits::POINTS.check(values.len()).map_err(|error| error.at(&part))?;
         }
-        Ok(Self { assignment, values })
+        Ok(Self::of(assignment, values))
+    }
+
+    fn of(assignment: Assignment, values: Vec<String>) -> Self {
+        Self { assignment, written: values.clone(), values }
+    }
+
+    fn of_labels(assignment: Assignment, choice: &Choice) -> Result<Self> {
+        limits::POINTS.check(choice.labels().len()).map_err(|error| error.at(&assignment.value))?;
+        Ok(Self { assignment, values: choice.labels().to_vec(), written: choice.written().to_vec() })
+    }
+
+    /// Leaves out the labels that only tables which the fight does not read have.
+    fn playable(self, scenario: &Scenario) -> Self {
+        let is_playable = |value: &usize| {
+            let mut changed = scenario.clone();
+            let bound = changed.assign(&self.assignment(*value)).and_then(|()| Fight::bind(&changed, Style::FAST));
+            !bound.is_err_and(|error| error.kind() == ErrorKind::MissingLabel)
+        };
+        let kept: Vec<usize> = (0..self.values.len()).filter(is_playable).collect();
+        if kept.is_empty() {
+            return self;
+        }
+        let only_kept = |all: &[String]| kept.iter().map(|value| all[*value].clone()).collect();
+        Self { values: only_kept(&self.values), written: only_kept(&self.written), ..self }
     }
 
     /// The path, followed by `+` if its values are amounts to add.
@@ -73,9 +102,11 @@ fn listed(bounds: Bounds, step: u64) -> Result<Vec<String>> {
 }
 
 /// What `all` stands for.
-fn every_value(assignment: &Assignment, scenario: &Scenario) -> Result<Vec<String>> {
+fn every_value(assignment: Assignment, scenario: &Scenario) -> Result<Input> {
     const SMALL_RANGE: u64 = 101;
-    let (rules, flags) = (scenario.rules()?, || vec!["false".to_owned(), "true".to_owned()]);
+    let rules = scenario.rules()?;
+    let of = |values: Vec<String>| Input::of(assignment.clone(), values);
+    let flags = || of(vec!["false".to_owned(), "true".to_owned()]);
     let refusal = || {
         Diagnostic::new("`all` needs an input with a short list of values")
             .at(&assignment.value)
@@ -89,12 +120,12 @@ fn every_value(assignment: &Assignment, scenario: &Scenario) -> Result<Vec<Strin
             ("tables", [name], Some(pattern)) => {
                 let table = &rules.tables[rules.table(name)?];
                 return match table.kind(table.matching(pattern).map_err(|error| error.at(&assignment.span))?[0]) {
-                    CellKind::Code(choice, _) => Ok(choice.labels().to_vec()),
+                    CellKind::Code(choice, _) => Input::of_labels(assignment.clone(), choice),
                     CellKind::Flag => Ok(flags()),
                     CellKind::Needed(contest) | CellKind::NeededOnce(contest)
                         if contest.dice.bounds().size() <= SMALL_RANGE =>
                     {
-                        listed(contest.dice.bounds(), 1)
+                        listed(contest.dice.bounds(), 1).map(of)
                     }
                     _ => Err(refusal()),
                 };
@@ -112,9 +143,12 @@ fn every_value(assignment: &Assignment, scenario: &Scenario) -> Result<Vec<Strin
         });
     };
     match variable.ty {
-        Type::Choice(choice) => Ok(rules.program.choices[choice].labels().to_vec()),
+        Type::Choice(choice) => {
+            let input = Input::of_labels(assignment.clone(), &rules.program.choices[choice])?;
+            Ok(if rules.program.tables_agree_on(choice) { input } else { input.playable(scenario) })
+        }
         Type::Flag => Ok(flags()),
-        Type::Number if variable.bounds.size() <= SMALL_RANGE => listed(variable.bounds, 1),
+        Type::Number if variable.bounds.size() <= SMALL_RANGE => listed(variable.bounds, 1).map(of),
         _ => Err(refusal()),
     }
 }
@@ -162,6 +196,12 @@ impl Grid {
     /// A point as `--set` would give it.
     pub fn settings(&self, point: usize) -> Vec<String> {
         self.assignments(point).iter().map(|each| format!("{}={}", each.label(), each.value.text())).collect()
+    }
+
+    /// The same, with labels as the designer wrote them.
+    pub fn written_settings(&self, point: usize) -> Vec<String> {
+        let places = self.inputs.iter().zip(self.places(point));
+        places.map(|(input, place)| format!("{}={}", input.label(), input.written[place])).collect()
     }
 
     pub fn to_json(&self, point: usize) -> Map<String, Value> {

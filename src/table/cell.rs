@@ -1,6 +1,6 @@
 //! What a cell can hold.
 
-use super::{Choice, band, number};
+use super::{Choice, Words, band, number};
 use crate::dice::{Bounds, Dice};
 use crate::source::{Diagnostic, Result, Source, names};
 
@@ -22,6 +22,8 @@ pub enum CellKind {
     Needed(Contest),
     /// A needed roll that is always one number, so that rules can count with it.
     NeededOnce(Contest),
+    /// Dice or a number, or else one of these words.
+    OrWords(Box<CellKind>, Words),
 }
 
 /// `knockdown = "K"`.
@@ -48,13 +50,15 @@ pub enum Value {
     Parts(Vec<i64>),
     Dice(Dice),
     Needed(NeededRoll),
+    /// By its place among the named words of its kind.
+    Word(usize),
 }
 
 impl CellKind {
     pub fn parse(&self, text: &str) -> Result<Value> {
         let text = &names::plain(text);
         let one = |value: i64| Value::Parts(vec![value]);
-        if !matches!(self, Self::Several(_) | Self::Code(..)) && number::is_date(text) {
+        if !matches!(self, Self::Several(_) | Self::Code(..) | Self::OrWords(..)) && number::is_date(text) {
             return Err(number::date_error(text));
         }
         match self {
@@ -85,12 +89,36 @@ impl CellKind {
                     .map(Value::Needed)
             }
             Self::NeededOnce(contest) => contest.number(text, text, "a single needed roll such as `14`").map(one),
+            Self::OrWords(plain, words) => plain.parse_or_word(text, words),
+        }
+    }
+
+    fn parse_or_word(&self, text: &str, words: &Words) -> Result<Value> {
+        if let Some(word) = words.named_by(text) {
+            return Ok(Value::Word(word));
+        }
+        if let Some(number) = words.number_of(text) {
+            return self.parse(&number.to_string());
+        }
+        self.parse(text).map_err(|error| {
+            let offer = format!("a cell may also say: {}", names::list(words.spellings()));
+            error.suggest(text, words.spellings()).note(offer)
+        })
+    }
+
+    /// The kind, apart from any words that it allows.
+    pub fn plain(&self) -> &Self {
+        match self {
+            Self::OrWords(plain, _) => plain,
+            _ => self,
         }
     }
 
     pub fn text(&self, value: &Value) -> String {
         let joined = |numbers: &[i64], mark| numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(mark);
         match (self, value) {
+            (Self::OrWords(_, words), Value::Word(word)) => words.named[*word].name.clone(),
+            (_, Value::Word(_)) => String::new(),
             (_, Value::Dice(dice)) => dice.to_string(),
             (_, Value::Needed(rolls)) if rolls.is_empty() => "-".to_owned(),
             (_, Value::Needed(rolls)) => joined(rolls, "*"),
@@ -106,7 +134,7 @@ impl CellKind {
 
     /// A needed roll's chance, the mean of dice, or a number itself.
     pub fn worth(&self, value: &Value) -> Option<f64> {
-        match (self, value) {
+        match (self.plain(), value) {
             (Self::Needed(contest), Value::Needed(rolls)) | (Self::NeededOnce(contest), Value::Parts(rolls)) => {
                 contest.chance(rolls)
             }
@@ -139,13 +167,14 @@ impl CellKind {
                 let error = Diagnostic::new(format!("cannot add a number to the code `{}`", self.text(value)));
                 Err(error.hint("give the new code with `=`"))
             }
+            (_, Value::Word(_)) => Ok(value.clone()),
             (_, Value::Dice(dice)) => dice.plus(amount).map(Value::Dice),
             (_, Value::Needed(rolls)) => first_moved(rolls).map(Value::Needed),
             (_, Value::Parts(parts)) => first_moved(parts).map(Value::Parts),
         }
     }
 
-    /// The value one step up. `None` at the last label, and for `-`.
+    /// The value one step up. `None` at the last label, for `-`, and for a word.
     pub fn step_up(&self, value: &Value) -> Option<Value> {
         match (self, value) {
             (Self::Code(choice, _), Value::Parts(parts)) => {
@@ -153,6 +182,7 @@ impl CellKind {
                 (next[0] < choice.labels().len() as i64).then_some(Value::Parts(next))
             }
             (_, Value::Needed(rolls)) if rolls.is_empty() => None,
+            (_, Value::Word(_)) => None,
             _ => self.plus(value, 1).ok(),
         }
     }

@@ -77,6 +77,6 @@ impl Axis {
             }
             _ => names::position(&self.labels, &text),
         };
-        found.map(Some).ok_or_else(|| names::unknown(&format!("`{}` label", self.name), &text, &self.labels).at(label))
+        found.map(Some).ok_or_else(|| names::unknown(&format!("`{}` label", self.name), &text, &self.written).at(label))
     }
 }

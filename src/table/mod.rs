@@ -4,6 +4,8 @@ mod band;
 mod cell;
 mod choice;
 mod edit;
+mod frame;
+mod heading;
 mod layout;
 mod number;
 mod remark;
@@ -11,16 +13,19 @@ mod shape;
 mod sheet;
 mod shown;
 mod unit;
+mod word;
 
 pub use cell::{CellKind, Contest, Mark, Value, dice};
 pub use choice::{Choice, ratio};
 pub use edit::Edit;
+pub use frame::{Axis, Frame};
+pub use heading::Heading;
 pub use number::{flag, whole};
 pub use remark::Remarks;
 pub use shape::{AxisShape, Keys, Shape};
 pub use sheet::{Address, SheetRef};
+pub use word::{NamedWord, NumberWord, Words};
 
-use crate::dice::Bounds;
 use crate::source::{Diagnostic, Files, Result, limits};
 
 /// A table with a valid cell for every combination of its labels.
@@ -42,30 +47,6 @@ pub struct Table {
 pub struct Cell {
     pub value: Value,
     pub address: Address,
-}
-
-/// The labels of a table, and how they are printed.
-#[derive(Clone, Debug)]
-pub struct Frame {
-    pub axes: Vec<Axis>,
-    /// The axes that are printed down the left, and those across the top.
-    pub left: Vec<usize>,
-    pub top: Vec<usize>,
-    /// For each printed row, its label on each axis of `left`. The same for columns and `top`.
-    pub rows: Vec<Vec<usize>>,
-    pub columns: Vec<Vec<usize>>,
-    pub remarks: Vec<Remarks>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Axis {
-    pub name: String,
-    /// As JSON, CSV and paths spell them.
-    pub labels: Vec<String>,
-    /// As the designer wrote them, which is how people see them.
-    pub written: Vec<String>,
-    /// What each label stands for, when they are numbers. They rise without overlap. Only single numbers have gaps.
-    pub bands: Option<Vec<Bounds>>,
 }
 
 impl Table {
@@ -107,69 +88,16 @@ impl Table {
         kind.step_up(&self.cells[cell].value).filter(|_| is_ordered).map(|value| kind.text(&value))
     }
 
+    /// What an intended order compares: the worth, or else a code's place among its labels.
+    pub fn rank(&self, cell: usize) -> Option<f64> {
+        self.kind(cell).rank(&self.cells[cell].value)
+    }
+
     pub fn cell_name(&self, cell: usize) -> String {
         self.frame.cell_name(&self.name, cell)
     }
 
     pub fn cell_title(&self, cell: usize) -> String {
         self.frame.cell_title(&self.name, cell)
-    }
-}
-
-impl Frame {
-    /// The first axis down the left, and the others across the top.
-    pub fn standard(axes: Vec<Axis>) -> Self {
-        let rows = (0..axes[0].labels.len()).map(|label| vec![label]).collect();
-        let columns = axes[1..].iter().fold(vec![vec![]], |columns: Vec<Vec<usize>>, axis| {
-            let extended =
-                |column: Vec<usize>| (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat());
-            columns.into_iter().flat_map(extended).collect()
-        });
-        Self { left: vec![0], top: (1..axes.len()).collect(), rows, columns, axes, remarks: Vec::new() }
-    }
-
-    pub fn size(&self) -> usize {
-        self.rows.len() * self.columns.len()
-    }
-
-    /// The cell with this label on each axis.
-    pub fn cell(&self, keys: &[usize]) -> usize {
-        self.axes.iter().zip(keys).fold(0, |cell, (axis, key)| cell * axis.labels.len() + key)
-    }
-
-    /// The reverse of [`Frame::cell`].
-    pub fn keys(&self, mut cell: usize) -> Vec<usize> {
-        let mut keys = vec![0; self.axes.len()];
-        for (key, axis) in keys.iter_mut().zip(&self.axes).rev() {
-            (*key, cell) = (cell % axis.labels.len(), cell / axis.labels.len());
-        }
-        keys
-    }
-
-    pub fn labels(&self, cell: usize) -> Vec<&str> {
-        self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.labels[key].as_str()).collect()
-    }
-
-    /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
-    pub fn cell_name(&self, table: &str, cell: usize) -> String {
-        format!("{table}[{}]", self.labels(cell).join(","))
-    }
-
-    pub fn written_labels(&self, cell: usize) -> Vec<&str> {
-        self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.written[key].as_str()).collect()
-    }
-
-    /// The cell as people see it named: `regular_hit[Zig-zag sprint,Elite,Braced]`. `--set` takes this too.
-    pub fn cell_title(&self, table: &str, cell: usize) -> String {
-        format!("{table}[{}]", self.written_labels(cell).join(","))
-    }
-
-    /// The cell that is printed at a row and a column.
-    pub fn cell_at(&self, row: usize, column: usize) -> usize {
-        let mut keys = vec![0; self.axes.len()];
-        for (axis, key) in self.left.iter().zip(&self.rows[row]).chain(self.top.iter().zip(&self.columns[column])) {
-            keys[*axis] = *key;
-        }
-        self.cell(&keys)
     }
 }

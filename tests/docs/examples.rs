@@ -24,6 +24,11 @@ fn the_balancing_guide_works_and_its_edit_is_the_one_that_tune_wrote() {
 }
 
 #[test]
+fn the_way_from_own_tables_to_a_chart_works() {
+    assert!(Reader::follow("own-tables").desk.path("mine/reports/rifles/kills.png").is_file());
+}
+
+#[test]
 fn every_example_of_the_language_works() {
     Reader::follow("language");
 }

@@ -18,6 +18,7 @@ mod firefight_grenades;
 mod firefight_round;
 mod hit_wound_save;
 mod mistakes;
+mod own_labels;
 mod set;
 mod shapes;
 mod sides;

@@ -14,6 +14,7 @@ mod expect;
 mod explain;
 mod format_1;
 mod matchups;
+mod own_workbook;
 mod pages;
 mod precision;
 mod reading;

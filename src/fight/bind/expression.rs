@@ -20,7 +20,15 @@ impl<'a> Binder<'a> {
             Kind::SetLocal(local, value) => self.expr(value).map(|new| self.set_local(*local, new, value.ty)),
             Kind::Variable(variable, owner) => self.owner(owner).and_then(|owner| self.variable(*variable, &owner)),
             Kind::Starting(variable, owner) => self.owner(owner).and_then(|owner| self.starting(*variable, &owner)),
-            Kind::Default(variable) => self.start((*variable, self.cast.units.len())).map(Value::Constant),
+            Kind::Default(variable) => {
+                self.note_read(*variable, &[self.cast.units.len()]);
+                self.start((*variable, self.cast.units.len())).map(Value::Constant)
+            }
+            Kind::Guess(value) => {
+                self.findings.guessed.extend(self.context.default_of);
+                self.expr(value)
+            }
+            Kind::Plain(cell) => self.without_words(cell, expr.ty),
             Kind::Set(variable, owner, value) => {
                 let (owner, value) = (self.owner(owner)?, self.expr(value)?);
                 self.assign(*variable, &owner, value, span)

@@ -24,6 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::ranges::{Place, Ranges};
 use self::value::Value;
 use super::known::Known;
+use super::labels::MissingRead;
 use super::muster::{Holding, Muster};
 use super::{Array, Code, Counters, Fault, Note, Op, Slot, Stock, Style};
 use crate::outcome::Cast;
@@ -53,7 +54,13 @@ pub struct Bound {
 
 /// What play can come to. Each errs toward "it can".
 pub struct Findings {
+    /// By play, or by the default of another that is read.
     pub read: FxHashSet<Holding>,
+    /// For each default, what it reads.
+    read_by_default: FxHashMap<Holding, Vec<Holding>>,
+    /// Those whose default is a `guess`.
+    pub guessed: IndexSet<Holding>,
+    pub missing_reads: Vec<MissingRead>,
     pub readable: Vec<Vec<bool>>,
     /// For each counter.
     pub tallied: Vec<bool>,
@@ -61,6 +68,16 @@ pub struct Findings {
     pub can_fall: Vec<bool>,
     /// The units that are out before the first round.
     pub start_out: Vec<usize>,
+}
+
+impl Findings {
+    fn follow_defaults(&mut self) {
+        let mut waiting: Vec<Holding> = self.read.iter().copied().collect();
+        while let Some(holding) = waiting.pop() {
+            let sources = self.read_by_default.remove(&holding).unwrap_or_default();
+            waiting.extend(sources.into_iter().filter(|source| self.read.insert(*source)));
+        }
+    }
 }
 
 /// What one pass hands to the next.
@@ -114,6 +131,8 @@ struct Context<'a> {
     in_turn: bool,
     /// A starting value is being worked out, so everything is a constant.
     is_settling: bool,
+    /// The variable whose default that is.
+    default_of: Option<Holding>,
     /// A filter is being tried on each figure, in the hope that no code is needed.
     is_folding: bool,
     /// The variable that was just assigned, while `out` is judged.
@@ -160,6 +179,9 @@ impl<'a> Binder<'a> {
         let readable = muster.rules.tables.iter().map(|table| vec![false; table.cells.len()]).collect();
         let findings = Findings {
             read: FxHashSet::default(),
+            read_by_default: FxHashMap::default(),
+            guessed: IndexSet::new(),
+            missing_reads: Vec::new(),
             readable,
             tallied: vec![false; counters.count],
             can_fall: Vec::new(),
@@ -236,6 +258,7 @@ impl<'a> Binder<'a> {
     }
 
     fn finish(mut self) -> Bound {
+        self.findings.follow_defaults();
         self.findings.can_fall = (0..self.cast.units.len()).map(|unit| self.can_fall(unit)).collect();
         if self.style.folds {
             self.code.drop_unused();

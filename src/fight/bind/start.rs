@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Binder, Code, Known, Place, Value};
 use crate::fight::muster::{Given, Holding, Muster, Typed};
 use crate::rules::{Kind, Owner, Type};
-use crate::source::{Diagnostic, Result, Span};
+use crate::source::{Diagnostic, Mistakes, Result, Span};
 
 pub struct Starts<'a> {
     given: FxHashMap<Holding, &'a Given>,
@@ -50,6 +50,7 @@ impl<'a> Binder<'a> {
     pub(super) fn prepare(&mut self, is_fight: bool) -> Option<Vec<Change<'a>>> {
         let mut holdings = self.holdings();
         holdings.retain(|(variable, _)| is_fight || self.program.variables[*variable].start.is_some());
+        self.refuse_ungiven(&holdings)?;
         let values: Vec<i64> = holdings.iter().map(|holding| self.start(*holding)).collect::<Option<_>>()?;
         let changes = self.changes(holdings.iter().copied().zip(values.iter().copied()).collect())?;
         let standing = self.standing_at_start()?;
@@ -63,6 +64,19 @@ impl<'a> Binder<'a> {
             self.tally(counter.into(), Value::Constant(1));
         }
         Some(changes)
+    }
+
+    /// Names every stat and setting that has no value at once.
+    fn refuse_ungiven(&mut self, holdings: &[Holding]) -> Option<()> {
+        let has_value = |holding: &Holding| {
+            let is_given = self.starts.given.get(holding).is_some_and(|given| given.value.is_some());
+            is_given || self.program.variables[holding.0].start.is_some()
+        };
+        let ungiven = holdings.iter().filter(|holding| !has_value(holding));
+        match Mistakes::collect::<()>(ungiven.map(|holding| Err(self.missing(*holding)))) {
+            Ok(_) => Some(()),
+            Err(error) => self.refuse(error),
+        }
     }
 
     fn holdings(&self) -> Vec<Holding> {
@@ -152,6 +166,7 @@ impl<'a> Binder<'a> {
             (None, Some(default)) => {
                 let figure = self.cast.units.get(holder).map_or(self.cast.figures(), |unit| unit.figures.start);
                 self.settle(if declared.owner == Owner::Figure { figure } else { holder }, |binder| {
+                    binder.context.default_of = Some((variable, holder));
                     binder.expr(default)
                 })?
             }
@@ -183,35 +198,19 @@ impl<'a> Binder<'a> {
                 Ok(self.learned.stock.add_dice(&dice))
             }
             Type::Number => value.checked_add(adds).filter(|sum| declared.bounds.contains(*sum)).ok_or_else(|| {
-                let (sum, whose) = (i128::from(value) + i128::from(adds), self.whose((variable, holder)));
-                let error = Diagnostic::new(format!("`{}`{whose} would start at {sum}", declared.name)).at(span);
+                let sum = i128::from(value) + i128::from(adds);
+                let title = self.muster.title((variable, holder));
+                let error = Diagnostic::new(format!("{title} would start at {sum}")).at(span);
                 error.hint(format!("it has to be {}", declared.bounds))
             }),
-            Type::Choice(choice) if value as usize >= self.program.choices[choice].labels().len() => {
-                let choice = &self.program.choices[choice];
-                let error = choice.refuse(&declared.name, choice.label(value as usize)).at(span);
-                Err(error.hint(format!(
-                    "that is its default, so give `{}`{} a value",
-                    declared.name,
-                    self.whose((variable, holder))
-                )))
-            }
             _ => Ok(value),
         }
     }
 
-    fn whose(&self, (variable, holder): Holding) -> String {
-        let unit = self.cast.units.get(holder).filter(|_| self.program.variables[variable].owner == Owner::Figure);
-        unit.map_or(String::new(), |unit| format!(" of `{}`", unit.name))
-    }
-
     fn missing(&self, (variable, holder): Holding) -> Diagnostic {
         let declared = &self.program.variables[variable];
-        let error = Diagnostic::new(format!(
-            "`{}`{} is not given, and has no default",
-            declared.name,
-            self.whose((variable, holder))
-        ));
+        let title = self.muster.title((variable, holder));
+        let error = Diagnostic::new(format!("{title} is not given, and has no default"));
         match self.muster.unit_spans.get(holder).filter(|_| declared.owner == Owner::Figure) {
             Some(unit) => error.at(unit).hint(format!("add a line `{} = ...` to this unit", declared.name)),
             None => error.at(&declared.span).hint("give it in the scenario, or give it a default here"),

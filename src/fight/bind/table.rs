@@ -4,27 +4,58 @@ use super::arithmetic::LONGEST_MAP;
 use super::{Binder, Note, Value};
 use crate::dice::{Bounds, Operator};
 use crate::fight::fault::Cause;
-use crate::rules::Expr;
+use crate::fight::labels::{LabelledAxis, MissingRead, off_axis};
+use crate::rules::{Expr, TableAxis, Type};
 use crate::source::{Span, names};
 use crate::table::Axis;
+
+/// No message lists more of the labels that one read may miss.
+const MOST_MISSING: usize = 64;
 
 impl<'a> Binder<'a> {
     /// The number of a cell, or of a row.
     pub(super) fn locate(&mut self, table: usize, keys: &'a [Expr]) -> Option<Value> {
-        let table = &self.program.tables[table];
+        let number = table;
+        let table = &self.program.tables[number];
         let mut place = Value::Constant(0);
-        for (axis, key) in table.frame.axes.iter().zip(keys) {
-            let (value, count) = (self.expr(key)?, axis.labels.len() as i64);
-            let label = match &axis.bands {
-                Some(_) => self.band(&table.name, axis, value, &key.span)?,
-                None => {
-                    self.within(value, Bounds::new(0, count - 1), &key.span, || Cause::Label(table.name.clone()))?
+        for (at, (axis, key)) in table.frame.axes.iter().zip(keys).enumerate() {
+            let value = self.expr(key)?;
+            let count = axis.labels.len() as i64;
+            let label = match self.program.key_types[number][at] {
+                Type::Choice(choice) => {
+                    self.label_place(TableAxis { table: number, axis: at }, choice, value, &key.span)?
                 }
+                _ => self.band(&table.name, axis, value, &key.span)?,
             };
             let first = self.math_with(Operator::Multiply, &place, count);
             place = self.math(Operator::Add, &first, &label);
         }
         Some(place)
+    }
+
+    /// The place of a label on an axis, which may lack it.
+    fn label_place(&mut self, on: TableAxis, choice: usize, label: Value, span: &Span) -> Option<Value> {
+        let program = self.program;
+        let places = Bounds::new(0, program.tables[on.table].frame.axes[on.axis].labels.len() as i64 - 1);
+        let place_of = |label: i64| program.place_on(on, label as usize).map_or(off_axis(label), |place| place as i64);
+        let is_reordered = program.label_places.contains_key(&on);
+        if !is_reordered && places.covers(label.bounds()) {
+            return Some(label);
+        }
+        let labels = label.known().meet(Bounds::new(0, program.choices[choice].size() as i64 - 1))?;
+        let is_certain = labels.values().all(|label| place_of(label) < 0);
+        self.learned.work += labels.bounds.size();
+        for label in labels.values().filter(|label| place_of(*label) < 0).take(MOST_MISSING) {
+            let for_default = self.context.default_of;
+            let read = MissingRead { on, choice, label: label as usize, span: span.clone(), is_certain, for_default };
+            self.findings.missing_reads.push(read);
+        }
+        if is_certain && (self.style.folds || self.context.is_settling) {
+            // The fight will be refused if this matters. Going on finds its other mistakes too.
+            return Some(Value::Constant(0));
+        }
+        let place = if is_reordered { self.map(&label, |_, label| place_of(label)) } else { label };
+        self.within(place, places, span, || Cause::Label(LabelledAxis::new(program, on, choice)))
     }
 
     /// The place of the band that holds a number.
@@ -86,6 +117,20 @@ impl<'a> Binder<'a> {
             binder.findings.readable[table][cell as usize] = true;
             binder.learned.stock.add(&cells[cell as usize].value, types[column])
         })
+    }
+
+    /// The dice or the number of a cell, which is a mistake if it holds a word.
+    pub(super) fn without_words(&mut self, cell: &'a Expr, base: Type) -> Option<Value> {
+        let whole = self.expr(cell)?;
+        let Type::Compound(compound) = cell.ty else { return Some(whole) };
+        let words = &self.program.compounds[compound].fields;
+        // The parts of a word end with its flag.
+        let word = self.map(&whole, |binder, list| binder.learned.stock.list(list).len().saturating_sub(1) as i64);
+        self.within(word, Bounds::only(0), &cell.span, || Cause::Word(words.clone()))?;
+        let plain = self.item(&whole, 0);
+        // Where little is known of the cell it may seem to be any list, whose first part is no dice.
+        let valid = self.any_of(base, Bounds::ANY);
+        Some(self.map(&plain, |_, plain| plain.clamp(valid.low, valid.high)))
     }
 
     /// One of the numbers of a needed roll, or of a cell with several values.

@@ -99,17 +99,25 @@ impl<'a> Binder<'a> {
         holders
     }
 
+    pub(super) fn note_read(&mut self, variable: usize, holders: &[usize]) {
+        let holdings = holders.iter().map(|holder| (variable, *holder));
+        match self.context.default_of {
+            Some(default) => self.findings.read_by_default.entry(default).or_default().extend(holdings),
+            None => self.findings.read.extend(holdings),
+        }
+    }
+
     pub(super) fn variable(&mut self, variable: usize, owner: &Value) -> Option<Value> {
         if let Some((_, value)) = self.context.fresh.clone().filter(|(fresh, _)| *fresh == variable) {
             let holders = self.holders(self.program.variables[variable].owner, owner.known());
-            self.findings.read.extend(holders.into_iter().map(|holder| (variable, holder)));
+            self.note_read(variable, &holders);
             return Some(value);
         }
         let array = self.state.variables.get(variable).copied().flatten();
         let Some(array) = array.filter(|_| !self.context.is_settling) else { return self.starting(variable, owner) };
         let declared = &self.program.variables[variable];
         let holders = self.holders(declared.owner, owner.known());
-        self.findings.read.extend(holders.iter().map(|holder| (variable, *holder)));
+        self.note_read(variable, &holders);
         if !self.style.folds {
             return Some(self.load(array, owner, self.any_of(declared.ty, declared.bounds).into()));
         }
@@ -124,7 +132,7 @@ impl<'a> Binder<'a> {
     pub(super) fn starting(&mut self, variable: usize, owner: &Value) -> Option<Value> {
         let kind = self.program.variables[variable].owner;
         let holders = self.holders(kind, owner.known());
-        self.findings.read.extend(holders.iter().map(|holder| (variable, *holder)));
+        self.note_read(variable, &holders);
         let values: Vec<i64> = holders.iter().map(|holder| self.start((variable, *holder))).collect::<Option<_>>()?;
         if values.iter().all(|value| *value == values[0]) {
             return Some(Value::Constant(values[0]));

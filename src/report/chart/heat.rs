@@ -52,7 +52,7 @@ impl Heat {
     /// One map, or several if the table is wide. `patch` is asked about each cell by its number.
     pub fn panels(frame: &Frame, patch: impl Fn(usize) -> Patch) -> Vec<Panel> {
         let names = |axes: &[usize]| axes.iter().map(|axis| frame.axes[*axis].name.clone()).collect();
-        let label = |(axis, key): (&usize, &usize)| frame.axes[*axis].labels[*key].clone();
+        let label = |(axis, key): (&usize, &usize)| frame.axes[*axis].written[*key].clone();
         let (rows, columns) = (0..frame.rows.len().min(MOST_ROWS), 0..frame.columns.len().min(MOST_COLUMNS));
         let top = frame
             .top

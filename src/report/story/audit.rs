@@ -8,6 +8,7 @@ use crate::report::chart::{Axis, Bar, Bars, Chart, Colour, Heat, Patch, Plot};
 use crate::report::csv::Sheet;
 use crate::report::number::{change, exact};
 use crate::report::{Block, Grid, Reading, Report, Shown};
+use crate::rules::Order;
 use crate::source::names;
 use crate::study::audit::{Audit, Audited, Oddity, OddityKind, Weight};
 
@@ -39,7 +40,7 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
     let lead = decisive.first().map_or("No cell changes the result by one step.".to_owned(), |(it, cell, weight)| {
         format!(
             "{} matters most: one step up moves {} by {}.",
-            it.table.cell_name(*cell),
+            it.table.cell_title(*cell),
             audit.subjects[weight.subject].metric,
             effect(audit, weight)
         )
@@ -54,7 +55,7 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
         )
     };
     let reading = |(it, cell, weight): &Cell| {
-        Some((it.table.cell_name(*cell), Reading { estimate: weight.effect?, is_event: false }))
+        Some((it.table.cell_title(*cell), Reading { estimate: weight.effect?, is_event: false }))
     };
     let mut report = Report {
         stem: "audit",
@@ -68,6 +69,7 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
         ..Report::default()
     };
     report.add_list("Out of order", disorder);
+    report.add_list("Orders taken from the tables, whose labels the rules do not know", taken_orders(audit));
     report.add_list("Marks that are gained where results should fall", messages(OddityKind::MarkGained));
     report.add(Block::Chart(decisive_chart(&name, audit, &decisive)));
     if !decisive.is_empty() {
@@ -92,6 +94,25 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
     report
 }
 
+/// Tables that run the same way share a line.
+fn taken_orders(audit: &Audit) -> Vec<String> {
+    let mut tables = indexmap::IndexMap::<String, Vec<&str>>::new();
+    for audited in &audit.tables {
+        for order in &audited.inferred {
+            let axis = &audited.table.frame.axes[order.axis];
+            let labels = names::list(order.labels.iter().map(|label| &axis.written[*label]));
+            let run = format!("{} along {}: {labels}", direction(order), axis.name);
+            let what = if audited.table.kind(0).is_chance() { "chance" } else { "result" };
+            tables.entry(format!("the {what} {run}")).or_default().push(&audited.table.name);
+        }
+    }
+    tables.into_iter().map(|(order, tables)| format!("In {}, {order}", names::list(tables))).collect()
+}
+
+fn direction(order: &Order) -> &'static str {
+    if order.rises { "rises" } else { "falls" }
+}
+
 fn effect(audit: &Audit, weight: &Weight) -> String {
     weight.effect.map_or("no step up".to_owned(), |effect| {
         change(effect.mean, effect.interval(), audit.subjects[weight.subject].is_event)
@@ -111,7 +132,7 @@ fn decisive_grid(audit: &Audit, cells: &[Cell]) -> Grid {
         } else {
             subject.metric.clone()
         };
-        vec![it.table.cell_name(*cell), it.table.text(*cell), reads(weight), effect(audit, weight), on]
+        vec![it.table.cell_title(*cell), it.table.text(*cell), reads(weight), effect(audit, weight), on]
     };
     Grid { words: vec![0, 4], ..Grid::new(["cell", "is", "reads a fight", "one step up", "on"], cells.iter().map(row)) }
 }
@@ -121,7 +142,7 @@ fn decisive_chart(name: &str, audit: &Audit, cells: &[Cell]) -> Chart {
         let estimate = weight.effect?;
         let colour = Colour::series(usize::from(estimate.mean < 0.0));
         Some(Bar {
-            label: it.table.cell_name(*cell),
+            label: it.table.cell_title(*cell),
             value: estimate.mean,
             interval: estimate.interval(),
             text: effect(audit, weight),
@@ -155,7 +176,7 @@ fn table_chart(file: &str, audit: &Audit, audited: &Audited) -> Chart {
     let (table, largest) =
         (&audited.table, audit.tables.iter().flat_map(|it| &it.weights).map(Weight::size).fold(1e-12, f64::max));
     let patch = |cell: usize| {
-        let (weight, name) = (&audited.weights[cell], table.cell_name(cell));
+        let (weight, name) = (&audited.weights[cell], table.cell_title(cell));
         let oddities: Vec<&Oddity> = audited.oddities.iter().filter(|it| blamed(it).contains(&cell)).collect();
         let mut patch = if weight.reads == 0.0 {
             Patch {
@@ -212,8 +233,16 @@ fn to_json(audit: &Audit, cells: &[Cell]) -> Value {
         })
     });
     let subjects = audit.subjects.iter().map(|it| json!({ "scenario": it.stem, "metric": it.metric, "method": it.method.name(), "trials": it.method.trials(), "seed": it.method.seed() }));
+    let inferred = audit.tables.iter().flat_map(|audited| {
+        audited.inferred.iter().map(|order| {
+            let axis = &audited.table.frame.axes[order.axis];
+            let labels: Vec<&String> = order.labels.iter().map(|label| &axis.labels[*label]).collect();
+            json!({ "table": audited.table.name, "axis": axis.name, "direction": direction(order), "labels": labels })
+        })
+    });
     document([
         json!({ "scenarios": subjects.collect::<Vec<_>>(), "findings": found.collect::<Vec<_>>(), "cells": weights.collect::<Vec<_>>() }),
+        json!({ "orders_taken": inferred.collect::<Vec<_>>() }),
     ])
 }
 

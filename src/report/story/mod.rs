@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod compare;
+mod line_up;
 mod matchups;
 mod moved;
 mod odds;

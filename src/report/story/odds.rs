@@ -20,17 +20,18 @@ const RARE: f64 = 0.000_05;
 pub fn odds(odds: &Odds) -> Report {
     let (metric, points) = (&odds.metric, odds.metric.distribution());
     let name = |value: i64| match &odds.labels {
-        Some(labels) => labels[value as usize].clone(),
+        Some(labels) => labels.written_label(value as usize).to_owned(),
         None if metric.is_event => (value != 0).to_string(),
         None => value.to_string(),
     };
+    let key = |value: i64| odds.labels.as_ref().map_or_else(|| name(value), |it| it.label(value as usize).to_owned());
     let chance =
         |test: &dyn Fn(i64) -> bool| Reading::chance(Estimate::chance(metric.distribution.chance(test), metric.trials));
     let likeliest = points.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |point| point.0);
     let (finding, value) = match &odds.labels {
         Some(_) => (
             format!("The likeliest outcome is {}, at {}.", name(likeliest), chance(&|value| value == likeliest).text()),
-            json!({ "distribution": points.iter().map(|(value, chance)| json!([name(*value), chance])).collect::<Vec<_>>() }),
+            json!({ "distribution": points.iter().map(|(value, chance)| json!([key(*value), chance])).collect::<Vec<_>>() }),
         ),
         None if metric.is_event => {
             (format!("It is true with a chance of {}.", Reading::from(metric).text()), metric.to_json())
@@ -44,7 +45,7 @@ pub fn odds(odds: &Odds) -> Report {
         }
     };
     let sheet = Sheet::new("odds")
-        .text(VALUE, points.iter().map(|point| name(point.0)))
+        .text(VALUE, points.iter().map(|point| key(point.0)))
         .decimal("probability", points.iter().map(|point| point.1));
     let mut report = Report {
         stem: "odds",

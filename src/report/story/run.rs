@@ -1,5 +1,6 @@
 //! What happens in a scenario.
 
+use super::line_up::LineUp;
 use super::{RUN, bar, ending_label, headline, method_of, spread};
 use crate::outcome::{Inputs, Metric, Outcome, ROUNDS};
 use crate::report::chart::{Axis, Bars, Chart, Colour, Plot};
@@ -13,6 +14,13 @@ const MOST_OWNERS: usize = 9;
 const QUANTILES: [(&str, f64); 3] = [("p5", 0.05), ("median", 0.5), ("p95", 0.95)];
 
 pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
+    let line_up = LineUp { cast: &outcome.cast, stats: &inputs.line_up };
+    let who_fights = line_up.grid();
+    let caption = line_up.caption();
+    let captioned = |chart: Chart| {
+        let note = caption.iter().chain([&chart.note]).map(String::as_str).collect::<Vec<_>>().join(" ");
+        Block::Chart(Chart { note: note.trim_end().to_owned(), ..chart })
+    };
     let mut report = Report {
         stem: RUN,
         title: outcome.name.clone(),
@@ -25,7 +33,9 @@ pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
         ..Report::default()
     };
     report.add_to(Shown::InTerminal, Block::Grid(endings_grid(outcome)));
-    report.add(Block::Chart(endings_chart(outcome)));
+    report.add(captioned(endings_chart(outcome)));
+    report.add_to(Shown::OnPage, Block::Heading("Who fights".to_owned()));
+    report.add_to(Shown::OnPage, Block::Grid(who_fights));
     report.add_to(Shown::OnPage, Block::Heading("The mean in one fight".to_owned()));
     report.add(Block::Grid(owners_grid(outcome)));
     let rounds = vec![("rounds".to_owned(), &outcome.metrics[ROUNDS], Colour::QUIET)];
@@ -34,7 +44,7 @@ pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
         (format!("{}: how long it lasts", outcome.name), "rounds played"),
         rounds,
     )));
-    tally_charts(outcome).for_each(|chart| report.add(Block::Chart(chart)));
+    tally_charts(outcome).for_each(|chart| report.add(captioned(chart)));
     report.add_to(Shown::OnPage, Block::Heading("Every metric that is not always 0".to_owned()));
     report.add_to(Shown::OnPage, Block::Grid(full_grid(outcome)));
     report

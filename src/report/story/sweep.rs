@@ -66,7 +66,7 @@ fn reading(sweep: &Sweep, point: usize, metric: &str) -> Option<Reading> {
 }
 
 fn place(grid: &study::Grid, point: usize) -> String {
-    grid.settings(point).join(" and ")
+    grid.written_settings(point).join(" and ")
 }
 
 /// The points where a metric is least and greatest.
@@ -97,7 +97,7 @@ fn listing(sweep: &Sweep, most: usize) -> Grid {
     let row = |point: usize| {
         let texts =
             sweep.metrics.iter().map(|metric| reading(sweep, point, metric).map_or(String::new(), Reading::text));
-        [input.values[point].clone()].into_iter().chain(texts).collect()
+        [input.written[point].clone()].into_iter().chain(texts).collect()
     };
     let points = (0..size).filter(|point| point % size.div_ceil(most) == 0 || point + 1 == size);
     Grid::new([&input.label()].into_iter().chain(&sweep.metrics), points.map(row))
@@ -114,7 +114,7 @@ pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
                 numbers.into_iter().map(|number| number as f64).collect(),
             )
         }
-        None => (Axis::of_labels(&title, &input.values), (0..input.values.len()).map(|at| at as f64).collect()),
+        None => (Axis::of_labels(&title, &input.written), (0..input.values.len()).map(|at| at as f64).collect()),
     }
 }
 
@@ -176,7 +176,7 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
             .map(|input| table::Axis {
                 name: input.label(),
                 labels: input.values.clone(),
-                written: input.values.clone(),
+                written: input.written.clone(),
                 bands: None,
             })
             .collect(),
@@ -196,7 +196,7 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
             }
             None => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
         };
-        let title = grid.settings(multiple)[2..].join(", ");
+        let title = grid.written_settings(multiple)[2..].join(", ");
         Heat::panels(&frame, patch).into_iter().map(move |panel| Panel { title: title.clone(), ..panel })
     });
     let more = if multiples > MOST_MULTIPLES {

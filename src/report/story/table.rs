@@ -24,7 +24,7 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
         .decimal("value", cells().map(|(.., entry)| entry.value));
     let reading = |(table, cell, entry): (&Tabulation, usize, &Entry)| {
         Some((
-            table.frame.cell_name(&table.name, cell),
+            table.frame.cell_title(&table.name, cell),
             Reading { estimate: Estimate::exactly(entry.value?), is_event: entry.is_chance && !table.is_difference },
         ))
     };
@@ -114,8 +114,9 @@ fn finding(table: &Tabulation) -> String {
     let Some(ends) = extremes(table, 0).filter(|_| table.kinds == 1) else {
         return format!("It has {}.", names::counted(table.cells.len(), "cell"));
     };
-    let [low, high] = ends
-        .map(|(cell, _)| format!("{} at {}", shown(table, &table.cells[cell]), table.frame.labels(cell).join(", ")));
+    let [low, high] = ends.map(|(cell, _)| {
+        format!("{} at {}", shown(table, &table.cells[cell]), table.frame.written_labels(cell).join(", "))
+    });
     let unit = if table.is_difference && table.cells[0].is_chance { ", in percentage points," } else { "" };
     format!("It runs{unit} from {low} to {high}.")
 }
@@ -135,7 +136,7 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
         let detail = if entry.text == text { String::new() } else { entry.text.clone() };
         let tip = format!(
             "{}: {} {}",
-            table.frame.cell_name(&table.name, cell),
+            table.frame.cell_title(&table.name, cell),
             entry.text,
             entry.value.map_or(String::new(), |value| format!("= {}", value as f32))
         );

@@ -22,7 +22,7 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
     let results: Vec<(&Target, Reading)> =
         targets.iter().filter_map(|target| Some((target, (&outcome.measure(&target.metric).ok()?).into()))).collect();
     let (values, gives) = (
-        grid.settings(point).join(" and "),
+        grid.written_settings(point).join(" and "),
         names::list(results.iter().map(|(target, it)| format!("{} {}", target.metric, it.text()))),
     );
     let nearest: Vec<&Candidate> = if *is_reached { Vec::new() } else { nearest(tuning) };
@@ -144,7 +144,7 @@ fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> Grid {
             .inputs
             .iter()
             .zip(tuning.grid.places(candidate.point))
-            .map(|(input, place)| input.values[place].clone());
+            .map(|(input, place)| input.written[place].clone());
         values
             .chain(candidate.metrics.iter().map(|metric| Reading::from(metric).text()))
             .chain([standing(tuning, candidate).to_owned()])
@@ -190,7 +190,7 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
         let mut near: Vec<&Candidate> = tuning.candidates.iter().collect();
         near.sort_by(|a, b| a.miss(&tuning.targets).total_cmp(&b.miss(&tuning.targets)));
         let bar = |it: &Candidate| {
-            let values = grid.inputs.iter().zip(grid.places(it.point)).map(|(input, place)| &input.values[place]);
+            let values = grid.inputs.iter().zip(grid.places(it.point)).map(|(input, place)| &input.written[place]);
             super::bar(
                 names::list(values),
                 reading(it),

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::dice::{Bounds, Dice, Operator};
 use crate::rules::syntax::{Form, Node};
-use crate::rules::{Expr, Kind, Type};
+use crate::rules::{Expr, Kind, TableAxis, Type};
 use crate::source::{Diagnostic, Result, Span, limits, names};
 use crate::table::ratio;
 
@@ -43,6 +43,15 @@ pub(super) const NAMES: [&str; USES.len()] = {
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &Span, values: &[Node], hint: Option<Type>, span: &Span) -> Result<Expr> {
+        // A rule of the designer's may have one of these names, and then keeps it.
+        let is_own = self.rule_names().any(|rule| rule == name.text());
+        match (name.text(), values) {
+            (end @ ("first" | "last"), [value]) if !is_own && let Some(choice) = self.named_choice(value) => {
+                return Ok(self.end_label(end, choice, span));
+            }
+            ("guess", [value]) if !is_own => return self.guess(value, hint, span),
+            _ => {}
+        }
         let Some((_, usage)) = USES.iter().find(|(known, _)| *known == name.text()) else {
             return self.call_rule(name, values, span);
         };
@@ -110,7 +119,7 @@ impl Checker<'_> {
             }
             ("draw", [deck]) => {
                 let deck = self.deck_named(deck)?;
-                self.make(Kind::Draw(deck), self.program.key_types[self.program.decks[deck].table][0], span)
+                self.drawn_card(deck, span)
             }
             ("shuffle", [deck]) => self.make(Kind::Shuffle(self.deck_named(deck)?), Type::Nothing, span),
             ("starting", [variable]) => match self.check(variable, None)? {
@@ -243,6 +252,21 @@ impl Checker<'_> {
         self.total(span, |checker, add| {
             Ok(checker.repeated(size, add(checker, passes(checker, checker.rolled(one))), span))
         })
+    }
+
+    /// A deck gives a row of its table, which may not list the labels in the order of their choice.
+    fn drawn_card(&self, deck: usize, span: &Span) -> Expr {
+        let table = self.program.decks[deck].table;
+        let ty = self.program.key_types[table][0];
+        let row = self.make(Kind::Draw(deck), ty, span);
+        let Some(places) = self.program.label_places.get(&TableAxis { table, axis: 0 }) else { return row };
+        let mut labels = vec![0; self.program.tables[table].cells.len()];
+        for (label, place) in (0..).zip(places) {
+            if let Some(place) = place {
+                labels[*place] = label;
+            }
+        }
+        self.make(Kind::Lookup(labels, Box::new(row)), ty, span)
     }
 
     fn deck_named(&self, node: &Node) -> Result<usize> {

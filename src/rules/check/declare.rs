@@ -4,7 +4,7 @@ use super::{Checker, Scope, builtin, distinct};
 use crate::dice::Bounds;
 use crate::rules::syntax::{Node, RuleText, VariableText};
 use crate::rules::{Deck, Expr, NOT_STATS, Owner, Rule, Type, Variable};
-use crate::source::{Diagnostic, Result, Span, names};
+use crate::source::{Diagnostic, Mistakes, Result, Span, names};
 
 /// What a metric means by these cannot be changed.
 const NOT_TALLIES: [&str; 2] = ["out", "wins"];
@@ -18,15 +18,24 @@ impl Checker<'_> {
         // Those with a stated kind come first, so that any default can use them.
         let (stated, inferred): (Vec<_>, Vec<_>) = file.variables.iter().partition(|text| text.kind.is_some());
         stated.iter().chain(&inferred).try_for_each(|text| self.variable(text))?;
-        stated.iter().enumerate().try_for_each(|(at, text)| self.stated_start(at, text))?;
-        for node in &file.out {
-            let condition = self.settled(node, Owner::Figure, Some(Type::Flag))?;
-            self.program.out.push(condition);
+        let mut mistakes = Mistakes::default();
+        for (at, text) in stated.iter().enumerate() {
+            mistakes.keep(self.stated_start(at, text));
         }
-        file.rules.iter().try_for_each(|rule| self.rule(&rule.name).map(drop))?;
-        self.program.setup = file.setup.iter().map(|node| self.top_step(node)).collect::<Result<_>>()?;
-        self.program.round = file.round.as_ref().map(|node| self.top_step(node)).transpose()?;
-        self.declare_intent()
+        for node in &file.out {
+            let condition = self.settled(node, Owner::Figure, Some(Type::Flag));
+            self.program.out.extend(mistakes.keep(condition));
+        }
+        for rule in &file.rules {
+            mistakes.keep(self.rule(&rule.name));
+        }
+        for node in &file.setup {
+            let step = self.top_step(node);
+            self.program.setup.extend(mistakes.keep(step));
+        }
+        self.program.round = file.round.as_ref().and_then(|node| mistakes.keep(self.top_step(node)));
+        mistakes.keep(self.declare_intent());
+        mistakes.finish()
     }
 
     fn check_names(&self) -> Result<()> {
@@ -50,7 +59,7 @@ impl Checker<'_> {
     }
 
     fn top_step(&mut self, node: &Node) -> Result<Expr> {
-        let step = self.check(node, Some(Type::Nothing))?;
+        let step = self.in_scope(Scope::default(), |checker| checker.check(node, Some(Type::Nothing)))?;
         self.bounded(step)
     }
 
@@ -129,30 +138,38 @@ impl Checker<'_> {
         self.bounded(value)
     }
 
+    /// Those of the file, or for a question those of the game that it is about.
+    pub(super) fn rule_names(&self) -> impl Iterator<Item = &str> {
+        let own = self.file.rules.iter().map(|rule| rule.name.text());
+        let checked = self.program.rules.iter().filter(|_| self.file.rules.is_empty());
+        own.chain(checked.map(|rule| rule.name.as_str()))
+    }
+
     /// The rule with this name, which is checked when it is first needed.
     pub(super) fn rule(&mut self, name: &Span) -> Result<usize> {
         if let Some(checked) = self.program.rules.iter().position(|rule| rule.name == name.text()) {
             return Ok(checked);
         }
         let Some(text) = self.file.rules.iter().find(|rule| rule.name.text() == name.text()) else {
-            let own = self.file.rules.iter().map(|rule| rule.name.text());
-            let checked =
-                self.program.rules.iter().filter(|_| self.file.rules.is_empty()).map(|rule| rule.name.as_str());
-            let error = names::unknown("rule", name.text(), own.chain(checked).chain(builtin::NAMES)).at(name);
+            let error = names::unknown("rule", name.text(), self.rule_names().chain(builtin::NAMES)).at(name);
             return Err(if self.program.table(name.text()).is_some() {
                 error.hint("a table is read with `[ ]`")
             } else {
                 error
             });
         };
+        if let Some(error) = self.failed.get(name.text()) {
+            return Err(error.clone());
+        }
         if let Some(start) = self.calling.iter().position(|caller| caller == name.text()) {
             let circle = format!("the circle is {} → {}", self.calling[start..].join(" → "), name.text());
             let error = Diagnostic::new(format!("the rule `{}` ends up using itself", name.text())).at(name);
             return Err(error.hint("repeat the steps with `while` instead").note(circle));
         }
         self.calling.push(name.text().to_owned());
-        let rule = self.in_scope(Scope::default(), |checker| checker.rule_body(text))?;
+        let rule = self.in_scope(Scope::default(), |checker| checker.rule_body(text));
         self.calling.pop();
+        let rule = rule.inspect_err(|error| _ = self.failed.insert(name.text().to_owned(), error.clone()))?;
         self.program.rules.push(rule);
         Ok(self.program.rules.len() - 1)
     }

@@ -67,10 +67,13 @@ impl Checker<'_> {
             }
             Form::As(value, choice) => self.convert(value, choice, span),
             Form::Else(value, otherwise) => {
-                let value = self.check(value, None)?;
+                let value = self.infer(value, hint.filter(|ty| matches!(ty, Type::Choice(_))))?;
+                if let Type::Choice(choice) = value.ty {
+                    return self.label_or_else(value, choice, otherwise, span);
+                }
                 if !matches!(value.ty, Type::Figure | Type::Side) {
                     let error =
-                        Diagnostic::new("`else` goes after an `if { ... }`, or after a figure that may be nobody");
+                        Diagnostic::new("`else` goes after an `if { ... }`, a figure that may be nobody, or a label");
                     return Err(error.at(&value.span).hint(format!("this is {}", self.program.describe(value.ty))));
                 }
                 let (ty, otherwise) = (value.ty, self.check(otherwise, Some(value.ty))?);
@@ -142,9 +145,8 @@ impl Checker<'_> {
         let (value, to) = (self.comparable(node, None)?, self.choice(name)?);
         let Type::Choice(from) = value.ty else { return Err(self.mismatch(&value, Type::Choice(to))) };
         let (from, target) = (&self.program.choices[from], &self.program.choices[to]);
-        let place = |at: usize| {
-            target.find_even_retired(from.label(at)).ok_or_else(|| target.refuse(name.text(), from.label(at)))
-        };
+        let place =
+            |at: usize| self.label_number(to, from.label(at)).ok_or_else(|| target.refuse(name.text(), from.label(at)));
         let places =
             (0..from.size()).map(|at| Ok(place(at).map_err(|error| error.at(span))? as i64)).collect::<Result<_>>()?;
         Ok(self.make(Kind::Lookup(places, Box::new(value)), Type::Choice(to), span))
@@ -152,22 +154,38 @@ impl Checker<'_> {
 
     /// Dice become their result.
     pub(super) fn rolled(&self, value: Expr) -> Expr {
+        let value = self.without_words(value);
         let span = value.span.clone();
         if value.ty == Type::Dice { self.make(Kind::Roll(Box::new(value)), Type::Number, &span) } else { value }
     }
 
+    /// A cell that may hold a word becomes its dice or its number.
+    fn without_words(&self, value: Expr) -> Expr {
+        let span = value.span.clone();
+        match self.base_of(value.ty) {
+            Some(base @ (Type::Dice | Type::Number)) => self.make(Kind::Plain(Box::new(value)), base, &span),
+            _ => value,
+        }
+    }
+
     /// A code with marks becomes the code alone.
     pub(super) fn as_code(&self, value: Expr) -> Expr {
-        let (Type::Compound(compound), span) = (value.ty, value.span.clone()) else { return value };
-        match self.program.compounds[compound].code {
-            Some(choice) => self.make(Kind::Part(Box::new(value), 0), Type::Choice(choice), &span),
-            None => value,
+        let span = value.span.clone();
+        match self.base_of(value.ty) {
+            Some(code @ Type::Choice(_)) => self.make(Kind::Part(Box::new(value), 0), code, &span),
+            _ => value,
         }
+    }
+
+    fn base_of(&self, ty: Type) -> Option<Type> {
+        let Type::Compound(compound) = ty else { return None };
+        self.program.compounds[compound].base
     }
 
     pub(super) fn coerce(&self, value: Expr, wanted: Type) -> Result<Expr> {
         let value = match wanted {
             Type::Number => self.rolled(value),
+            Type::Dice => self.without_words(value),
             Type::Choice(_) => self.as_code(value),
             _ => value,
         };

@@ -4,22 +4,23 @@ use super::{Checker, Scope};
 use crate::dice::Bounds;
 use crate::rules::syntax::{AxisText, Node, OrderText, ViewText};
 use crate::rules::{Expr, Order, Type, View};
-use crate::source::{Diagnostic, Result, Span, limits, names};
+use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
 use crate::table::{Axis, Frame};
 
 impl Checker<'_> {
     pub(super) fn declare_intent(&mut self) -> Result<()> {
+        let mut mistakes = Mistakes::default();
         for text in &self.file.orders {
             for table in &text.tables {
-                let order = self.order(text, table)?;
-                self.program.orders.push(order);
+                let order = self.order(text, table);
+                self.program.orders.extend(mistakes.keep(order));
             }
         }
         for text in &self.file.views {
-            let view = self.in_scope(Scope::default(), |checker| checker.view(text))?;
-            self.program.views.push(view);
+            let view = self.in_scope(Scope::default(), |checker| checker.view(text));
+            self.program.views.extend(mistakes.keep(view));
         }
-        Ok(())
+        mistakes.finish()
     }
 
     fn order(&self, text: &OrderText, name: &Span) -> Result<Order> {
@@ -30,16 +31,19 @@ impl Checker<'_> {
         let axis = axis.ok_or_else(|| names::unknown(&kind, text.axis.text(), known()).at(&text.axis))?;
         let all = &axes[axis].labels;
         let mut labels: Vec<usize> = if text.labels.is_empty() { (0..all.len()).collect() } else { Vec::new() };
+        let is_of_the_choice = |label: &str| match self.program.key_types[table].get(axis) {
+            Some(Type::Choice(choice)) => self.label_number(*choice, label).is_some(),
+            _ => false,
+        };
         for label in &text.labels {
-            let is_retired = matches!(self.program.key_types[table].get(axis), Some(Type::Choice(choice))
-                if self.program.choices[*choice].find_even_retired(label.text()).is_some());
             match names::position(all, label.text()) {
                 Some(at) => labels.push(at),
-                None if is_retired => {}
-                None => return Err(names::unknown("label", label.text(), all).at(label)),
+                None if is_of_the_choice(label.text()) => {}
+                None => return Err(names::unknown("label", label.text(), &axes[axis].written).at(label)),
             }
         }
-        Ok(Order { table, axis, labels, rises: text.rises })
+        let is_partial = labels.len() < text.labels.len();
+        Ok(Order { table, axis, labels, rises: text.rises, is_partial })
     }
 
     fn view(&mut self, text: &ViewText) -> Result<View> {
@@ -72,8 +76,12 @@ impl Checker<'_> {
             }
         };
         let bands = (ty == Type::Number).then(|| values.iter().copied().map(Bounds::only).collect());
+        let written = match ty {
+            Type::Choice(choice) => self.program.choices[choice].written().to_vec(),
+            _ => labels.clone(),
+        };
         let local = self.name_local(&axis.name, (ty, bounds), false);
-        Ok((Axis { name: axis.name.text().to_owned(), written: labels.clone(), labels, bands }, (local, values)))
+        Ok((Axis { name: axis.name.text().to_owned(), labels, written, bands }, (local, values)))
     }
 
     /// An expression whose distribution is wanted.

@@ -4,12 +4,15 @@ mod builtin;
 mod declare;
 mod expression;
 mod intent;
+mod label;
 mod name;
 mod query;
 mod statement;
 mod tables;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use super::syntax::{File, TypeText};
 use super::{Effects, Expr, Kind, Owner, Program, Type, parse};
@@ -30,9 +33,19 @@ pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) ->
     let source = files.text(location)?;
     let text = Span::new(&source, 0..source.text.len());
     let file = parse::file(&text)?;
-    let mut checker = Checker::new(&file, tables::load(&file, files, location, replacements)?);
-    checker.declare_all()?;
-    Ok(checker.program)
+    let tables::Tables { mut program, takes_any_label } = tables::load(&file, files, location, replacements)?;
+    // Labels are numbered before the check, so one that finds absent labels has to be made again with them.
+    loop {
+        let mut checker = Checker { takes_any_label: &takes_any_label, ..Checker::new(&file, program.clone()) };
+        let checked = checker.declare_all();
+        let absent = checker.absent_labels.take();
+        if absent.is_empty() {
+            return checked.map(|()| checker.program);
+        }
+        for (choice, labels) in absent {
+            program.choices[choice] = program.choices[choice].with_absent(&labels);
+        }
+    }
 }
 
 /// Checks an expression that stands alone, as `odds` is given one. The program gains its locals.
@@ -52,7 +65,13 @@ struct Checker<'a> {
     scope: Scope,
     /// The rules whose check has begun and not ended.
     calling: Vec<String>,
+    /// The rules whose check has failed, so that none is checked twice.
+    failed: FxHashMap<String, Diagnostic>,
     depth: usize,
+    /// For each choice, whether the rules may name any label of it.
+    takes_any_label: &'a [bool],
+    /// The labels of those choices that the rules name, and that are not known yet.
+    absent_labels: RefCell<FxHashMap<usize, Vec<String>>>,
 }
 
 /// What can be named in one rule.
@@ -78,7 +97,16 @@ struct Local {
 impl<'a> Checker<'a> {
     fn new(file: &'a File, mut program: Program) -> Self {
         program.reassigned.resize(program.reassigned.len().max(OWN + 1), false);
-        Self { file, program, scope: Scope::default(), calling: Vec::new(), depth: 0 }
+        Self {
+            file,
+            program,
+            scope: Scope::default(),
+            calling: Vec::new(),
+            failed: FxHashMap::default(),
+            depth: 0,
+            takes_any_label: &[],
+            absent_labels: RefCell::default(),
+        }
     }
 
     fn make(&self, kind: Kind, ty: Type, span: &Span) -> Expr {

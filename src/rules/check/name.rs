@@ -16,7 +16,7 @@ impl Checker<'_> {
         }
         match (self.named_value(name), hint) {
             (Some(value), Some(Type::Choice(_))) if self.as_code(value.clone()).ty != hint.unwrap_or(value.ty) => {
-                self.label(name, hint).or(Ok(value))
+                Ok(self.known_label(name, hint).unwrap_or(value))
             }
             (Some(value), _) => Ok(value),
             (None, _) => self.label(name, hint),
@@ -42,31 +42,14 @@ impl Checker<'_> {
         matches!(&node.form, Form::Name { name, quoted } if *quoted || self.named_value(name).is_none())
     }
 
-    pub(super) fn label(&self, name: &Span, hint: Option<Type>) -> Result<Expr> {
-        let (text, choices) = (name.text(), &self.program.choices);
-        let found =
-            |at: usize| Some(self.constant(choices[at].find_even_retired(text)? as i64, Type::Choice(at), name));
-        if let Some(Type::Choice(at)) = hint {
-            let refusal = || choices[at].refuse(choices[at].name(), text).at(name);
-            let visible = || choices[at].labels().iter().map(String::as_str).chain(self.visible_names());
-            return found(at).ok_or_else(|| refusal().suggest(text, visible()));
-        }
-        let owners: Vec<usize> = (0..choices.len()).filter(|at| found(*at).is_some()).collect();
-        if let [first, _, ..] = owners[..] {
-            let error = Diagnostic::new(format!("more than one choice has the label `{text}`")).at(name);
-            return Err(error.hint(format!("say which, as in `{}.{text}`", choices[first].name())));
-        }
-        owners.first().and_then(|only| found(*only)).ok_or_else(|| self.unknown_name(name))
-    }
-
-    fn visible_names(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn visible_names(&self) -> impl Iterator<Item = &str> {
         let variables = self.program.variables.iter();
         let shared =
             variables.filter(|variable| variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own);
         self.scope.locals.iter().map(|local| local.name.text()).chain(shared.map(|variable| variable.name.as_str()))
     }
 
-    fn unknown_name(&self, name: &Span) -> Diagnostic {
+    pub(super) fn unknown_name(&self, name: &Span) -> Diagnostic {
         let text = name.text();
         let error = Diagnostic::new(format!("nothing here is called `{text}`")).at(name);
         if self.program.variable(Owner::Figure, text).is_some()
@@ -125,8 +108,8 @@ impl Checker<'_> {
             }
             Type::Compound(compound) => {
                 let compound = &self.program.compounds[compound];
-                let part = among("part", &compound.fields)? + usize::from(compound.code.is_some());
-                (Kind::Part(Box::new(owner), part), if compound.code.is_some() { Type::Flag } else { Type::Number })
+                let part = among("part", &compound.fields)? + usize::from(compound.base.is_some());
+                (Kind::Part(Box::new(owner), part), if compound.base.is_some() { Type::Flag } else { Type::Number })
             }
             ty => {
                 let error = Diagnostic::new(format!("{} has no `{}`", self.program.describe(ty), name.text()));

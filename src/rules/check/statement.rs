@@ -4,7 +4,7 @@ use super::Checker;
 use crate::dice::{Bounds, Operator};
 use crate::rules::syntax::{Form, Node, TypeText};
 use crate::rules::{Expr, Kind, Owner, Piece, Type, parse};
-use crate::source::{Diagnostic, Result, Span, names};
+use crate::source::{Diagnostic, Mistakes, Result, Span, names};
 
 impl Checker<'_> {
     pub(super) fn step(&mut self, node: &Node, hint: Option<Type>) -> Result<Expr> {
@@ -50,9 +50,27 @@ impl Checker<'_> {
     fn block(&mut self, nodes: &[Node], hint: Option<Type>, span: &Span) -> Result<Expr> {
         let Some((last, first)) = nodes.split_last() else { return Ok(self.nothing(span)) };
         let outer = self.scope.locals.len();
-        let mut steps: Vec<_> =
-            first.iter().map(|node| self.check(node, Some(Type::Nothing))).collect::<Result<_>>()?;
-        steps.push(if hint == Some(Type::Nothing) { self.check(last, hint)? } else { self.infer(last, hint)? });
+        let mut mistakes = Mistakes::default();
+        let mut steps = Vec::new();
+        for (at, node) in nodes.iter().enumerate() {
+            let gives_value = at == first.len() && hint != Some(Type::Nothing);
+            let locals = self.scope.locals.len();
+            let in_loop = self.scope.in_loop;
+            let gives = self.scope.gives;
+            let step = if gives_value { self.infer(node, hint) } else { self.check(node, Some(Type::Nothing)) };
+            if let Some(step) = mistakes.keep(step) {
+                steps.push(step);
+                continue;
+            }
+            // Without the value that a `let` names, the steps after it would only seem wrong.
+            if matches!(node.form, Form::Let(..)) || mistakes.is_full() {
+                break;
+            }
+            self.scope.locals.truncate(locals);
+            self.scope.in_loop = in_loop;
+            self.scope.gives = gives;
+        }
+        mistakes.finish()?;
         for local in self.scope.locals.split_off(outer).iter().filter(|local| !local.is_used.get()) {
             self.program.warnings.push(self.never_used(&local.name));
         }

@@ -54,7 +54,9 @@ impl Parser {
     fn choice(&mut self) -> Result<ChoiceText> {
         let name = self.name()?;
         if self.eat("from") {
-            return Ok(ChoiceText { name, labels: Vec::new(), from: Some(self.name()?) });
+            let from = Some(self.name()?);
+            let labels = if self.eat("usually") { self.several(Self::label)? } else { Vec::new() };
+            return Ok(ChoiceText { name, labels, from });
         }
         self.expect("=")?;
         Ok(ChoiceText { name, labels: self.several(Self::label)?, from: None })
@@ -105,8 +107,26 @@ impl Parser {
                 }
                 Ok(CellText::Marked(choice, marks))
             }
+            TypeText::Named(kind) if self.sees("or") => {
+                let mut words = Vec::new();
+                while self.eat("or") {
+                    words.push(self.word()?);
+                }
+                Ok(CellText::OrWords(kind, words))
+            }
             kind => Ok(CellText::Plain(kind)),
         }
+    }
+
+    /// `kill`, `kill ["killed"]` or `0 ["none", "-"]`.
+    fn word(&mut self) -> Result<WordText> {
+        if self.peek().class == Class::Number || self.sees("-") {
+            let meaning = WordMeaning::Number(self.signed()?);
+            return Ok(WordText { meaning, spellings: self.list("[", Self::label)? });
+        }
+        let meaning = WordMeaning::Named(self.label()?);
+        let spellings = if self.sees("[") { self.list("[", Self::label)? } else { Vec::new() };
+        Ok(WordText { meaning, spellings })
     }
 
     pub(super) fn type_text(&mut self) -> Result<TypeText> {

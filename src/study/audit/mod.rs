@@ -1,6 +1,7 @@
 //! Which cells are odd, out of reach or decisive.
 
 mod effect;
+mod inferred;
 mod order;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ pub use order::{Oddity, OddityKind};
 use super::{Effort, Progress};
 use crate::fight::Fight;
 use crate::outcome::{Method, MetricName};
+use crate::rules::Order;
 use crate::scenario::Scenario;
 use crate::source::Result;
 use crate::table::Table;
@@ -32,6 +34,8 @@ pub struct Subject {
 pub struct Audited {
     pub table: Arc<Table>,
     pub oddities: Vec<Oddity>,
+    /// The orders that were taken from the table itself.
+    pub inferred: Vec<Order>,
     /// For each cell. Reads are the mean over those scenarios, and the effect is the largest in any.
     pub weights: Vec<Weight>,
     scenarios: usize,
@@ -55,12 +59,13 @@ pub fn audit(
         for (at, (table, weights)) in fight.rules.tables.iter().zip(weights).enumerate() {
             match audit.tables.iter_mut().find(|known| is_same(&known.table, table)) {
                 Some(known) => known.absorb(weights),
-                None => audit.tables.push(Audited {
-                    table: Arc::clone(table),
-                    oddities: order::oddities(&fight.rules, at),
-                    weights,
-                    scenarios: 1,
-                }),
+                None => {
+                    let program = &fight.rules.program;
+                    let inferred = inferred::orders(program, at);
+                    let declared = program.orders.iter().filter(|order| order.table == at);
+                    let oddities = order::oddities(table, declared.chain(&inferred));
+                    audit.tables.push(Audited { table: Arc::clone(table), oddities, inferred, weights, scenarios: 1 });
+                }
             }
         }
     }

@@ -1,6 +1,8 @@
 //! Cells that break the order that the rules declare.
 
-use crate::scenario::Rules;
+use rustc_hash::FxHashSet;
+
+use crate::rules::Order;
 use crate::table::{CellKind, Mark, Table, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,16 +19,21 @@ pub struct Oddity {
     pub message: String,
 }
 
-pub fn oddities(rules: &Rules, number: usize) -> Vec<Oddity> {
-    let (table, mut found) = (&rules.tables[number], Vec::new());
-    for order in rules.program.orders.iter().filter(|order| order.table == number) {
+/// Two cells that several orders set side by side are held to the first.
+pub fn oddities<'a>(table: &Table, orders: impl Iterator<Item = &'a Order>) -> Vec<Oddity> {
+    let mut found = Vec::new();
+    let mut compared = FxHashSet::default();
+    for order in orders {
         for cell in 0..table.cells.len() {
             let mut keys = table.frame.keys(cell);
             let Some(pair) = order.labels.windows(2).find(|pair| pair[0] == keys[order.axis]) else { continue };
             keys[order.axis] = pair[1];
             let (cells, axis) = ([cell, table.frame.cell(&keys)], &table.frame.axes[order.axis].name);
-            let [before, after] = cells.map(|cell| format!("{} is `{}`", table.cell_name(cell), table.text(cell)));
-            let ranks = cells.map(|cell| table.kind(cell).rank(&table.cells[cell].value));
+            if !compared.insert((cells[0].min(cells[1]), cells[0].max(cells[1]))) {
+                continue;
+            }
+            let [before, after] = cells.map(|cell| format!("{} is `{}`", table.cell_title(cell), table.text(cell)));
+            let ranks = cells.map(|cell| table.rank(cell));
             if let [Some(old), Some(new)] = ranks
                 && (if order.rises { old - new } else { new - old }) > 1e-12
             {

@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, Item, TableLike};
 use super::distance::look_up;
 use crate::fight::{Fight, Style};
 use crate::scenario::{Assignment, Scenario};
-use crate::source::{Diagnostic, Location, Result, names};
+use crate::source::{Diagnostic, Location, Result, Span, names};
 use crate::study::edits::text_of;
 use crate::table::{SheetRef, Table};
 
@@ -137,7 +137,7 @@ impl Copies<'_> {
     fn rules(&mut self, fight: &Fight) -> Result<String> {
         let Location::Disk(path) = &fight.rules.location else { return Ok(fight.rules.name()) };
         let mut text = self.scenario.files.text(&fight.rules.location)?.text.clone();
-        for file in &fight.rules.program.files {
+        for file in fight.rules.program.files.iter().map(Span::text) {
             let sheet = SheetRef::new(&fight.rules.location, file);
             if !sheet.location.path().is_file() {
                 continue;

@@ -4,7 +4,7 @@ use super::labels::Lines;
 use super::locate::Place;
 use super::suffix::{self, Dropped};
 use super::{Arrangement, Attempt, Found, Stage};
-use crate::source::{Diagnostic, Mistakes, Result, limits};
+use crate::source::{Diagnostic, ErrorKind, Mistakes, Result, limits};
 use crate::table::sheet::Entry;
 use crate::table::{Axis, Cell, Frame};
 
@@ -40,7 +40,8 @@ impl<'a> Arrangement<'a> {
         for error in errors.into_iter().chain(self.mixed_units(&dropped)) {
             mistakes.add(error);
         }
-        mistakes.finish().map_err(|error| stage.failure(error))?;
+        let kind = if stage == Stage::Cells { ErrorKind::Cell } else { ErrorKind::Other };
+        mistakes.finish().map_err(|error| stage.failure(error.of_kind(kind)))?;
         let mut frame = frame.ok_or_else(|| stage.failure(self.not_found()))?;
 
         let mut ordered = vec![None; frame.size()];

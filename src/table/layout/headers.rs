@@ -83,7 +83,7 @@ impl<'a> Arrangement<'a> {
             let is_wanted = |(axis, label): (&usize, &&Entry)| match &self.axis(*axis).keys {
                 _ if self.axis(*axis).recognises(label) => true,
                 Keys::Labels(choice) => {
-                    choice.find_even_retired(&label.text).is_some()
+                    choice.find_even_absent(&label.text).is_some()
                         || (holds_cells() && (label.flaw.is_some() || number::is_date(&label.text)))
                 }
                 // A word among numbers heads something else, such as the levels of another class.

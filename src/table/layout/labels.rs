@@ -199,7 +199,7 @@ fn as_written(labels: &[String], entries: &[&Entry], places: &[usize]) -> Vec<St
 }
 
 fn stranger(choice: &Choice, label: &str, word: &str) -> Diagnostic {
-    if choice.find_even_retired(label).is_some() {
+    if choice.find_even_absent(label).is_some() {
         let error = Diagnostic::new(format!("{} lack `{label}`, which this table has", choice.origin()));
         return error.hint(format!("add it there, or remove this {word}"));
     }

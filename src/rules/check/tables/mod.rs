@@ -1,0 +1,207 @@
+//! Loading the tables, and the choices that they define.
+
+mod agreement;
+mod cells;
+mod choices;
+
+use std::sync::Arc;
+
+use super::{Replacement, distinct};
+use crate::rules::syntax::{AxisText, CellText, File, TableText, TypeText};
+use crate::rules::{Program, TableAxis, Type};
+use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Span, limits, names};
+use crate::table::{AxisShape, Choice, Keys, Shape, SheetRef, Table};
+
+/// A program that has its choices and tables, and nothing else yet.
+pub(super) struct Tables {
+    pub program: Program,
+    /// For each choice, whether a replacement has left its rules without a list of the labels that they may name.
+    pub takes_any_label: Vec<bool>,
+}
+
+pub(super) fn load(file: &File, files: &Files, location: &Location, replacements: &[Replacement]) -> Result<Tables> {
+    distinct("choice", file.choices.iter().map(|choice| &choice.name))?;
+    let table_names = || file.tables.iter().map(|table| &table.name);
+    distinct("table or view", table_names().chain(file.views.iter().map(|view| &view.name)))?;
+    let mut mistakes = Mistakes::default();
+    for new in replacements {
+        let known = || table_names().map(Span::text);
+        if names::position(known(), &new.table).is_none() {
+            mistakes.add(names::unknown("table", &new.table, known()).at(&new.span));
+        }
+    }
+    let mut loader = Loader {
+        file,
+        files,
+        location,
+        replacements,
+        choices: vec![None; file.choices.len()],
+        tables: vec![None; file.tables.len()],
+        waiting: Vec::new(),
+        program: Program::default(),
+    };
+    for table in 0..file.tables.len() {
+        mistakes.keep(loader.table(table));
+    }
+    for choice in &file.choices {
+        mistakes.keep(loader.choice(&choice.name));
+    }
+    mistakes.finish()?;
+    loader.finish()
+}
+
+#[derive(Clone)]
+struct Loaded {
+    table: Arc<Table>,
+    shape: Shape,
+    key_types: Vec<Type>,
+    cell_types: Vec<Type>,
+}
+
+struct Loader<'a> {
+    file: &'a File,
+    files: &'a Files,
+    location: &'a Location,
+    replacements: &'a [Replacement],
+    choices: Vec<Option<Choice>>,
+    tables: Vec<Option<Result<Loaded>>>,
+    /// The tables that wait for a choice from another.
+    waiting: Vec<usize>,
+    program: Program,
+}
+
+/// An axis as the rules declare it.
+struct DeclaredAxis {
+    shape: AxisShape,
+    ty: Type,
+    /// Whether the table may have other labels than those of `shape`.
+    is_open: bool,
+}
+
+impl Loader<'_> {
+    fn table(&mut self, at: usize) -> Result<()> {
+        let text = &self.file.tables[at];
+        if let Some(loaded) = &self.tables[at] {
+            return loaded.as_ref().map(drop).map_err(Diagnostic::clone);
+        }
+        if self.waiting.contains(&at) {
+            let error = Diagnostic::new("this table needs a choice that cannot be known until it has been read");
+            return Err(error.at(&text.name).hint("list the labels of one of its choices in the rules"));
+        }
+        limits::NESTING.check(self.waiting.len() + 1).map_err(|error| error.at(&text.name))?;
+        self.waiting.push(at);
+        let loaded = self.load_table(text);
+        self.waiting.pop();
+        self.tables[at] = Some(loaded.clone());
+        loaded.map(drop)
+    }
+
+    fn load_table(&mut self, text: &TableText) -> Result<Loaded> {
+        let axes = Mistakes::collect(text.axes.iter().map(|axis| self.axis(axis, &text.name)))?;
+        let (kinds, cell_types) = self.cells(text)?;
+        let mut shape = Shape {
+            name: text.name.text().to_owned(),
+            axes: axes.iter().map(|axis| axis.shape.clone()).chain(named_columns(text)).collect(),
+            kinds,
+        };
+        let table = self.read(text, &shape, &axes)?;
+        for (at, axis) in axes.iter().enumerate() {
+            if let Type::Choice(choice) = axis.ty
+                && self.file.choices[choice].from.is_some()
+            {
+                self.take_labels(choice, &table, at);
+                shape.axes[at] = opened(&axis.shape);
+            }
+        }
+        let key_types = axes.iter().map(|axis| axis.ty).collect();
+        Ok(Loaded { table: Arc::new(table), shape, key_types, cell_types })
+    }
+
+    fn replacement(&self, table: &str) -> Option<&Replacement> {
+        self.replacements.iter().rfind(|new| names::key(&new.table) == names::key(table))
+    }
+
+    /// Reads the table or its replacement: with the labels that are known if it has just those, and else with its own.
+    fn read(&self, text: &TableText, shape: &Shape, axes: &[DeclaredAxis]) -> Result<Table> {
+        let (sheet, span) = match self.replacement(&shape.name) {
+            Some(new) => (new.sheet.clone(), &new.span),
+            None => (SheetRef::new(self.location, text.file.text()), &text.file),
+        };
+        self.files.bytes(&sheet.location).map_err(|error| error.at(span))?;
+        let with_known_labels = Table::read(self.files, &sheet, shape);
+        let fits = with_known_labels.as_ref().is_ok_and(|table| table.warnings.is_empty());
+        if fits || !axes.iter().any(|axis| axis.is_open) {
+            return with_known_labels;
+        }
+        let mut open = shape.clone();
+        for (at, axis) in axes.iter().enumerate().filter(|(_, axis)| axis.is_open) {
+            open.axes[at] = opened(&axis.shape);
+        }
+        let with_own_labels = Table::read(self.files, &sheet, &open);
+        if with_own_labels.is_err() && with_known_labels.is_ok() { with_known_labels } else { with_own_labels }
+    }
+
+    fn axis(&mut self, axis: &AxisText, table: &Span) -> Result<DeclaredAxis> {
+        let shape = |keys| AxisShape { name: axis.name.text().to_owned(), keys };
+        let of_bands = |cover| DeclaredAxis { shape: shape(Keys::Bands(cover)), ty: Type::Number, is_open: false };
+        let name = match &axis.kind {
+            TypeText::Range(bounds) => return Ok(of_bands(Some(*bounds))),
+            TypeText::Named(name) if ["number", "band"].contains(&name.text()) => return Ok(of_bands(None)),
+            TypeText::Named(name) => name,
+        };
+        let choice = self.choice_number(name)?;
+        let keys = self.keys_of(choice, table)?;
+        let is_open = matches!(keys, Keys::Labels(_)) && self.is_open(choice);
+        Ok(DeclaredAxis { shape: shape(keys), ty: Type::Choice(choice), is_open })
+    }
+
+    fn finish(self) -> Result<Tables> {
+        let takes_any_label = (0..self.choices.len()).map(|choice| self.takes_any_label(choice)).collect();
+        let choices: Vec<Choice> = (0..self.choices.len()).filter_map(|choice| self.finished_choice(choice)).collect();
+        let mut program = Program { choices, ..self.program };
+        program.files = self.file.tables.iter().map(|table| table.file.clone()).collect();
+        for loaded in self.tables.into_iter().flatten().flatten() {
+            program.tables.push(loaded.table);
+            program.shapes.push(loaded.shape);
+            program.key_types.push(loaded.key_types);
+            program.cell_types.push(loaded.cell_types);
+        }
+        for choice in 0..program.choices.len() {
+            for on in program.axes_of(choice).collect::<Vec<_>>() {
+                place_labels(&mut program, choice, on);
+            }
+        }
+        let warnings = agreement::check(&program)?;
+        program.warnings.extend(warnings);
+        Ok(Tables { program, takes_any_label })
+    }
+}
+
+/// The last axis of a table whose columns have names.
+fn named_columns(text: &TableText) -> Option<AxisShape> {
+    let CellText::Record(fields) = &text.cells else { return None };
+    let labels = fields.iter().map(|(name, _)| name.text().to_owned()).collect();
+    let keys = Keys::Labels(Choice::new(AxisShape::FIELDS, labels, "the rules".to_owned()));
+    Some(AxisShape { name: AxisShape::FIELDS.to_owned(), keys })
+}
+
+/// The axis with its labels as no more than hints.
+fn opened(axis: &AxisShape) -> AxisShape {
+    let keys = axis.keys.choice().map_or(axis.keys.clone(), |known| Keys::Defining(known.clone()));
+    AxisShape { name: axis.name.clone(), keys }
+}
+
+fn place_labels(program: &mut Program, choice: usize, on: TableAxis) {
+    let choice = &program.choices[choice];
+    let labels = &program.tables[on.table].frame.axes[on.axis].labels;
+    if choice.labels().starts_with(labels) {
+        return;
+    }
+    let mut places = vec![None; choice.labels().len()];
+    for (place, label) in labels.iter().enumerate() {
+        if let Some(label) = choice.find(label) {
+            places[label] = Some(place);
+        }
+    }
+    program.label_places.insert(on, places);
+}

@@ -1,0 +1,158 @@
+//! A built-in scenario, written again to run on a designer's own labels.
+
+use indexmap::IndexMap;
+use toml_edit::{DocumentMut, Item, Value};
+
+use super::relabel::Versions;
+use crate::fight::{Fight, LabelNeed, Style};
+use crate::rules::{Owner, Program, Replacement, TableAxis, Type};
+use crate::scenario::{Assignment, Scenario};
+use crate::source::{Diagnostic, Result, Source, names, printable};
+use crate::study::{Effort, Prefer};
+
+/// Giving one stat a label can show that another needs one. No chain of them is as long as this.
+const MOST_PASSES: usize = 10;
+const TRIALS_TO_TRY: u64 = 2_000;
+/// A longer list of labels would not fit on the line of a stat.
+const MOST_LETTERS_OF_LABELS: usize = 130;
+
+const ABOUT_EXPECTATIONS: &str = "
+# Say what balance you want, and `simulate check` will hold you to it:
+# [[expect]]
+# metric = \"METRIC\"
+# min = 0.45
+# max = 0.55
+";
+
+/// A stat of a unit, or a setting.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Input {
+    unit: Option<String>,
+    variable: usize,
+}
+
+struct Relabeller<'a> {
+    /// The fight on the built-in tables.
+    original: Fight,
+    /// The game with the designer's tables.
+    program: &'a Program,
+    scenario: Scenario,
+    /// For each input, the axes that the fight has been seen to read with it.
+    needed: IndexMap<Input, Vec<TableAxis>>,
+    /// Each new label, with the axis that it was chosen from.
+    labels: IndexMap<Input, (String, TableAxis)>,
+}
+
+pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement]) -> Result<String> {
+    let source = built_in.files.text(&built_in.location)?;
+    let mut document: DocumentMut = source.text.parse().map_err(|error| Diagnostic::new(format!("{error}")))?;
+    document["rules"] = toml_edit::value(rules_file);
+    if replacements.is_empty() {
+        return Ok(document.to_string());
+    }
+    let original = Fight::bind(built_in, Style::FAST)?;
+    let mut scenario = built_in.clone();
+    scenario.replacements = replacements.to_vec();
+    let program = scenario.rules()?.program;
+    let mut relabeller =
+        Relabeller { original, program: &program, scenario, needed: IndexMap::new(), labels: IndexMap::new() };
+    relabeller.relabel()?;
+    for (input, (label, on)) in &relabeller.labels {
+        relabeller.write(&mut document, input, label, *on);
+    }
+    // The ranges that it expects are those of the example tables.
+    document.remove("expect");
+    let metric = relabeller.original.metric_names().next().unwrap_or_default();
+    Ok(document.to_string() + &ABOUT_EXPECTATIONS.replace("METRIC", metric))
+}
+
+impl Relabeller<'_> {
+    fn relabel(&mut self) -> Result<()> {
+        for input in self.given_inputs() {
+            if let Some(on) = self.own_axis(&input) {
+                self.choose(input, on)?;
+            }
+        }
+        for _ in 0..MOST_PASSES {
+            let needs = Fight::label_needs(&self.scenario)?;
+            if needs.is_empty() {
+                break;
+            }
+            for LabelNeed { variable, unit, on } in needs {
+                let input = Input { unit, variable };
+                if let Some(on) = on.or_else(|| self.own_axis(&input)) {
+                    self.needed.entry(input.clone()).or_default().push(on);
+                    self.choose(input, on)?;
+                }
+            }
+        }
+        // A label that only some fights reach is not found before they are played.
+        let effort = Effort { prefer: Prefer::Sample, trials: Some(TRIALS_TO_TRY), ..Effort::default() };
+        effort.answer(&self.scenario, &effort.bind(&self.scenario)?, (0, &[]), &()).map(drop)
+    }
+
+    fn given_inputs(&self) -> Vec<Input> {
+        let settings = self.scenario.settings.iter().filter_map(|input| {
+            Some(Input { unit: None, variable: self.program.variable(Owner::Fight, input.name.text())? })
+        });
+        let stats = self.scenario.units.iter().flat_map(|unit| {
+            let variables =
+                unit.stats.iter().filter_map(|input| self.program.variable(Owner::Figure, input.name.text()));
+            variables.map(|variable| Input { unit: Some(unit.name.text().to_owned()), variable })
+        });
+        settings.chain(stats).collect()
+    }
+
+    /// The first of the designer's tables that has labels for an input.
+    fn own_axis(&self, input: &Input) -> Option<TableAxis> {
+        let Type::Choice(choice) = self.program.variables[input.variable].ty else { return None };
+        let is_own = |on: &TableAxis| {
+            self.scenario.replacements.iter().any(|new| new.table == self.program.tables[on.table].name)
+        };
+        self.program.axes_of(choice).find(is_own)
+    }
+
+    /// Gives an input the label most like its own on an axis, among those that every axis that it needs has.
+    fn choose(&mut self, input: Input, on: TableAxis) -> Result<()> {
+        let variable = &self.program.variables[input.variable];
+        let holder = self.original.cast.units.iter().position(|unit| Some(&unit.name) == input.unit.as_ref());
+        let original = self.original.start(input.variable, holder.unwrap_or(0));
+        let axes = self.needed.get(&input).map_or(&[][..], Vec::as_slice);
+        let tables = &self.program.tables;
+        let is_on_all = |label: &&String| {
+            axes.iter().all(|on| names::position(&tables[on.table].frame.axes[on.axis].labels, label).is_some())
+        };
+        let versions =
+            Versions { original: &self.original.rules.tables[on.table], own: &tables[on.table], axis: on.axis };
+        let Some(label) = versions.by_likeness(original.as_str().unwrap_or_default()).into_iter().find(is_on_all)
+        else {
+            let read: indexmap::IndexSet<String> =
+                axes.iter().map(|on| format!("`{}`", tables[on.table].name)).collect();
+            return Err(Diagnostic::new(format!(
+                "it reads {}, which share no label for `{}`",
+                names::list(read),
+                variable.name
+            )));
+        };
+        let path = match &input.unit {
+            Some(unit) => format!("units.{unit}.{}", variable.name),
+            None => format!("settings.{}", variable.name),
+        };
+        self.scenario
+            .assign(&Assignment::new(&Source::line("the example", path), Source::line("the example", label))?)?;
+        self.labels.insert(input, (label.clone(), on));
+        Ok(())
+    }
+
+    /// Sets the label, with the others that there are in a comment beside it.
+    fn write(&self, document: &mut DocumentMut, input: &Input, label: &str, on: TableAxis) {
+        let section = match &input.unit {
+            Some(unit) => &mut document["units"][unit],
+            None => document.entry("settings").or_insert(toml_edit::table()),
+        };
+        let labels = self.program.tables[on.table].frame.axes[on.axis].written.join(", ");
+        let mut value = Value::from(label);
+        value.decor_mut().set_suffix(format!("  # {}", printable(&names::shortened(&labels, MOST_LETTERS_OF_LABELS))));
+        section[&self.program.variables[input.variable].name] = Item::Value(value);
+    }
+}
