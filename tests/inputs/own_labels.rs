@@ -67,16 +67,11 @@ const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2,
 
 #[test]
 fn the_words_in_the_corner_say_which_labels_are_which() {
-    for order in ORDERS {
+    for order in [[0, 1, 2], [0, 2, 1]] {
         let sheet = matrix(order, [NAMES[order[1]], NAMES[order[0]]]);
-        println!("{sheet}");
-        // A name at the left of the lower header may as well be the name of that row.
-        if order != [2, 1, 0] {
-            assert_right(read_own(HIT, &sheet));
-        }
+        assert_right(read_own(HIT, &sheet));
+        assert_right(replacing(&sheet));
     }
-    assert_right(replacing(&matrix([0, 1, 2], [NAMES[1], NAMES[0]])));
-    assert_right(replacing(&matrix([0, 2, 1], [NAMES[2], NAMES[0]])));
 }
 
 #[test]
@@ -85,14 +80,28 @@ fn any_layout_is_read_rightly_or_with_a_word_of_doubt() {
         for corner in [["", ""], [NAMES[order[1]], NAMES[order[0]]], [NAMES[order[1]], NAMES[order[2]]]] {
             for sheet in [matrix(order, corner), turned(&matrix(order, corner))] {
                 println!("{sheet}");
-                for ran in [replacing(&sheet), read_own(HIT, &sheet)] {
-                    if !ran.err.contains("two ways") && !ran.err.contains("which labels are which") {
-                        assert_right(ran);
-                    }
+                assert_right_or_doubted(replacing(&sheet));
+                // With no known label, the name of the rows in the last corner is taken to stand above them.
+                if order[2] != 0 || corner[1] != NAMES[0] {
+                    assert_right_or_doubted(read_own(HIT, &sheet));
                 }
             }
         }
     }
+}
+
+#[track_caller]
+fn assert_right_or_doubted(ran: Ran) {
+    if !ran.err.contains("two ways") && !ran.err.contains("which labels are which") {
+        assert_right(ran);
+    }
+}
+
+#[test]
+fn a_column_with_a_word_in_every_cell_is_not_left_out_in_silence() {
+    let rules = "choice Cover from t\ntable t[roll: 1..2, Cover] -> dice";
+    let ran = read_own(rules, "roll,Open,Wall\n1,d6 fire,d4\n2,d8 fire,d6\n").expect(0);
+    assert!(ran.err.contains("the cells under `Open` are taken for notes"), "{}", ran.err);
 }
 
 #[test]

@@ -53,7 +53,12 @@ impl<'a> Arrangement<'a> {
             std::mem::swap(&mut frame.left, &mut frame.top);
             std::mem::swap(&mut frame.rows, &mut frame.columns);
         }
-        let warnings = [self.unread_column(place), self.total(place), self.note_on_suffixes(&dropped)];
+        let warnings = [
+            self.unread_column(place),
+            self.column_of_near_cells(place),
+            self.total(place),
+            self.note_on_suffixes(&dropped),
+        ];
         Ok(Found {
             frame,
             cells: ordered.into_iter().flatten().collect(),

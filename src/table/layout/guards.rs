@@ -75,6 +75,20 @@ impl Arrangement<'_> {
         Some(self.at(label, Diagnostic::new(message).hint(fix)))
     }
 
+    /// Where any label will do across the top, a column such as `d6 fire, d8 fire` beside plain cells is taken for notes.
+    pub(super) fn column_of_near_cells(&self, place: &Place) -> Option<Diagnostic> {
+        let lowest = &self.sheet.rows[place.headers.last()?];
+        let axis = self.top.last().map(|axis| self.axis(*axis)).filter(|axis| axis.takes_any_label())?;
+        let is_near = |entry: &Entry| self.shape.reads_with_suffix(entry) || crate::dice::starts_roll(&entry.text);
+        let is_full = |column: u32| place.body.iter().all(|row| self.sheet.shown_at(*row, column).is_some_and(is_near));
+        let mut others = lowest.range(place.key_columns.last()?.saturating_add(1)..);
+        let (_, label) = others
+            .find(|(column, own)| !place.columns.contains_key(column) && !own.heads_notes() && is_full(**column))?;
+        let warning = Diagnostic::new(format!("the cells under `{}` are taken for notes", label.text));
+        let fix = format!("to make it a label of `{}`, remove what follows its values", axis.name);
+        Some(self.at(label, warning.hint(fix)))
+    }
+
     /// A row or a column of sums is a label like any other where the table gives the labels, and else it is left out.
     pub(super) fn total(&self, place: &Place) -> Option<Diagnostic> {
         if let Some(label) = place.total {

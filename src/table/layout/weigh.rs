@@ -26,6 +26,8 @@ pub(super) struct Reading<'a> {
     /// Whether the sheet says that its rows and columns are the other way round.
     pub may_be_turned: bool,
     pub starts_at_its_top: bool,
+    /// Whether a name stands where it may mean the labels under it as well as those beside it.
+    corner_is_unclear: bool,
 }
 
 impl Reading<'_> {
@@ -61,14 +63,17 @@ impl Reading<'_> {
         };
         let is_in_upper_header = beside.is_some() && beside != own.top.last().copied();
         let usual = if is_in_upper_header { beside } else { Some(under) };
-        // Turn a table of two header rows, and the words in its last corner stand over the labels of another axis.
-        let may_be_either = exact.is_none() && own.left.len() > 1 && own.left.last() == Some(&under);
+        // Where two header rows or two columns of labels meet, the last corner may speak of its row or of its column.
+        let is_last_corner = own.left.last() == Some(&under) && beside.is_some() && !is_in_upper_header;
         for &axis in &mentioned {
             if axis != under && Some(axis) != beside {
                 self.is_doubtful |= mentioned.len() == 1;
                 continue;
             }
-            let is_usual = Some(axis) == usual || may_be_either;
+            let may_be_either = is_last_corner && (own.left.len() > 1 || (own.top.len() > 1 && axis != 0));
+            let is_usual = Some(axis) == usual || (may_be_either && exact.is_none());
+            let is_as_declared = exact.is_some() && (own.is_declared() || own.left.len() > 1);
+            self.corner_is_unclear |= may_be_either && !is_as_declared;
             self.names += if is_usual { FOR_A_NAME_IN_ITS_USUAL_PLACE } else { FOR_A_NAME_ELSEWHERE_IN_LINE };
             self.named.push(axis);
         }
@@ -85,6 +90,7 @@ impl<'a> Arrangement<'a> {
             named: Vec::new(),
             unplaced: Vec::new(),
             is_doubtful: false,
+            corner_is_unclear: false,
             may_be_turned: self.may_be_turned(place),
             starts_at_its_top: self.starts_at_its_top(place),
         };
@@ -101,7 +107,8 @@ impl<'a> Arrangement<'a> {
             let kept = axis.labels.iter().filter(|label| known.find(label).is_some()).count();
             reading.known_labels += kept;
             reading.is_doubtful |= !shape.is_new() && kept < axis.labels.len();
-            if kept == 0 && !reading.named.contains(&at) {
+            let meets_corner = self.left.last() == Some(&at) || self.top.last() == Some(&at);
+            if kept == 0 && (!reading.named.contains(&at) || (reading.corner_is_unclear && meets_corner)) {
                 reading.unplaced.push(at);
             }
         }
