@@ -37,8 +37,8 @@ pub(super) fn best_reading(declared: &Arrangement) -> Result<Found> {
             }
             Err(failure) => {
                 let is_further = nearest.as_ref().is_some_and(|(_, nearest)| failure.stage > nearest.stage);
-                // Any sheet gets as far as its columns of labels when no header is asked of it.
-                let is_telling = !other.top.is_empty() || failure.stage >= Stage::Content;
+                // Where any label will do, any sheet gets as far as its columns of labels.
+                let is_telling = failure.stage >= Stage::Content;
                 if is_further && is_telling && turned.is_none() {
                     nearest = Some((other, failure));
                 }

@@ -51,7 +51,7 @@ impl<'a> Arrangement<'a> {
             }
         };
         let mut place = Place { headers, key_columns, columns, ..Place::default() };
-        self.refuse_cells_as_header(&place).map_err(|error| Stage::KeyColumns.failure(error))?;
+        self.refuse_cells_as_header(&place).map_err(|error| Stage::Content.failure(error))?;
         self.gather_body(&below, &mut place).map_err(|error| Stage::Content.failure(error))?;
         if place.body.is_empty() {
             return Err(Stage::KeyColumns.failure(self.no_rows(&below, &place)));
