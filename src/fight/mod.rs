@@ -18,13 +18,14 @@ use std::sync::Arc;
 pub use fault::Fault;
 use indexmap::IndexSet;
 pub use labels::LabelNeed;
+use rustc_hash::FxHashSet;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 pub use series::{Counters, Readout, Series, VALUE};
 pub use stock::Stock;
 
 use self::labels::LabelCheck;
-use self::muster::Muster;
+use self::muster::{Holding, Muster};
 use crate::outcome::{Cast, MetricName};
 use crate::rules::Expr;
 use crate::scenario::{Expectation, Rules, Scenario};
@@ -50,6 +51,8 @@ pub struct Fight {
     pub can_be_won: bool,
     /// For each table, whether each cell may be read. One that is false never is.
     pub readable: Vec<Vec<bool>>,
+    /// The variables that play may read, each with its unit or side.
+    pub read: FxHashSet<Holding>,
     /// For each variable, what each unit or side, or the fight, starts with.
     pub starts: Vec<Vec<i64>>,
 }
@@ -140,6 +143,7 @@ impl Fight {
             warnings,
             can_be_won: true,
             readable,
+            read: findings.read,
             starts,
         }
     }

@@ -56,9 +56,16 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
     let program = scenario.rules()?.program;
     let mut relabeller =
         Relabeller { original, program: &program, scenario, needed: IndexMap::new(), labels: IndexMap::new() };
-    relabeller.relabel()?;
+    let fight = relabeller.relabel()?;
     for (input, (label, on)) in &relabeller.labels {
-        relabeller.write(&mut document, input, label, *on);
+        let name = &program.variables[input.variable].name;
+        let section = match &input.unit {
+            Some(unit) => &mut document["units"][unit],
+            None => document.entry("settings").or_insert(toml_edit::table()),
+        };
+        // One label may have made another needless, which would then get a warning.
+        let is_read = fight.read.contains(&(input.variable, relabeller.holder(input)));
+        section[name] = if is_read { relabeller.with_other_labels(label, *on) } else { Item::None };
     }
     // The ranges that it expects are those of the example tables.
     document.remove("expect");
@@ -67,7 +74,8 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
 }
 
 impl Relabeller<'_> {
-    fn relabel(&mut self) -> Result<()> {
+    /// Gives the fight on the new labels.
+fn relabel(&mut self) -> Result<Fight> {
         for input in self.given_inputs() {
             if let Some(on) = self.own_axis(&input) {
                 self.choose(input, on)?;
@@ -80,7 +88,8 @@ impl Relabeller<'_> {
             }
             for LabelNeed { variable, unit, on } in needs {
                 let input = Input { unit, variable };
-                if let Some(on) = on.or_else(|| self.own_axis(&input)) {
+                let on = on.or_else(|| self.own_axis(&input)).or_else(|| self.axes(&input).next());
+                if let Some(on) = on {
                     self.needed.entry(input.clone()).or_default().push(on);
                     self.choose(input, on)?;
                 }
@@ -88,7 +97,13 @@ impl Relabeller<'_> {
         }
         // A label that only some fights reach is not found before they are played.
         let effort = Effort { prefer: Prefer::Sample, trials: Some(TRIALS_TO_TRY), ..Effort::default() };
-        effort.answer(&self.scenario, &effort.bind(&self.scenario)?, (0, &[]), &()).map(drop)
+        let fight = effort.bind(&self.scenario)?;
+        effort.answer(&self.scenario, &fight, (0, &[]), &())?;
+        Ok(fight)
+    }
+
+    fn holder(&self, input: &Input) -> usize {
+        self.original.cast.units.iter().position(|unit| Some(&unit.name) == input.unit.as_ref()).unwrap_or(0)
     }
 
     fn given_inputs(&self) -> Vec<Input> {
@@ -103,20 +118,27 @@ impl Relabeller<'_> {
         settings.chain(stats).collect()
     }
 
-    /// The first of the designer's tables that has labels for an input.
+    /// The axes that have labels for an input.
+    fn axes(&self, input: &Input) -> impl Iterator<Item = TableAxis> {
+        let choice = match self.program.variables[input.variable].ty {
+            Type::Choice(choice) => Some(choice),
+            _ => None,
+        };
+        choice.into_iter().flat_map(|choice| self.program.axes_of(choice))
+    }
+
+    /// The first of them that is in one of the designer's tables.
     fn own_axis(&self, input: &Input) -> Option<TableAxis> {
-        let Type::Choice(choice) = self.program.variables[input.variable].ty else { return None };
         let is_own = |on: &TableAxis| {
             self.scenario.replacements.iter().any(|new| new.table == self.program.tables[on.table].name)
         };
-        self.program.axes_of(choice).find(is_own)
+        self.axes(input).find(is_own)
     }
 
     /// Gives an input the label most like its own on an axis, among those that every axis that it needs has.
     fn choose(&mut self, input: Input, on: TableAxis) -> Result<()> {
         let variable = &self.program.variables[input.variable];
-        let holder = self.original.cast.units.iter().position(|unit| Some(&unit.name) == input.unit.as_ref());
-        let original = self.original.start(input.variable, holder.unwrap_or(0));
+        let original = self.original.start(input.variable, self.holder(&input));
         let axes = self.needed.get(&input).map_or(&[][..], Vec::as_slice);
         let tables = &self.program.tables;
         let is_on_all = |label: &&String| {
@@ -144,15 +166,11 @@ impl Relabeller<'_> {
         Ok(())
     }
 
-    /// Sets the label, with the others that there are in a comment beside it.
-    fn write(&self, document: &mut DocumentMut, input: &Input, label: &str, on: TableAxis) {
-        let section = match &input.unit {
-            Some(unit) => &mut document["units"][unit],
-            None => document.entry("settings").or_insert(toml_edit::table()),
-        };
+    /// A label, with all that its axis has in a comment beside it.
+    fn with_other_labels(&self, label: &str, on: TableAxis) -> Item {
         let labels = self.program.tables[on.table].frame.axes[on.axis].written.join(", ");
         let mut value = Value::from(label);
         value.decor_mut().set_suffix(format!("  # {}", printable(&names::shortened(&labels, MOST_LETTERS_OF_LABELS))));
-        section[&self.program.variables[input.variable].name] = Item::Value(value);
+        Item::Value(value)
     }
 }
