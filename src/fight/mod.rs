@@ -18,9 +18,9 @@ use std::sync::Arc;
 pub use fault::Fault;
 use indexmap::IndexSet;
 pub use labels::LabelNeed;
-use rustc_hash::FxHashSet;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
+use rustc_hash::FxHashSet;
 pub use series::{Counters, Readout, Series, VALUE};
 pub use stock::Stock;
 

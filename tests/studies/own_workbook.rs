@@ -21,7 +21,7 @@ fn the_workbook_gives_the_known_chances_with_no_edit_to_the_rules() {
 }
 
 #[test]
-fn new_finds_each_table_by_name_or_shape_and_writes_scenarios_that_run() {
+fn new_finds_each_table_by_name_or_shape_and_writes_scenarios_that_run_without_a_warning() {
     let desk = with_workbook();
     let made = desk.run(&["new", "mine", "--from", "firefight", "--tables", "charts.xlsx"]).expect(0);
     let said = made.out.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -31,8 +31,7 @@ fn new_finds_each_table_by_name_or_shape_and_writes_scenarios_that_run() {
         assert!(said.contains(pair), "{said}");
     }
     let ran = desk.run(&["mine", "--trials", "200", "--json"]).expect(0);
-    // The built-in squads have an alert unit that is in cover already.
-    assert!(ran.err.lines().filter(|line| line.starts_with("warning")).all(|line| line.contains("`alert`")), "{}", ran.err);
+    assert_eq!(ran.err, "");
     assert_eq!(ran.json().as_array().unwrap().len(), 5);
     assert!(desk.read("mine/sniper.toml").contains("handling = \"Elite\""));
 }

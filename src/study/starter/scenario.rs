@@ -75,7 +75,7 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
 
 impl Relabeller<'_> {
     /// Gives the fight on the new labels.
-fn relabel(&mut self) -> Result<Fight> {
+    fn relabel(&mut self) -> Result<Fight> {
         for input in self.given_inputs() {
             if let Some(on) = self.own_axis(&input) {
                 self.choose(input, on)?;

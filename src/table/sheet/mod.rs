@@ -45,7 +45,6 @@ pub fn read(files: &Files, origin: &SheetRef, table: &str) -> Result<Sheet> {
 
 impl SheetRef {
     /// Each visible sheet of a workbook, each named table of a Markdown page, or else the whole file.
-    #[allow(dead_code)]
     pub fn parts(files: &Files, location: &Location) -> Result<Vec<Self>> {
         let whole = Self { location: location.clone(), part: None };
         let titles = if workbook::is_workbook(&files.bytes(location)?) {
