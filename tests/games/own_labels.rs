@@ -51,6 +51,15 @@ fn a_chart_that_does_not_define_the_labels_can_be_brought_alone() {
 }
 
 #[test]
+fn a_built_in_chart_with_its_labels_typed_over_keeps_its_layout() {
+    let chart = "handling,Green,,Elite,\nmovement,Braced,Moving,Braced,Moving\nOpen,11,16,6,11\nWall,16,19,13,16\n";
+    let fight = Fight::new(ONE_SHOT).file("own.csv", chart).set("tables.regular_hit=own.csv");
+    fight
+        .set("units.gunner.handling=elite units.gunner.movement=braced units.dummy.state=wall")
+        .has(&[("gunner.hits", 0.4)]);
+}
+
+#[test]
 fn a_chart_in_another_order_than_its_choice_is_read_by_label() {
     let chart = ",expert,expert,Green,Green\n,Moving,still,Moving,still\nZig-zag,20,19,18,17\nstanding,16,5,14,13\n";
     let fight =

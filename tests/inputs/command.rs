@@ -49,7 +49,7 @@ fn there_is_colour_only_where_it_is_wanted() {
 #[test]
 fn a_long_run_draws_no_bar_in_a_pipe() {
     let words =
-        [&project("tests/cases/squads.toml"), "--engine", "walk", "--trials", "30000", "--threads", "1", "--json"];
+        [&project("scenarios/squads.toml"), "--engine", "walk", "--trials", "30000", "--threads", "1", "--json"];
     assert_eq!(Desk::new().run(&words).expect(0).err, "");
 }
 

@@ -54,12 +54,13 @@ fn assert_right(ran: Ran) {
     assert_eq!(read, right_cells());
 }
 
-/// Reads a sheet in the place of a table whose labels are those of firefight.
+/// Reads a sheet in the place of a table whose usual labels are like those of firefight.
 fn replacing(sheet: &str) -> Ran {
-    let rules = format!("{HIT} from \"usual.csv\"\nstat health = 1\nout when health == 0\nround {{ }}\n");
-    let usual = "handling,poor,,good,\nmovement,still,walking,still,walking\nstanding,1,2,3,4\nwalking,1,2,3,4\nprone,1,2,3,4\n";
+    let rules = "choice State from t usually standing, walking, prone\nchoice Handling from t usually poor, good\n\
+        choice Movement from t usually still, walking\ntable t[State, Handling, Movement] -> number from \"usual.csv\"\n\
+        stat health = 1\nout when health == 0\nround { }\n";
     let fight = "rules = \"own.rules\"\n[tables]\nt = \"t.csv\"\n[units.a]\n[units.b]\n";
-    let desk = Desk::with(&[("own.rules", &rules), ("usual.csv", usual), ("t.csv", sheet), ("fight.toml", fight)]);
+    let desk = Desk::with(&[("own.rules", rules), ("t.csv", sheet), ("fight.toml", fight)]);
     desk.run(&["table", "fight.toml", "t", "--json"])
 }
 

@@ -152,6 +152,11 @@ impl Matcher<'_> {
     /// 0 unless the sheet reads as the table.
     fn support(&self, pair: Pair) -> f64 {
         let Ok(table) = self.reading(pair) else { return 0.0 };
+        // Two rows of any list can pass for the headers of a table with one column.
+        let is_flat = table.frame.axes.len() > 2 && table.frame.axes.iter().any(|axis| axis.labels.len() == 1);
+        if is_flat && self.share_of_name(pair) <= 0.5 {
+            return 0.0;
+        }
         let headers = &self.sheets[pair.sheet].heading.header_words;
         let is_headed =
             |name: &str| names::words(name).split(' ').any(|word| word.len() > 2 && mentions(headers, word));

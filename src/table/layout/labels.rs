@@ -98,7 +98,8 @@ impl Arrangement<'_> {
             Keys::Labels(choice) => choice.clone(),
             Keys::Defining(known) => known.as_found(entries.iter().map(|entry| entry.text.as_str())),
         };
-        let has_odds = shape.keys.choice().is_some_and(|known| known.labels().iter().any(|it| ratio(it).is_some()));
+        let is_odds = |entry: &&Entry| ratio(&entry.text).is_some() || number::is_share_of_a_day(&entry.text);
+        let has_odds = entries.iter().all(is_odds) || choice.labels().iter().any(|it| ratio(it).is_some());
         let place = |entry: &&Entry| {
             self.refuse_spoiled_label(shape, entry)?;
             if has_odds && number::is_share_of_a_day(&entry.text) {

@@ -71,7 +71,7 @@ impl Reading<'_> {
                 continue;
             }
             let may_be_either = is_last_corner && (own.left.len() > 1 || (own.top.len() > 1 && axis != 0));
-            let is_usual = Some(axis) == usual || (may_be_either && exact.is_none());
+            let is_usual = Some(axis) == usual || (may_be_either && (exact.is_none() || own.is_declared()));
             let is_as_declared = exact.is_some() && (own.is_declared() || own.left.len() > 1);
             self.corner_is_unclear |= may_be_either && !is_as_declared;
             self.names += if is_usual { FOR_A_NAME_IN_ITS_USUAL_PLACE } else { FOR_A_NAME_ELSEWHERE_IN_LINE };

@@ -58,6 +58,13 @@ impl Loader<'_> {
         }
     }
 
+    /// The labels that another table of a choice is likely to have: those that are known, and those that are expected.
+    pub(super) fn hints(&self, choice: usize, known: &Choice) -> Choice {
+        let expected = self.expected_labels(choice);
+        let unseen = expected.labels().iter().filter(|label| known.find(label).is_none());
+        Choice::of_hints(known.name(), known.labels().iter().chain(unseen).cloned().collect())
+    }
+
     /// Adds the labels along an axis of a table to their choice.
     pub(super) fn take_labels(&mut self, choice: usize, table: &Table, axis: usize) {
         let labels = &table.frame.axes[axis];

@@ -74,8 +74,8 @@ struct Loader<'a> {
 struct DeclaredAxis {
     shape: AxisShape,
     ty: Type,
-    /// Whether the table may have other labels than those of `shape`.
-    is_open: bool,
+    /// If the table may have other labels than those of `shape`, the labels that help to find it.
+    hints: Option<Choice>,
 }
 
 impl Loader<'_> {
@@ -130,12 +130,14 @@ impl Loader<'_> {
         self.files.bytes(&sheet.location).map_err(|error| error.at(span))?;
         let with_known_labels = Table::read(self.files, &sheet, shape);
         let fits = with_known_labels.as_ref().is_ok_and(|table| table.warnings.is_empty());
-        if fits || !axes.iter().any(|axis| axis.is_open) {
+        if fits || axes.iter().all(|axis| axis.hints.is_none()) {
             return with_known_labels;
         }
         let mut open = shape.clone();
-        for (at, axis) in axes.iter().enumerate().filter(|(_, axis)| axis.is_open) {
-            open.axes[at] = opened(&axis.shape);
+        for (shape, axis) in open.axes.iter_mut().zip(axes) {
+            if let Some(hints) = &axis.hints {
+                shape.keys = Keys::Defining(hints.clone());
+            }
         }
         let with_own_labels = Table::read(self.files, &sheet, &open);
         if with_own_labels.is_err() && with_known_labels.is_ok() { with_known_labels } else { with_own_labels }
@@ -143,7 +145,7 @@ impl Loader<'_> {
 
     fn axis(&mut self, axis: &AxisText, table: &Span) -> Result<DeclaredAxis> {
         let shape = |keys| AxisShape { name: axis.name.text().to_owned(), keys };
-        let of_bands = |cover| DeclaredAxis { shape: shape(Keys::Bands(cover)), ty: Type::Number, is_open: false };
+        let of_bands = |cover| DeclaredAxis { shape: shape(Keys::Bands(cover)), ty: Type::Number, hints: None };
         let name = match &axis.kind {
             TypeText::Range(bounds) => return Ok(of_bands(Some(*bounds))),
             TypeText::Named(name) if ["number", "band"].contains(&name.text()) => return Ok(of_bands(None)),
@@ -151,8 +153,11 @@ impl Loader<'_> {
         };
         let choice = self.choice_number(name)?;
         let keys = self.keys_of(choice, table)?;
-        let is_open = matches!(keys, Keys::Labels(_)) && self.is_open(choice);
-        Ok(DeclaredAxis { shape: shape(keys), ty: Type::Choice(choice), is_open })
+        let hints = match &keys {
+            Keys::Labels(known) if self.is_open(choice) => Some(self.hints(choice, known)),
+            _ => None,
+        };
+        Ok(DeclaredAxis { shape: shape(keys), ty: Type::Choice(choice), hints })
     }
 
     fn finish(self) -> Result<Tables> {
