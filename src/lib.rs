@@ -58,6 +58,11 @@ pub fn solve(scenario: &Scenario) -> Result<Outcome, Diagnostic> {
 }
 
 fn answer(scenario: &Scenario, prefer: Prefer) -> Result<Outcome, Diagnostic> {
-    let effort = Effort { prefer, ..Effort::default() };
-    study::on_threads(None, || effort.answer(scenario, &effort.bind(scenario)?, (0, &[]), &()))
+    let effort = Effort {
+        prefer,
+        ..Effort::default()
+    };
+    study::on_threads(None, || {
+        effort.answer(scenario, &effort.bind(scenario)?, (0, &[]), &())
+    })
 }

@@ -77,17 +77,35 @@ struct Fight {
 
 impl Fight {
     fn standing_sides(&self) -> usize {
-        self.figures.iter().fold(0, |sides, f| sides | usize::from(f.standing) << f.side)
+        self.figures
+            .iter()
+            .fold(0, |sides, f| sides | usize::from(f.standing) << f.side)
     }
 
     fn declare(&mut self, actor: usize) {
-        let Figure { side, position, policy, tactic, ammo, talent_uses, empty_handed, .. } = self.figures[actor];
-        let mut enemies = self.figures.iter().enumerate().filter(|(_, f)| f.side != side && f.standing);
+        let Figure {
+            side,
+            position,
+            policy,
+            tactic,
+            ammo,
+            talent_uses,
+            empty_handed,
+            ..
+        } = self.figures[actor];
+        let mut enemies = self
+            .figures
+            .iter()
+            .enumerate()
+            .filter(|(_, f)| f.side != side && f.standing);
         let action = match tactic {
             _ if empty_handed => Action::Nothing,
             Action::Talent if talent_uses > 0 => tactic,
             Action::Shoot | Action::Overwatch
-                if ammo > 0 && enemies.clone().all(|(_, f)| (f.position - position).abs() > self.reach) =>
+                if ammo > 0
+                    && enemies
+                        .clone()
+                        .all(|(_, f)| (f.position - position).abs() > self.reach) =>
             {
                 tactic
             }
@@ -103,11 +121,21 @@ impl Fight {
         };
         let target = picked.unwrap().0;
         let figure = &mut self.figures[actor];
-        (figure.action, figure.target, figure.empty_handed, figure.moved) = (action, target, false, false);
+        (
+            figure.action,
+            figure.target,
+            figure.empty_handed,
+            figure.moved,
+        ) = (action, target, false, false);
     }
 
     fn attack(&mut self, actor: usize, victim: usize, strike: i32, column: i32, blow: Blow) {
-        let Figure { unit, called_shot, position, .. } = self.figures[actor];
+        let Figure {
+            unit,
+            called_shot,
+            position,
+            ..
+        } = self.figures[actor];
         self.tallies[unit][ATTACKS] += 1;
         let margin = strike - self.rng.die(100);
         if margin < 0 {
@@ -118,7 +146,11 @@ impl Fight {
         let v = &mut self.figures[victim];
         let called = blow == Blow::Unarmed && code == CRUSHING && called_shot > 0;
         let rolled = self.rng.roll([count, faces, times, plus]);
-        let lost = if called && called_shot == 2 { v.stamina } else { rolled.min(v.stamina) };
+        let lost = if called && called_shot == 2 {
+            v.stamina
+        } else {
+            rolled.min(v.stamina)
+        };
         let boxes = if called {
             0
         } else if blow == Blow::Armed {
@@ -133,7 +165,11 @@ impl Fight {
         v.standing = v.stamina > 0 && !dead;
         let mut drops = called && called_shot == 1;
         if knockdown > 0 && v.standing && blow != Blow::Talent {
-            v.position += 5 * if v.position == position { v.side * 2 - 1 } else { (v.position - position).signum() };
+            v.position += 5 * if v.position == position {
+                v.side * 2 - 1
+            } else {
+                (v.position - position).signum()
+            };
             v.action = Action::Nothing;
             drops |= blow == Blow::Armed && v.holds && self.rng.die(100) > v.dexterity;
             self.tallies[unit][KNOCKDOWNS] += 1;
@@ -162,7 +198,13 @@ impl Fight {
             v.luck -= luck;
             self.tallies[v.unit][LUCK_SPENT] += luck;
             let column = (self.rng.die(10) + luck).min(10);
-            self.attack(actor, victim, self.figures[actor].missile, column, Blow::Armed);
+            self.attack(
+                actor,
+                victim,
+                self.figures[actor].missile,
+                column,
+                Blow::Armed,
+            );
         }
     }
 
@@ -179,26 +221,47 @@ impl Fight {
         self.step(side, Action::Talent, |fight, actor, target| {
             if fight.figures[target].standing {
                 fight.figures[actor].talent_uses -= 1;
-                fight.attack(actor, target, fight.figures[actor].talent, fight.skill_column, Blow::Talent);
+                fight.attack(
+                    actor,
+                    target,
+                    fight.figures[actor].talent,
+                    fight.skill_column,
+                    Blow::Talent,
+                );
             }
         });
         self.step(side, Action::Shoot, Self::shoot);
         self.step(side, Action::Charge, |fight, actor, target| {
-            let Figure { standing, position, .. } = fight.figures[target];
+            let Figure {
+                standing, position, ..
+            } = fight.figures[target];
             let f = &mut fight.figures[actor];
-            let feet = if standing { (position - f.position).clamp(-f.speed, f.speed) } else { 0 };
+            let feet = if standing {
+                (position - f.position).clamp(-f.speed, f.speed)
+            } else {
+                0
+            };
             f.position += feet;
             f.moved = feet != 0;
         });
         self.step(1 - side, Action::Overwatch, |fight, actor, target| {
-            let mover = fight.figures.iter().position(|f| f.side == side && f.moved && f.standing);
+            let mover = fight
+                .figures
+                .iter()
+                .position(|f| f.side == side && f.moved && f.standing);
             fight.shoot(actor, mover.unwrap_or(target));
         });
         self.step(side, Action::Charge, |fight, actor, target| {
             for _ in 0..fight.figures[actor].melee_rate {
                 let (f, t) = (&fight.figures[actor], &fight.figures[target]);
                 if t.standing && (t.position - f.position).abs() <= fight.reach {
-                    fight.attack(actor, target, f.melee, t.column, if f.armed { Blow::Armed } else { Blow::Unarmed });
+                    fight.attack(
+                        actor,
+                        target,
+                        f.melee,
+                        t.column,
+                        if f.armed { Blow::Armed } else { Blow::Unarmed },
+                    );
                 }
             }
         });
@@ -252,7 +315,12 @@ fn figure(n: [i32; 24]) -> Figure {
         luck_use,
         talent_uses,
         called_shot,
-        tactic: [Action::Charge, Action::Shoot, Action::Overwatch, Action::Talent][tactic as usize],
+        tactic: [
+            Action::Charge,
+            Action::Shoot,
+            Action::Overwatch,
+            Action::Talent,
+        ][tactic as usize],
         position,
         speed,
         drain,
@@ -268,7 +336,15 @@ fn figure(n: [i32; 24]) -> Figure {
 
 pub fn main() {
     let mut input = Input::from_stdin();
-    let [trials, max_rounds, units, kept, initiative, reach, skill_column] = input.take();
+    let [
+        trials,
+        max_rounds,
+        units,
+        kept,
+        initiative,
+        reach,
+        skill_column,
+    ] = input.take();
     let start: Vec<Figure> = input.list().into_iter().map(figure).collect();
     let mut fight = Fight {
         figures: start.clone(),
@@ -291,7 +367,11 @@ pub fn main() {
                     fight.declare(actor);
                 }
             }
-            let side_a = if initiative == 0 { fight.rng.die(2) - 1 } else { initiative - 1 };
+            let side_a = if initiative == 0 {
+                fight.rng.die(2) - 1
+            } else {
+                initiative - 1
+            };
             fight.turn(side_a);
             fight.turn(1 - side_a);
             for f in fight.figures.iter_mut().filter(|f| f.standing) {

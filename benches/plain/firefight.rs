@@ -40,12 +40,18 @@ struct Fight {
 
 impl Fight {
     fn standing_sides(&self) -> usize {
-        self.figures.iter().fold(0, |sides, f| sides | usize::from(f.health > 0) << f.side)
+        self.figures
+            .iter()
+            .fold(0, |sides, f| sides | usize::from(f.health > 0) << f.side)
     }
 
     fn pick(&mut self, actor: usize) -> Option<usize> {
         let Figure { side, policy, .. } = self.figures[actor];
-        let mut enemies = self.figures.iter().enumerate().filter(|(_, f)| f.side != side && f.health > 0);
+        let mut enemies = self
+            .figures
+            .iter()
+            .enumerate()
+            .filter(|(_, f)| f.side != side && f.health > 0);
         let picked = match policy {
             0 => enemies.next(),
             1 => enemies.min_by_key(|(_, f)| f.health),
@@ -77,7 +83,9 @@ impl Fight {
         let hit = self.rng.die(20) >= first && (second == 0 || self.rng.die(20) >= second);
         if hit {
             let row = self.rng.die(20) as usize - 1;
-            let rolled = self.rng.roll(self.damage[self.figures[actor].chart * 20 + row]);
+            let rolled = self
+                .rng
+                .roll(self.damage[self.figures[actor].chart * 20 + row]);
             self.wound(actor, victim, rolled);
         }
         hit
@@ -93,7 +101,8 @@ impl Fight {
                     break;
                 }
             } else if self.figures[target].bunch > 0
-                && (0..self.figures.len()).any(|m| self.is_mate(target, m) && self.shot_hits(actor, m))
+                && (0..self.figures.len())
+                    .any(|m| self.is_mate(target, m) && self.shot_hits(actor, m))
             {
                 self.tallies[unit][STRAYS] += 1;
             }
@@ -101,7 +110,9 @@ impl Fight {
     }
 
     fn throw(&mut self, actor: usize, target: usize) {
-        let Figure { unit, throw_needs, .. } = self.figures[actor];
+        let Figure {
+            unit, throw_needs, ..
+        } = self.figures[actor];
         self.figures[actor].grenades -= 1;
         self.tallies[unit][THROWS] += 1;
         let missed_by = throw_needs - self.rng.die(20);
@@ -124,7 +135,9 @@ impl Fight {
     fn blast(&mut self, actor: usize, victim: usize, distance: usize, fuse: usize) {
         let Figure { covered, alert, .. } = self.figures[victim];
         let covered = covered || (alert && self.rng.die(20) >= self.take_cover[fuse]);
-        let rolled = self.rng.roll(self.blast[distance * 2 + usize::from(covered)]);
+        let rolled = self
+            .rng
+            .roll(self.blast[distance * 2 + usize::from(covered)]);
         self.wound(actor, victim, rolled);
     }
 }
@@ -133,19 +146,33 @@ pub fn main() {
     let mut input = Input::from_stdin();
     let [trials, max_rounds, units, kept, simultaneous] = input.take();
     let start: Vec<Figure> = (input.list().into_iter())
-        .map(|[unit, side, chart, rate, health, grenades, throw_needs, covered, alert, bunch, policy]| Figure {
-            unit: unit as usize,
-            side,
-            chart: chart as usize,
-            rate,
-            health,
-            grenades,
-            throw_needs,
-            covered: covered > 0,
-            alert: alert > 0,
-            bunch,
-            policy,
-        })
+        .map(
+            |[
+                unit,
+                side,
+                chart,
+                rate,
+                health,
+                grenades,
+                throw_needs,
+                covered,
+                alert,
+                bunch,
+                policy,
+            ]| Figure {
+                unit: unit as usize,
+                side,
+                chart: chart as usize,
+                rate,
+                health,
+                grenades,
+                throw_needs,
+                covered: covered > 0,
+                alert: alert > 0,
+                bunch,
+                policy,
+            },
+        )
         .collect();
     let mut fight = Fight {
         figures: start.clone(),
@@ -166,7 +193,10 @@ pub fn main() {
         while rounds < max_rounds && fight.standing_sides().count_ones() > 1 {
             rounds += 1;
             if simultaneous > 0 {
-                stood.iter_mut().zip(&fight.figures).for_each(|(s, f)| *s = f.health > 0);
+                stood
+                    .iter_mut()
+                    .zip(&fight.figures)
+                    .for_each(|(s, f)| *s = f.health > 0);
             }
             for (actor, stood) in stood.iter().enumerate() {
                 if !stood && fight.figures[actor].health == 0 {

@@ -7,7 +7,12 @@ pub struct Rng([u64; 4]);
 
 impl Rng {
     pub fn new() -> Self {
-        Self([0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb, 0x2545f4914f6cdd1d])
+        Self([
+            0x9e3779b97f4a7c15,
+            0xbf58476d1ce4e5b9,
+            0x94d049bb133111eb,
+            0x2545f4914f6cdd1d,
+        ])
     }
 
     pub fn die(&mut self, faces: i32) -> i32 {
@@ -38,7 +43,12 @@ impl Input {
     pub fn from_stdin() -> Self {
         let mut text = String::new();
         std::io::stdin().read_to_string(&mut text).unwrap();
-        Self(text.split_whitespace().map(|n| n.parse().unwrap()).collect::<Vec<_>>().into_iter())
+        Self(
+            text.split_whitespace()
+                .map(|n| n.parse().unwrap())
+                .collect::<Vec<_>>()
+                .into_iter(),
+        )
     }
 
     pub fn take<const N: usize>(&mut self) -> [i32; N] {
@@ -59,14 +69,20 @@ pub struct Record {
 
 impl Record {
     pub fn new(units: usize, kept: usize) -> Self {
-        Self { kept, histograms: vec![[0; 1024]; 2 + units * (kept + 1)] }
+        Self {
+            kept,
+            histograms: vec![[0; 1024]; 2 + units * (kept + 1)],
+        }
     }
 
     /// `standing_sides` has a bit for each side. A unit's row is its losses, then its tallies.
     pub fn add<const N: usize>(&mut self, standing_sides: usize, rounds: i32, units: &[[i32; N]]) {
         self.histograms[0][standing_sides] += 1;
         self.histograms[1][rounds as usize] += 1;
-        for (row, histograms) in units.iter().zip(self.histograms[2..].chunks_mut(self.kept + 1)) {
+        for (row, histograms) in units
+            .iter()
+            .zip(self.histograms[2..].chunks_mut(self.kept + 1))
+        {
             for (&value, histogram) in row.iter().zip(histograms) {
                 histogram[value as usize] += 1;
             }

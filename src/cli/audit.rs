@@ -36,7 +36,10 @@ impl Command for Audit {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, asked) = (self.work.effort(Prefer::Either)?, flags::metrics(&self.metric)?);
+        let (effort, asked) = (
+            self.work.effort(Prefer::Either)?,
+            flags::metrics(&self.metric)?,
+        );
         let scenarios = self.changes.load_all(files, &self.scenarios)?;
         let (mut cases, mut inputs) = (Vec::new(), Vec::new());
         for scenario in scenarios {
@@ -46,8 +49,14 @@ impl Command for Audit {
             inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
             cases.push((scenario, fight));
         }
-        let folder =
-            self.output.folder(&if let [(only, _)] = &cases[..] { only.stem() } else { "audit".to_owned() }, false)?;
+        let folder = self.output.folder(
+            &if let [(only, _)] = &cases[..] {
+                only.stem()
+            } else {
+                "audit".to_owned()
+            },
+            false,
+        )?;
         let audit = audit(&cases, asked.first(), effort, &Bar::new())?;
         Ok(Done::of(story::audit(&audit, inputs), folder))
     }

@@ -13,7 +13,9 @@ use crate::study::check::{Baseline, Case, Verdict};
 
 /// Has the balance moved? Hold scenarios to their expectations and baselines
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simulate check scenarios\n  simulate check scenarios --update")]
+#[command(
+    after_help = "Examples:\n  simulate check scenarios\n  simulate check scenarios --update"
+)]
 pub struct Check {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "PATH")]
@@ -38,23 +40,62 @@ impl Command for Check {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, scenarios) = (self.work.effort(Prefer::Either)?, self.changes.load_all(files, &self.scenarios)?);
-        let cases = Mistakes::collect(scenarios.into_iter().map(|scenario| Case::new(scenario, effort, self.update)))?;
-        cases.iter().for_each(|case| console::warn(&case.fight.warnings));
-        let baselines: Vec<PathBuf> =
-            cases.iter().filter(|_| self.update).map(|case| Baseline::path(&case.scenario)).collect();
-        baselines.iter().chain(&self.markdown).try_for_each(|file| Folder::around(file).map(drop))?;
-        let (expectations, bar) = (cases.iter().map(|case| case.scenario.expectations.len()).sum(), Bar::new());
-        let all: Vec<_> = cases.iter().map(|case| case.check(expectations, effort, &bar)).collect::<Result<_>>()?;
+        let (effort, scenarios) = (
+            self.work.effort(Prefer::Either)?,
+            self.changes.load_all(files, &self.scenarios)?,
+        );
+        let cases = Mistakes::collect(
+            scenarios
+                .into_iter()
+                .map(|scenario| Case::new(scenario, effort, self.update)),
+        )?;
+        cases
+            .iter()
+            .for_each(|case| console::warn(&case.fight.warnings));
+        let baselines: Vec<PathBuf> = cases
+            .iter()
+            .filter(|_| self.update)
+            .map(|case| Baseline::path(&case.scenario))
+            .collect();
+        baselines
+            .iter()
+            .chain(&self.markdown)
+            .try_for_each(|file| Folder::around(file).map(drop))?;
+        let (expectations, bar) = (
+            cases
+                .iter()
+                .map(|case| case.scenario.expectations.len())
+                .sum(),
+            Bar::new(),
+        );
+        let all: Vec<_> = cases
+            .iter()
+            .map(|case| case.check(expectations, effort, &bar))
+            .collect::<Result<_>>()?;
         drop(bar);
-        let paths: Vec<String> =
-            self.scenarios.iter().map(|path| names::for_a_shell(&path.to_string_lossy())).collect();
-        let report = story::check(&all, self.update, &format!("simulate check {} --update", paths.join(" ")));
-        let accepted = baselines.into_iter().zip(&all).filter(|(_, checked)| checked.intent() != Verdict::Fail);
-        let baselines = accepted.map(|(path, checked)| (path, Baseline::text(&checked.outcome, &checked.inputs)));
+        let paths: Vec<String> = self
+            .scenarios
+            .iter()
+            .map(|path| names::for_a_shell(&path.to_string_lossy()))
+            .collect();
+        let report = story::check(
+            &all,
+            self.update,
+            &format!("simulate check {} --update", paths.join(" ")),
+        );
+        let accepted = baselines
+            .into_iter()
+            .zip(&all)
+            .filter(|(_, checked)| checked.intent() != Verdict::Fail);
+        let baselines = accepted
+            .map(|(path, checked)| (path, Baseline::text(&checked.outcome, &checked.inputs)));
         replace(
             &baselines
-                .chain(self.markdown.iter().map(|path| (path.clone(), markdown::text(&report))))
+                .chain(
+                    self.markdown
+                        .iter()
+                        .map(|path| (path.clone(), markdown::text(&report))),
+                )
                 .collect::<Vec<_>>(),
         )?;
         let status = match all.iter().map(|checked| checked.verdict(self.update)).max() {
@@ -62,6 +103,9 @@ impl Command for Check {
             Some(Verdict::Inconclusive) => Status::Inconclusive,
             _ => Status::Success,
         };
-        Ok(Done { status, ..Done::of(report, None) })
+        Ok(Done {
+            status,
+            ..Done::of(report, None)
+        })
     }
 }

@@ -37,14 +37,28 @@ impl Command for Compare {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, asked) = (self.work.effort(Prefer::Either)?, flags::metrics(&self.metric)?);
-        let before = Changes { set: Vec::new(), ..self.changes.clone() }.load(files, &self.before)?;
-        let after = self.changes.load(files, self.after.as_ref().unwrap_or(&self.before))?;
+        let (effort, asked) = (
+            self.work.effort(Prefer::Either)?,
+            flags::metrics(&self.metric)?,
+        );
+        let before = Changes {
+            set: Vec::new(),
+            ..self.changes.clone()
+        }
+        .load(files, &self.before)?;
+        let after = self
+            .changes
+            .load(files, self.after.as_ref().unwrap_or(&self.before))?;
         let (old, new) = (effort.bind(&before)?, effort.bind(&after)?);
         let (leading, _) = (new.know(&asked)?, old.know(&asked)?);
         console::warn(&new.warnings);
         let folder = self.output.folder(&before.stem(), false)?;
-        let comparison = compare([(&before, &old), (&after, &new)], &asked, effort, &Bar::new())?;
+        let comparison = compare(
+            [(&before, &old), (&after, &new)],
+            &asked,
+            effort,
+            &Bar::new(),
+        )?;
         console::warn(&effort.doubts(&comparison.after, &new));
         Ok(Done::of(story::compare(&comparison, &leading), folder))
     }

@@ -19,8 +19,15 @@ static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 pub fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
-        Err(error) => return Err(Diagnostic::new(format!("cannot print the result: {}", reason(&error)))),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed)
+        }
+        Err(error) => {
+            return Err(Diagnostic::new(format!(
+                "cannot print the result: {}",
+                reason(&error)
+            )));
+        }
         Ok(()) => {}
     }
     Ok(())
@@ -51,15 +58,24 @@ pub fn error(error: &Diagnostic) {
         lines += mistake.to_string().lines().count();
     }
     if mistakes.len() > 0 {
-        note(&format!("At least {} did not fit here.", names::counted(mistakes.len(), "more mistake")));
+        note(&format!(
+            "At least {} did not fit here.",
+            names::counted(mistakes.len(), "more mistake")
+        ));
     }
 }
 
 pub fn warn(warnings: &[Diagnostic]) {
     const MOST: usize = 10;
-    warnings.iter().take(MOST).for_each(|warning| labelled("warning", AnsiColor::Yellow, warning));
+    warnings
+        .iter()
+        .take(MOST)
+        .for_each(|warning| labelled("warning", AnsiColor::Yellow, warning));
     if warnings.len() > MOST {
-        note(&format!("There are {} more warnings.", warnings.len() - MOST));
+        note(&format!(
+            "There are {} more warnings.",
+            warnings.len() - MOST
+        ));
     }
 }
 
@@ -77,9 +93,15 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} {msg}, {eta} left");
-        let bar = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar, since: Instant::now(), is_waiting: AtomicBool::new(std::io::stderr().is_terminal()) }
+        let style =
+            ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} {msg}, {eta} left");
+        let bar = ProgressBar::hidden()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self {
+            bar,
+            since: Instant::now(),
+            is_waiting: AtomicBool::new(std::io::stderr().is_terminal()),
+        }
     }
 }
 

@@ -27,7 +27,12 @@ pub struct Work {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     trials: Option<String>,
     /// Sample until every chance is known to within ±P, such as 0.001. --trials is then the cap
-    #[arg(long, value_name = "P", conflicts_with = "exact", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "P",
+        conflicts_with = "exact",
+        allow_negative_numbers = true
+    )]
     precision: Option<String>,
     /// Solve exactly, or refuse if the fight is too large
     #[arg(long)]
@@ -67,13 +72,24 @@ pub struct Display {
 
 impl Changes {
     pub fn assignments(&self) -> Result<Vec<Assignment>> {
-        self.set.iter().map(|text| Assignment::parse(&Source::line("--set", text))).collect()
+        self.set
+            .iter()
+            .map(|text| Assignment::parse(&Source::line("--set", text)))
+            .collect()
     }
 
     pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
-        let seed =
-            self.seed.iter().map(|seed| Assignment::new(&Source::line("--seed", "seed"), Source::line("--seed", seed)));
-        self.assignments()?.into_iter().map(Ok).chain(seed).try_for_each(|assignment| scenario.assign(&assignment?))
+        let seed = self.seed.iter().map(|seed| {
+            Assignment::new(
+                &Source::line("--seed", "seed"),
+                Source::line("--seed", seed),
+            )
+        });
+        self.assignments()?
+            .into_iter()
+            .map(Ok)
+            .chain(seed)
+            .try_for_each(|assignment| scenario.assign(&assignment?))
     }
 
     pub fn load(&self, files: &Files, path: &Path) -> Result<Scenario> {
@@ -93,10 +109,17 @@ impl Changes {
                 Location::Disk(file.clone()).extension() == "toml"
                     && !Location::Disk(file.clone()).file_name().starts_with('.')
             };
-            let mut within: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_scenario).collect();
+            let mut within: Vec<PathBuf> = entries
+                .flatten()
+                .map(|entry| entry.path())
+                .filter(is_scenario)
+                .collect();
             if within.is_empty() {
-                return Err(Diagnostic::new(format!("the folder `{}` has no scenario in it", path.display()))
-                    .hint("a scenario is a `.toml` file"));
+                return Err(Diagnostic::new(format!(
+                    "the folder `{}` has no scenario in it",
+                    path.display()
+                ))
+                .hint("a scenario is a `.toml` file"));
             }
             within.sort();
             found.append(&mut within);
@@ -116,16 +139,38 @@ impl Work {
         } else {
             usual
         };
-        let trials = self.trials.as_ref().map(|text| scenario::trials(&Source::line("--trials", text))).transpose()?;
-        let precision =
-            self.precision.as_ref().map(|text| precision(&Source::line("--precision", text))).transpose()?;
-        Ok(Effort { prefer, trials, precision, path: self.engine, shared_by: 1 })
+        let trials = self
+            .trials
+            .as_ref()
+            .map(|text| scenario::trials(&Source::line("--trials", text)))
+            .transpose()?;
+        let precision = self
+            .precision
+            .as_ref()
+            .map(|text| precision(&Source::line("--precision", text)))
+            .transpose()?;
+        Ok(Effort {
+            prefer,
+            trials,
+            precision,
+            path: self.engine,
+            shared_by: 1,
+        })
     }
 
     pub fn threads(&self) -> Result<Option<usize>> {
-        let Some(span) = self.threads.as_ref().map(|text| Source::line("--threads", text)) else { return Ok(None) };
+        let Some(span) = self
+            .threads
+            .as_ref()
+            .map(|text| Source::line("--threads", text))
+        else {
+            return Ok(None);
+        };
         let threads = scenario::whole(&span, "the number of threads", Bounds::new(1, i64::MAX))?;
-        limits::THREADS.check(threads).map(|()| Some(threads as usize)).map_err(|error| error.at(&span))
+        limits::THREADS
+            .check(threads)
+            .map(|()| Some(threads as usize))
+            .map_err(|error| error.at(&span))
     }
 }
 
@@ -135,14 +180,19 @@ fn precision(span: &Span) -> Result<f64> {
         precision if precision > 0.0 && precision < 1.0 => {
             Err(Diagnostic::new("this is past the limit of 1e-6, the finest precision").at(span))
         }
-        _ => Err(Diagnostic::new("a precision has to be between the limit of 1e-6 and 1")
-            .at(span)
-            .hint("0.001 is a tenth of a percentage point")),
+        _ => Err(
+            Diagnostic::new("a precision has to be between the limit of 1e-6 and 1")
+                .at(span)
+                .hint("0.001 is a tenth of a percentage point"),
+        ),
     }
 }
 
 pub fn metrics(texts: &[String]) -> Result<Vec<MetricName>> {
-    spans("--metric", texts).iter().map(MetricName::parse).collect()
+    spans("--metric", texts)
+        .iter()
+        .map(MetricName::parse)
+        .collect()
 }
 
 pub fn spans(flag: &str, texts: &[String]) -> Vec<Span> {
@@ -153,7 +203,8 @@ pub fn spans(flag: &str, texts: &[String]) -> Vec<Span> {
 fn refuse_shared_stems(scenarios: &[Scenario]) -> Result<()> {
     for (at, scenario) in scenarios.iter().enumerate() {
         if let Some(earlier) = scenarios[..at].iter().find(|earlier| {
-            names::plain(&earlier.stem()).to_lowercase() == names::plain(&scenario.stem()).to_lowercase()
+            names::plain(&earlier.stem()).to_lowercase()
+                == names::plain(&scenario.stem()).to_lowercase()
         }) {
             let error = Diagnostic::new(format!(
                 "`{}` and `{}` have the same stem, `{}`",
@@ -161,7 +212,9 @@ fn refuse_shared_stems(scenarios: &[Scenario]) -> Result<()> {
                 scenario.location,
                 scenario.stem()
             ));
-            return Err(error.hint("their results could not be told apart: rename one, or run them one at a time"));
+            return Err(error.hint(
+                "their results could not be told apart: rename one, or run them one at a time",
+            ));
         }
     }
     Ok(())

@@ -37,16 +37,35 @@ impl Command for Matchups {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, scenario) = (self.work.effort(Prefer::Either)?, self.changes.load(files, &self.scenario)?);
+        let (effort, scenario) = (
+            self.work.effort(Prefer::Either)?,
+            self.changes.load(files, &self.scenario)?,
+        );
         let budget = self
             .budget
             .as_ref()
-            .map(|text| whole(&Source::line("--budget", text), "the budget", Bounds::new(1, i64::MAX)))
+            .map(|text| {
+                whole(
+                    &Source::line("--budget", text),
+                    "the budget",
+                    Bounds::new(1, i64::MAX),
+                )
+            })
             .transpose()?;
         let units = entrants(&scenario, budget.map(|budget| budget as u64))?;
-        let (inputs, folder) = (inputs(&scenario, &units)?, self.output.folder(&scenario.stem(), false)?);
+        let (inputs, folder) = (
+            inputs(&scenario, &units)?,
+            self.output.folder(&scenario.stem(), false)?,
+        );
         let matchups = matchups(&scenario, &units, effort, &Bar::new())?;
-        console::warn(effort.shortfall(matchups.pairs.iter().flat_map(|pair| pair.by_order)).as_slice());
-        Ok(Done::of(story::matchups(&scenario.name, &matchups, inputs), folder))
+        console::warn(
+            effort
+                .shortfall(matchups.pairs.iter().flat_map(|pair| pair.by_order))
+                .as_slice(),
+        );
+        Ok(Done::of(
+            story::matchups(&scenario.name, &matchups, inputs),
+            folder,
+        ))
     }
 }

@@ -27,7 +27,12 @@ use crate::source::Result;
 
 /// Plays millions of tabletop fights through your own rules and tables, and shows what they add up to.
 #[derive(Parser)]
-#[command(name = "simulate", version, arg_required_else_help = true, max_term_width = 100)]
+#[command(
+    name = "simulate",
+    version,
+    arg_required_else_help = true,
+    max_term_width = 100
+)]
 #[command(override_usage = "simulate SCENARIO... [OPTIONS]\n       simulate COMMAND [OPTIONS]")]
 #[command(
     after_help = "Examples:\n  simulate new my_game\n  simulate my_game/first_fight.toml\n  simulate sweep --help"
@@ -60,7 +65,8 @@ enum Command {
 
 /// Runs `simulate` with the arguments of this process.
 pub fn main() -> ExitCode {
-    let Arguments { command } = Arguments::parse_from(with_a_command(std::env::args_os().collect()));
+    let Arguments { command } =
+        Arguments::parse_from(with_a_command(std::env::args_os().collect()));
     let status = command.execute().unwrap_or_else(|error| {
         console::error(&error);
         Status::BadInput
@@ -69,13 +75,18 @@ pub fn main() -> ExitCode {
 }
 
 fn command_names() -> Vec<String> {
-    Arguments::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
+    Arguments::command()
+        .get_subcommands()
+        .map(|command| command.get_name().to_owned())
+        .collect()
 }
 
 /// `simulate SCENARIO` is `simulate run SCENARIO`.
 fn with_a_command(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_known = |word: &OsString| {
-        ["help", "-h", "--help", "-V", "--version"].iter().any(|it| word == it)
+        ["help", "-h", "--help", "-V", "--version"]
+            .iter()
+            .any(|it| word == it)
             || command_names().iter().any(|it| word == it.as_str())
     };
     if words.get(1).is_some_and(|first| !is_known(first)) {

@@ -26,16 +26,29 @@ pub struct New {
 
 impl Command for New {
     fn execute(&self, files: &Files) -> Result<Done> {
-        if self.dir.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-            return Err(Diagnostic::new(format!("the folder `{}` is not empty", self.dir.display()))
-                .hint("name a new one, so that nothing is overwritten"));
+        if self
+            .dir
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_some())
+        {
+            return Err(Diagnostic::new(format!(
+                "the folder `{}` is not empty",
+                self.dir.display()
+            ))
+            .hint("name a new one, so that nothing is overwritten"));
         }
-        let request =
-            StarterRequest { game: Source::line("--from", &self.from), tables: flags::spans("--tables", &self.tables) };
+        let request = StarterRequest {
+            game: Source::line("--from", &self.from),
+            tables: flags::spans("--tables", &self.tables),
+        };
         let starter = starter(&request, files)?;
         console::warn(&starter.warnings);
         Folder::open(&self.dir)?.write(&starter.files)?;
-        let lines: String = self.lines(&starter).iter().map(|line| printable(line) + "\n").collect();
+        let lines: String = self
+            .lines(&starter)
+            .iter()
+            .map(|line| printable(line) + "\n")
+            .collect();
         console::print(&lines).map(|()| Done::quietly())
     }
 }
@@ -44,26 +57,50 @@ impl New {
     fn lines(&self, starter: &Starter) -> Vec<String> {
         let mut lines = vec![
             format!("Made {} from {}.", self.dir.display(), starter.game),
-            format!("  The rules are in {}, with their tables beside it.", starter.rules_file),
+            format!(
+                "  The rules are in {}, with their tables beside it.",
+                starter.rules_file
+            ),
         ];
         if !starter.matched.is_empty() {
             lines.push("  Your tables:".to_owned());
-            let width = starter.matched.iter().map(|(table, _)| table.len()).max().unwrap_or(0);
-            lines.extend(starter.matched.iter().map(|(table, sheet)| format!("    {table:width$}  {sheet}")));
+            let width = starter
+                .matched
+                .iter()
+                .map(|(table, _)| table.len())
+                .max()
+                .unwrap_or(0);
+            lines.extend(
+                starter
+                    .matched
+                    .iter()
+                    .map(|(table, sheet)| format!("    {table:width$}  {sheet}")),
+            );
             if !starter.left_built_in.is_empty() {
-                lines.push(format!("  Left built in: {}", names::list(&starter.left_built_in)));
+                lines.push(format!(
+                    "  Left built in: {}",
+                    names::list(&starter.left_built_in)
+                ));
             }
             if !starter.unused_sheets.is_empty() {
-                lines.push(format!("  Not used: {}", names::list(&starter.unused_sheets)));
+                lines.push(format!(
+                    "  Not used: {}",
+                    names::list(&starter.unused_sheets)
+                ));
             }
         }
         match starter.scenarios.first() {
             Some(first) => {
                 lines.push(format!("  Scenarios: {}", names::list(&starter.scenarios)));
                 let first = self.dir.join(first);
-                lines.push(format!("Run one with: simulate {}", names::for_a_shell(&first.to_string_lossy())));
+                lines.push(format!(
+                    "Run one with: simulate {}",
+                    names::for_a_shell(&first.to_string_lossy())
+                ));
             }
-            None => lines.push("No example scenario fits these tables, so write one of your own.".to_owned()),
+            None => lines.push(
+                "No example scenario fits these tables, so write one of your own.".to_owned(),
+            ),
         }
         lines
     }

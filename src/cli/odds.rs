@@ -34,23 +34,36 @@ impl Command for Odds {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (text, effort) = (Source::line("the roll", &self.expression), self.work.effort(Prefer::Exact)?);
-        let folder = || self.output.out.as_deref().map(|path| self.output.open(path)).transpose();
+        let (text, effort) = (
+            Source::line("the roll", &self.expression),
+            self.work.effort(Prefer::Exact)?,
+        );
+        let folder = || {
+            self.output
+                .out
+                .as_deref()
+                .map(|path| self.output.open(path))
+                .transpose()
+        };
         let Some(rules) = &self.rules else {
             if !self.changes.set.is_empty() {
-                console::warn(
-                    &[Diagnostic::new("`--set` cannot affect plain dice").hint("name a game with `--rules`")],
-                );
+                console::warn(&[Diagnostic::new("`--set` cannot affect plain dice")
+                    .hint("name a game with `--rules`")]);
             }
             if effort.prefer == Prefer::Sample {
-                console::warn(&[Diagnostic::new("plain dice are always worked out exactly, so nothing is sampled")]);
+                console::warn(&[Diagnostic::new(
+                    "plain dice are always worked out exactly, so nothing is sampled",
+                )]);
             }
-            let is_call = text
-                .text()
-                .split_once('(')
-                .is_some_and(|(name, _)| name.contains('_') || name.len() > 5 && name.chars().all(char::is_alphabetic));
+            let is_call = text.text().split_once('(').is_some_and(|(name, _)| {
+                name.contains('_') || name.len() > 5 && name.chars().all(char::is_alphabetic)
+            });
             let odds = odds::of_dice(&text).map_err(|error| {
-                if is_call { error.note("to use a rule of a game, add `--rules GAME`") } else { error }
+                if is_call {
+                    error.note("to use a rule of a game, add `--rules GAME`")
+                } else {
+                    error
+                }
             })?;
             return Ok(Done::of(story::odds(&odds), folder()?));
         };
@@ -58,7 +71,10 @@ impl Command for Odds {
         if Location::Disk(rules.into()).extension() == "toml" {
             scenario = Scenario::read(files, &Location::Disk(rules.into()))?;
         } else {
-            scenario.assign(&Assignment::new(&Source::line("--rules", "rules"), Source::line("--rules", rules))?)?;
+            scenario.assign(&Assignment::new(
+                &Source::line("--rules", "rules"),
+                Source::line("--rules", rules),
+            )?)?;
         }
         self.changes.apply(&mut scenario)?;
         let odds = odds::of_rule(&scenario, &text, effort, &Bar::new())?;

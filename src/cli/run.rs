@@ -37,22 +37,30 @@ impl Command for Run {
 
     fn execute(&self, files: &Files) -> Result<Done> {
         self.refuse_a_misspelt_command()?;
-        let (effort, asked) = (self.work.effort(Prefer::Sample)?, flags::metrics(&self.metric)?);
+        let (effort, asked) = (
+            self.work.effort(Prefer::Sample)?,
+            flags::metrics(&self.metric)?,
+        );
         let scenarios = self.changes.load_all(files, &self.scenarios)?;
         let fights = Mistakes::collect(scenarios.iter().map(|scenario| effort.bind(scenario)))?;
         for fight in &fights {
             fight.know(&asked)?;
             console::warn(&fight.warnings);
         }
-        let folders: Vec<_> =
-            scenarios.iter().map(|it| self.output.folder(&it.stem(), scenarios.len() > 1)).collect::<Result<_>>()?;
+        let folders: Vec<_> = scenarios
+            .iter()
+            .map(|it| self.output.folder(&it.stem(), scenarios.len() > 1))
+            .collect::<Result<_>>()?;
         let mut reports = Vec::new();
         for ((scenario, fight), folder) in scenarios.iter().zip(&fights).zip(folders) {
             let outcome = effort.answer(scenario, fight, (0, &asked), &Bar::new())?;
             console::warn(&effort.doubts(&outcome, fight));
             reports.push((story::run(&outcome, fight.inputs(scenario)?), folder));
         }
-        Ok(Done { status: Status::Success, reports })
+        Ok(Done {
+            status: Status::Success,
+            reports,
+        })
     }
 }
 
@@ -64,8 +72,10 @@ impl Run {
             .filter(|path| !path.exists() && path.extension().is_none())
             .map(|path| path.to_string_lossy());
         match word.and_then(|word| Some((names::nearest(&word, super::command_names())?, word))) {
-            Some((command, word)) => Err(Diagnostic::new(format!("there is no command or file called `{word}`"))
-                .hint(format!("did you mean `{command}`?"))),
+            Some((command, word)) => Err(Diagnostic::new(format!(
+                "there is no command or file called `{word}`"
+            ))
+            .hint(format!("did you mean `{command}`?"))),
             None => Ok(()),
         }
     }

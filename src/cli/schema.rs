@@ -18,13 +18,22 @@ pub struct Schema {
 
 impl Command for Schema {
     fn execute(&self, files: &Files) -> Result<Done> {
-        let names: Vec<String> =
-            built_in_games().into_iter().map(str::to_owned).chain(self.rules.iter().cloned()).collect();
+        let names: Vec<String> = built_in_games()
+            .into_iter()
+            .map(str::to_owned)
+            .chain(self.rules.iter().cloned())
+            .collect();
         let load = |name: &String| {
-            rules::load(files, &locate_rules(&Location::Disk("-".into()), &Source::line("--rules", name))?, &[])
+            rules::load(
+                files,
+                &locate_rules(&Location::Disk("-".into()), &Source::line("--rules", name))?,
+                &[],
+            )
         };
         let programs: Vec<_> = names.iter().map(load).collect::<Result<_>>()?;
-        console::print(&pretty(&schema(&names.into_iter().zip(&programs).collect::<Vec<_>>())))
-            .map(|()| Done::quietly())
+        console::print(&pretty(&schema(
+            &names.into_iter().zip(&programs).collect::<Vec<_>>(),
+        )))
+        .map(|()| Done::quietly())
     }
 }

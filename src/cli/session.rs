@@ -39,11 +39,17 @@ pub struct Done {
 
 impl Done {
     pub fn of(report: Report, folder: Option<Folder>) -> Self {
-        Self { status: Status::Success, reports: vec![(report, folder)] }
+        Self {
+            status: Status::Success,
+            reports: vec![(report, folder)],
+        }
     }
 
     pub fn quietly() -> Self {
-        Self { status: Status::Success, reports: Vec::new() }
+        Self {
+            status: Status::Success,
+            reports: Vec::new(),
+        }
     }
 }
 
@@ -60,7 +66,11 @@ impl Output {
     }
 
     pub fn open(&self, path: &Path) -> Result<Folder> {
-        let style = if self.excel { CsvStyle::Excel } else { CsvStyle::Plain };
+        let style = if self.excel {
+            CsvStyle::Excel
+        } else {
+            CsvStyle::Plain
+        };
         Ok(Folder::open(path)?.with_csv_style(style))
     }
 }
@@ -76,10 +86,13 @@ pub fn conduct(command: &dyn Command) -> Result<Status> {
         let started = Instant::now();
         deliver(command.execute(files)?, display, started)
     };
-    on_threads(work.map(Work::threads).transpose()?.flatten(), || match display.watch {
-        true => watch::watch(display, once),
-        false => once(&Files::default()).map(|(status, _)| status),
-    })
+    on_threads(
+        work.map(Work::threads).transpose()?.flatten(),
+        || match display.watch {
+            true => watch::watch(display, once),
+            false => once(&Files::default()).map(|(status, _)| status),
+        },
+    )
 }
 
 /// The files are written first, so that a reader who leaves early does not lose them.
@@ -98,18 +111,30 @@ fn deliver(done: Done, display: Display, started: Instant) -> Result<(Status, Ve
     console::print(&match (&reports[..], display.json) {
         ([only], true) => pretty(&only.json),
         ([_, _, ..], true) => pretty(&reports.iter().map(|report| report.json.clone()).collect()),
-        _ => reports.iter().map(terminal::text).collect::<Vec<_>>().join("\n"),
+        _ => reports
+            .iter()
+            .map(terminal::text)
+            .collect::<Vec<_>>()
+            .join("\n"),
     })?;
     if !written.is_empty() {
-        console::note(&format!("Wrote {}. It took {:.2} s.", names::list(written), started.elapsed().as_secs_f64()));
+        console::note(&format!(
+            "Wrote {}. It took {:.2} s.",
+            names::list(written),
+            started.elapsed().as_secs_f64()
+        ));
     }
     Ok((done.status, reports))
 }
 
 /// This command, without what does not bear on its result: threads, where it is shown, and the folders above a file.
 fn command_line() -> String {
-    let (mut words, mut kept) =
-        (std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()), vec!["simulate".to_owned()]);
+    let (mut words, mut kept) = (
+        std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into_owned()),
+        vec!["simulate".to_owned()],
+    );
     while let Some(word) = words.next() {
         match word.split('=').next().unwrap_or_default() {
             "--threads" | "--out" | "--write" if !word.contains('=') => _ = words.next(),
@@ -120,7 +145,10 @@ fn command_line() -> String {
                     .file_name()
                     .filter(|_| Path::new(last).is_absolute())
                     .map(|name| name.to_string_lossy().into_owned());
-                kept.push(names::for_a_shell(&format!("{before}{}", name.as_deref().unwrap_or(last))));
+                kept.push(names::for_a_shell(&format!(
+                    "{before}{}",
+                    name.as_deref().unwrap_or(last)
+                )));
             }
         }
     }

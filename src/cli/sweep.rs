@@ -38,16 +38,32 @@ impl Command for Sweep {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, asked) = (self.work.effort(Prefer::Either)?, flags::metrics(&self.metric)?);
+        let (effort, asked) = (
+            self.work.effort(Prefer::Either)?,
+            flags::metrics(&self.metric)?,
+        );
         let scenario = self.changes.load(files, &self.scenario)?;
         let grid = Grid::parse(&flags::spans("--vary", &self.vary), &scenario)?;
         let rehearsal = rehearse(&scenario, &grid, effort)?;
         rehearsal.fight.know(&asked)?;
         console::warn(&rehearsal.warnings);
         let folder = self.output.folder(&scenario.stem(), false)?;
-        let sweep = sweep(&scenario, (grid, &rehearsal.fight), &asked, effort, &Bar::new())?;
+        let sweep = sweep(
+            &scenario,
+            (grid, &rehearsal.fight),
+            &asked,
+            effort,
+            &Bar::new(),
+        )?;
         let metrics = sweep.points.iter().flat_map(|point| point.metrics.values());
-        console::warn(effort.shortfall(metrics.map(|metric| metric.estimate())).as_slice());
-        Ok(Done::of(story::sweep(&scenario.name, &sweep, rehearsal.inputs), folder))
+        console::warn(
+            effort
+                .shortfall(metrics.map(|metric| metric.estimate()))
+                .as_slice(),
+        );
+        Ok(Done::of(
+            story::sweep(&scenario.name, &sweep, rehearsal.inputs),
+            folder,
+        ))
     }
 }

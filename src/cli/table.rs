@@ -46,9 +46,14 @@ impl Command for Table {
         let rules = &fight.rules;
         console::warn(&rules.warnings);
         let find = |name: &Option<String>, place: &str| {
-            name.as_ref().map(|name| tabulate::find(rules, &Source::line(place, name))).transpose()
+            name.as_ref()
+                .map(|name| tabulate::find(rules, &Source::line(place, name)))
+                .transpose()
         };
-        let (named, against) = (find(&self.name, "the table")?, find(&self.against, "--against")?);
+        let (named, against) = (
+            find(&self.name, "the table")?,
+            find(&self.against, "--against")?,
+        );
         let (folder, bar) = (self.output.folder(&scenario.stem(), false)?, Bar::new());
         let mut tables = Vec::new();
         for number in named.map_or(0..tabulate::names(rules).len(), |number| number..number + 1) {
@@ -59,6 +64,14 @@ impl Command for Table {
                 own
             });
         }
-        Ok(Done::of(story::table(&scenario.name, &tables, named.is_some(), fight.inputs(&scenario)?), folder))
+        Ok(Done::of(
+            story::table(
+                &scenario.name,
+                &tables,
+                named.is_some(),
+                fight.inputs(&scenario)?,
+            ),
+            folder,
+        ))
     }
 }

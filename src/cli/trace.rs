@@ -34,7 +34,10 @@ impl Command for Trace {
         console::warn(&Fight::bind(&scenario, Style::FAST)?.warnings);
         let (lines, ended) = trace(&Fight::bind(&scenario, Style::TOLD)?, scenario.seed);
         if self.display.json {
-            let lines: Vec<_> = lines.iter().map(|line| json!({ "depth": line.depth, "text": line.text })).collect();
+            let lines: Vec<_> = lines
+                .iter()
+                .map(|line| json!({ "depth": line.depth, "text": line.text }))
+                .collect();
             console::print(&pretty(&document([
                 json!({ "name": scenario.name, "seed": scenario.seed, "lines": lines }),
             ])))?;

@@ -43,24 +43,40 @@ impl Command for Tune {
     }
 
     fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, scenario) = (self.work.effort(Prefer::Either)?, self.changes.load(files, &self.scenario)?);
-        let targets: Vec<Target> =
-            flags::spans("--target", &self.target).iter().map(Target::parse).collect::<Result<_>>()?;
+        let (effort, scenario) = (
+            self.work.effort(Prefer::Either)?,
+            self.changes.load(files, &self.scenario)?,
+        );
+        let targets: Vec<Target> = flags::spans("--target", &self.target)
+            .iter()
+            .map(Target::parse)
+            .collect::<Result<_>>()?;
         let grid = Grid::parse(&flags::spans("--vary", &self.vary), &scenario)?;
         let rehearsal = rehearse(&scenario, &grid, effort)?;
-        rehearsal.fight.know(&targets.iter().map(|target| target.metric.clone()).collect::<Vec<_>>())?;
-        let odd = targets.iter().filter_map(|it| rehearsal.fight.doubt_about_range(&it.metric, [it.low, it.high]));
+        rehearsal.fight.know(
+            &targets
+                .iter()
+                .map(|target| target.metric.clone())
+                .collect::<Vec<_>>(),
+        )?;
+        let odd = targets.iter().filter_map(|it| {
+            rehearsal
+                .fight
+                .doubt_about_range(&it.metric, [it.low, it.high])
+        });
         console::warn(&odd.chain(rehearsal.warnings).collect::<Vec<_>>());
         let copies = self.write.as_deref().map(Copies::open).transpose()?;
         if let Some(copies) = &copies {
             let name = PathBuf::from(format!("{}.toml", scenario.stem()));
-            refuse_originals(files, copies.path(), [&name]).and_then(|()| copies.may_replace(&name))?;
+            refuse_originals(files, copies.path(), [&name])
+                .and_then(|()| copies.may_replace(&name))?;
         }
         let folder = self.output.folder(&scenario.stem(), false)?;
         let tuning = tune(&scenario, grid, targets, effort, &Bar::new())?;
         if let Some(copies) = copies.filter(|_| tuning.is_reached) {
             let point = tuning.candidates[tuning.best].point;
-            let assignments = [self.changes.assignments()?, tuning.grid.assignments(point)].concat();
+            let assignments =
+                [self.changes.assignments()?, tuning.grid.assignments(point)].concat();
             let edited = edited_copies(&tuning.grid.scenario(&scenario, point)?, &assignments)?;
             refuse_originals(files, copies.path(), edited.iter().map(|(name, _)| name))?;
             copies.write(&edited)?;
@@ -69,16 +85,44 @@ impl Command for Tune {
                 copies.path().join(&edited[0].0).display()
             ));
         }
-        let status = if tuning.is_reached { Status::Success } else { Status::Failed };
-        Ok(Done { status, ..Done::of(story::tune(&scenario.name, &tuning, rehearsal.inputs), folder) })
+        let status = if tuning.is_reached {
+            Status::Success
+        } else {
+            Status::Failed
+        };
+        Ok(Done {
+            status,
+            ..Done::of(
+                story::tune(&scenario.name, &tuning, rehearsal.inputs),
+                folder,
+            )
+        })
     }
 }
 
-fn refuse_originals<'a>(files: &Files, folder: &Path, names: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let originals: Vec<PathBuf> = files.on_disk().iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let is_original = |path: &PathBuf| path.canonicalize().is_ok_and(|real| originals.contains(&real));
-    names.into_iter().map(|name| folder.join(name)).find(is_original).map_or(Ok(()), |path| {
-        Err(Diagnostic::new(format!("`--write` would replace `{}`, which is one of the originals", path.display()))
+fn refuse_originals<'a>(
+    files: &Files,
+    folder: &Path,
+    names: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let originals: Vec<PathBuf> = files
+        .on_disk()
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let is_original = |path: &PathBuf| {
+        path.canonicalize()
+            .is_ok_and(|real| originals.contains(&real))
+    };
+    names
+        .into_iter()
+        .map(|name| folder.join(name))
+        .find(is_original)
+        .map_or(Ok(()), |path| {
+            Err(Diagnostic::new(format!(
+                "`--write` would replace `{}`, which is one of the originals",
+                path.display()
+            ))
             .hint("choose another folder"))
-    })
+        })
 }

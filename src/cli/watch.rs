@@ -13,7 +13,10 @@ use crate::source::{Files, Result};
 const GLANCE: Duration = Duration::from_millis(150);
 
 /// It ends with Ctrl-C, or when there is no file to watch or nobody to read the results.
-pub fn watch(display: Display, once: impl Fn(&Files) -> Result<(Status, Vec<Report>)>) -> Result<Status> {
+pub fn watch(
+    display: Display,
+    once: impl Fn(&Files) -> Result<(Status, Vec<Report>)>,
+) -> Result<Status> {
     let mut last: Option<Vec<Report>> = None;
     loop {
         let files = Files::default();
@@ -21,7 +24,11 @@ pub fn watch(display: Display, once: impl Fn(&Files) -> Result<(Status, Vec<Repo
             Ok((_, reports)) => {
                 if let Some(before) = last.filter(|before| !before.is_empty()) {
                     let moved = format!("\n{}", terminal::text(&story::moved(&before, &reports)));
-                    if display.json { console::aside(&moved) } else { console::print(&moved)? }
+                    if display.json {
+                        console::aside(&moved)
+                    } else {
+                        console::print(&moved)?
+                    }
                 }
                 last = Some(reports);
             }

@@ -52,17 +52,29 @@ impl Bounds {
     }
 
     pub fn meet(self, other: Self) -> Option<Self> {
-        Some(Self::new(self.low.max(other.low), self.high.min(other.high))).filter(|both| both.low <= both.high)
+        Some(Self::new(
+            self.low.max(other.low),
+            self.high.min(other.high),
+        ))
+        .filter(|both| both.low <= both.high)
     }
 
     /// Bounds on the result of an operator, and whether it can overflow. A divisor is taken not to be zero.
     pub fn after(self, operator: Operator, other: Self) -> (Self, bool) {
         let (a, b) = (self, other);
         let corners = |apply: fn(i128, i128) -> i128| {
-            let all = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
+            let all = [
+                (a.low, b.low),
+                (a.low, b.high),
+                (a.high, b.low),
+                (a.high, b.high),
+            ];
             let all = all.map(|(x, y)| apply(x.into(), y.into()));
             let fitted = all.map(|value| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-            (Self::of(fitted).unwrap_or(Self::ANY), all.iter().any(|value| i64::try_from(*value).is_err()))
+            (
+                Self::of(fitted).unwrap_or(Self::ANY),
+                all.iter().any(|value| i64::try_from(*value).is_err()),
+            )
         };
         let decided = |always: bool, never: bool| Self::new(i64::from(always), i64::from(!never));
         let same = a.constant().is_some() && a == b;
@@ -78,7 +90,10 @@ impl Bounds {
             }
             Operator::Divide => return (Self::ANY, true),
             Operator::Remainder => {
-                let bounds = Self::new(b.low.saturating_add(1).min(0), b.high.saturating_sub(1).max(0));
+                let bounds = Self::new(
+                    b.low.saturating_add(1).min(0),
+                    b.high.saturating_sub(1).max(0),
+                );
                 return (bounds, a.low == i64::MIN && b.contains(-1));
             }
             Operator::Min => Self::new(a.low.min(b.low), a.high.min(b.high)),
@@ -90,10 +105,21 @@ impl Bounds {
             Operator::AtLeast => decided(a.low >= b.high, a.high < b.low),
             Operator::Greater => decided(a.low > b.high, a.high <= b.low),
             Operator::And if naturals => Self::new(0, a.high.min(b.high)),
-            Operator::And if a.low >= 0 || b.low >= 0 => Self::new(0, if a.low >= 0 { a.high } else { b.high }),
+            Operator::And if a.low >= 0 || b.low >= 0 => {
+                Self::new(0, if a.low >= 0 { a.high } else { b.high })
+            }
             Operator::Or | Operator::Xor if naturals => {
-                let all_ones = u64::MAX.checked_shr((a.high | b.high).leading_zeros()).unwrap_or(0) as i64;
-                Self::new(if operator == Operator::Or { a.low.max(b.low) } else { 0 }, all_ones)
+                let all_ones = u64::MAX
+                    .checked_shr((a.high | b.high).leading_zeros())
+                    .unwrap_or(0) as i64;
+                Self::new(
+                    if operator == Operator::Or {
+                        a.low.max(b.low)
+                    } else {
+                        0
+                    },
+                    all_ones,
+                )
             }
             Operator::NthBit | Operator::SharedBits => Self::new(0, 64),
             _ => Self::ANY,
@@ -106,7 +132,11 @@ impl Bounds {
 impl std::fmt::Display for Bounds {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let [low, high] = [self.low, self.high].map(|end| match out.alternate() {
-            true => format!("{}{}", if end < 0 { "-" } else { "" }, names::grouped(end.unsigned_abs())),
+            true => format!(
+                "{}{}",
+                if end < 0 { "-" } else { "" },
+                names::grouped(end.unsigned_abs())
+            ),
             false => end.to_string(),
         });
         match (self.low, self.high) {

@@ -21,19 +21,44 @@ pub(super) fn kept_total(
     }
     // Start from the end that reaches the last kept die sooner: the dice after it never matter.
     let from_top = roll.count - roll.kept.start < roll.kept.end;
-    let kept = if from_top { roll.count - roll.kept.end..roll.count - roll.kept.start } else { roll.kept.clone() };
-    let mut faces: Vec<_> = die.points().iter().zip(if from_top { die.at_most() } else { die.at_least() }).collect();
+    let kept = if from_top {
+        roll.count - roll.kept.end..roll.count - roll.kept.start
+    } else {
+        roll.kept.clone()
+    };
+    let mut faces: Vec<_> = die
+        .points()
+        .iter()
+        .zip(if from_top {
+            die.at_most()
+        } else {
+            die.at_least()
+        })
+        .collect();
     if from_top {
         faces.reverse();
     }
     let scores = die.map(&score);
-    let step = scores.points().iter().fold(0, |step, point| gcd(step, point.0.abs_diff(scores.min()))).max(1);
+    let step = scores
+        .points()
+        .iter()
+        .fold(0, |step, point| gcd(step, point.0.abs_diff(scores.min())))
+        .max(1);
     let span = usize::try_from(scores.max().abs_diff(scores.min()) / step).ok()?;
-    let width = |placed: usize| placed.saturating_sub(kept.start).checked_mul(span)?.checked_add(1);
-    let totals = width(kept.end)?.checked_mul(kept.end).filter(|totals| *totals <= MOST_TOTALS)?;
+    let width = |placed: usize| {
+        placed
+            .saturating_sub(kept.start)
+            .checked_mul(span)?
+            .checked_add(1)
+    };
+    let totals = width(kept.end)?
+        .checked_mul(kept.end)
+        .filter(|totals| *totals <= MOST_TOTALS)?;
     solver.spend(totals / 2)?;
 
-    let mut states = (0..=kept.end).map(|placed| Some(vec![0.0; width(placed)?])).collect::<Option<Vec<_>>>()?;
+    let mut states = (0..=kept.end)
+        .map(|placed| Some(vec![0.0; width(placed)?]))
+        .collect::<Option<Vec<_>>>()?;
     states[0][0] = 1.0;
     for (&(face, p), remaining) in faces {
         let worth = (score(face).abs_diff(scores.min()) / step) as usize;
@@ -45,13 +70,23 @@ pub(super) fn kept_total(
             for (more, next) in (1..).zip(later) {
                 let newly_kept = (placed + more).saturating_sub(placed.max(kept.start));
                 let shifted = next[newly_kept * worth..].iter_mut();
-                shifted.zip(&*totals).for_each(|(total, q)| *total += q * showing[more]);
+                shifted
+                    .zip(&*totals)
+                    .for_each(|(total, q)| *total += q * showing[more]);
             }
             totals.iter_mut().for_each(|total| *total *= showing[0]);
         }
     }
-    let total = |at: usize| (i128::from(scores.min()) * kept.len() as i128 + at as i128 * i128::from(step)) as i64;
-    Some(states[kept.end].iter().enumerate().map(|(at, p)| (total(at), *p)).collect())
+    let total = |at: usize| {
+        (i128::from(scores.min()) * kept.len() as i128 + at as i128 * i128::from(step)) as i64
+    };
+    Some(
+        states[kept.end]
+            .iter()
+            .enumerate()
+            .map(|(at, p)| (total(at), *p))
+            .collect(),
+    )
 }
 
 /// The chance of each number of successes, with `most` standing for itself and all above it.
@@ -68,7 +103,11 @@ fn binomial(dice: usize, chance: f64, most: usize) -> Vec<f64> {
     }
     let total: f64 = weights.iter().sum();
     let tail = weights.drain(most..).sum();
-    weights.into_iter().chain([tail]).map(|weight| weight / total).collect()
+    weights
+        .into_iter()
+        .chain([tail])
+        .map(|weight| weight / total)
+        .collect()
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

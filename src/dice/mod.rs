@@ -70,7 +70,11 @@ impl Test {
 impl Dice {
     pub fn parse(span: &Span) -> Result<Self> {
         let (term, bounds) = parse::expression(span)?;
-        Ok(Self(Arc::new(Parsed { text: span.text().trim().to_owned(), term, bounds })))
+        Ok(Self(Arc::new(Parsed {
+            text: span.text().trim().to_owned(),
+            term,
+            bounds,
+        })))
     }
 
     pub fn from_text(text: &str) -> Result<Self> {
@@ -78,7 +82,11 @@ impl Dice {
     }
 
     pub fn number(value: i64) -> Self {
-        Self(Arc::new(Parsed { text: value.to_string(), term: Term::Number(value), bounds: Bounds::only(value) }))
+        Self(Arc::new(Parsed {
+            text: value.to_string(),
+            term: Term::Number(value),
+            bounds: Bounds::only(value),
+        }))
     }
 
     pub fn text(&self) -> &str {
@@ -91,13 +99,24 @@ impl Dice {
 
     /// The result, when there are no dice in it at all.
     pub fn as_number(&self) -> Option<i64> {
-        if let Term::Number(value) = self.0.term { Some(value) } else { None }
+        if let Term::Number(value) = self.0.term {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The number of faces, when this is one ordinary die.
     pub fn as_plain_die(&self) -> Option<i64> {
         match &self.0.term {
-            Term::Roll(Roll { count: 1, die: Die::Plain(faces), kept }, None) if kept.len() == 1 => Some(*faces),
+            Term::Roll(
+                Roll {
+                    count: 1,
+                    die: Die::Plain(faces),
+                    kept,
+                },
+                None,
+            ) if kept.len() == 1 => Some(*faces),
             _ => None,
         }
     }
@@ -109,8 +128,14 @@ impl Dice {
 
     /// `8d6` as eight of `d6`. `None` for anything but a handful of like dice.
     pub fn as_handful(&self) -> Option<(i64, Dice)> {
-        let Term::Roll(roll, None) = &self.0.term else { return None };
-        let one = Self::from_text(self.text().trim_start_matches(|letter: char| letter.is_ascii_digit())).ok()?;
+        let Term::Roll(roll, None) = &self.0.term else {
+            return None;
+        };
+        let one = Self::from_text(
+            self.text()
+                .trim_start_matches(|letter: char| letter.is_ascii_digit()),
+        )
+        .ok()?;
         (roll.kept.len() == roll.count).then_some((roll.count as i64, one))
     }
 
@@ -120,7 +145,9 @@ impl Dice {
         let (base, constant) = match &self.0.term {
             Term::Number(value) => return Ok(Self::number(value.saturating_add(amount))),
             _ if self.is_test() => (format!("({text})"), 0),
-            _ => split_constant(text).map_or((text.to_owned(), 0), |(base, constant)| (base.to_owned(), constant)),
+            _ => split_constant(text).map_or((text.to_owned(), 0), |(base, constant)| {
+                (base.to_owned(), constant)
+            }),
         };
         match constant.saturating_add(amount) {
             0 => Self::from_text(&base),

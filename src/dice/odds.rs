@@ -24,10 +24,16 @@ pub struct Odds {
 impl Dice {
     /// Spends from `work`, in units of about a nanosecond. `None` when that runs out or there are too many values.
     pub fn odds(&self, work: &mut u64) -> Option<Odds> {
-        let mut solver = Solver { work: *work, cut: 0.0 };
+        let mut solver = Solver {
+            work: *work,
+            cut: 0.0,
+        };
         let distribution = solver.term(&self.0.term);
         *work = solver.work;
-        Some(Odds { distribution: distribution?, cut: solver.cut })
+        Some(Odds {
+            distribution: distribution?,
+            cut: solver.cut,
+        })
     }
 }
 
@@ -35,16 +41,26 @@ impl Dice {
 const PARSING_WORK: u64 = 200_000_000;
 
 pub(super) fn can_be_zero(term: &Term) -> bool {
-    let mut solver = Solver { work: PARSING_WORK, cut: 0.0 };
-    solver.term(term).is_none_or(|odds| odds.chance(|value| value == 0) > 0.0)
+    let mut solver = Solver {
+        work: PARSING_WORK,
+        cut: 0.0,
+    };
+    solver
+        .term(term)
+        .is_none_or(|odds| odds.chance(|value| value == 0) > 0.0)
 }
 
 /// The chance that the die's last modifier does not make it roll again.
 pub(super) fn chance_to_stop(die: &Die) -> Option<f64> {
-    let mut solver = Solver { work: PARSING_WORK, cut: 0.0 };
+    let mut solver = Solver {
+        work: PARSING_WORK,
+        cut: 0.0,
+    };
     Some(match die {
         Die::Explode(inner, top) => solver.die(inner)?.chance(|value| value != *top),
-        Die::RerollWhile(inner, tests) => solver.die(inner)?.chance(|value| !any_passes(tests, value)),
+        Die::RerollWhile(inner, tests) => {
+            solver.die(inner)?.chance(|value| !any_passes(tests, value))
+        }
         _ => 1.0,
     })
 }
@@ -69,10 +85,13 @@ impl Solver {
             Term::Number(value) => Some(Distribution::certain(*value)),
             Term::Abs(inner) => Some(self.term(inner)?.map(i64::abs)),
             Term::Roll(roll, test) => self.roll(roll, *test),
-            Term::Chain(first, rest) => rest.iter().try_fold(self.term(first)?, |left, (operator, right)| {
-                let right = self.term(right)?;
-                self.combine(&left, *operator, &right)
-            }),
+            Term::Chain(first, rest) => {
+                rest.iter()
+                    .try_fold(self.term(first)?, |left, (operator, right)| {
+                        let right = self.term(right)?;
+                        self.combine(&left, *operator, &right)
+                    })
+            }
         }
     }
 
@@ -81,11 +100,18 @@ impl Solver {
         let die = self.die(&roll.die)?;
         let score = |value: i64| test.map_or(value, |test| i64::from(test.passes(value)));
         let scores = die.map(score);
-        let rarest = scores.points().iter().map(|point| point.1).fold(1.0, f64::min);
+        let rarest = scores
+            .points()
+            .iter()
+            .map(|point| point.1)
+            .fold(1.0, f64::min);
         let underflows = rarest.powi(roll.count as i32) < f64::MIN_POSITIVE;
-        self.cut += (self.cut - before) * roll.count as f64 + if underflows { f64::MIN_POSITIVE } else { 0.0 };
+        self.cut += (self.cut - before) * roll.count as f64
+            + if underflows { f64::MIN_POSITIVE } else { 0.0 };
         // The sum of n dice with k faces has at least n(k - 1) + 1 values.
-        limits::VALUES.check(roll.kept.len() * scores.points().len().saturating_sub(1) + 1).ok()?;
+        limits::VALUES
+            .check(roll.kept.len() * scores.points().len().saturating_sub(1) + 1)
+            .ok()?;
         if roll.kept.len() < roll.count {
             return keep::kept_total(self, &die, roll, score);
         }
@@ -103,18 +129,29 @@ impl Solver {
         let odds: Distribution = match die {
             Die::Plain(faces) => {
                 self.spend(*faces as usize * 10)?;
-                (1..=*faces).map(|face| (face, 1.0 / *faces as f64)).collect()
+                (1..=*faces)
+                    .map(|face| (face, 1.0 / *faces as f64))
+                    .collect()
             }
-            Die::Faces(faces) => faces.iter().map(|face| (*face, 1.0 / faces.len() as f64)).collect(),
+            Die::Faces(faces) => faces
+                .iter()
+                .map(|face| (*face, 1.0 / faces.len() as f64))
+                .collect(),
             Die::RerollOnce(inner, test) => {
                 let odds = self.die(inner)?;
                 let again = odds.chance(|value| test.passes(value));
-                odds.points().iter().map(|&(value, p)| (value, p * (again + f64::from(!test.passes(value))))).collect()
+                odds.points()
+                    .iter()
+                    .map(|&(value, p)| (value, p * (again + f64::from(!test.passes(value)))))
+                    .collect()
             }
             Die::RerollWhile(inner, tests) => {
                 let odds = self.die(inner)?;
                 let stops = odds.chance(|value| !any_passes(tests, value));
-                let kept = odds.points().iter().filter(|point| !any_passes(tests, point.0));
+                let kept = odds
+                    .points()
+                    .iter()
+                    .filter(|point| !any_passes(tests, point.0));
                 kept.map(|&(value, p)| (value, p / stops)).collect()
             }
             Die::Explode(inner, top) => {
@@ -124,7 +161,8 @@ impl Solver {
                 while reached > TAIL {
                     self.spend((odds.points().len() - 1) * 10)?;
                     let last = odds.points().iter().filter(|point| point.0 != *top);
-                    points.extend(last.map(|&(value, p)| (value.saturating_add(added), p * reached)));
+                    points
+                        .extend(last.map(|&(value, p)| (value.saturating_add(added), p * reached)));
                     limits::VALUES.check(points.len()).ok()?;
                     (reached, added) = (reached * again, added + top);
                 }
@@ -135,28 +173,44 @@ impl Solver {
         Some(odds)
     }
 
-    fn combine(&mut self, a: &Distribution, operator: Operator, b: &Distribution) -> Option<Distribution> {
-        let is_dense = |odds: &Distribution| odds.max().abs_diff(odds.min()) < 4 * odds.points().len() as u64;
+    fn combine(
+        &mut self,
+        a: &Distribution,
+        operator: Operator,
+        b: &Distribution,
+    ) -> Option<Distribution> {
+        let is_dense =
+            |odds: &Distribution| odds.max().abs_diff(odds.min()) < 4 * odds.points().len() as u64;
         let result = match operator {
             Operator::Add if is_dense(a) && is_dense(b) => self.convolve(a, b)?,
-            Operator::Subtract if b.min() > i64::MIN => self.combine(a, Operator::Add, &b.map(|value| -value))?,
+            Operator::Subtract if b.min() > i64::MIN => {
+                self.combine(a, Operator::Add, &b.map(|value| -value))?
+            }
             _ if operator.compares() || matches!(operator, Operator::Min | Operator::Max) => {
                 self.spend(30 * (a.points().len() + b.points().len()))?;
                 by_order(a, operator, b)
             }
             _ => self.pair_by_pair(a, operator, b)?,
         };
-        limits::VALUES.check(result.points().len()).ok().map(|()| result)
+        limits::VALUES
+            .check(result.points().len())
+            .ok()
+            .map(|()| result)
     }
 
     fn convolve(&mut self, a: &Distribution, b: &Distribution) -> Option<Distribution> {
         let mut dense = vec![0.0; b.max().abs_diff(b.min()) as usize + 1];
-        b.points().iter().for_each(|&(value, p)| dense[value.abs_diff(b.min()) as usize] = p);
+        b.points()
+            .iter()
+            .for_each(|&(value, p)| dense[value.abs_diff(b.min()) as usize] = p);
         let mut sums = vec![0.0; a.max().abs_diff(a.min()) as usize + dense.len()];
         self.spend(a.points().len() * dense.len() / 4 + sums.len() * 10)?;
         for &(value, p) in a.points() {
             let shifted = &mut sums[value.abs_diff(a.min()) as usize..];
-            shifted.iter_mut().zip(&dense).for_each(|(sum, q)| *sum += p * q);
+            shifted
+                .iter_mut()
+                .zip(&dense)
+                .for_each(|(sum, q)| *sum += p * q);
         }
         if sums.len() > LONG {
             for sum in sums.iter_mut().filter(|sum| **sum < NEGLIGIBLE) {
@@ -165,10 +219,20 @@ impl Solver {
             }
         }
         let low = a.min() + b.min();
-        Some(sums.into_iter().enumerate().map(|(at, p)| (low + at as i64, p)).collect())
+        Some(
+            sums.into_iter()
+                .enumerate()
+                .map(|(at, p)| (low + at as i64, p))
+                .collect(),
+        )
     }
 
-    fn pair_by_pair(&mut self, a: &Distribution, operator: Operator, b: &Distribution) -> Option<Distribution> {
+    fn pair_by_pair(
+        &mut self,
+        a: &Distribution,
+        operator: Operator,
+        b: &Distribution,
+    ) -> Option<Distribution> {
         self.spend(a.points().len() * b.points().len() * 15)?;
         let mut results = FxHashMap::<i64, f64>::default();
         for &(x, p) in a.points() {
@@ -190,11 +254,19 @@ fn by_order(a: &Distribution, operator: Operator, b: &Distribution) -> Distribut
             let below = other.points().partition_point(|point| point.0 < value);
             let tie = other.points().get(below).filter(|point| point.0 == value);
             let beaten = match operator {
-                Operator::Min => at_least.get(below + usize::from(tie.is_some())).map(|q| (other.max(), *q)),
-                _ => below.checked_sub(1).map(|last| (other.min(), at_most[last])),
+                Operator::Min => at_least
+                    .get(below + usize::from(tie.is_some()))
+                    .map(|q| (other.max(), *q)),
+                _ => below
+                    .checked_sub(1)
+                    .map(|last| (other.min(), at_most[last])),
             };
             for (rival, q) in beaten.into_iter().chain(tie.copied().filter(|_| !swapped)) {
-                let (x, y) = if swapped { (rival, value) } else { (value, rival) };
+                let (x, y) = if swapped {
+                    (rival, value)
+                } else {
+                    (value, rival)
+                };
                 results.extend(operator.apply(x, y).map(|result| (result, p * q)));
             }
         }

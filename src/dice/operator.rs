@@ -50,7 +50,9 @@ impl Operator {
             Self::Subtract => a.checked_sub(b)?,
             Self::Multiply => a.checked_mul(b)?,
             Self::Divide => a.checked_div(b)? - i64::from(rounds_up(a % b)),
-            Self::Remainder => a.checked_rem(b).map(|rest| if rounds_up(rest) { rest + b } else { rest })?,
+            Self::Remainder => a
+                .checked_rem(b)
+                .map(|rest| if rounds_up(rest) { rest + b } else { rest })?,
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Less => i64::from(a < b),
@@ -62,7 +64,11 @@ impl Operator {
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
-            Self::NthBit => i64::from((0..b & 63).fold(a, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros()),
+            Self::NthBit => i64::from(
+                (0..b & 63)
+                    .fold(a, |bits, _| bits & bits.wrapping_sub(1))
+                    .trailing_zeros(),
+            ),
             Self::SharedBits => i64::from((a & b).count_ones()),
         })
     }
@@ -73,6 +79,9 @@ impl Operator {
 
     /// How a comparison is written.
     pub fn sign(self) -> Option<&'static str> {
-        Self::COMPARISONS.iter().find(|(_, operator)| *operator == self).map(|(sign, _)| *sign)
+        Self::COMPARISONS
+            .iter()
+            .find(|(_, operator)| *operator == self)
+            .map(|(sign, _)| *sign)
     }
 }

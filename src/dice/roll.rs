@@ -26,10 +26,13 @@ impl Term {
         match self {
             Self::Number(value) => *value,
             Self::Abs(inner) => inner.roll(roller).abs(),
-            Self::Chain(first, rest) => rest.iter().fold(first.roll(roller), |left, (operator, right)| {
-                // Parsing ruled out overflow and a divisor of zero.
-                operator.apply(left, right.roll(roller)).unwrap_or_default()
-            }),
+            Self::Chain(first, rest) => {
+                rest.iter()
+                    .fold(first.roll(roller), |left, (operator, right)| {
+                        // Parsing ruled out overflow and a divisor of zero.
+                        operator.apply(left, right.roll(roller)).unwrap_or_default()
+                    })
+            }
             Self::Roll(roll, test) => {
                 let score = |value: i64| test.map_or(value, |test| i64::from(test.passes(value)));
                 let values = (0..roll.count).map(|_| {
@@ -83,7 +86,10 @@ impl Die {
             Self::RerollOnce(die, _) | Self::RerollWhile(die, _) => die.bounds(),
             Self::Explode(die, top) => {
                 let (Bounds { low, high }, run) = (die.bounds(), top * LONGEST_RUN);
-                Bounds::new(low.saturating_add(run.min(0)), high.saturating_add(run.max(0)))
+                Bounds::new(
+                    low.saturating_add(run.min(0)),
+                    high.saturating_add(run.max(0)),
+                )
             }
         }
     }

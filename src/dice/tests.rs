@@ -25,7 +25,10 @@ fn every_way(dice: &Dice) -> crate::stats::Distribution {
     loop {
         odometer.next = 0;
         let result = dice.roll(&mut odometer);
-        results.push((result, odometer.dice.iter().map(|die| 1.0 / die.1 as f64).product()));
+        results.push((
+            result,
+            odometer.dice.iter().map(|die| 1.0 / die.1 as f64).product(),
+        ));
         let Some(last) = odometer.dice.iter().rposition(|(face, faces)| face < faces) else {
             return results.into_iter().collect();
         };
@@ -40,10 +43,17 @@ fn odds_agree_with_rolling_every_way() {
                  2d4=d8 min(2d4,d8) max(d6,d6-2) abs(d6-d8) (d6-4)/2 d20/d3 d4*d4-d6 3*d6";
     for text in rolls.split(' ') {
         let dice = Dice::from_text(text).unwrap();
-        let (solved, counted) = (dice.odds(&mut { u64::MAX }).unwrap().distribution, every_way(&dice));
+        let (solved, counted) = (
+            dice.odds(&mut { u64::MAX }).unwrap().distribution,
+            every_way(&dice),
+        );
         assert_eq!(solved.points().len(), counted.points().len(), "{text}");
         for (a, b) in solved.points().iter().zip(counted.points()) {
-            assert!(a.0 == b.0 && (a.1 - b.1).abs() < 1e-12 && dice.bounds().contains(a.0), "{text} at {}", b.0);
+            assert!(
+                a.0 == b.0 && (a.1 - b.1).abs() < 1e-12 && dice.bounds().contains(a.0),
+                "{text} at {}",
+                b.0
+            );
         }
     }
 }

@@ -36,7 +36,12 @@ impl Stumble {
 
 /// Runs from `at` until the trial ends or the host pauses it, and gives the place where it stopped.
 #[inline(always)]
-pub fn run(fight: &Fight, slots: &mut [i64], host: &mut impl Host, mut at: usize) -> Result<usize, Stumble> {
+pub fn run(
+    fight: &Fight,
+    slots: &mut [i64],
+    host: &mut impl Host,
+    mut at: usize,
+) -> Result<usize, Stumble> {
     let mut steps_left = limits::STEPS.most as i64;
     loop {
         let op = &fight.code.ops[at];
@@ -47,14 +52,33 @@ pub fn run(fight: &Fight, slots: &mut [i64], host: &mut impl Host, mut at: usize
         let value = |slot: u32| slots[slot as usize];
         match *op {
             Op::Copy { to, from } => slots[to as usize] = value(from),
-            Op::Math { to, operator, a, b } => slots[to as usize] = total(operator, value(a), value(b)),
-            Op::Checked { to, operator, a, b, fault } => {
-                slots[to as usize] = operator.apply(value(a), value(b)).ok_or(Stumble { fault, value: value(b) })?;
+            Op::Math { to, operator, a, b } => {
+                slots[to as usize] = total(operator, value(a), value(b))
             }
-            Op::Select { to, test, yes, no } => slots[to as usize] = value(if value(test) != 0 { yes } else { no }),
-            Op::Fetch { to, list, low, index } => {
+            Op::Checked {
+                to,
+                operator,
+                a,
+                b,
+                fault,
+            } => {
+                slots[to as usize] = operator.apply(value(a), value(b)).ok_or(Stumble {
+                    fault,
+                    value: value(b),
+                })?;
+            }
+            Op::Select { to, test, yes, no } => {
+                slots[to as usize] = value(if value(test) != 0 { yes } else { no })
+            }
+            Op::Fetch {
+                to,
+                list,
+                low,
+                index,
+            } => {
                 let list = &fight.code.lists[list as usize];
-                slots[to as usize] = list[(value(index).wrapping_sub(low) as usize).min(list.len() - 1)];
+                slots[to as usize] =
+                    list[(value(index).wrapping_sub(low) as usize).min(list.len() - 1)];
             }
             Op::Load { to, array, index } => slots[to as usize] = slots[array.at(value(index))],
             Op::Store { array, index, from } => {
@@ -69,13 +93,24 @@ pub fn run(fight: &Fight, slots: &mut [i64], host: &mut impl Host, mut at: usize
             Op::Die { to, faces } => slots[to as usize] = host.die(value(faces)),
             Op::Roll { to, dice } => slots[to as usize] = host.roll(value(dice)),
             Op::Tally { counter, amount } => host.tally(value(counter) as usize, value(amount)),
-            Op::Within { value: slot, bounds, fault } if !bounds.contains(value(slot)) => {
-                return Err(Stumble { fault, value: value(slot) });
+            Op::Within {
+                value: slot,
+                bounds,
+                fault,
+            } if !bounds.contains(value(slot)) => {
+                return Err(Stumble {
+                    fault,
+                    value: value(slot),
+                });
             }
             Op::Jump(target) => at = target as usize,
             Op::Unless { test, target } if value(test) == 0 => at = target as usize,
             Op::Round { exit } if host.rounds_played() >= fight.max_rounds => at = exit as usize,
-            Op::Loop { target, steps, fault } => {
+            Op::Loop {
+                target,
+                steps,
+                fault,
+            } => {
                 (at, steps_left) = (target as usize, steps_left - i64::from(steps));
                 if steps_left < 0 {
                     return Err(Stumble { fault, value: 0 });
@@ -97,8 +132,10 @@ fn total(operator: Operator, a: i64, b: i64) -> i64 {
 
 /// Puts a value into a falling list that ends in vacant places. A full list loses its last.
 pub fn insert(sorted: &mut [i64], value: i64) {
-    let (place, filled) =
-        (sorted.partition_point(|item| *item >= value), sorted.partition_point(|item| *item != VACANT));
+    let (place, filled) = (
+        sorted.partition_point(|item| *item >= value),
+        sorted.partition_point(|item| *item != VACANT),
+    );
     if place < sorted.len() {
         sorted.copy_within(place..filled.clamp(place, sorted.len() - 1), place + 1);
         sorted[place] = value;

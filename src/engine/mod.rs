@@ -20,17 +20,36 @@ use crate::stats::Distribution;
 fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Outcome> {
     let mut metrics = indexmap::IndexMap::new();
     for readout in &fight.readouts {
-        let whole = Metric { distribution: series[readout.series].clone(), trials: method.trials(), is_event: false };
+        let whole = Metric {
+            distribution: series[readout.series].clone(),
+            trials: method.trials(),
+            is_event: false,
+        };
         if whole.distribution().len() as u64 > limits::VALUES.most {
             return Err(too_many_values(fight, readout.series));
         }
-        let metric = if readout.equals.is_some() { whole.event(|value| readout.value(value) == 1) } else { whole };
+        let metric = if readout.equals.is_some() {
+            whole.event(|value| readout.value(value) == 1)
+        } else {
+            whole
+        };
         metrics.insert(readout.name.clone(), metric);
     }
-    Ok(Outcome { name: fight.name.clone(), method, metrics, cast: fight.cast.clone() })
+    Ok(Outcome {
+        name: fight.name.clone(),
+        method,
+        metrics,
+        cast: fight.cast.clone(),
+    })
 }
 
 fn too_many_values(fight: &Fight, series: usize) -> Diagnostic {
-    let name = fight.readouts.iter().find(|readout| readout.series == series).map_or("", |readout| &readout.name);
-    limits::VALUES.exceeded().hint(format!("`{name}` has more than that: count it in larger steps"))
+    let name = fight
+        .readouts
+        .iter()
+        .find(|readout| readout.series == series)
+        .map_or("", |readout| &readout.name);
+    limits::VALUES.exceeded().hint(format!(
+        "`{name}` has more than that: count it in larger steps"
+    ))
 }

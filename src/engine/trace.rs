@@ -53,10 +53,16 @@ pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
     };
     let ended = interpret::run(fight, &mut fight.code.slots.clone(), &mut teller, 0);
     if teller.lines.len() >= MOST_LINES {
-        teller.lines.push(Line { depth: 0, text: "The rest is too long to tell.".to_owned() });
+        teller.lines.push(Line {
+            depth: 0,
+            text: "The rest is too long to tell.".to_owned(),
+        });
     }
     if ended.is_ok() {
-        let (ending, sides) = (teller.table.counters[Counters::ENDING] as usize, &fight.cast.sides);
+        let (ending, sides) = (
+            teller.table.counters[Counters::ENDING] as usize,
+            &fight.cast.sides,
+        );
         let rounds = names::counted(teller.rounds_played() as usize, "round");
         let text = match sides.get(ending) {
             Some(side) => format!("{side} wins after {rounds}."),
@@ -65,13 +71,18 @@ pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
         };
         teller.lines.push(Line { depth: 0, text });
     }
-    (teller.lines, ended.map(drop).map_err(|stumble| stumble.diagnostic(fight)))
+    (
+        teller.lines,
+        ended.map(drop).map_err(|stumble| stumble.diagnostic(fight)),
+    )
 }
 
 impl Teller<'_> {
     fn text(&self, value: i64, ty: Type) -> String {
         let fight = self.table.fight;
-        fight.stock.text(value, ty, &fight.rules.program, &fight.cast)
+        fight
+            .stock
+            .text(value, ty, &fight.rules.program, &fight.cast)
     }
 
     fn say(&mut self, text: impl FnOnce(&Self) -> String) {
@@ -79,13 +90,22 @@ impl Teller<'_> {
             return;
         }
         if self.lines.is_empty() {
-            self.lines.push(Line { depth: 0, text: "Before the first round".to_owned() });
+            self.lines.push(Line {
+                depth: 0,
+                text: "Before the first round".to_owned(),
+            });
         }
         if let Some((figure, false)) = self.turn {
-            self.lines.push(Line { depth: 1, text: self.text(figure, Type::Figure) });
+            self.lines.push(Line {
+                depth: 1,
+                text: self.text(figure, Type::Figure),
+            });
             self.turn = Some((figure, true));
         }
-        self.lines.push(Line { depth: 1 + usize::from(self.turn.is_some()), text: text(self) });
+        self.lines.push(Line {
+            depth: 1 + usize::from(self.turn.is_some()),
+            text: text(self),
+        });
         self.tallying = None;
     }
 
@@ -100,7 +120,10 @@ impl Teller<'_> {
         match (note, values) {
             (Note::Round, &[number]) => {
                 (self.turn, self.tallying) = (None, None);
-                self.lines.push(Line { depth: 0, text: format!("Round {number}") });
+                self.lines.push(Line {
+                    depth: 0,
+                    text: format!("Round {number}"),
+                });
             }
             (Note::Turn | Note::TurnEnds, _) => {
                 (self.turn, self.tallying) = (values.first().map(|figure| (*figure, false)), None)
@@ -109,22 +132,44 @@ impl Teller<'_> {
                 let table = &fight.rules.tables[*table];
                 let aside = table.frame.aside(cell as usize);
                 self.say(|_| {
-                    format!("reads {}: {}{aside}", table.cell_title(cell as usize), table.text(cell as usize))
+                    format!(
+                        "reads {}: {}{aside}",
+                        table.cell_title(cell as usize),
+                        table.text(cell as usize)
+                    )
                 });
             }
             (Note::Meets, &[needed, bonus, met]) => {
-                let bonus = if bonus == 0 { String::new() } else { format!(" (after a bonus of {bonus})") };
-                self.add_to_last(&format!(", needing {needed}{bonus}: {}", if met == 1 { "met" } else { "not met" }));
+                let bonus = if bonus == 0 {
+                    String::new()
+                } else {
+                    format!(" (after a bonus of {bonus})")
+                };
+                self.add_to_last(&format!(
+                    ", needing {needed}{bonus}: {}",
+                    if met == 1 { "met" } else { "not met" }
+                ));
             }
-            (Note::Pick(name, ty), &[picked]) => self.say(|teller| format!("{name} is {}", teller.text(picked, *ty))),
+            (Note::Pick(name, ty), &[picked]) => {
+                self.say(|teller| format!("{name} is {}", teller.text(picked, *ty)))
+            }
             (Note::Set(variable), &[owner, old, new]) if old != new => self.say(|teller| {
                 let variable = &program.variables[*variable];
                 let whose = match variable.owner {
                     Owner::Fight => String::new(),
-                    Owner::Figure if teller.turn.is_some_and(|(actor, _)| actor == owner) => String::new(),
+                    Owner::Figure if teller.turn.is_some_and(|(actor, _)| actor == owner) => {
+                        String::new()
+                    }
                     kind => format!(
                         " of {}",
-                        teller.text(owner, if kind == Owner::Side { Type::Side } else { Type::Figure })
+                        teller.text(
+                            owner,
+                            if kind == Owner::Side {
+                                Type::Side
+                            } else {
+                                Type::Figure
+                            }
+                        )
                     ),
                 };
                 format!(
@@ -139,13 +184,21 @@ impl Teller<'_> {
                     format!(
                         "{} {}",
                         teller.text(figure, Type::Figure),
-                        if stands == 1 { "stands again" } else { "is out" }
+                        if stands == 1 {
+                            "stands again"
+                        } else {
+                            "is out"
+                        }
                     )
                 });
             }
             (Note::Tally(tally), &[figure, amount]) if amount != 0 => {
                 let is_own = self.turn.is_some_and(|(actor, _)| actor == figure);
-                let whose = if is_own { String::new() } else { format!(" for {}", self.text(figure, Type::Figure)) };
+                let whose = if is_own {
+                    String::new()
+                } else {
+                    format!(" for {}", self.text(figure, Type::Figure))
+                };
                 let text = format!("{} {amount:+}{whose}", program.tallies[*tally]);
                 if self.tallying == Some(figure) {
                     self.add_to_last(&format!(", {text}"))
@@ -163,7 +216,10 @@ impl Teller<'_> {
             }
             (Note::Pool, &[size, ref dice @ ..]) => {
                 self.say(|_| {
-                    format!("the pool is {}", names::list(dice.iter().take(size as usize).map(i64::to_string)))
+                    format!(
+                        "the pool is {}",
+                        names::list(dice.iter().take(size as usize).map(i64::to_string))
+                    )
                 });
             }
             (Note::Draw(deck), &[card]) => {
@@ -171,12 +227,17 @@ impl Teller<'_> {
                 let cards = &program.tables[deck.table].frame.axes[0].written;
                 self.say(|_| format!("draws {} from {}", cards[card as usize], deck.name));
             }
-            (Note::Break(side), _) => self.say(|_| format!("{} breaks, and leaves the fight", fight.cast.sides[*side])),
+            (Note::Break(side), _) => {
+                self.say(|_| format!("{} breaks, and leaves the fight", fight.cast.sides[*side]))
+            }
             (Note::Say(parts), _) => self.say(|teller| {
                 let mut values = values.iter();
                 parts
                     .iter()
-                    .map(|(text, ty)| ty.and_then(|ty| Some(teller.text(*values.next()?, ty))).unwrap_or(text.clone()))
+                    .map(|(text, ty)| {
+                        ty.and_then(|ty| Some(teller.text(*values.next()?, ty)))
+                            .unwrap_or(text.clone())
+                    })
                     .collect()
             }),
             _ => {}
@@ -194,7 +255,10 @@ impl Host for Teller<'_> {
     }
 
     fn roll(&mut self, dice: i64) -> i64 {
-        let (dice, mut listener) = (self.table.fight.stock.dice_at(dice), Listener(&mut self.table.cup, Vec::new()));
+        let (dice, mut listener) = (
+            self.table.fight.stock.dice_at(dice),
+            Listener(&mut self.table.cup, Vec::new()),
+        );
         let (result, each) = (dice.roll(&mut listener), listener.1);
         if !each.is_empty() {
             let detail = if each == [result] {

@@ -25,7 +25,9 @@ pub(super) struct Cup(Xoshiro256PlusPlus);
 impl Cup {
     pub fn new(seed: u64, trial: u64) -> Self {
         let mixed = Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>();
-        Self(Xoshiro256PlusPlus::seed_from_u64(mixed ^ trial.wrapping_mul(0xd134_2543_de82_ef95)))
+        Self(Xoshiro256PlusPlus::seed_from_u64(
+            mixed ^ trial.wrapping_mul(0xd134_2543_de82_ef95),
+        ))
     }
 }
 
@@ -37,7 +39,11 @@ impl Roller for Cup {
 
 impl<'a> Table<'a> {
     pub fn new(fight: &'a Fight, seed: u64) -> Self {
-        Self { fight, cup: Cup::new(seed, 0), counters: vec![0; fight.counters.count] }
+        Self {
+            fight,
+            cup: Cup::new(seed, 0),
+            counters: vec![0; fight.counters.count],
+        }
     }
 }
 
@@ -61,11 +67,15 @@ impl Host for Table<'_> {
 
 impl<'a> Walker<'a> {
     pub fn new(fight: &'a Fight) -> Self {
-        Self { slots: fight.code.slots.clone(), table: Table::new(fight, 0) }
+        Self {
+            slots: fight.code.slots.clone(),
+            table: Table::new(fight, 0),
+        }
     }
 
     pub fn play(&mut self, seed: u64, trial: u64) -> Result<()> {
-        self.try_play(seed, trial).map_err(|stumble| stumble.diagnostic(self.table.fight))
+        self.try_play(seed, trial)
+            .map_err(|stumble| stumble.diagnostic(self.table.fight))
     }
 
     pub(super) fn try_play(&mut self, seed: u64, trial: u64) -> Result<(), Stumble> {
@@ -81,6 +91,9 @@ impl<'a> Walker<'a> {
     }
 
     pub fn sum(&self, series: &Series) -> i64 {
-        series.iter().map(|counter| self.table.counters[*counter]).sum()
+        series
+            .iter()
+            .map(|counter| self.table.counters[*counter])
+            .sum()
     }
 }

@@ -41,12 +41,14 @@ impl Fault {
     /// `value` is the number that was refused.
     pub fn diagnostic(&self, value: i64) -> Diagnostic {
         let (message, hint): (String, String) = match &self.cause {
-            Cause::Division if value == 0 => {
-                ("this divides by zero".into(), "test the divisor first, or use `max(1, ...)`".into())
-            }
-            Cause::Overflow | Cause::Division => {
-                ("this overflows: the result has more than 18 digits".into(), "hold it down with `min(...)`".into())
-            }
+            Cause::Division if value == 0 => (
+                "this divides by zero".into(),
+                "test the divisor first, or use `max(1, ...)`".into(),
+            ),
+            Cause::Overflow | Cause::Division => (
+                "this overflows: the result has more than 18 digits".into(),
+                "hold it down with `min(...)`".into(),
+            ),
             Cause::Range(what, range) => (
                 format!("{what} would be {value}, and has to be {range:#}"),
                 "keep it in range with `min`, `max` or `clamp`".into(),
@@ -55,24 +57,36 @@ impl Fault {
                 format!("no band of `{table}` holds {value}"),
                 format!("its bands cover {range}: widen one, or use `clamp`"),
             ),
-            Cause::Gap { table, numbers } => {
-                (format!("`{table}` has no cell for {value}"), format!("it has only {numbers}: add {value} to it"))
-            }
+            Cause::Gap { table, numbers } => (
+                format!("`{table}` has no cell for {value}"),
+                format!("it has only {numbers}: add {value} to it"),
+            ),
             Cause::Label(axis) => {
                 let label = if value < 0 { off_axis(value) } else { value };
-                return axis.lacks(label as usize).at(&self.span).note(format!("in {}", self.within));
+                return axis
+                    .lacks(label as usize)
+                    .at(&self.span)
+                    .note(format!("in {}", self.within));
             }
             Cause::Word(words) => {
                 let word = &words[(value as usize).clamp(1, words.len()) - 1];
-                (format!("this cell says `{word}`, which is not a number"), format!("test `.{word}` of the cell first"))
+                (
+                    format!("this cell says `{word}`, which is not a number"),
+                    format!("test `.{word}` of the cell first"),
+                )
             }
-            Cause::Pool => (format!("this pool has no die number {value}"), "test `size(...)` first".into()),
-            Cause::EmptyDeck(deck) => {
-                (format!("the deck `{deck}` has no card left"), format!("`shuffle({deck})` when `size({deck})` is 0"))
-            }
-            Cause::Nobody => {
-                ("this is nobody, because no figure or side fitted".into(), "add `else skip` where it is picked".into())
-            }
+            Cause::Pool => (
+                format!("this pool has no die number {value}"),
+                "test `size(...)` first".into(),
+            ),
+            Cause::EmptyDeck(deck) => (
+                format!("the deck `{deck}` has no card left"),
+                format!("`shuffle({deck})` when `size({deck})` is 0"),
+            ),
+            Cause::Nobody => (
+                "this is nobody, because no figure or side fitted".into(),
+                "add `else skip` where it is picked".into(),
+            ),
             Cause::Requirement(message) => (message.clone(), "the rules require this".into()),
             Cause::Endless => {
                 let most = names::grouped(limits::STEPS.most);
@@ -82,6 +96,9 @@ impl Fault {
                 )
             }
         };
-        Diagnostic::new(message).at(&self.span).hint(hint).note(format!("in {}", self.within))
+        Diagnostic::new(message)
+            .at(&self.span)
+            .hint(hint)
+            .note(format!("in {}", self.within))
     }
 }

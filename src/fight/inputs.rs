@@ -12,13 +12,25 @@ use crate::source::{Result, names};
 impl Fight {
     pub fn inputs(&self, scenario: &Scenario) -> Result<Inputs> {
         let tables = self.rules.tables.iter();
-        let cells =
-            tables.flat_map(|table| (0..table.cells.len()).map(|cell| (table.cell_name(cell), table.text(cell))));
+        let cells = tables.flat_map(|table| {
+            (0..table.cells.len()).map(|cell| (table.cell_name(cell), table.text(cell)))
+        });
         let cells: indexmap::IndexMap<String, String> = cells.collect();
         // Line ends depend on how the file was checked out, and mean nothing.
         let rules_digest = digest(scenario.files.text(&self.rules.location)?.text.lines());
-        let digest = digest(cells.iter().flat_map(|(name, text)| [name.as_str(), text]).chain([rules_digest.as_str()]));
-        Ok(Inputs { scenario: self.resolved(scenario), digest, rules_digest, cells, line_up: self.line_up(scenario) })
+        let digest = digest(
+            cells
+                .iter()
+                .flat_map(|(name, text)| [name.as_str(), text])
+                .chain([rules_digest.as_str()]),
+        );
+        Ok(Inputs {
+            scenario: self.resolved(scenario),
+            digest,
+            rules_digest,
+            cells,
+            line_up: self.line_up(scenario),
+        })
     }
 
     fn line_up(&self, scenario: &Scenario) -> Vec<Vec<GivenStat>> {
@@ -26,35 +38,66 @@ impl Fight {
         let stat = |input: &Input, holder: usize| {
             let number = program.variable(Owner::Figure, input.name.text())?;
             let variable = &program.variables[number];
-            let value = self.stock.text(self.starts[number][holder], variable.ty, program, &self.cast);
-            Some(GivenStat { name: variable.name.clone(), value, is_label: matches!(variable.ty, Type::Choice(_)) })
+            let value = self.stock.text(
+                self.starts[number][holder],
+                variable.ty,
+                program,
+                &self.cast,
+            );
+            Some(GivenStat {
+                name: variable.name.clone(),
+                value,
+                is_label: matches!(variable.ty, Type::Choice(_)),
+            })
         };
         let stats_of = |(holder, unit): (usize, &Unit)| {
-            let given = scenario.units.iter().filter(|given| given.name.text() == unit.name);
-            given.flat_map(|given| &given.stats).filter_map(|input| stat(input, holder)).collect()
+            let given = scenario
+                .units
+                .iter()
+                .filter(|given| given.name.text() == unit.name);
+            given
+                .flat_map(|given| &given.stats)
+                .filter_map(|input| stat(input, holder))
+                .collect()
         };
         self.cast.units.iter().enumerate().map(stats_of).collect()
     }
 
     /// What a stat starts at for a unit, or a setting for holder 0.
     pub fn start(&self, variable: usize, holder: usize) -> Value {
-        match (self.starts[variable][holder], self.rules.program.variables[variable].ty) {
+        match (
+            self.starts[variable][holder],
+            self.rules.program.variables[variable].ty,
+        ) {
             (number, Type::Number) => json!(number),
             (flag, Type::Flag) => json!(flag != 0),
-            (label, Type::Choice(choice)) => json!(self.rules.program.choices[choice].label(label as usize)),
+            (label, Type::Choice(choice)) => {
+                json!(self.rules.program.choices[choice].label(label as usize))
+            }
             (value, ty) => json!(self.stock.text(value, ty, &self.rules.program, &self.cast)),
         }
     }
 
     fn resolved(&self, scenario: &Scenario) -> Value {
         let values = |owner: Owner, holder: usize| {
-            let inputs =
-                self.rules.program.variables.iter().enumerate().filter(move |(_, it)| it.is_input && it.owner == owner);
+            let inputs = self
+                .rules
+                .program
+                .variables
+                .iter()
+                .enumerate()
+                .filter(move |(_, it)| it.is_input && it.owner == owner);
             inputs.map(move |(at, variable)| (variable.name.clone(), self.start(at, holder)))
         };
         let units = self.cast.units.iter().enumerate().map(|(at, unit)| {
-            let fixed = [("side", json!(self.cast.sides[unit.side])), ("count", json!(unit.figures.len()))];
-            let fields = fixed.map(|(key, value)| (key.to_owned(), value)).into_iter().chain(values(Owner::Figure, at));
+            let fixed = [
+                ("side", json!(self.cast.sides[unit.side])),
+                ("count", json!(unit.figures.len())),
+            ];
+            let fields = fixed
+                .map(|(key, value)| (key.to_owned(), value))
+                .into_iter()
+                .chain(values(Owner::Figure, at));
             (unit.name.clone(), Value::Object(fields.collect()))
         });
         let sides = scenario.sides.iter().map(|side| {
@@ -62,18 +105,34 @@ impl Fight {
                 Threshold::Figures(count) => json!(count),
                 Threshold::Percent(percent) => json!(format!("{}%", percent as f32)),
             });
-            (side.name.text().to_owned(), json!({ "breaks_at": breaks_at, "wins_at_limit": side.wins_at_limit }))
+            (
+                side.name.text().to_owned(),
+                json!({ "breaks_at": breaks_at, "wins_at_limit": side.wins_at_limit }),
+            )
         });
         let changes = scenario.changes.iter().map(|change| {
-            let path =
-                |parts: &[crate::source::Span]| parts.iter().map(|part| part.text()).collect::<Vec<_>>().join(".");
-            let set = change.assignments.iter().map(|each| (path(&each.path), json!(names::plain(each.value.text()))));
+            let path = |parts: &[crate::source::Span]| {
+                parts
+                    .iter()
+                    .map(|part| part.text())
+                    .collect::<Vec<_>>()
+                    .join(".")
+            };
+            let set = change
+                .assignments
+                .iter()
+                .map(|each| (path(&each.path), json!(names::plain(each.value.text()))));
             json!({ "round": change.round, "set": set.collect::<Map<_, _>>() })
         });
-        let files = scenario.replacements.iter().map(|new| (new.table.clone(), json!(new.sheet.short())));
+        let files = scenario
+            .replacements
+            .iter()
+            .map(|new| (new.table.clone(), json!(new.sheet.short())));
         let edited = self.rules.edited.iter().flat_map(|(_, table, cells)| {
             let table = &self.rules.tables[*table];
-            cells.iter().map(|cell| (table.cell_name(*cell), json!(table.text(*cell))))
+            cells
+                .iter()
+                .map(|cell| (table.cell_name(*cell), json!(table.text(*cell))))
         });
         json!({
             "rules": self.rules.name(),
@@ -88,6 +147,10 @@ impl Fight {
 }
 
 fn digest<'a>(lines: impl Iterator<Item = &'a str>) -> String {
-    let hash = lines.fold(Sha256::new(), |hash, line| hash.chain_update(line).chain_update("\n")).finalize();
+    let hash = lines
+        .fold(Sha256::new(), |hash, line| {
+            hash.chain_update(line).chain_update("\n")
+        })
+        .finalize();
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }

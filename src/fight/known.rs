@@ -12,7 +12,10 @@ pub struct Known {
 
 impl From<Bounds> for Known {
     fn from(bounds: Bounds) -> Self {
-        Self { bounds, members: u64::MAX >> (64 - bounds.size().min(64)) }
+        Self {
+            bounds,
+            members: u64::MAX >> (64 - bounds.size().min(64)),
+        }
     }
 }
 
@@ -25,7 +28,9 @@ impl Known {
     pub fn of(values: impl Iterator<Item = i64> + Clone) -> Option<Self> {
         let mut known = Self::from(Bounds::of(values.clone())?);
         if known.is_listed() {
-            known.members = values.fold(0, |members, value| members | 1 << (value - known.bounds.low));
+            known.members = values.fold(0, |members, value| {
+                members | 1 << (value - known.bounds.low)
+            });
         }
         Some(known)
     }
@@ -35,17 +40,27 @@ impl Known {
     }
 
     pub fn contains(self, value: i64) -> bool {
-        self.bounds.contains(value) && (!self.is_listed() || self.members >> (value - self.bounds.low) & 1 == 1)
+        self.bounds.contains(value)
+            && (!self.is_listed() || self.members >> (value - self.bounds.low) & 1 == 1)
     }
 
     pub fn values(self) -> impl Iterator<Item = i64> + Clone {
-        self.bounds.values().filter(move |value| self.contains(*value))
+        self.bounds
+            .values()
+            .filter(move |value| self.contains(*value))
     }
 
     pub fn join(self, other: Self) -> Self {
         let whole = Self::from(self.bounds.join(other.bounds));
         let moved = |part: Self| part.members << (part.bounds.low - whole.bounds.low);
-        if whole.is_listed() { Self { members: moved(self) | moved(other), ..whole } } else { whole }
+        if whole.is_listed() {
+            Self {
+                members: moved(self) | moved(other),
+                ..whole
+            }
+        } else {
+            whole
+        }
     }
 
     /// What is left within the bounds, if anything is.

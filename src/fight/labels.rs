@@ -45,11 +45,20 @@ pub struct LabelNeed {
 
 impl LabelledAxis {
     pub fn new(program: &Program, on: TableAxis, choice: usize) -> Self {
-        Self { table: Arc::clone(&program.tables[on.table]), axis: on.axis, choice: program.choices[choice].clone() }
+        Self {
+            table: Arc::clone(&program.tables[on.table]),
+            axis: on.axis,
+            choice: program.choices[choice].clone(),
+        }
     }
 
     pub fn lacks(&self, label: usize) -> Diagnostic {
-        let message = format!("`{}` has no {} `{}`", self.table.name, self.word(), self.choice.written_label(label));
+        let message = format!(
+            "`{}` has no {} `{}`",
+            self.table.name,
+            self.word(),
+            self.choice.written_label(label)
+        );
         self.explain(Diagnostic::new(message).hint("add it to the table"))
     }
 
@@ -95,7 +104,8 @@ impl LabelCheck<'_> {
             mistakes.add(self.refusal(each));
         }
         for read in self.missing_reads().filter(|read| read.is_certain) {
-            let is_explained = |each: &Unmet| each.choice == read.choice && self.start(each.holding) == read.label;
+            let is_explained =
+                |each: &Unmet| each.choice == read.choice && self.start(each.holding) == read.label;
             if !unmet.iter().any(is_explained) {
                 let axis = LabelledAxis::new(self.program(), read.on, read.choice);
                 mistakes.add(axis.lacks(read.label).at(&read.span));
@@ -108,12 +118,22 @@ impl LabelCheck<'_> {
     pub fn guesses(&self) -> Vec<Diagnostic> {
         let warning = |holding: Holding| {
             let variable = &self.program().variables[holding.0];
-            let message = format!("{} is not given, and the rules can only guess it", self.muster.title(holding));
+            let message = format!(
+                "{} is not given, and the rules can only guess it",
+                self.muster.title(holding)
+            );
             let warning = Diagnostic::new(message).at(self.muster.place(holding));
             let warning = warning.hint(format!("add a line `{} = ...`", variable.name));
-            let Type::Choice(choice) = variable.ty else { return warning };
+            let Type::Choice(choice) = variable.ty else {
+                return warning;
+            };
             let choice = &self.program().choices[choice];
-            warning.note(format!("it is taken as `{}`", choice.written_label(self.start(holding)))).note(choice.offer())
+            warning
+                .note(format!(
+                    "it is taken as `{}`",
+                    choice.written_label(self.start(holding))
+                ))
+                .note(choice.offer())
         };
         self.guessed().map(warning).collect()
     }
@@ -123,7 +143,10 @@ impl LabelCheck<'_> {
         let guessed = self.guessed().map(|holding| (holding, None));
         let need = |(holding, on): (Holding, Option<TableAxis>)| LabelNeed {
             variable: holding.0,
-            unit: self.muster.unit_of(holding).map(|unit| self.muster.cast.units[unit].name.clone()),
+            unit: self
+                .muster
+                .unit_of(holding)
+                .map(|unit| self.muster.cast.units[unit].name.clone()),
             on,
         };
         unmet.chain(guessed).map(need).collect()
@@ -138,38 +161,66 @@ impl LabelCheck<'_> {
     }
 
     fn guessed(&self) -> impl Iterator<Item = Holding> {
-        self.findings.guessed.iter().copied().filter(|holding| self.findings.read.contains(holding))
+        self.findings
+            .guessed
+            .iter()
+            .copied()
+            .filter(|holding| self.findings.read.contains(holding))
     }
 
     fn missing_reads(&self) -> impl Iterator<Item = &MissingRead> {
-        let matters =
-            |read: &&MissingRead| read.for_default.is_none_or(|default| self.findings.read.contains(&default));
+        let matters = |read: &&MissingRead| {
+            read.for_default
+                .is_none_or(|default| self.findings.read.contains(&default))
+        };
         self.findings.missing_reads.iter().filter(matters)
     }
 
     /// The stats and settings that play reads, unit by unit.
     fn inputs_read(&self) -> Vec<Holding> {
         let is_input = |(variable, _): &Holding| self.program().variables[*variable].is_input;
-        let mut read: Vec<Holding> = self.findings.read.iter().copied().filter(is_input).collect();
+        let mut read: Vec<Holding> = self
+            .findings
+            .read
+            .iter()
+            .copied()
+            .filter(is_input)
+            .collect();
         read.sort_by_key(|&(variable, holder)| {
-            (self.program().variables[variable].owner == Owner::Figure, holder, variable)
+            (
+                self.program().variables[variable].owner == Owner::Figure,
+                holder,
+                variable,
+            )
         });
         read
     }
 
     fn unmet(&self) -> Vec<Unmet> {
-        self.inputs_read().into_iter().filter_map(|holding| self.as_unmet(holding)).collect()
+        self.inputs_read()
+            .into_iter()
+            .filter_map(|holding| self.as_unmet(holding))
+            .collect()
     }
 
     /// A label that was given and may never be looked up is left for play to find.
     fn as_unmet(&self, holding: Holding) -> Option<Unmet> {
-        let Type::Choice(choice) = self.program().variables[holding.0].ty else { return None };
+        let Type::Choice(choice) = self.program().variables[holding.0].ty else {
+            return None;
+        };
         let label = self.start(holding);
         let is_default = !self.muster.given.contains_key(&holding);
         let is_of_it = |read: &&MissingRead| read.choice == choice && read.label == label;
-        let read = self.missing_reads().filter(is_of_it).find(|read| read.is_certain || is_default);
+        let read = self
+            .missing_reads()
+            .filter(is_of_it)
+            .find(|read| read.is_certain || is_default);
         let is_unmet = read.is_some() || self.program().choices[choice].is_absent(label);
-        is_unmet.then(|| Unmet { holding, choice, on: read.map(|read| read.on) })
+        is_unmet.then(|| Unmet {
+            holding,
+            choice,
+            on: read.map(|read| read.on),
+        })
     }
 
     fn refusal(&self, unmet: &Unmet) -> Diagnostic {
@@ -177,15 +228,23 @@ impl LabelCheck<'_> {
         let title = self.muster.title(unmet.holding);
         let choice = &self.program().choices[unmet.choice];
         let label = choice.written_label(self.start(unmet.holding));
-        let axis = unmet.on.map(|on| LabelledAxis::new(self.program(), on, unmet.choice));
-        let lacking = axis.as_ref().map_or("the tables have".to_owned(), |axis| format!("`{}` has", axis.table.name));
+        let axis = unmet
+            .on
+            .map(|on| LabelledAxis::new(self.program(), on, unmet.choice));
+        let lacking = axis.as_ref().map_or("the tables have".to_owned(), |axis| {
+            format!("`{}` has", axis.table.name)
+        });
         let error = match self.muster.given.get(&unmet.holding) {
-            Some(given) => Diagnostic::new(format!("{title} is `{label}`, and {lacking} no such label"))
-                .at(&given.span)
-                .hint("choose another, or add this one to the table"),
-            None => Diagnostic::new(format!("{title} is not given, and {lacking} no `{label}`, which is its default"))
-                .at(self.muster.place(unmet.holding))
-                .hint(format!("add a line `{name} = ...`")),
+            Some(given) => {
+                Diagnostic::new(format!("{title} is `{label}`, and {lacking} no such label"))
+                    .at(&given.span)
+                    .hint("choose another, or add this one to the table")
+            }
+            None => Diagnostic::new(format!(
+                "{title} is not given, and {lacking} no `{label}`, which is its default"
+            ))
+            .at(self.muster.place(unmet.holding))
+            .hint(format!("add a line `{name} = ...`")),
         };
         match axis {
             Some(axis) => axis.explain(error),

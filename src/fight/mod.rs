@@ -81,16 +81,30 @@ pub struct Style {
 }
 
 impl Style {
-    pub const FAST: Self = Self { folds: true, counts_reads: false, tells: false };
-    pub const LITERAL: Self = Self { folds: false, ..Self::FAST };
-    pub const TOLD: Self = Self { tells: true, ..Self::LITERAL };
+    pub const FAST: Self = Self {
+        folds: true,
+        counts_reads: false,
+        tells: false,
+    };
+    pub const LITERAL: Self = Self {
+        folds: false,
+        ..Self::FAST
+    };
+    pub const TOLD: Self = Self {
+        tells: true,
+        ..Self::LITERAL
+    };
 }
 
 impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
         let muster = Muster::of_fight(scenario)?;
         let bound = bind::bind(&muster, style, bind::Job::Fight)?;
-        let labels = LabelCheck { muster: &muster, findings: &bound.findings, starts: &bound.starts };
+        let labels = LabelCheck {
+            muster: &muster,
+            findings: &bound.findings,
+            starts: &bound.starts,
+        };
         // Literal code seems to read everything, so it finds a missing label only in play.
         if style.folds {
             labels.refuse_missing()?;
@@ -99,11 +113,26 @@ impl Fight {
         warnings.extend(labels.guesses());
         let stalemate = warning::nobody_can_win(&muster, &bound.findings);
         let can_be_won = stalemate.is_none();
-        warnings.extend(warning::sides_that_start_out(&muster, &bound.findings).into_iter().chain(stalemate));
-        let mut fight = Self { warnings, can_be_won, ..Self::assemble(muster, bound) };
-        Mistakes::collect(scenario.expectations.iter().map(|each| each.metric.position(fight.metric_names())))?;
+        warnings.extend(
+            warning::sides_that_start_out(&muster, &bound.findings)
+                .into_iter()
+                .chain(stalemate),
+        );
+        let mut fight = Self {
+            warnings,
+            can_be_won,
+            ..Self::assemble(muster, bound)
+        };
+        Mistakes::collect(
+            scenario
+                .expectations
+                .iter()
+                .map(|each| each.metric.position(fight.metric_names())),
+        )?;
         for Expectation { metric, min, max } in &scenario.expectations {
-            fight.warnings.extend(fight.doubt_about_range(metric, [*min, *max]));
+            fight
+                .warnings
+                .extend(fight.doubt_about_range(metric, [*min, *max]));
         }
         Ok(fight)
     }
@@ -112,21 +141,50 @@ impl Fight {
     pub fn label_needs(scenario: &Scenario) -> Result<Vec<LabelNeed>> {
         let muster = Muster::of_fight(scenario)?;
         let bound = bind::bind(&muster, Style::FAST, bind::Job::Fight)?;
-        Ok(LabelCheck { muster: &muster, findings: &bound.findings, starts: &bound.starts }.needs())
+        Ok(LabelCheck {
+            muster: &muster,
+            findings: &bound.findings,
+            starts: &bound.starts,
+        }
+        .needs())
     }
 
     /// A fight with no figures, whose one metric is an expression. `locals` are given their values first.
-    pub fn question(scenario: &Scenario, rules: Rules, locals: &[(usize, i64)], body: &Expr) -> Result<Self> {
+    pub fn question(
+        scenario: &Scenario,
+        rules: Rules,
+        locals: &[(usize, i64)],
+        body: &Expr,
+    ) -> Result<Self> {
         let muster = Muster::of_question(scenario, rules)?;
         let bound = bind::bind(&muster, Style::FAST, bind::Job::Question(locals, body))?;
-        LabelCheck { muster: &muster, findings: &bound.findings, starts: &bound.starts }.refuse_missing()?;
+        LabelCheck {
+            muster: &muster,
+            findings: &bound.findings,
+            starts: &bound.starts,
+        }
+        .refuse_missing()?;
         Ok(Self::assemble(muster, bound))
     }
 
     fn assemble(muster: Muster, bound: bind::Bound) -> Self {
-        let bind::Bound { code, counters, stock, faults, notes, starts, findings } = bound;
+        let bind::Bound {
+            code,
+            counters,
+            stock,
+            faults,
+            notes,
+            starts,
+            findings,
+        } = bound;
         let (series, readouts) = series::plan(&muster.cast, &counters, &findings.tallied);
-        let Muster { name, max_rounds, cast, rules, .. } = muster;
+        let Muster {
+            name,
+            max_rounds,
+            cast,
+            rules,
+            ..
+        } = muster;
         let (stock, readable, warnings) = (Arc::new(stock), findings.readable, Vec::new());
         Self {
             name,
@@ -154,31 +212,50 @@ impl Fight {
 
     /// Refuses a metric that this fight does not have, and gives the others as it spells them.
     pub fn know(&self, metrics: &[MetricName]) -> Result<Vec<String>> {
-        metrics.iter().map(|metric| metric.spelt(self.metric_names())).collect()
+        metrics
+            .iter()
+            .map(|metric| metric.spelt(self.metric_names()))
+            .collect()
     }
 
     /// Whether a metric says if something happened, so that its mean is a chance.
     pub fn is_event(&self, metric: &MetricName) -> Result<bool> {
-        Ok(self.readouts[metric.position(self.metric_names())?].equals.is_some() || metric.is_comparison())
+        Ok(self.readouts[metric.position(self.metric_names())?]
+            .equals
+            .is_some()
+            || metric.is_comparison())
     }
 
     /// Drops every metric that these do not rest on, so that no work goes into the others.
     pub fn keep_only(&mut self, metrics: &[MetricName]) -> Result<()> {
-        let kept: IndexSet<usize> =
-            metrics.iter().map(|metric| metric.position(self.metric_names())).collect::<Result<_>>()?;
+        let kept: IndexSet<usize> = metrics
+            .iter()
+            .map(|metric| metric.position(self.metric_names()))
+            .collect::<Result<_>>()?;
         let mut series = IndexSet::new();
-        let renumbered =
-            |old: &Readout| Readout { series: series.insert_full(self.series[old.series].clone()).0, ..old.clone() };
-        self.readouts = kept.iter().map(|at| &self.readouts[*at]).map(renumbered).collect();
+        let renumbered = |old: &Readout| Readout {
+            series: series.insert_full(self.series[old.series].clone()).0,
+            ..old.clone()
+        };
+        self.readouts = kept
+            .iter()
+            .map(|at| &self.readouts[*at])
+            .map(renumbered)
+            .collect();
         self.series = series.into_iter().collect();
         Ok(())
     }
 
     /// Whether every trial of the two goes the same way.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        (&self.code, self.max_rounds, &self.series) == (&other.code, other.max_rounds, &other.series)
+        (&self.code, self.max_rounds, &self.series)
+            == (&other.code, other.max_rounds, &other.series)
             && self.metric_names().eq(other.metric_names())
-            && self.stock.dice().map(|dice| dice.text()).eq(other.stock.dice().map(|dice| dice.text()))
+            && self
+                .stock
+                .dice()
+                .map(|dice| dice.text())
+                .eq(other.stock.dice().map(|dice| dice.text()))
     }
 }
 

@@ -55,7 +55,10 @@ impl Muster {
         Self {
             name: scenario.name.clone(),
             max_rounds: scenario.max_rounds as i64,
-            cast: Cast { tallies: rules.program.tallies.clone(), ..Cast::default() },
+            cast: Cast {
+                tallies: rules.program.tallies.clone(),
+                ..Cast::default()
+            },
             unit_spans: Vec::new(),
             given: IndexMap::new(),
             changes: BTreeMap::new(),
@@ -67,7 +70,10 @@ impl Muster {
     }
 
     fn take_settings(&mut self, scenario: &Scenario) -> Result<()> {
-        let settings = scenario.settings.iter().map(|input| read(&self.rules.program, Owner::Fight, input));
+        let settings = scenario
+            .settings
+            .iter()
+            .map(|input| read(&self.rules.program, Owner::Fight, input));
         for (variable, given) in Mistakes::collect(settings)? {
             self.given.insert((variable, 0), given);
         }
@@ -77,7 +83,10 @@ impl Muster {
     pub fn of_fight(scenario: &Scenario) -> Result<Self> {
         let mut muster = Self::empty(scenario, scenario.rules()?);
         if muster.rules.program.round.is_none() {
-            let error = Diagnostic::new(format!("`{}` does not say what happens in a round", muster.rules.location));
+            let error = Diagnostic::new(format!(
+                "`{}` does not say what happens in a round",
+                muster.rules.location
+            ));
             return Err(error.hint("add `round { ... }` with the steps of play"));
         }
         check_names(scenario)?;
@@ -92,7 +101,9 @@ impl Muster {
                 "a fight needs two sides with a figure each, and `{}` has {found}",
                 scenario.location
             ));
-            return Err(error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0"));
+            return Err(
+                error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0")
+            );
         }
         muster.breaks_at = vec![None; muster.cast.sides.len()];
         for side in &scenario.sides {
@@ -109,26 +120,46 @@ impl Muster {
 
     /// A unit with a mistaken stat still joins, so that what else is said of it can be checked.
     fn enlist(&mut self, unit: &scenario::Unit) -> Result<()> {
-        let stats = Mistakes::collect(unit.stats.iter().map(|input| read(&self.rules.program, Owner::Figure, input)));
+        let stats = Mistakes::collect(
+            unit.stats
+                .iter()
+                .map(|input| read(&self.rules.program, Owner::Figure, input)),
+        );
         if unit.count == 0 {
             return stats.map(drop);
         }
         let holder = self.cast.units.len();
         self.add_to_cast(unit)?;
-        self.given.extend(stats?.into_iter().map(|(variable, given)| ((variable, holder), given)));
+        self.given.extend(
+            stats?
+                .into_iter()
+                .map(|(variable, given)| ((variable, holder), given)),
+        );
         Ok(())
     }
 
     fn add_to_cast(&mut self, unit: &scenario::Unit) -> Result<()> {
         let cast = &mut self.cast;
-        let side = cast.sides.iter().position(|side| side == unit.side.text()).unwrap_or(cast.sides.len());
+        let side = cast
+            .sides
+            .iter()
+            .position(|side| side == unit.side.text())
+            .unwrap_or(cast.sides.len());
         if side == cast.sides.len() {
-            limits::SIDES.check(side + 1).map_err(|error| error.at(&unit.side))?;
+            limits::SIDES
+                .check(side + 1)
+                .map_err(|error| error.at(&unit.side))?;
             cast.sides.push(unit.side.text().to_owned());
         }
         let figures = cast.figures()..cast.figures() + unit.count as usize;
-        limits::FIGURES.check(figures.end).map_err(|error| error.at(&unit.name))?;
-        cast.units.push(Unit { name: unit.name.text().to_owned(), side, figures });
+        limits::FIGURES
+            .check(figures.end)
+            .map_err(|error| error.at(&unit.name))?;
+        cast.units.push(Unit {
+            name: unit.name.text().to_owned(),
+            side,
+            figures,
+        });
         self.unit_spans.push(unit.name.clone());
         Ok(())
     }
@@ -137,14 +168,19 @@ impl Muster {
     fn brief(&mut self, side: &scenario::Side, scenario: &Scenario) -> Result<()> {
         let name = side.name.text();
         let Some(at) = names::position(&self.cast.sides, name) else {
-            let is_left_out = names::position(scenario.units.iter().map(|unit| unit.side.text()), name).is_some();
+            let is_left_out =
+                names::position(scenario.units.iter().map(|unit| unit.side.text()), name).is_some();
             return if is_left_out {
                 Ok(())
             } else {
                 Err(names::unknown("side", name, &self.cast.sides).at(&side.name))
             };
         };
-        let figures: usize = self.cast.units_on(at).map(|(_, unit)| unit.figures.len()).sum();
+        let figures: usize = self
+            .cast
+            .units_on(at)
+            .map(|(_, unit)| unit.figures.len())
+            .sum();
         let threshold = side.breaks_at.map(|threshold| threshold.of(figures));
         if threshold.is_some_and(|threshold| threshold > figures as u64) {
             let message = format!(
@@ -153,8 +189,9 @@ impl Muster {
             );
             self.warnings.push(Diagnostic::new(message).at(&side.name));
         }
-        self.breaks_at[at] =
-            threshold.filter(|threshold| *threshold <= figures as u64).map(|threshold| threshold as i64);
+        self.breaks_at[at] = threshold
+            .filter(|threshold| *threshold <= figures as u64)
+            .map(|threshold| threshold as i64);
         if side.wins_at_limit && self.holder.replace(at).is_some() {
             return Err(Diagnostic::new("only one side can have `wins_at_limit`")
                 .at(&side.name)
@@ -163,28 +200,52 @@ impl Muster {
         Ok(())
     }
 
-    fn change(&mut self, change: &scenario::Change, assignment: &Assignment, scenario: &Scenario) -> Result<()> {
-        let (owner, holder, name) =
-            match (names::key(assignment.path[0].text()).as_str(), &assignment.path[1..], &assignment.pattern) {
-                ("settings", [name], None) => (Owner::Fight, Some(0), name),
-                ("units", [unit, name], None) if names::position(NOT_STATS, name.text()).is_none() => {
-                    let wanted = scenario.units[scenario.unit(unit)?].name.text();
-                    (Owner::Figure, self.cast.units.iter().position(|unit| unit.name == wanted), name)
-                }
-                _ => {
-                    let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting").at(&assignment.span);
-                    return Err(error.hint(
+    fn change(
+        &mut self,
+        change: &scenario::Change,
+        assignment: &Assignment,
+        scenario: &Scenario,
+    ) -> Result<()> {
+        let (owner, holder, name) = match (
+            names::key(assignment.path[0].text()).as_str(),
+            &assignment.path[1..],
+            &assignment.pattern,
+        ) {
+            ("settings", [name], None) => (Owner::Fight, Some(0), name),
+            ("units", [unit, name], None) if names::position(NOT_STATS, name.text()).is_none() => {
+                let wanted = scenario.units[scenario.unit(unit)?].name.text();
+                (
+                    Owner::Figure,
+                    self.cast.units.iter().position(|unit| unit.name == wanted),
+                    name,
+                )
+            }
+            _ => {
+                let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting")
+                    .at(&assignment.span);
+                return Err(error.hint(
                         "write `units.NAME.STAT` or `settings.NAME`; a unit's side, count and cost cannot change",
                     ));
-                }
-            };
-        let input = Input { name: name.clone(), value: Some(assignment.value.clone()), adds: 0 };
+            }
+        };
+        let input = Input {
+            name: name.clone(),
+            value: Some(assignment.value.clone()),
+            adds: 0,
+        };
         let (variable, given) = read(&self.rules.program, owner, &input)?;
         if change.round > scenario.max_rounds {
-            let message = format!("this change cannot affect the fight: `max_rounds` is {}", scenario.max_rounds);
-            self.warnings.push(Diagnostic::new(message).at(&change.span));
+            let message = format!(
+                "this change cannot affect the fight: `max_rounds` is {}",
+                scenario.max_rounds
+            );
+            self.warnings
+                .push(Diagnostic::new(message).at(&change.span));
         } else if let Some(holder) = holder {
-            self.changes.entry(change.round as i64).or_default().insert((variable, holder), given);
+            self.changes
+                .entry(change.round as i64)
+                .or_default()
+                .insert((variable, holder), given);
         }
         Ok(())
     }
@@ -206,7 +267,10 @@ impl Muster {
 
     /// Where a value that is not given is missed: at its unit, or else at its declaration.
     pub fn place(&self, holding: Holding) -> &Span {
-        self.unit_of(holding).map_or(&self.rules.program.variables[holding.0].span, |unit| &self.unit_spans[unit])
+        self.unit_of(holding)
+            .map_or(&self.rules.program.variables[holding.0].span, |unit| {
+                &self.unit_spans[unit]
+            })
     }
 
     /// How many there are to hold a variable: units, sides, or the one fight.
@@ -222,18 +286,29 @@ impl Muster {
 /// A metric's name has to say whose it is.
 fn check_names(scenario: &Scenario) -> Result<()> {
     let mut spellings = IndexMap::new();
-    for name in scenario.units.iter().flat_map(|unit| [&unit.name, &unit.side]) {
-        let first = *spellings.entry(names::key(name.text())).or_insert(name.text());
+    for name in scenario
+        .units
+        .iter()
+        .flat_map(|unit| [&unit.name, &unit.side])
+    {
+        let first = *spellings
+            .entry(names::key(name.text()))
+            .or_insert(name.text());
         if first != name.text() {
             return Err(same_name(first, name));
         }
     }
     for unit in &scenario.units {
         let name = unit.name.text();
-        if let Some(other) = scenario.units.iter().find(|other| other.side.text() == name && other.name.text() != name)
+        if let Some(other) = scenario
+            .units
+            .iter()
+            .find(|other| other.side.text() == name && other.name.text() != name)
         {
-            let error = Diagnostic::new(format!("`{name}` is the name of a unit, and of a side that has other units"))
-                .at(&other.side);
+            let error = Diagnostic::new(format!(
+                "`{name}` is the name of a unit, and of a side that has other units"
+            ))
+            .at(&other.side);
             return Err(error.hint("give the side a name of its own, in each of its units"));
         }
     }
@@ -243,27 +318,60 @@ fn check_names(scenario: &Scenario) -> Result<()> {
 /// The stat or setting that an input names, and its value.
 fn read(program: &Program, owner: Owner, input: &Input) -> Result<(usize, Given)> {
     let name = input.name.text();
-    let Some(at) = program.variable(owner, name).filter(|at| program.variables[*at].is_input) else {
+    let Some(at) = program
+        .variable(owner, name)
+        .filter(|at| program.variables[*at].is_input)
+    else {
         let (kind, also, other, place) = match owner {
-            Owner::Fight => ("setting", &[][..], Owner::Figure, "it is a stat, which goes under a `[units.NAME]`"),
-            _ => ("stat", &NOT_STATS[..], Owner::Fight, "it is a setting, which goes under `[settings]`"),
+            Owner::Fight => (
+                "setting",
+                &[][..],
+                Owner::Figure,
+                "it is a stat, which goes under a `[units.NAME]`",
+            ),
+            _ => (
+                "stat",
+                &NOT_STATS[..],
+                Owner::Fight,
+                "it is a setting, which goes under `[settings]`",
+            ),
         };
-        let known = program.inputs(owner).map(|variable| variable.name.as_str()).chain(also.iter().copied());
+        let known = program
+            .inputs(owner)
+            .map(|variable| variable.name.as_str())
+            .chain(also.iter().copied());
         let error = scenario::unknown_in_section(kind, &input.name, known);
-        let is_misplaced = names::position(program.inputs(other).map(|variable| &variable.name), name).is_some();
+        let is_misplaced =
+            names::position(program.inputs(other).map(|variable| &variable.name), name).is_some();
         return Err(match program.variable(owner, name) {
-            Some(_) => error.hint(format!("only the rules can set it, unless they declare it as a `{kind}`")),
+            Some(_) => error.hint(format!(
+                "only the rules can set it, unless they declare it as a `{kind}`"
+            )),
             None if is_misplaced => error.hint(place),
             None => error,
         });
     };
     let variable = &program.variables[at];
     if input.adds != 0 && !matches!(variable.ty, Type::Number | Type::Dice) {
-        let error = Diagnostic::new(format!("cannot add to `{name}`, which is {}", program.describe(variable.ty)));
+        let error = Diagnostic::new(format!(
+            "cannot add to `{name}`, which is {}",
+            program.describe(variable.ty)
+        ));
         return Err(error.at(&input.name).hint("give the new value with `=`"));
     }
-    let value = input.value.as_ref().map(|text| typed(program, variable, text)).transpose()?;
-    Ok((at, Given { span: input.name.clone(), value, adds: input.adds }))
+    let value = input
+        .value
+        .as_ref()
+        .map(|text| typed(program, variable, text))
+        .transpose()?;
+    Ok((
+        at,
+        Given {
+            span: input.name.clone(),
+            value,
+            adds: input.adds,
+        },
+    ))
 }
 
 fn typed(program: &Program, variable: &Variable, text: &Span) -> Result<Typed> {
@@ -277,7 +385,10 @@ fn typed(program: &Program, variable: &Variable, text: &Span) -> Result<Typed> {
         Type::Flag => i64::from(scenario::flag(text, &what)?),
         Type::Choice(choice) => {
             let choice = &program.choices[choice];
-            choice.find(text.text()).ok_or_else(|| choice.refuse(&variable.name, text.text()).at(text))? as i64
+            choice
+                .find(text.text())
+                .ok_or_else(|| choice.refuse(&variable.name, text.text()).at(text))?
+                as i64
         }
         _ => scenario::whole(text, &what, variable.bounds)?,
     }))

@@ -130,8 +130,13 @@ impl Op {
             Self::Select { test, yes, no, .. } => ([test, yes, no], 3),
             Self::Math { a, b, .. }
             | Self::Checked { a, b, .. }
-            | Self::Store { index: a, from: b, .. }
-            | Self::Tally { counter: a, amount: b } => ([a, b, 0], 2),
+            | Self::Store {
+                index: a, from: b, ..
+            }
+            | Self::Tally {
+                counter: a,
+                amount: b,
+            } => ([a, b, 0], 2),
             Self::Copy { from: a, .. }
             | Self::Fetch { index: a, .. }
             | Self::Load { index: a, .. }
@@ -158,23 +163,31 @@ impl Op {
 
     pub fn array(self) -> Option<Array> {
         match self {
-            Self::Load { array, .. } | Self::Store { array, .. } | Self::Clear(array) | Self::Insert { array, .. } => {
-                Some(array)
-            }
+            Self::Load { array, .. }
+            | Self::Store { array, .. }
+            | Self::Clear(array)
+            | Self::Insert { array, .. } => Some(array),
             _ => None,
         }
     }
 
     /// Every slot whose value may matter to it.
     pub fn reads(self) -> impl Iterator<Item = usize> {
-        let array = self.array().filter(|_| matches!(self, Self::Load { .. } | Self::Insert { .. }));
-        self.operands().map(|slot| slot as usize).chain(array.into_iter().flat_map(Array::slots))
+        let array = self
+            .array()
+            .filter(|_| matches!(self, Self::Load { .. } | Self::Insert { .. }));
+        self.operands()
+            .map(|slot| slot as usize)
+            .chain(array.into_iter().flat_map(Array::slots))
     }
 
     /// Every slot that it may change.
     pub fn writes(self) -> impl Iterator<Item = usize> {
         let array = self.array().filter(|_| !matches!(self, Self::Load { .. }));
-        self.result().map(|slot| slot as usize).into_iter().chain(array.into_iter().flat_map(Array::slots))
+        self.result()
+            .map(|slot| slot as usize)
+            .into_iter()
+            .chain(array.into_iter().flat_map(Array::slots))
     }
 
     pub fn is_roll(self) -> bool {

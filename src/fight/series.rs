@@ -43,10 +43,18 @@ impl Counters {
         let mut count = Self::ENDING + 1 + cast.units.len() * per_unit;
         let reads = rules.tables.iter().map(|table| {
             let first = count;
-            count += if style.counts_reads { table.cells.len() } else { 0 };
+            count += if style.counts_reads {
+                table.cells.len()
+            } else {
+                0
+            };
             first..count
         });
-        Self { per_unit, reads: reads.collect(), count }
+        Self {
+            per_unit,
+            reads: reads.collect(),
+            count,
+        }
     }
 
     pub(super) fn out(&self, unit: usize) -> usize {
@@ -61,30 +69,52 @@ impl Counters {
 impl Readout {
     /// The metric in a trial where its series has this value.
     pub fn value(&self, of_series: i64) -> i64 {
-        self.equals.map_or(of_series, |value| i64::from(value == of_series))
+        self.equals
+            .map_or(of_series, |value| i64::from(value == of_series))
     }
 }
 
 /// Every metric, and the series that they need. A counter that is never `tallied` is left out, so that metrics which
 /// must be equal share a series.
-pub(super) fn plan(cast: &Cast, counters: &Counters, tallied: &[bool]) -> (Vec<Series>, Vec<Readout>) {
+pub(super) fn plan(
+    cast: &Cast,
+    counters: &Counters,
+    tallied: &[bool],
+) -> (Vec<Series>, Vec<Readout>) {
     let (mut series, mut readouts) = (IndexSet::new(), Vec::new());
     let mut add = |name: String, mut sum: Series, equals: Option<i64>| {
         sum.retain(|counter| tallied[*counter]);
-        readouts.push(Readout { name, series: series.insert_full(sum).0, equals });
+        readouts.push(Readout {
+            name,
+            series: series.insert_full(sum).0,
+            equals,
+        });
     };
     if cast.units.is_empty() {
         add(VALUE.to_owned(), vec![Counters::ENDING], None);
         return (series.into_iter().collect(), readouts);
     }
-    (0..).zip(cast.endings()).for_each(|(ending, name)| add(name, vec![Counters::ENDING], Some(ending)));
+    (0..)
+        .zip(cast.endings())
+        .for_each(|(ending, name)| add(name, vec![Counters::ENDING], Some(ending)));
     add(ROUNDS.to_owned(), vec![Counters::ROUNDS], None);
     for (side, name) in cast.sides.iter().enumerate() {
         let all: Vec<usize> = cast.units_on(side).map(|(unit, _)| unit).collect();
-        let own = cast.units_on(side).filter(|(_, unit)| unit.name != *name).map(|(at, unit)| (&unit.name, vec![at]));
+        let own = cast
+            .units_on(side)
+            .filter(|(_, unit)| unit.name != *name)
+            .map(|(at, unit)| (&unit.name, vec![at]));
         for (owner, units) in [(name, all)].into_iter().chain(own) {
-            for (at, what) in ["out"].into_iter().chain(cast.tallies.iter().map(String::as_str)).enumerate() {
-                add(format!("{owner}.{what}"), units.iter().map(|unit| counters.out(*unit) + at).collect(), None);
+            for (at, what) in ["out"]
+                .into_iter()
+                .chain(cast.tallies.iter().map(String::as_str))
+                .enumerate()
+            {
+                add(
+                    format!("{owner}.{what}"),
+                    units.iter().map(|unit| counters.out(*unit) + at).collect(),
+                    None,
+                );
             }
         }
     }

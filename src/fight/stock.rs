@@ -16,7 +16,9 @@ pub struct Stock {
 
 impl Stock {
     pub(super) fn add_dice(&mut self, dice: &Dice) -> i64 {
-        self.dice.insert_full(dice.text().to_owned(), dice.clone()).0 as i64
+        self.dice
+            .insert_full(dice.text().to_owned(), dice.clone())
+            .0 as i64
     }
 
     /// The number that stands for a cell's value.
@@ -34,7 +36,9 @@ impl Stock {
                 parts[word + 1] = 1;
                 self.add_list(parts)
             }
-            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => self.add_list(list.clone()),
+            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => {
+                self.add_list(list.clone())
+            }
             (Value::Parts(parts), _) => parts[0],
         }
     }
@@ -62,30 +66,48 @@ impl Stock {
 
     /// A value as a designer would write it.
     pub fn text(&self, value: i64, ty: Type, program: &Program, cast: &Cast) -> String {
-        let joined = |mark: &str| self.list(value).iter().map(i64::to_string).collect::<Vec<_>>().join(mark);
+        let joined = |mark: &str| {
+            self.list(value)
+                .iter()
+                .map(i64::to_string)
+                .collect::<Vec<_>>()
+                .join(mark)
+        };
         match ty {
             Type::Figure | Type::Side if value == NOBODY => "nobody".to_owned(),
             Type::Figure => cast.figure_name(value as usize),
             Type::Side => cast.sides[value as usize].clone(),
             Type::Flag => (value != 0).to_string(),
-            Type::Choice(choice) => program.choices[choice].written_label(value as usize).to_owned(),
+            Type::Choice(choice) => program.choices[choice]
+                .written_label(value as usize)
+                .to_owned(),
             Type::Dice => self.dice_at(value).to_string(),
             Type::Needed(_) if self.list(value).is_empty() => "-".to_owned(),
             Type::Needed(_) => joined("*"),
             Type::Compound(compound) => {
                 let (compound, parts) = (&program.compounds[compound], self.list(value));
-                let Some(base) = compound.base else { return joined("/") };
+                let Some(base) = compound.base else {
+                    return joined("/");
+                };
                 let plain = self.text(parts[0], base, program, cast);
-                let flags = compound.fields.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1);
+                let flags = compound
+                    .fields
+                    .iter()
+                    .zip(&parts[1..])
+                    .filter(|(_, has)| **has == 1);
                 let mut flags = flags.map(|(name, _)| name);
                 match base {
-                    Type::Choice(_) => flags.fold(plain, |text, mark| format!("{text} with {mark}")),
+                    Type::Choice(_) => {
+                        flags.fold(plain, |text, mark| format!("{text} with {mark}"))
+                    }
                     _ => flags.next().cloned().unwrap_or(plain),
                 }
             }
             Type::Row(table) => {
                 let table = &program.tables[table];
-                let labels = table.frame.written_labels(value as usize * table.kinds.len());
+                let labels = table
+                    .frame
+                    .written_labels(value as usize * table.kinds.len());
                 labels[..labels.len() - 1].join(", ")
             }
             _ => value.to_string(),

@@ -15,7 +15,9 @@ impl Code {
         }
         while let Some(at) = waiting.pop() {
             is_needed[at] = true;
-            self.ops[at].reads().for_each(|slot| waiting.append(&mut writers[slot]));
+            self.ops[at]
+                .reads()
+                .for_each(|slot| waiting.append(&mut writers[slot]));
         }
         let mut is_needed = is_needed.into_iter();
         self.ops.retain(|_| is_needed.next() == Some(true));
@@ -23,11 +25,15 @@ impl Code {
 
     pub(super) fn place_labels(&mut self, labels: u32) {
         // Going backward shows which jumps land where play would have gone anyway.
-        let (mut kept, mut from_end) = (Vec::with_capacity(self.ops.len()), vec![usize::MAX; labels as usize]);
+        let (mut kept, mut from_end) = (
+            Vec::with_capacity(self.ops.len()),
+            vec![usize::MAX; labels as usize],
+        );
         for &op in self.ops.iter().rev() {
             match op {
                 Op::Label(label) => from_end[label as usize] = kept.len(),
-                Op::Jump(label) | Op::Unless { target: label, .. } if from_end[label as usize] == kept.len() => {}
+                Op::Jump(label) | Op::Unless { target: label, .. }
+                    if from_end[label as usize] == kept.len() => {}
                 _ => kept.push(op),
             }
         }

@@ -14,12 +14,21 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
         .chain(muster.changes.values().flatten())
         .filter(|(holding, _)| !findings.read.contains(*holding));
     warnings.extend(unread.map(|(holding, given)| {
-        let warning = Diagnostic::new(format!("{} cannot affect this fight", muster.title(*holding)));
-        warning.at(&given.span).hint("no rule will read it, with these units and settings")
+        let warning = Diagnostic::new(format!(
+            "{} cannot affect this fight",
+            muster.title(*holding)
+        ));
+        warning
+            .at(&given.span)
+            .hint("no rule will read it, with these units and settings")
     }));
     for (span, table, cells) in &muster.rules.edited {
         if !cells.iter().any(|cell| findings.readable[*table][*cell]) {
-            let cells = if cells.len() == 1 { "this cell" } else { "these cells" };
+            let cells = if cells.len() == 1 {
+                "this cell"
+            } else {
+                "these cells"
+            };
             warnings.push(
                 Diagnostic::new("this edit cannot affect this fight")
                     .at(span)
@@ -30,7 +39,11 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
     for (span, table) in &muster.rules.replaced {
         // A scenario that names all of a designer's tables cannot be expected to use each.
         if muster.rules.replaced.len() == 1 && !findings.readable[*table].contains(&true) {
-            warnings.push(Diagnostic::new("this table cannot affect this fight").at(span).hint("no rule will read it"));
+            warnings.push(
+                Diagnostic::new("this table cannot affect this fight")
+                    .at(span)
+                    .hint("no rule will read it"),
+            );
         }
     }
     warnings
@@ -38,16 +51,35 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
 
 /// One unit that is out may be meant, as a reserve or a casualty. A whole side ends the fight before it begins.
 pub(super) fn sides_that_start_out(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
-    let conditions: Vec<String> = muster.rules.program.out.iter().map(|out| format!("`{}`", out.span.text())).collect();
+    let conditions: Vec<String> = muster
+        .rules
+        .program
+        .out
+        .iter()
+        .map(|out| format!("`{}`", out.span.text()))
+        .collect();
     let warning = |(side, name): (usize, &String)| {
         let (first, _) = muster.cast.units_on(side).next()?;
-        muster.cast.units_on(side).all(|(unit, _)| findings.start_out.contains(&unit)).then(|| {
-            Diagnostic::new(format!("`{name}` is out before the fight begins"))
-                .at(&muster.unit_spans[first])
-                .hint(format!("its stats already make {} true", conditions.join(" or ")))
-        })
+        muster
+            .cast
+            .units_on(side)
+            .all(|(unit, _)| findings.start_out.contains(&unit))
+            .then(|| {
+                Diagnostic::new(format!("`{name}` is out before the fight begins"))
+                    .at(&muster.unit_spans[first])
+                    .hint(format!(
+                        "its stats already make {} true",
+                        conditions.join(" or ")
+                    ))
+            })
     };
-    muster.cast.sides.iter().enumerate().filter_map(warning).collect()
+    muster
+        .cast
+        .sides
+        .iter()
+        .enumerate()
+        .filter_map(warning)
+        .collect()
 }
 
 pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Diagnostic> {
@@ -56,12 +88,21 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
         let (mut all, mut mortal) = (0, 0);
         for (at, unit) in cast.units_on(side) {
             all += unit.figures.len() as i64;
-            mortal += if findings.can_fall[at] { unit.figures.len() as i64 } else { 0 };
+            mortal += if findings.can_fall[at] {
+                unit.figures.len() as i64
+            } else {
+                0
+            };
         }
         mortal >= muster.breaks_at[side].unwrap_or(all)
     };
-    let lasting: Vec<&String> =
-        cast.sides.iter().enumerate().filter(|(side, _)| !can_lose(*side)).map(|(_, name)| name).collect();
+    let lasting: Vec<&String> = cast
+        .sides
+        .iter()
+        .enumerate()
+        .filter(|(side, _)| !can_lose(*side))
+        .map(|(_, name)| name)
+        .collect();
     if lasting.len() < 2 || muster.holder.is_some() {
         return None;
     }
@@ -69,30 +110,53 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
         "nobody can win this fight, because none of these can be put out: {}",
         names::list(lasting)
     ));
-    let read = muster.rules.tables.iter().zip(&findings.readable).flat_map(|(table, readable)| {
-        (0..readable.len()).filter(|cell| readable[*cell]).map(move |cell| (table, cell))
-    });
-    let impossible = read.filter(|(table, cell)| table.kind(*cell).is_chance() && table.worth(*cell) == Some(0.0));
-    let cells: Vec<String> =
-        impossible.map(|(table, cell)| format!("{} is `{}`", table.cell_title(cell), table.text(cell))).collect();
+    let read = muster
+        .rules
+        .tables
+        .iter()
+        .zip(&findings.readable)
+        .flat_map(|(table, readable)| {
+            (0..readable.len())
+                .filter(|cell| readable[*cell])
+                .map(move |cell| (table, cell))
+        });
+    let impossible = read
+        .filter(|(table, cell)| table.kind(*cell).is_chance() && table.worth(*cell) == Some(0.0));
+    let cells: Vec<String> = impossible
+        .map(|(table, cell)| format!("{} is `{}`", table.cell_title(cell), table.text(cell)))
+        .collect();
     Some(match muster.rules.program.out.first() {
         None => warning.note("the rules have no `out when`"),
-        Some(_) if !cells.is_empty() => {
-            warning.note(format!("no roll can meet what is needed to hit: {}", names::list(cells)))
-        }
-        Some(out) => {
-            warning.note(format!("with these stats and tables, no rule will ever make `{}` true", out.span.text()))
-        }
+        Some(_) if !cells.is_empty() => warning.note(format!(
+            "no roll can meet what is needed to hit: {}",
+            names::list(cells)
+        )),
+        Some(out) => warning.note(format!(
+            "with these stats and tables, no rule will ever make `{}` true",
+            out.span.text()
+        )),
     })
 }
 
 impl Fight {
     /// `max = 10` for a chance is most likely meant as 10%, and would let anything pass.
-    pub fn doubt_about_range(&self, metric: &MetricName, ends: [Option<f64>; 2]) -> Option<Diagnostic> {
+    pub fn doubt_about_range(
+        &self,
+        metric: &MetricName,
+        ends: [Option<f64>; 2],
+    ) -> Option<Diagnostic> {
         let is_chance = self.is_event(metric).ok()?;
-        let end = ends.into_iter().flatten().find(|end| is_chance && *end > 1.0)?;
-        let warning =
-            Diagnostic::new(format!("`{metric}` is a chance, which is never above 1, and its range has {end}"));
-        Some(warning.at(metric.span()).hint(format!("for {end} in a hundred, write \"{end}%\"")))
+        let end = ends
+            .into_iter()
+            .flatten()
+            .find(|end| is_chance && *end > 1.0)?;
+        let warning = Diagnostic::new(format!(
+            "`{metric}` is a chance, which is never above 1, and its range has {end}"
+        ));
+        Some(
+            warning
+                .at(metric.span())
+                .hint(format!("for {end} in a hundred, write \"{end}%\"")),
+        )
     }
 }

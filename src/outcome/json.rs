@@ -36,10 +36,13 @@ pub struct GivenStat {
 /// The fields of each part, after those that every document has.
 pub fn document(parts: impl IntoIterator<Item = Value>) -> Value {
     let head = json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION") });
-    let objects = [head]
-        .into_iter()
-        .chain(parts)
-        .filter_map(|part| if let Value::Object(fields) = part { Some(fields) } else { None });
+    let objects = [head].into_iter().chain(parts).filter_map(|part| {
+        if let Value::Object(fields) = part {
+            Some(fields)
+        } else {
+            None
+        }
+    });
     Value::Object(objects.flatten().collect())
 }
 
@@ -50,7 +53,10 @@ impl Outcome {
     }
 
     pub(crate) fn metrics_json(&self) -> Map<String, Value> {
-        self.metrics.iter().map(|(name, metric)| (name.clone(), metric.to_json())).collect()
+        self.metrics
+            .iter()
+            .map(|(name, metric)| (name.clone(), metric.to_json()))
+            .collect()
     }
 }
 
@@ -58,7 +64,9 @@ impl Method {
     pub fn to_json(self) -> Value {
         match self {
             Self::Exact { cut } => json!({ "method": self.name(), "cut": cut }),
-            Self::Sample { trials, seed } => json!({ "method": self.name(), "trials": trials, "seed": seed }),
+            Self::Sample { trials, seed } => {
+                json!({ "method": self.name(), "trials": trials, "seed": seed })
+            }
         }
     }
 }
@@ -79,16 +87,23 @@ pub fn pretty(value: &Value) -> String {
 
 fn write_value(text: &mut String, value: &Value, depth: usize) {
     let (items, [open, close]): (Vec<_>, _) = match value {
-        Value::Object(fields) if !fields.is_empty() => {
-            (fields.iter().map(|(key, item)| (Some(key), item)).collect(), ['{', '}'])
-        }
+        Value::Object(fields) if !fields.is_empty() => (
+            fields.iter().map(|(key, item)| (Some(key), item)).collect(),
+            ['{', '}'],
+        ),
         Value::Array(items) if items.iter().any(|item| item.is_array() || item.is_object()) => {
             (items.iter().map(|item| (None, item)).collect(), ['[', ']'])
         }
         _ => return text.push_str(&value.to_string()),
     };
     for (at, (key, item)) in items.into_iter().enumerate() {
-        _ = write!(text, "{}\n{:indent$}", if at == 0 { open } else { ',' }, "", indent = 2 * depth + 2);
+        _ = write!(
+            text,
+            "{}\n{:indent$}",
+            if at == 0 { open } else { ',' },
+            "",
+            indent = 2 * depth + 2
+        );
         if let Some(key) = key {
             _ = write!(text, "{}: ", json!(key));
         }

@@ -35,7 +35,11 @@ impl Metric {
     pub(crate) fn estimate(&self) -> Estimate {
         // A count that was never above 1 is a 0-or-1 metric too, so "never seen" does not pass for "impossible".
         let counts_to_one = self.distribution.min() == 0 && self.distribution.max() <= 1;
-        Estimate::of(&self.distribution, self.trials, self.is_event || counts_to_one)
+        Estimate::of(
+            &self.distribution,
+            self.trials,
+            self.is_event || counts_to_one,
+        )
     }
 
     pub(crate) fn is_always_zero(&self) -> bool {
@@ -50,8 +54,15 @@ impl Metric {
     /// The metric that is 1 where this one passes the test.
     pub(crate) fn event(&self, test: impl Fn(i64) -> bool) -> Self {
         let distribution = self.distribution.map(|value| i64::from(test(value)));
-        let distribution =
-            if distribution.is_constant() { Distribution::certain(distribution.min()) } else { distribution };
-        Self { distribution, trials: self.trials, is_event: true }
+        let distribution = if distribution.is_constant() {
+            Distribution::certain(distribution.min())
+        } else {
+            distribution
+        };
+        Self {
+            distribution,
+            trials: self.trials,
+            is_event: true,
+        }
     }
 }

@@ -76,7 +76,8 @@ impl Outcome {
     /// Adds comparisons, so that they are reported with the other metrics.
     pub(crate) fn including(mut self, names: &[MetricName]) -> Result<Self> {
         for name in names.iter().filter(|name| name.is_comparison()) {
-            self.metrics.insert(name.spelt(self.metrics.keys())?, self.measure(name)?);
+            self.metrics
+                .insert(name.spelt(self.metrics.keys())?, self.measure(name)?);
         }
         Ok(self)
     }
@@ -84,15 +85,27 @@ impl Outcome {
 
 impl Method {
     pub fn trials(self) -> Option<u64> {
-        if let Self::Sample { trials, .. } = self { Some(trials) } else { None }
+        if let Self::Sample { trials, .. } = self {
+            Some(trials)
+        } else {
+            None
+        }
     }
 
     pub fn seed(self) -> Option<u64> {
-        if let Self::Sample { seed, .. } = self { Some(seed) } else { None }
+        if let Self::Sample { seed, .. } = self {
+            Some(seed)
+        } else {
+            None
+        }
     }
 
     pub fn name(self) -> &'static str {
-        if self.trials().is_some() { "sample" } else { "exact" }
+        if self.trials().is_some() {
+            "sample"
+        } else {
+            "exact"
+        }
     }
 }
 
@@ -100,7 +113,11 @@ impl std::fmt::Display for Method {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Exact { .. } => write!(out, "solved exactly"),
-            Self::Sample { trials, seed } => write!(out, "{}, seed {seed}", names::counted(*trials as usize, "trial")),
+            Self::Sample { trials, seed } => write!(
+                out,
+                "{}, seed {seed}",
+                names::counted(*trials as usize, "trial")
+            ),
         }
     }
 }
@@ -108,7 +125,11 @@ impl std::fmt::Display for Method {
 impl Cast {
     /// The metrics that say how a fight ends: each side's win, a draw, and undecided.
     pub fn endings(&self) -> Vec<String> {
-        self.sides.iter().map(|side| format!("{side}.wins")).chain([DRAW, UNDECIDED].map(String::from)).collect()
+        self.sides
+            .iter()
+            .map(|side| format!("{side}.wins"))
+            .chain([DRAW, UNDECIDED].map(String::from))
+            .collect()
     }
 
     pub fn figures(&self) -> usize {
@@ -116,7 +137,8 @@ impl Cast {
     }
 
     pub fn unit_of(&self, figure: usize) -> usize {
-        self.units.partition_point(|unit| unit.figures.end <= figure)
+        self.units
+            .partition_point(|unit| unit.figures.end <= figure)
     }
 
     /// `sniper`, or `patrol 2` for one of several.
@@ -129,11 +151,20 @@ impl Cast {
 
     /// Whether a metric is of a unit that is all of its side, and so repeats one of the side's.
     pub fn is_twin(&self, metric: &str) -> bool {
-        let unit = self.units.iter().find(|unit| metric.split_once('.').is_some_and(|(owner, _)| owner == unit.name));
-        unit.is_some_and(|unit| self.sides[unit.side] != unit.name && self.units_on(unit.side).count() == 1)
+        let unit = self.units.iter().find(|unit| {
+            metric
+                .split_once('.')
+                .is_some_and(|(owner, _)| owner == unit.name)
+        });
+        unit.is_some_and(|unit| {
+            self.sides[unit.side] != unit.name && self.units_on(unit.side).count() == 1
+        })
     }
 
     pub fn units_on(&self, side: usize) -> impl Iterator<Item = (usize, &Unit)> {
-        self.units.iter().enumerate().filter(move |(_, unit)| unit.side == side)
+        self.units
+            .iter()
+            .enumerate()
+            .filter(move |(_, unit)| unit.side == side)
     }
 }

@@ -17,12 +17,18 @@ pub struct Copies {
 }
 
 fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 impl Copies {
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { folder: Folder::open(path)?, ledger: fs::read_to_string(path.join(LEDGER)).unwrap_or_default() })
+        Ok(Self {
+            folder: Folder::open(path)?,
+            ledger: fs::read_to_string(path.join(LEDGER)).unwrap_or_default(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -35,14 +41,23 @@ impl Copies {
         if !path.is_file() || fs::read(&path).is_ok_and(|old| self.ledger.contains(&digest(&old))) {
             return Ok(());
         }
-        Err(Diagnostic::new(format!("`--write` would replace `{}`, which holds work of yours", path.display()))
-            .hint("choose another folder, or remove that file"))
+        Err(Diagnostic::new(format!(
+            "`--write` would replace `{}`, which holds work of yours",
+            path.display()
+        ))
+        .hint("choose another folder, or remove that file"))
     }
 
     pub fn write(&self, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-        files.iter().try_for_each(|(name, _)| self.may_replace(name))?;
-        let new = files.iter().map(|(_, bytes)| digest(bytes) + "\n").filter(|line| !self.ledger.contains(line));
+        files
+            .iter()
+            .try_for_each(|(name, _)| self.may_replace(name))?;
+        let new = files
+            .iter()
+            .map(|(_, bytes)| digest(bytes) + "\n")
+            .filter(|line| !self.ledger.contains(line));
         let ledger = self.ledger.clone() + &new.collect::<String>();
-        self.folder.write(&[&[(LEDGER.into(), ledger.into_bytes())], files].concat())
+        self.folder
+            .write(&[&[(LEDGER.into(), ledger.into_bytes())], files].concat())
     }
 }

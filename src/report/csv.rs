@@ -17,8 +17,14 @@ impl CsvStyle {
     fn text(self, text: &str) -> String {
         let is_like_a_date = text.starts_with(|letter: char| letter.is_ascii_digit())
             && text.contains(['-', ':', '/'])
-            && text.chars().all(|letter| letter.is_ascii_digit() || "-:/".contains(letter));
-        if self == Self::Excel && is_like_a_date { format!("=\"{text}\"") } else { text.to_owned() }
+            && text
+                .chars()
+                .all(|letter| letter.is_ascii_digit() || "-:/".contains(letter));
+        if self == Self::Excel && is_like_a_date {
+            format!("=\"{text}\"")
+        } else {
+            text.to_owned()
+        }
     }
 }
 
@@ -36,19 +42,37 @@ enum Values {
 
 impl Sheet {
     pub fn new(name: &'static str) -> Self {
-        Self { name, columns: Vec::new() }
+        Self {
+            name,
+            columns: Vec::new(),
+        }
     }
 
     pub fn text<S: AsRef<str>>(self, name: &str, values: impl IntoIterator<Item = S>) -> Self {
-        self.with(name, Values::Text(values.into_iter().map(|text| inert(text.as_ref())).collect()))
+        self.with(
+            name,
+            Values::Text(
+                values
+                    .into_iter()
+                    .map(|text| inert(text.as_ref()))
+                    .collect(),
+            ),
+        )
     }
 
     pub fn whole(self, name: &str, values: impl IntoIterator<Item = i64>) -> Self {
         self.with(name, Values::Whole(values.into_iter().collect()))
     }
 
-    pub fn decimal<N: Into<Option<f64>>>(self, name: &str, values: impl IntoIterator<Item = N>) -> Self {
-        self.with(name, Values::Decimal(values.into_iter().map(Into::into).collect()))
+    pub fn decimal<N: Into<Option<f64>>>(
+        self,
+        name: &str,
+        values: impl IntoIterator<Item = N>,
+    ) -> Self {
+        self.with(
+            name,
+            Values::Decimal(values.into_iter().map(Into::into).collect()),
+        )
     }
 
     fn with(mut self, name: &str, values: Values) -> Self {
@@ -64,20 +88,33 @@ impl Sheet {
         let columns = self.columns.iter().map(|(name, values)| {
             let name = style.text(name).into();
             match values {
-                Values::Text(values) => Column::new(name, values.iter().map(|it| style.text(it)).collect::<Vec<_>>()),
+                Values::Text(values) => Column::new(
+                    name,
+                    values.iter().map(|it| style.text(it)).collect::<Vec<_>>(),
+                ),
                 Values::Whole(values) => Column::new(name, values),
                 Values::Decimal(values) => Column::new(name, values),
             }
         });
         let mut bytes = Vec::new();
-        let written = DataFrame::new_infer_height(columns.collect())
-            .and_then(|mut frame| CsvWriter::new(&mut bytes).include_bom(style == CsvStyle::Excel).finish(&mut frame));
-        written.map(|()| bytes).map_err(|error| Diagnostic::new(format!("cannot make {}.csv: {error}", self.name)))
+        let written = DataFrame::new_infer_height(columns.collect()).and_then(|mut frame| {
+            CsvWriter::new(&mut bytes)
+                .include_bom(style == CsvStyle::Excel)
+                .finish(&mut frame)
+        });
+        written
+            .map(|()| bytes)
+            .map_err(|error| Diagnostic::new(format!("cannot make {}.csv: {error}", self.name)))
     }
 }
 
 /// Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text.
 fn inert(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula && text != "-" && text.parse::<i64>().is_err() { format!("'{text}") } else { text.to_owned() }
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula && text != "-" && text.parse::<i64>().is_err() {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }

@@ -26,7 +26,11 @@ pub(super) fn mark(stem: &str, file: &str) -> String {
 }
 
 fn refusal(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(error)))
+    Diagnostic::new(format!(
+        "cannot write `{}`: {}",
+        path.display(),
+        reason(error)
+    ))
 }
 
 fn draft(folder: &Path) -> io::Result<NamedTempFile> {
@@ -34,11 +38,16 @@ fn draft(folder: &Path) -> io::Result<NamedTempFile> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     // Its own errors would name the draft, which the user never asked for.
-    builder.prefix(".unfinished").tempfile_in(folder).map_err(|error| error.kind().into())
+    builder
+        .prefix(".unfinished")
+        .tempfile_in(folder)
+        .map_err(|error| error.kind().into())
 }
 
 fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Writes all the files in full beside their places before any takes its place.
@@ -52,9 +61,13 @@ pub fn replace<B: AsRef<[u8]>>(files: &[(PathBuf, B)]) -> Result<()> {
         let mut file = draft(parent(path))?;
         file.as_file_mut().write_all(bytes).map(|()| file)
     };
-    let drafts = files.iter().map(|(path, bytes)| stage(path, bytes.as_ref()).map_err(|error| refusal(path, &error)));
+    let drafts = files
+        .iter()
+        .map(|(path, bytes)| stage(path, bytes.as_ref()).map_err(|error| refusal(path, &error)));
     for (draft, (path, _)) in drafts.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
-        draft.persist(path).map_err(|failure| refusal(path, &failure.error))?;
+        draft
+            .persist(path)
+            .map_err(|failure| refusal(path, &failure.error))?;
     }
     Ok(())
 }
@@ -62,10 +75,17 @@ pub fn replace<B: AsRef<[u8]>>(files: &[(PathBuf, B)]) -> Result<()> {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
-        let made =
-            if path.is_file() { Err(io::Error::other("it is a file, not a folder")) } else { fs::create_dir_all(path) };
-        made.and_then(|()| draft(path)).map_err(|error| refusal(path, &error).hint("choose another folder"))?;
-        Ok(Self { path: path.to_owned(), csv_style: CsvStyle::Plain })
+        let made = if path.is_file() {
+            Err(io::Error::other("it is a file, not a folder"))
+        } else {
+            fs::create_dir_all(path)
+        };
+        made.and_then(|()| draft(path))
+            .map_err(|error| refusal(path, &error).hint("choose another folder"))?;
+        Ok(Self {
+            path: path.to_owned(),
+            csv_style: CsvStyle::Plain,
+        })
     }
 
     pub fn with_csv_style(self, csv_style: CsvStyle) -> Self {
@@ -82,7 +102,12 @@ impl Folder {
     }
 
     pub fn write<P: AsRef<Path>>(&self, files: &[(P, Vec<u8>)]) -> Result<()> {
-        replace(&files.iter().map(|(name, bytes)| (self.path.join(name), bytes)).collect::<Vec<_>>())
+        replace(
+            &files
+                .iter()
+                .map(|(name, bytes)| (self.path.join(name), bytes))
+                .collect::<Vec<_>>(),
+        )
     }
 
     pub(super) fn remove_old_charts(&self, stem: &str, kept: &[(String, Vec<u8>)]) {
@@ -95,8 +120,14 @@ impl Folder {
                 continue;
             }
             let (mut head, mark) = (Vec::new(), mark(stem, &name));
-            let is_read = fs::File::open(entry.path()).and_then(|file| file.take(1_024).read_to_end(&mut head)).is_ok();
-            if is_read && head.windows(mark.len()).any(|bytes| bytes == mark.as_bytes()) {
+            let is_read = fs::File::open(entry.path())
+                .and_then(|file| file.take(1_024).read_to_end(&mut head))
+                .is_ok();
+            if is_read
+                && head
+                    .windows(mark.len())
+                    .any(|bytes| bytes == mark.as_bytes())
+            {
                 // A chart that cannot be removed is no reason to fail a run whose files are all written.
                 _ = fs::remove_file(entry.path());
             }

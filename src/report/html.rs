@@ -10,7 +10,11 @@ use crate::outcome::pretty;
 use crate::source::{Diagnostic, Result};
 
 pub fn page(report: &Report, command: &str) -> Result<String> {
-    let blocks = report.blocks.iter().filter(|(shown, _)| *shown != Shown::InTerminal).map(|(_, it)| block(it));
+    let blocks = report
+        .blocks
+        .iter()
+        .filter(|(shown, _)| *shown != Shown::InTerminal)
+        .map(|(_, it)| block(it));
     let inputs = report
         .inputs
         .iter()
@@ -25,7 +29,8 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
         "inputs": inputs.collect::<Vec<_>>(),
     });
     // The name's ending turns on escaping, for every value that the template does not mark as safe.
-    let page = Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(context));
+    let page =
+        Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(context));
     page.map_err(|error| Diagnostic::new(format!("cannot make the page: {error}")))
 }
 

@@ -67,10 +67,17 @@ struct Grid {
 
 impl Grid {
     /// With one header row, and words in the first column.
-    fn new<S: ToString>(head: impl IntoIterator<Item = S>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+    fn new<S: ToString>(
+        head: impl IntoIterator<Item = S>,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
         let head: Vec<String> = head.into_iter().map(|name| name.to_string()).collect();
         Self {
-            head: if head.is_empty() { Vec::new() } else { vec![head] },
+            head: if head.is_empty() {
+                Vec::new()
+            } else {
+                vec![head]
+            },
             rows: rows.into_iter().collect(),
             words: vec![0],
         }
@@ -96,14 +103,23 @@ impl Report {
         self.add(Block::Heading(heading.to_owned()));
         for (shown, most) in [(Shown::OnPage, MANY), (Shown::InTerminal, FEW)] {
             let rest = (items.len() > most).then(|| format!("and {} more", items.len() - most));
-            self.add_to(shown, Block::List(items.iter().take(most).cloned().chain(rest).collect()));
+            self.add_to(
+                shown,
+                Block::List(items.iter().take(most).cloned().chain(rest).collect()),
+            );
         }
     }
 
     fn charts(&self) -> Vec<&Chart> {
         self.blocks
             .iter()
-            .filter_map(|(_, block)| if let Block::Chart(chart) = block { Some(chart) } else { None })
+            .filter_map(|(_, block)| {
+                if let Block::Chart(chart) = block {
+                    Some(chart)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -111,19 +127,33 @@ impl Report {
     pub fn write(&self, folder: &Folder, command: &str) -> Result<usize> {
         let picture = |chart: &&Chart| {
             let name = format!("{}.png", chart.file);
-            Ok((name.clone(), chart.png(&self.method, &folder::mark(self.stem, &name))?))
+            Ok((
+                name.clone(),
+                chart.png(&self.method, &folder::mark(self.stem, &name))?,
+            ))
         };
         let (pictures, page) = rayon::join(
-            || self.charts().par_iter().map(picture).collect::<Result<Vec<_>>>(),
+            || {
+                self.charts()
+                    .par_iter()
+                    .map(picture)
+                    .collect::<Result<Vec<_>>>()
+            },
             || html::page(self, command),
         );
         let mut files = pictures?;
         files.push((format!("{}.html", self.stem), page?.into_bytes()));
         for sheet in &self.sheets {
-            files.push((format!("{}.csv", sheet.name), sheet.bytes(folder.csv_style)?));
+            files.push((
+                format!("{}.csv", sheet.name),
+                sheet.bytes(folder.csv_style)?,
+            ));
         }
         if self.stem == story::RUN {
-            files.push((format!("{}.json", self.stem), pretty(&self.json).into_bytes()));
+            files.push((
+                format!("{}.json", self.stem),
+                pretty(&self.json).into_bytes(),
+            ));
         }
         folder.write(&files)?;
         folder.remove_old_charts(self.stem, &files);

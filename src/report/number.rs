@@ -12,13 +12,19 @@ pub struct Reading {
 
 impl From<&Metric> for Reading {
     fn from(metric: &Metric) -> Self {
-        Self { estimate: metric.estimate(), is_event: metric.is_event }
+        Self {
+            estimate: metric.estimate(),
+            is_event: metric.is_event,
+        }
     }
 }
 
 impl Reading {
     pub fn chance(estimate: Estimate) -> Self {
-        Self { estimate, is_event: true }
+        Self {
+            estimate,
+            is_event: true,
+        }
     }
 
     /// `61.0% ±0.1`
@@ -33,18 +39,38 @@ impl Reading {
     }
 
     fn parts(self) -> (String, Option<String>) {
-        let (scale, unit) = if self.is_event { (100.0, "%") } else { (1.0, "") };
+        let (scale, unit) = if self.is_event {
+            (100.0, "%")
+        } else {
+            (1.0, "")
+        };
         let (mean, Interval { low, high }) = (self.estimate.mean * scale, self.estimate.interval());
         let reach = (high * scale - mean).max(mean - low * scale);
         if reach <= 0.0 {
-            return (if self.is_event { percent(self.estimate.mean) } else { exact(mean) }, None);
+            return (
+                if self.is_event {
+                    percent(self.estimate.mean)
+                } else {
+                    exact(mean)
+                },
+                None,
+            );
         }
         let (places, step) = (places(reach), 10_f64.powi(-places(reach)));
         // What was never seen, or hardly, is not called impossible.
         if self.estimate.is_chance && mean < step / 2.0 {
-            (format!("<{}{unit}", fixed((high * scale / step).ceil() * step, places)), None)
+            (
+                format!(
+                    "<{}{unit}",
+                    fixed((high * scale / step).ceil() * step, places)
+                ),
+                None,
+            )
         } else if self.is_event && 100.0 - mean < step / 2.0 {
-            (format!(">{}%", fixed((low * scale / step).floor() * step, places)), None)
+            (
+                format!(">{}%", fixed((low * scale / step).floor() * step, places)),
+                None,
+            )
         } else {
             (fixed(mean, places) + unit, Some(fixed(reach, places)))
         }
@@ -58,7 +84,11 @@ fn places(reach: f64) -> i32 {
 
 fn fixed(value: f64, places: i32) -> String {
     let step = 10_f64.powi(-places);
-    format!("{:.*}", places.max(0) as usize, (value / step).round() * step + 0.0)
+    format!(
+        "{:.*}",
+        places.max(0) as usize,
+        (value / step).round() * step + 0.0
+    )
 }
 
 /// Four digits, or all those before the point, without zeros at the end.
@@ -66,8 +96,15 @@ pub fn exact(value: f64) -> String {
     if value != 0.0 && value.abs() < 1e-4 {
         return format!("{value:.1e}");
     }
-    let text = fixed(value, (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0) as i32);
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    let text = fixed(
+        value,
+        (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0) as i32,
+    );
+    if text.contains('.') {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
 }
 
 /// An exact chance. Only what cannot happen is 0%, and only what must is 100%.
@@ -81,7 +118,11 @@ pub fn percent(chance: f64) -> String {
 
 /// `+1.2 points ±0.3`. A change in a chance is in percentage points.
 pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
-    let (scale, unit) = if is_event { (100.0, " points") } else { (1.0, "") };
+    let (scale, unit) = if is_event {
+        (100.0, " points")
+    } else {
+        (1.0, "")
+    };
     let (size, reach) = (by.abs() * scale, interval.reach(by) * scale);
     let value = if reach > 0.0 {
         fixed(size, places(reach))
@@ -99,7 +140,11 @@ pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
     };
     format!(
         "{sign}{value}{unit}{}",
-        if reach > 0.0 { format!(" ±{}", fixed(reach, places(reach))) } else { String::new() }
+        if reach > 0.0 {
+            format!(" ±{}", fixed(reach, places(reach)))
+        } else {
+            String::new()
+        }
     )
 }
 
@@ -109,7 +154,13 @@ pub fn shift(shift: Shift, is_event: bool) -> String {
 
 /// A range that a designer gave, such as `55% to 65%` or `at most 4`.
 pub fn range(low: Option<f64>, high: Option<f64>, is_event: bool) -> String {
-    let text = |bound: f64| if is_event { format!("{}%", (bound * 100.0) as f32) } else { bound.to_string() };
+    let text = |bound: f64| {
+        if is_event {
+            format!("{}%", (bound * 100.0) as f32)
+        } else {
+            bound.to_string()
+        }
+    };
     match (low.map(text), high.map(text)) {
         (Some(low), Some(high)) => format!("{low} to {high}"),
         (Some(low), None) => format!("at least {low}"),
@@ -137,6 +188,9 @@ mod tests {
         // Wilson's bound is 3.84 / 1003.84.
         assert_eq!(seen(0, 1_000), "<0.4%");
         assert_eq!(seen(1_000, 1_000), ">99.6%");
-        assert_eq!([0.0, 1e-9, 1.0 - 1e-9, 1.0].map(percent), ["0%", "<0.01%", ">99.99%", "100%"]);
+        assert_eq!(
+            [0.0, 1e-9, 1.0 - 1e-9, 1.0].map(percent),
+            ["0%", "<0.01%", ">99.99%", "100%"]
+        );
     }
 }

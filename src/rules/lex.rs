@@ -21,8 +21,8 @@ pub struct Token {
 }
 
 const SIGNS: [&str; 33] = [
-    "->", "=>", "..", "+=", "-=", "*=", "/=", "<=", ">=", "==", "!=", "≤", "≥", "≠", "<", ">", "=", "+", "-", "*", "/",
-    "%", "(", ")", "[", "]", "{", "}", ",", ":", ".", ";", "×",
+    "->", "=>", "..", "+=", "-=", "*=", "/=", "<=", ">=", "==", "!=", "≤", "≥", "≠", "<", ">", "=",
+    "+", "-", "*", "/", "%", "(", ")", "[", "]", "{", "}", ",", ":", ".", ";", "×",
 ];
 
 /// Signs from other languages and from word processors, with what to write.
@@ -47,28 +47,44 @@ pub fn tokens(span: &Span) -> Result<Vec<Token>> {
             at += rest.find('\n').unwrap_or(rest.len());
         } else {
             let (class, length) = token(&span.part(at..text.len()), first)?;
-            tokens.push(Token { class, span: span.part(at..at + length), starts_line });
-            limits::WORDS.check(tokens.len()).map_err(|error| error.at(&span.part(at..at + length)))?;
+            tokens.push(Token {
+                class,
+                span: span.part(at..at + length),
+                starts_line,
+            });
+            limits::WORDS
+                .check(tokens.len())
+                .map_err(|error| error.at(&span.part(at..at + length)))?;
             (at, starts_line) = (at + length, false);
         }
     }
-    let end =
-        tokens.last().map_or(span.part(0..0), |last| Span::new(&span.source, last.span.range.end..last.span.range.end));
-    tokens.push(Token { class: Class::End, span: end, starts_line: true });
+    let end = tokens.last().map_or(span.part(0..0), |last| {
+        Span::new(&span.source, last.span.range.end..last.span.range.end)
+    });
+    tokens.push(Token {
+        class: Class::End,
+        span: end,
+        starts_line: true,
+    });
     Ok(tokens)
 }
 
 /// The token at the start of `rest`, and its length.
 fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
     let text = rest.text();
-    let word = text.find(|letter| !is_in_word(letter)).unwrap_or(text.len());
+    let word = text
+        .find(|letter| !is_in_word(letter))
+        .unwrap_or(text.len());
     // `d20_bonus` is a name.
     if dice::starts_roll(text) && !text[..word].contains('_') {
         return Ok((Class::Dice, dice::roll_length(rest)?));
     }
     if first.is_ascii_digit() {
         let after = &text[word..];
-        if after.strip_prefix('.').is_some_and(|decimals| decimals.starts_with(|c: char| c.is_ascii_digit())) {
+        if after
+            .strip_prefix('.')
+            .is_some_and(|decimals| decimals.starts_with(|c: char| c.is_ascii_digit()))
+        {
             let error = Diagnostic::new("rules count in whole numbers").at(&rest.part(0..word + 2));
             return Err(error.hint("multiply first and divide last, as in `damage * 3 / 2`"));
         }
@@ -78,14 +94,27 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
         return Ok((Class::Word, word));
     }
     if first == '"' {
-        let length = text[1..].find(['"', '\n']).filter(|end| text[1 + end..].starts_with('"'));
-        let unclosed = || match text.lines().next().and_then(|line| line.char_indices().find(|it| it.1 == '”')) {
+        let length = text[1..]
+            .find(['"', '\n'])
+            .filter(|end| text[1 + end..].starts_with('"'));
+        let unclosed = || match text
+            .lines()
+            .next()
+            .and_then(|line| line.char_indices().find(|it| it.1 == '”'))
+        {
             Some((at, quote)) => stray(quote).at(&rest.part(at..at + quote.len_utf8())),
-            None => Diagnostic::new("this text has no closing quote").at(&rest.part(0..1)).hint("end it with `\"`"),
+            None => Diagnostic::new("this text has no closing quote")
+                .at(&rest.part(0..1))
+                .hint("end it with `\"`"),
         };
-        return length.map(|length| (Class::Quoted, length + 2)).ok_or_else(unclosed);
+        return length
+            .map(|length| (Class::Quoted, length + 2))
+            .ok_or_else(unclosed);
     }
-    if let Some((sign, fix)) = FOREIGN_SIGNS.iter().find(|(sign, _)| text.starts_with(sign)) {
+    if let Some((sign, fix)) = FOREIGN_SIGNS
+        .iter()
+        .find(|(sign, _)| text.starts_with(sign))
+    {
         return Err(Diagnostic::new(format!("`{sign}` has no meaning in rules"))
             .at(&rest.part(0..sign.len()))
             .hint(*fix));
@@ -97,7 +126,9 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
 }
 
 fn is_in_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || unicode_normalization::char::is_combining_mark(letter)
+    letter.is_alphanumeric()
+        || letter == '_'
+        || unicode_normalization::char::is_combining_mark(letter)
 }
 
 fn stray(letter: char) -> Diagnostic {

@@ -8,5 +8,7 @@ mod syntax;
 mod tree;
 
 pub use check::{Replacement, check_question, load};
-pub use program::{Compound, Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View};
+pub use program::{
+    Compound, Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View,
+};
 pub use tree::{Effects, Expr, Group, Kind, NOBODY, Pick, Piece, Query};

@@ -142,40 +142,57 @@ impl Program {
 
     pub fn variable(&self, owner: Owner, name: &str) -> Option<usize> {
         let key = names::key(name);
-        self.variables.iter().position(|variable| variable.owner == owner && names::key(&variable.name) == key)
+        self.variables
+            .iter()
+            .position(|variable| variable.owner == owner && names::key(&variable.name) == key)
     }
 
     /// Where a label of its choice stands on an axis, if it does.
     pub fn place_on(&self, on: TableAxis, label: usize) -> Option<usize> {
         match self.label_places.get(&on) {
             Some(places) => places.get(label).copied().flatten(),
-            None => Some(label).filter(|label| *label < self.tables[on.table].frame.axes[on.axis].labels.len()),
+            None => Some(label)
+                .filter(|label| *label < self.tables[on.table].frame.axes[on.axis].labels.len()),
         }
     }
 
     /// Every axis that has the labels of a choice.
     pub fn axes_of(&self, choice: usize) -> impl Iterator<Item = TableAxis> {
-        self.key_types.iter().enumerate().flat_map(move |(table, types)| {
-            let axes = (0..types.len()).filter(move |axis| types[*axis] == Type::Choice(choice));
-            axes.map(move |axis| TableAxis { table, axis })
-        })
+        self.key_types
+            .iter()
+            .enumerate()
+            .flat_map(move |(table, types)| {
+                let axes =
+                    (0..types.len()).filter(move |axis| types[*axis] == Type::Choice(choice));
+                axes.map(move |axis| TableAxis { table, axis })
+            })
     }
 
     /// Whether each table that is read by a choice has all its labels.
     pub fn tables_agree_on(&self, choice: usize) -> bool {
         let count = self.choices[choice].labels().len();
-        self.axes_of(choice).all(|on| self.tables[on.table].frame.axes[on.axis].labels.len() == count)
+        self.axes_of(choice)
+            .all(|on| self.tables[on.table].frame.axes[on.axis].labels.len() == count)
     }
 
     /// The stats or the settings.
     pub fn inputs(&self, owner: Owner) -> impl Iterator<Item = &Variable> {
-        self.variables.iter().filter(move |variable| variable.is_input && variable.owner == owner)
+        self.variables
+            .iter()
+            .filter(move |variable| variable.is_input && variable.owner == owner)
     }
 
     /// Every expression that stands at the top level, and so has no other around it.
     pub fn roots(&self) -> impl Iterator<Item = &Expr> {
-        let starts = self.variables.iter().filter_map(|variable| variable.start.as_ref());
-        starts.chain(self.rules.iter().map(|rule| &rule.body)).chain(&self.out).chain(&self.setup).chain(&self.round)
+        let starts = self
+            .variables
+            .iter()
+            .filter_map(|variable| variable.start.as_ref());
+        starts
+            .chain(self.rules.iter().map(|rule| &rule.body))
+            .chain(&self.out)
+            .chain(&self.setup)
+            .chain(&self.round)
     }
 
     /// Visits an expression and all within it, and each rule that it can reach once.
@@ -198,7 +215,9 @@ impl Program {
         let text = match ty {
             Type::Choice(choice) => return format!("a label of `{}`", self.choices[choice].name()),
             Type::Row(table) => return format!("a whole row of `{}`", self.tables[table].name),
-            Type::Needed(contest) => return format!("a needed roll of {}", self.contests[contest].dice),
+            Type::Needed(contest) => {
+                return format!("a needed roll of {}", self.contests[contest].dice);
+            }
             Type::Compound(compound)
                 if let Some(base @ (Type::Dice | Type::Number)) = self.compounds[compound].base =>
             {

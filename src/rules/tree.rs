@@ -126,7 +126,10 @@ pub enum Group {
 
 impl Effects {
     pub fn and(self, other: Self) -> Self {
-        Self { rolls: self.rolls || other.rolls, changes: self.changes || other.changes }
+        Self {
+            rolls: self.rolls || other.rolls,
+            changes: self.changes || other.changes,
+        }
     }
 }
 
@@ -134,8 +137,8 @@ impl Kind {
     pub fn children(&self) -> Vec<&Expr> {
         use Kind::*;
         match self {
-            Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_) | CardsLeft(_) | Skip
-            | Stop => vec![],
+            Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_)
+            | CardsLeft(_) | Skip | Stop => vec![],
             Variable(_, owner) | Starting(_, owner) => owner.iter().map(Box::as_ref).collect(),
             SideOf(a)
             | IsStanding(a)
@@ -147,8 +150,15 @@ impl Kind {
             | Guess(a)
             | Roll(a)
             | Die(a) => vec![a],
-            PoolSize(a) | Let(_, a) | SetLocal(_, a) | Loop(a) | Return(a) | Require(a, _) => vec![a],
-            Math(_, a, b) | Meets(a, b) | Pool(a, b) | PoolAt(a, b) | Else(a, b) | Tally(_, a, b) => vec![a, b],
+            PoolSize(a) | Let(_, a) | SetLocal(_, a) | Loop(a) | Return(a) | Require(a, _) => {
+                vec![a]
+            }
+            Math(_, a, b)
+            | Meets(a, b)
+            | Pool(a, b)
+            | PoolAt(a, b)
+            | Else(a, b)
+            | Tally(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
             Locate(_, all) | Call(_, all) | Block(all) => all.iter().collect(),
             Set(_, owner, value) => owner.iter().chain([value]).map(Box::as_ref).collect(),
@@ -156,7 +166,13 @@ impl Kind {
             For(query, body) => [query.children(), vec![body]].concat(),
             Say(pieces) => pieces
                 .iter()
-                .filter_map(|piece| if let Piece::Value(value) = piece { Some(value) } else { None })
+                .filter_map(|piece| {
+                    if let Piece::Value(value) = piece {
+                        Some(value)
+                    } else {
+                        None
+                    }
+                })
                 .collect(),
         }
     }
@@ -170,7 +186,11 @@ impl Query {
             Group::Sides => vec![],
             Group::Range(low, high) => vec![low, high],
         };
-        group.into_iter().chain(&self.filters).chain(&self.rank).collect()
+        group
+            .into_iter()
+            .chain(&self.filters)
+            .chain(&self.rank)
+            .collect()
     }
 }
 
@@ -178,6 +198,9 @@ impl Expr {
     /// Visits this expression and all within it, but not the rules that it calls.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
         visitor(self);
-        self.kind.children().into_iter().for_each(|child| child.visit(visitor));
+        self.kind
+            .children()
+            .into_iter()
+            .for_each(|child| child.visit(visitor));
     }
 }

@@ -126,14 +126,24 @@ impl Scenario {
     }
 
     pub(crate) fn stem(&self) -> String {
-        let stem = self.location.path().file_stem().unwrap_or_default().to_string_lossy();
+        let stem = self
+            .location
+            .path()
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         // The stem of `...toml` is `..`, which would lead out of the report folder.
-        if stem.chars().all(|letter| letter == '.') { "scenario".to_owned() } else { stem.into_owned() }
+        if stem.chars().all(|letter| letter == '.') {
+            "scenario".to_owned()
+        } else {
+            stem.into_owned()
+        }
     }
 
     pub(crate) fn unit(&self, name: &Span) -> Result<usize> {
         let known = || self.units.iter().map(|unit| unit.name.text());
-        names::position(known(), name.text()).ok_or_else(|| names::unknown("unit", name.text(), known()).at(name))
+        names::position(known(), name.text())
+            .ok_or_else(|| names::unknown("unit", name.text(), known()).at(name))
     }
 }
 
@@ -142,7 +152,9 @@ impl Threshold {
     pub fn of(self, figures: usize) -> u64 {
         match self {
             Self::Figures(count) => count,
-            Self::Percent(percent) => (figures as f64 * percent / 100.0 - 1e-9).ceil().max(1.0) as u64,
+            Self::Percent(percent) => {
+                (figures as f64 * percent / 100.0 - 1e-9).ceil().max(1.0) as u64
+            }
         }
     }
 }

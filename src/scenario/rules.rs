@@ -42,23 +42,51 @@ pub fn locate_rules(from: &Location, name: &Span) -> Result<Location> {
 impl Scenario {
     pub(crate) fn rules(&self) -> Result<Rules> {
         let Some((location, span)) = &self.rules else {
-            let error = Diagnostic::new(format!("`{}` does not say which rules to use", self.location));
-            return Err(error
-                .hint(format!("add `rules = \"my_game.rules\"`, or name one of: {}", names::list(built_in_games()))));
+            let error = Diagnostic::new(format!(
+                "`{}` does not say which rules to use",
+                self.location
+            ));
+            return Err(error.hint(format!(
+                "add `rules = \"my_game.rules\"`, or name one of: {}",
+                names::list(built_in_games())
+            )));
         };
         let program = self.program(location, span)?;
         let tables = program.tables.clone();
-        let replaced =
-            self.replacements.iter().filter_map(|new| Some((new.span.clone(), program.table(&new.table)?))).collect();
-        let warnings = tables.iter().flat_map(|table| table.warnings.clone()).chain(program.warnings.clone()).collect();
-        let mut rules = Rules { location: location.clone(), program, tables, replaced, edited: Vec::new(), warnings };
-        Mistakes::collect(self.edits.iter().map(|(name, edit)| rules.apply(name, edit)))?;
+        let replaced = self
+            .replacements
+            .iter()
+            .filter_map(|new| Some((new.span.clone(), program.table(&new.table)?)))
+            .collect();
+        let warnings = tables
+            .iter()
+            .flat_map(|table| table.warnings.clone())
+            .chain(program.warnings.clone())
+            .collect();
+        let mut rules = Rules {
+            location: location.clone(),
+            program,
+            tables,
+            replaced,
+            edited: Vec::new(),
+            warnings,
+        };
+        Mistakes::collect(
+            self.edits
+                .iter()
+                .map(|(name, edit)| rules.apply(name, edit)),
+        )?;
         Ok(rules)
     }
 
     fn program(&self, location: &Location, span: &Span) -> Result<Arc<Program>> {
-        let origin =
-            (location.clone(), self.replacements.iter().map(|new| (new.table.clone(), new.sheet.clone())).collect());
+        let origin = (
+            location.clone(),
+            self.replacements
+                .iter()
+                .map(|new| (new.table.clone(), new.sheet.clone()))
+                .collect(),
+        );
         let mut cache = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, program)) = cache.as_ref().filter(|(loaded, _)| *loaded == origin) {
             return Ok(Arc::clone(program));
@@ -76,9 +104,17 @@ impl Rules {
         let table = Arc::make_mut(&mut self.tables[number]);
         let (cells, made_impossible) = table.apply(edit)?;
         if let Some(first) = made_impossible.first() {
-            let message = format!("this makes {} impossible to meet", names::counted(made_impossible.len(), "cell"));
-            let example = format!("{} now needs {}", table.cell_title(*first), table.text(*first));
-            self.warnings.push(Diagnostic::new(message).at(&edit.span).hint(example));
+            let message = format!(
+                "this makes {} impossible to meet",
+                names::counted(made_impossible.len(), "cell")
+            );
+            let example = format!(
+                "{} now needs {}",
+                table.cell_title(*first),
+                table.text(*first)
+            );
+            self.warnings
+                .push(Diagnostic::new(message).at(&edit.span).hint(example));
         }
         self.edited.push((edit.span.clone(), number, cells));
         Ok(())
@@ -86,13 +122,19 @@ impl Rules {
 
     pub fn table(&self, name: &Span) -> Result<usize> {
         let known = self.tables.iter().map(|table| &table.name);
-        self.program.table(name.text()).ok_or_else(|| names::unknown("table", name.text(), known).at(name))
+        self.program
+            .table(name.text())
+            .ok_or_else(|| names::unknown("table", name.text(), known).at(name))
     }
 
     /// The game's name or the file's, without any folder.
     pub fn name(&self) -> String {
         match &self.location {
-            Location::BuiltIn(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Location::BuiltIn(path) => path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             file => file.file_name(),
         }
     }

@@ -20,7 +20,9 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
         "wins_at_limit": { "type": "boolean", "description": "An undecided fight is this side's win." },
     }));
     let bound = json!({ "type": ["number", "string"] });
-    let expect = closed(json!({ "metric": text("Such as `blue.wins` or `rounds<=3`."), "min": bound, "max": bound }));
+    let expect = closed(
+        json!({ "metric": text("Such as `blue.wins` or `rounds<=3`."), "min": bound, "max": bound }),
+    );
     let change = closed(json!({
         "round": { "type": "integer", "minimum": 1, "description": "The change is made as this round begins." },
         "set": { "type": "object", "description": "Paths of stats and settings, with their new values." },
@@ -42,7 +44,10 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("A Needed Roll scenario");
-    schema["allOf"] = games.iter().map(|(name, program)| of_game(name, program)).collect();
+    schema["allOf"] = games
+        .iter()
+        .map(|(name, program)| of_game(name, program))
+        .collect();
     schema
 }
 
@@ -52,10 +57,16 @@ fn closed(properties: Value) -> Value {
 
 fn of_game(name: &str, program: &Program) -> Value {
     let inputs = |owner| {
-        program.inputs(owner).map(|input| (input.name.clone(), of_input(input, program))).collect::<Map<_, _>>()
+        program
+            .inputs(owner)
+            .map(|input| (input.name.clone(), of_input(input, program)))
+            .collect::<Map<_, _>>()
     };
-    let tables: Map<_, _> =
-        program.tables.iter().map(|table| (table.name.clone(), json!({ "type": "string" }))).collect();
+    let tables: Map<_, _> = program
+        .tables
+        .iter()
+        .map(|table| (table.name.clone(), json!({ "type": "string" })))
+        .collect();
     json!({
         "if": { "required": ["rules"], "properties": { "rules": { "const": name } } },
         "then": { "properties": {
@@ -73,7 +84,9 @@ fn of_input(input: &Variable, program: &Program) -> Value {
             json!({ "anyOf": [{ "enum": program.choices[choice].written() }, { "type": ["string", "integer"] }] })
         }
         Type::Flag => json!({ "type": "boolean" }),
-        Type::Dice => json!({ "type": ["string", "integer"], "description": "Dice, such as \"2d6+1\"." }),
+        Type::Dice => {
+            json!({ "type": ["string", "integer"], "description": "Dice, such as \"2d6+1\"." })
+        }
         _ => json!({ "type": "integer", "description": input.bounds.to_string() }),
     }
 }

@@ -18,7 +18,10 @@ const KEYS: [(&str, &str); 13] = [
     ("units", "units.NAME.STAT = VALUE"),
     ("sides", "sides.NAME.breaks_at = \"50%\""),
     ("check", "check.tolerance = 0.01"),
-    ("extends", "extends = \"base.toml\"` at the top of the scenario's `.toml"),
+    (
+        "extends",
+        "extends = \"base.toml\"` at the top of the scenario's `.toml",
+    ),
     ("expect", "[[expect]]` in the scenario's `.toml"),
     ("change", "[[change]]` in the scenario's `.toml"),
 ];
@@ -33,16 +36,29 @@ impl Scenario {
     }
 
     pub(super) fn assign_from(&mut self, file: &Location, assignment: &Assignment) -> Result<()> {
-        let Assignment { path, pattern, value, span, .. } = assignment;
+        let Assignment {
+            path,
+            pattern,
+            value,
+            span,
+            ..
+        } = assignment;
         let known = || KEYS.iter().map(|(key, _)| key);
         let key = names::position(known(), path[0].text());
         let unknown = || {
             let error = names::unknown("key", path[0].text(), known()).at(&path[0]);
-            if self.unit(&path[0]).is_ok() { error.hint("put `units.` before a unit's name") } else { error }
+            if self.unit(&path[0]).is_ok() {
+                error.hint("put `units.` before a unit's name")
+            } else {
+                error
+            }
         };
         let (key, usage) = KEYS[key.ok_or_else(unknown)?];
-        let misuse =
-            || Diagnostic::new(format!("`{key}` cannot be set like this")).at(span).hint(format!("write `{usage}`"));
+        let misuse = || {
+            Diagnostic::new(format!("`{key}` cannot be set like this"))
+                .at(span)
+                .hint(format!("write `{usage}`"))
+        };
         match (key, &path[1..], pattern) {
             ("tables", [table], Some(pattern)) => {
                 let edit = Edit {
@@ -58,26 +74,43 @@ impl Scenario {
             ("units", [unit, key], _) => self.assign_to_unit(self.unit(unit)?, key, assignment)?,
             ("max_rounds", [], _) => {
                 self.max_rounds = counted(self.max_rounds, "`max_rounds`", POSITIVE, assignment)?;
-                limits::ROUNDS.check(self.max_rounds).map_err(|error| error.at(value))?;
+                limits::ROUNDS
+                    .check(self.max_rounds)
+                    .map_err(|error| error.at(value))?;
             }
             _ if assignment.sign.is_some() => return Err(misuse()),
             ("name", [], _) => self.name = value.text().to_owned(),
             ("rules", [], _) => self.rules = Some((locate_rules(file, value)?, value.clone())),
             ("trials", [], _) => self.trials = trials(value)?,
             ("seed", [], _) => {
-                self.seed = value.text().parse().or_else(|_| whole(value, "`seed`", NATURAL).map(|seed| seed as u64))?
+                self.seed = value
+                    .text()
+                    .parse()
+                    .or_else(|_| whole(value, "`seed`", NATURAL).map(|seed| seed as u64))?
             }
             ("tables", [table], _) => {
                 // The last assignment wins, and a new file is a new value for every cell.
-                self.edits.retain(|(edited, _)| names::key(edited.text()) != names::key(table.text()));
-                self.replacements.retain(|old| names::key(&old.table) != names::key(table.text()));
+                self.edits
+                    .retain(|(edited, _)| names::key(edited.text()) != names::key(table.text()));
+                self.replacements
+                    .retain(|old| names::key(&old.table) != names::key(table.text()));
                 let sheet = SheetRef::new(file, value.text());
-                self.replacements.push(Replacement { table: table.text().to_owned(), sheet, span: value.clone() });
-                limits::INPUTS.check(self.replacements.len()).map_err(|error| error.at(table))?;
+                self.replacements.push(Replacement {
+                    table: table.text().to_owned(),
+                    sheet,
+                    span: value.clone(),
+                });
+                limits::INPUTS
+                    .check(self.replacements.len())
+                    .map_err(|error| error.at(table))?;
             }
             ("sides", [side, key], _) => self.assign_to_side(side, key, value)?,
-            ("check", [key], _) if names::key(key.text()) == "tolerance" => self.tolerance = tolerance(value)?,
-            ("check", [key], _) => return Err(unknown_in_section("key of `check`", key, ["tolerance"])),
+            ("check", [key], _) if names::key(key.text()) == "tolerance" => {
+                self.tolerance = tolerance(value)?
+            }
+            ("check", [key], _) => {
+                return Err(unknown_in_section("key of `check`", key, ["tolerance"]));
+            }
             _ => return Err(misuse()),
         }
         Ok(())
@@ -87,14 +120,24 @@ impl Scenario {
         let unit = &mut self.units[unit];
         match names::key(key.text()).as_str() {
             "side" if assignment.sign.is_some() => {
-                let error = Diagnostic::new("cannot add to `side`, which is a name").at(&assignment.span);
+                let error =
+                    Diagnostic::new("cannot add to `side`, which is a name").at(&assignment.span);
                 return Err(error.hint("give the new side with `=`"));
             }
             "side" => unit.side = checked_name(&assignment.value)?,
-            "cost" => unit.cost = Some(counted(unit.cost.unwrap_or(0), "`cost`", POSITIVE, assignment)?),
+            "cost" => {
+                unit.cost = Some(counted(
+                    unit.cost.unwrap_or(0),
+                    "`cost`",
+                    POSITIVE,
+                    assignment,
+                )?)
+            }
             "count" => {
                 unit.count = counted(unit.count, "`count`", NATURAL, assignment)?;
-                limits::FIGURES.check(unit.count).map_err(|error| error.at(&assignment.value))?;
+                limits::FIGURES
+                    .check(unit.count)
+                    .map_err(|error| error.at(&assignment.value))?;
             }
             _ => give(&mut unit.stats, key, assignment)?,
         }
@@ -102,44 +145,72 @@ impl Scenario {
     }
 
     fn assign_to_side(&mut self, name: &Span, key: &Span, value: &Span) -> Result<()> {
-        let at =
-            names::position(self.sides.iter().map(|side| side.name.text()), name.text()).unwrap_or(self.sides.len());
+        let at = names::position(self.sides.iter().map(|side| side.name.text()), name.text())
+            .unwrap_or(self.sides.len());
         if at == self.sides.len() {
-            limits::SIDES.check(at + 1).map_err(|error| error.at(name))?;
-            self.sides.push(Side { name: name.clone(), breaks_at: None, wins_at_limit: false });
+            limits::SIDES
+                .check(at + 1)
+                .map_err(|error| error.at(name))?;
+            self.sides.push(Side {
+                name: name.clone(),
+                breaks_at: None,
+                wins_at_limit: false,
+            });
         }
         match names::key(key.text()).as_str() {
             "breaks_at" => self.sides[at].breaks_at = Some(threshold(value)?),
             "wins_at_limit" => self.sides[at].wins_at_limit = flag(value, "`wins_at_limit`")?,
-            _ => return Err(unknown_in_section("key of a side", key, ["breaks_at", "wins_at_limit"])),
+            _ => {
+                return Err(unknown_in_section(
+                    "key of a side",
+                    key,
+                    ["breaks_at", "wins_at_limit"],
+                ));
+            }
         }
         Ok(())
     }
 }
 
 /// "There is no such key" within a section. In TOML a line belongs to the last section that was opened above it.
-pub fn unknown_in_section<'a>(kind: &str, key: &Span, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+pub fn unknown_in_section<'a>(
+    kind: &str,
+    key: &Span,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
     let error = names::unknown(kind, key.text(), known).at(key);
-    match names::position(["rules", "trials", "seed", "max_rounds", "extends"], key.text()) {
+    match names::position(
+        ["rules", "trials", "seed", "max_rounds", "extends"],
+        key.text(),
+    ) {
         Some(_) => error.hint("move this line to the top of the file, above every `[section]`"),
         None => error,
     }
 }
 
 fn give(inputs: &mut Vec<Input>, name: &Span, assignment: &Assignment) -> Result<()> {
-    let old = names::position(inputs.iter().map(|input| input.name.text()), name.text()).map(|at| inputs.remove(at));
+    let old = names::position(inputs.iter().map(|input| input.name.text()), name.text())
+        .map(|at| inputs.remove(at));
     let (value, adds) = match (assignment.amount()?, old) {
         (Some(amount), Some(old)) => (old.value, old.adds.saturating_add(amount)),
         (Some(amount), None) => (None, amount),
         (None, _) => (Some(assignment.value.clone()), 0),
     };
-    inputs.push(Input { name: name.clone(), value, adds });
-    limits::INPUTS.check(inputs.len()).map_err(|error| error.at(name))
+    inputs.push(Input {
+        name: name.clone(),
+        value,
+        adds,
+    });
+    limits::INPUTS
+        .check(inputs.len())
+        .map_err(|error| error.at(name))
 }
 
 /// A count after an `=` or a `+=`.
 fn counted(old: u64, what: &str, bounds: Bounds, assignment: &Assignment) -> Result<u64> {
-    let Some(amount) = assignment.amount()? else { return Ok(whole(&assignment.value, what, bounds)? as u64) };
+    let Some(amount) = assignment.amount()? else {
+        return Ok(whole(&assignment.value, what, bounds)? as u64);
+    };
     match (old as i64).saturating_add(amount) {
         new if bounds.contains(new) => Ok(new as u64),
         new => Err(Diagnostic::new(format!("this makes {what} {new}"))
@@ -157,21 +228,33 @@ fn threshold(value: &Span) -> Result<Threshold> {
     }
     match decimal(value)? {
         share if share > 0.0 && share <= 1.0 => Ok(Threshold::Percent(share * 100.0)),
-        _ => Err(Diagnostic::new("`breaks_at` has to be above 0% and at most 100%").at(value).hint(hint)),
+        _ => Err(
+            Diagnostic::new("`breaks_at` has to be above 0% and at most 100%")
+                .at(value)
+                .hint(hint),
+        ),
     }
 }
 
 fn tolerance(value: &Span) -> Result<f64> {
     match decimal(value)? {
         share if (0.0..=1.0).contains(&share) => Ok(share),
-        _ => Err(Diagnostic::new("`tolerance` has to be from 0 to 1").at(value).hint("0.01 is one percentage point")),
+        _ => Err(Diagnostic::new("`tolerance` has to be from 0 to 1")
+            .at(value)
+            .hint("0.01 is one percentage point")),
     }
 }
 
 /// The name of a unit or a side, which has to be usable in a path and in a metric.
 pub(super) fn checked_name(name: &Span) -> Result<Span> {
-    let refuse = |fault: String| Err(Diagnostic::new(format!("the name of a unit or a side {fault}")).at(name));
-    match name.text().chars().find(|letter| ".[]=<>,≤≥≠".contains(*letter) || letter.is_control()) {
+    let refuse = |fault: String| {
+        Err(Diagnostic::new(format!("the name of a unit or a side {fault}")).at(name))
+    };
+    match name
+        .text()
+        .chars()
+        .find(|letter| ".[]=<>,≤≥≠".contains(*letter) || letter.is_control())
+    {
         Some(letter) => refuse(format!("cannot hold `{}`", letter.escape_debug()))
             .map_err(|error| error.hint("leave out . [ ] = < > ,")),
         None if names::plain(name.text()).is_empty() => refuse("cannot be empty".to_owned()),

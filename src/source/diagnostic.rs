@@ -36,7 +36,10 @@ struct Parts {
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Parts { message: message.into(), ..Parts::default() }))
+        Self(Box::new(Parts {
+            message: message.into(),
+            ..Parts::default()
+        }))
     }
 
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
@@ -66,7 +69,11 @@ impl Diagnostic {
     }
 
     /// Hints at the known name nearest to `name`, if any is near.
-    pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn suggest<S: AsRef<str>>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
         match names::nearest(name, known) {
             Some(nearest) => self.hint(format!("did you mean `{nearest}`?")),
             None => self,
@@ -105,32 +112,63 @@ impl Diagnostic {
         const CONTEXT: usize = 90;
         let text = &span.source.text;
         let first_line = |text: &'_ str| text.lines().next().unwrap_or("").to_owned();
-        let mut before = text[..span.range.start].rsplit('\n').next().unwrap_or("").to_owned();
+        let mut before = text[..span.range.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or("")
+            .to_owned();
         if let Some((cut, _)) = before.char_indices().nth_back(CONTEXT) {
             before = format!("…{}", &before[cut..]);
         }
         let marked = printable(&names::shortened(&first_line(span.text()), CONTEXT));
-        let after = if span.text().contains('\n') { String::new() } else { first_line(&text[span.range.end..]) };
-        let (before, after) = (printable(&before), printable(&names::shortened(&after, CONTEXT)));
+        let after = if span.text().contains('\n') {
+            String::new()
+        } else {
+            first_line(&text[span.range.end..])
+        };
+        let (before, after) = (
+            printable(&before),
+            printable(&names::shortened(&after, CONTEXT)),
+        );
         let margin = " ".repeat(number.len());
         write!(out, "\n{margin}┌─ {}", printable(&span.place()))?;
         write!(out, "\n{number}│ {before}{marked}{after}")?;
-        write!(out, "\n{margin}│ {}{}", " ".repeat(before.width()), "^".repeat(marked.width().max(1)))?;
-        self.0.hint.iter().try_for_each(|hint| write!(out, " {}", bounded(hint)))
+        write!(
+            out,
+            "\n{margin}│ {}{}",
+            " ".repeat(before.width()),
+            "^".repeat(marked.width().max(1))
+        )?;
+        self.0
+            .hint
+            .iter()
+            .try_for_each(|hint| write!(out, " {}", bounded(hint)))
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Parts { message, span, hint, notes, others, .. } = &*self.0;
+        let Parts {
+            message,
+            span,
+            hint,
+            notes,
+            others,
+            ..
+        } = &*self.0;
         let numbered = span.as_ref().filter(|span| span.source.has_lines);
-        let number = format!("{:>2}", numbered.map_or(String::new(), |span| span.line_and_column().0.to_string()));
+        let number = format!(
+            "{:>2}",
+            numbered.map_or(String::new(), |span| span.line_and_column().0.to_string())
+        );
         out.write_str(&bounded(message))?;
         if let Some(span) = span {
             self.write_excerpt(out, span, &number)?;
         }
         let mut lines = hint.iter().filter(|_| span.is_none()).chain(notes);
-        lines.try_for_each(|note| write!(out, "\n{}= {}", " ".repeat(number.len()), bounded(note)))?;
+        lines.try_for_each(|note| {
+            write!(out, "\n{}= {}", " ".repeat(number.len()), bounded(note))
+        })?;
         others.iter().try_for_each(|other| write!(out, "\n{other}"))
     }
 }

@@ -21,13 +21,25 @@ pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
     };
     // A byte-order mark overrules the guess.
     let (text, encoding, _) = guess.decode(bytes);
-    let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
+    let text = if text.contains('\n') {
+        text.into_owned()
+    } else {
+        text.replace('\r', "\n")
+    };
     (text, encoding)
 }
 
 /// chardetng does not look for UTF-16, in which every other byte of a table is zero.
 fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let zeros_from = |start: usize| bytes.iter().skip(start).step_by(2).take(200).filter(|byte| **byte == 0).count();
+    let zeros_from = |start: usize| {
+        bytes
+            .iter()
+            .skip(start)
+            .step_by(2)
+            .take(200)
+            .filter(|byte| **byte == 0)
+            .count()
+    };
     let half = bytes.len().min(400) / 4;
     [(1, UTF_16LE), (0, UTF_16BE)]
         .into_iter()
@@ -43,13 +55,21 @@ fn code_page(bytes: &[u8]) -> &'static Encoding {
     let guess = detector.guess(None, Utf8Detection::Deny);
     let (guessed, _) = guess.decode_without_bom_handling(bytes);
     let (western, _) = WINDOWS_1252.decode_without_bom_handling(bytes);
-    if has_enough_words(&guessed) || has_a_sign_within_a_word(&western) { guess } else { WINDOWS_1252 }
+    if has_enough_words(&guessed) || has_a_sign_within_a_word(&western) {
+        guess
+    } else {
+        WINDOWS_1252
+    }
 }
 
 fn has_enough_words(text: &str) -> bool {
-    let words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_ascii());
+    let words = text
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| !word.is_ascii());
     let words: BTreeSet<&str> = words.filter(|word| word.chars().count() > 1).collect();
-    let not_latin = words.iter().filter(|word| !word.contains(|letter: char| letter.is_ascii()));
+    let not_latin = words
+        .iter()
+        .filter(|word| !word.contains(|letter: char| letter.is_ascii()));
     let letters: BTreeSet<char> = not_latin.flat_map(|word| word.chars()).collect();
     words.len() >= ENOUGH_WORDS || letters.len() >= ENOUGH_LETTERS
 }
@@ -57,7 +77,9 @@ fn has_enough_words(text: &str) -> bool {
 /// Polish `ciężki` and `mały` come out as `ciê¿ki` and `ma³y`.
 fn has_a_sign_within_a_word(text: &str) -> bool {
     let letters: Vec<char> = text.chars().collect();
-    letters.windows(3).any(|run| run[0].is_alphabetic() && "¹³¿¾¥£¯".contains(run[1]) && run[2].is_alphabetic())
+    letters
+        .windows(3)
+        .any(|run| run[0].is_alphabetic() && "¹³¿¾¥£¯".contains(run[1]) && run[2].is_alphabetic())
 }
 
 #[cfg(test)]
@@ -67,7 +89,10 @@ mod tests {
     use super::*;
 
     fn assert_comes_back(encoding: &'static Encoding, labels: &str) {
-        let rows: String = labels.split(',').map(|label| format!("{label},2,3\n")).collect();
+        let rows: String = labels
+            .split(',')
+            .map(|label| format!("{label},2,3\n"))
+            .collect();
         let table = format!("armour,near,far\n{rows}");
         assert_eq!(decode(&encoding.encode(&table).0).0, table);
     }
@@ -86,8 +111,14 @@ mod tests {
         for byte in 0x80..=0xff {
             let bytes = [byte];
             let (sign, _) = WINDOWS_1252.decode_without_bom_handling(&bytes);
-            assert_comes_back(WINDOWS_1252, &format!("{sign},1{sign}4,{sign}lite,caf{sign},{sign}{sign}{sign}{sign}"));
+            assert_comes_back(
+                WINDOWS_1252,
+                &format!("{sign},1{sign}4,{sign}lite,caf{sign},{sign}{sign}{sign}{sign}"),
+            );
         }
-        assert_comes_back(WINDOWS_1252, "légère,très lourde,cuirassé,Größe,niño,ação,þýðing");
+        assert_comes_back(
+            WINDOWS_1252,
+            "légère,très lourde,cuirassé,Größe,niño,ação,þýðing",
+        );
     }
 }

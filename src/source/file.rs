@@ -15,13 +15,17 @@ const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.
 
 /// The names of the games under `rules/`.
 pub fn built_in_games() -> Vec<&'static str> {
-    let paths = BUILT_IN.iter().filter_map(|(path, _)| path.strip_prefix("rules/")?.strip_suffix(".rules"));
+    let paths = BUILT_IN
+        .iter()
+        .filter_map(|(path, _)| path.strip_prefix("rules/")?.strip_suffix(".rules"));
     paths.filter_map(|path| path.split('/').next()).collect()
 }
 
 /// The files under `scenarios/`.
 pub fn built_in_scenarios() -> impl Iterator<Item = Location> {
-    let paths = BUILT_IN.iter().filter(|(path, _)| path.starts_with("scenarios/"));
+    let paths = BUILT_IN
+        .iter()
+        .filter(|(path, _)| path.starts_with("scenarios/"));
     paths.map(|(path, _)| Location::BuiltIn(path.into()))
 }
 
@@ -56,11 +60,19 @@ impl Location {
     }
 
     pub fn file_name(&self) -> String {
-        self.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.path()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub fn extension(&self) -> String {
-        self.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+        self.path()
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
     }
 
     fn read(&self) -> Result<Arc<[u8]>> {
@@ -72,7 +84,9 @@ impl Location {
         };
         let bytes = bytes.map_err(|error| self.unreadable(&error))?;
         let megabytes = (bytes.len() as u64).div_ceil(limits::MB);
-        limits::FILE_MB.check(megabytes).map_err(|error| error.note(format!("`{self}` is larger than that")))?;
+        limits::FILE_MB
+            .check(megabytes)
+            .map_err(|error| error.note(format!("`{self}` is larger than that")))?;
         Ok(bytes.into())
     }
 
@@ -81,12 +95,26 @@ impl Location {
         if error.kind() != io::ErrorKind::NotFound {
             return diagnostic;
         }
-        let folder = self.path().parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let neighbours = fs::read_dir(folder).into_iter().flatten().flatten().take(1_000);
-        let mut names: Vec<_> = neighbours.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let folder = self
+            .path()
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let neighbours = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(1_000);
+        let mut names: Vec<_> = neighbours
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect();
         names.sort();
         // Sharing `.toml` is no likeness.
-        let stem = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+        let stem = |name: &str| {
+            name.rsplit_once('.')
+                .map_or(name, |(stem, _)| stem)
+                .to_owned()
+        };
         let name = self.file_name();
         names.retain(|other| names::nearest(&stem(&name), [stem(other)]).is_some());
         if names.contains(&format!("{name}.toml")) {
@@ -125,7 +153,12 @@ fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 pub fn reason(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".to_owned(),
-        _ => error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase(),
+        _ => error
+            .to_string()
+            .split(" (os error")
+            .next()
+            .unwrap_or_default()
+            .to_lowercase(),
     }
 }
 
@@ -148,7 +181,10 @@ type Bytes = Arc<[u8]>;
 impl Files {
     pub fn bytes(&self, location: &Location) -> Result<Arc<[u8]>> {
         let mut files = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
-        files.entry(location.clone()).or_insert_with(|| location.read()).clone()
+        files
+            .entry(location.clone())
+            .or_insert_with(|| location.read())
+            .clone()
     }
 
     /// What `parse` makes of a part of a file. It is kept, so that many tables can come from one workbook at no more cost.
@@ -158,29 +194,50 @@ impl Files {
         part: &str,
         parse: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<Arc<T>> {
-        let key = ParsedKey { location: location.clone(), part: part.to_owned(), kind: TypeId::of::<T>() };
-        let kept = self.parsed.lock().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        let key = ParsedKey {
+            location: location.clone(),
+            part: part.to_owned(),
+            kind: TypeId::of::<T>(),
+        };
+        let kept = self
+            .parsed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&key)
+            .cloned();
         if let Some(kept) = kept.and_then(|kept| kept.downcast().ok()) {
             return Ok(kept);
         }
         let parsed = Arc::new(parse(&self.bytes(location)?)?);
-        self.parsed.lock().unwrap_or_else(PoisonError::into_inner).insert(key, parsed.clone());
+        self.parsed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(key, parsed.clone());
         Ok(parsed)
     }
 
     pub fn text(&self, location: &Location) -> Result<Arc<Source>> {
-        Ok(Source::file(location.to_string(), decode(&self.bytes(location)?).0))
+        Ok(Source::file(
+            location.to_string(),
+            decode(&self.bytes(location)?).0,
+        ))
     }
 
     /// The files on disk that were asked for, found or not.
     pub fn on_disk(&self) -> Vec<PathBuf> {
         let files = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
-        files.keys().filter(|location| matches!(location, Location::Disk(_))).map(|file| file.path().into()).collect()
+        files
+            .keys()
+            .filter(|location| matches!(location, Location::Disk(_)))
+            .map(|file| file.path().into())
+            .collect()
     }
 
     /// Whether any file now differs from what was read.
     pub fn changed(&self) -> bool {
         let files = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
-        files.iter().any(|(location, read)| location.read().ok().as_ref() != read.as_ref().ok())
+        files
+            .iter()
+            .any(|(location, read)| location.read().ok().as_ref() != read.as_ref().ok())
     }
 }

@@ -10,30 +10,98 @@ pub struct Limit {
     what: &'static str,
 }
 
-pub const FIGURES: Limit = Limit { most: 10_000, what: "figures" };
-pub const UNITS: Limit = Limit { most: 1_000, what: "units" };
-pub const SIDES: Limit = Limit { most: 64, what: "sides" };
-pub const ROUNDS: Limit = Limit { most: 100_000, what: "rounds (`max_rounds`)" };
-pub const STEPS: Limit = Limit { most: 100_000_000, what: "steps in one trial" };
-pub const TRIALS: Limit = Limit { most: 1_000_000_000_000, what: "trials" };
-pub const THREADS: Limit = Limit { most: 1_024, what: "threads" };
-pub const POINTS: Limit = Limit { most: 100_000, what: "points" };
-pub const DICE: Limit = Limit { most: 10_000, what: "dice in a roll" };
-pub const FACES: Limit = Limit { most: 1_000_000, what: "faces on a die" };
-pub const CELLS: Limit = Limit { most: 1_000_000, what: "filled cells in a table" };
-pub const LINES: Limit = Limit { most: 5_000_000, what: "lines in the file of a table" };
-pub const COLUMNS: Limit = Limit { most: 5_000_000, what: "columns in the file of a table" };
-pub const FILE_MB: Limit = Limit { most: 100, what: "MB in a file" };
-pub const SCENARIO_MB: Limit = Limit { most: 20, what: "MB in a scenario" };
-pub const INPUTS: Limit = Limit { most: 1_000, what: "settings, tables or stats in one section of a scenario" };
-pub const UNZIPPED_MB: Limit = Limit { most: 500, what: "MB in a workbook once it is unzipped" };
-pub const SHEETS: Limit = Limit { most: 200, what: "sheets to search for tables" };
-pub const NESTING: Limit = Limit { most: 200, what: "levels of nesting" };
-pub const DEPTH: Limit =
-    Limit { most: 2_000, what: "operations that rest one on another in a line or a chain of rules" };
-pub const VALUES: Limit = Limit { most: 1_000_000, what: "distinct values of a metric" };
-pub const WORDS: Limit = Limit { most: 1_000_000, what: "words and signs in a rules file, a scenario or a roll" };
-pub const OPERATIONS: Limit = Limit { most: 2_000_000, what: "operations in the rules, with every call written out" };
+pub const FIGURES: Limit = Limit {
+    most: 10_000,
+    what: "figures",
+};
+pub const UNITS: Limit = Limit {
+    most: 1_000,
+    what: "units",
+};
+pub const SIDES: Limit = Limit {
+    most: 64,
+    what: "sides",
+};
+pub const ROUNDS: Limit = Limit {
+    most: 100_000,
+    what: "rounds (`max_rounds`)",
+};
+pub const STEPS: Limit = Limit {
+    most: 100_000_000,
+    what: "steps in one trial",
+};
+pub const TRIALS: Limit = Limit {
+    most: 1_000_000_000_000,
+    what: "trials",
+};
+pub const THREADS: Limit = Limit {
+    most: 1_024,
+    what: "threads",
+};
+pub const POINTS: Limit = Limit {
+    most: 100_000,
+    what: "points",
+};
+pub const DICE: Limit = Limit {
+    most: 10_000,
+    what: "dice in a roll",
+};
+pub const FACES: Limit = Limit {
+    most: 1_000_000,
+    what: "faces on a die",
+};
+pub const CELLS: Limit = Limit {
+    most: 1_000_000,
+    what: "filled cells in a table",
+};
+pub const LINES: Limit = Limit {
+    most: 5_000_000,
+    what: "lines in the file of a table",
+};
+pub const COLUMNS: Limit = Limit {
+    most: 5_000_000,
+    what: "columns in the file of a table",
+};
+pub const FILE_MB: Limit = Limit {
+    most: 100,
+    what: "MB in a file",
+};
+pub const SCENARIO_MB: Limit = Limit {
+    most: 20,
+    what: "MB in a scenario",
+};
+pub const INPUTS: Limit = Limit {
+    most: 1_000,
+    what: "settings, tables or stats in one section of a scenario",
+};
+pub const UNZIPPED_MB: Limit = Limit {
+    most: 500,
+    what: "MB in a workbook once it is unzipped",
+};
+pub const SHEETS: Limit = Limit {
+    most: 200,
+    what: "sheets to search for tables",
+};
+pub const NESTING: Limit = Limit {
+    most: 200,
+    what: "levels of nesting",
+};
+pub const DEPTH: Limit = Limit {
+    most: 2_000,
+    what: "operations that rest one on another in a line or a chain of rules",
+};
+pub const VALUES: Limit = Limit {
+    most: 1_000_000,
+    what: "distinct values of a metric",
+};
+pub const WORDS: Limit = Limit {
+    most: 1_000_000,
+    what: "words and signs in a rules file, a scenario or a roll",
+};
+pub const OPERATIONS: Limit = Limit {
+    most: 2_000_000,
+    what: "operations in the rules, with every call written out",
+};
 
 pub const MB: u64 = 1_000_000;
 pub const FINEST_PRECISION: f64 = 1e-6;
@@ -48,6 +116,10 @@ impl Limit {
     }
 
     pub fn exceeded(self) -> Diagnostic {
-        Diagnostic::new(format!("this is past the limit of {} {}", grouped(self.most), self.what))
+        Diagnostic::new(format!(
+            "this is past the limit of {} {}",
+            grouped(self.most),
+            self.what
+        ))
     }
 }

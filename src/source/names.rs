@@ -11,7 +11,9 @@ pub fn key(name: &str) -> String {
     for (at, &letter) in letters.iter().enumerate() {
         let beside_word = at > 0
             && at + 1 < letters.len()
-            && [letters[at - 1], letters[at + 1]].iter().any(|beside| beside.is_alphabetic() || *beside == ' ');
+            && [letters[at - 1], letters[at + 1]]
+                .iter()
+                .any(|beside| beside.is_alphabetic() || *beside == ' ');
         let separates = letter.is_whitespace() || letter == '_' || (letter == '-' && beside_word);
         if !separates {
             key.push(letter);
@@ -25,7 +27,10 @@ pub fn key(name: &str) -> String {
 /// The words of a name in lower case, without the signs between them: `Distance (ft)` has those of `distance_ft`.
 pub fn words(name: &str) -> String {
     let name = plain(name).to_lowercase();
-    name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    name.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The text without its typography: one kind of dash, one kind of space, and nothing invisible.
@@ -54,7 +59,9 @@ pub fn is_invisible(letter: char) -> bool {
 /// Where `name` stands among `names`, however it is spelt.
 pub fn position<S: AsRef<str>>(names: impl IntoIterator<Item = S>, name: &str) -> Option<usize> {
     let wanted = key(name);
-    names.into_iter().position(|candidate| key(candidate.as_ref()) == wanted)
+    names
+        .into_iter()
+        .position(|candidate| key(candidate.as_ref()) == wanted)
 }
 
 /// The known name that was most likely meant.
@@ -62,25 +69,45 @@ pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     let name = key(&shortened(name, 80));
     let likeness = |candidate: &str| {
         let candidate = key(candidate);
-        let part = name.len() > 2 && candidate.len() > 2 && (candidate.contains(&name) || name.contains(&candidate));
+        let part = name.len() > 2
+            && candidate.len() > 2
+            && (candidate.contains(&name) || name.contains(&candidate));
         strsim::normalized_damerau_levenshtein(&name, &candidate).max(if part { 0.55 } else { 0.0 })
     };
-    let scored = known.into_iter().map(|candidate| (likeness(candidate.as_ref()), candidate.as_ref().to_owned()));
-    scored.filter(|(score, _)| *score >= 0.5).reduce(|a, b| if b.0 > a.0 { b } else { a }).map(|(_, name)| name)
+    let scored = known
+        .into_iter()
+        .map(|candidate| (likeness(candidate.as_ref()), candidate.as_ref().to_owned()));
+    scored
+        .filter(|(score, _)| *score >= 0.5)
+        .reduce(|a, b| if b.0 > a.0 { b } else { a })
+        .map(|(_, name)| name)
 }
 
 /// "There is no such thing", with the nearest name and the full list.
-pub fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Diagnostic {
+pub fn unknown<S: AsRef<str>>(
+    kind: &str,
+    name: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Diagnostic {
     let known: Vec<S> = known.into_iter().collect();
-    let error = Diagnostic::new(format!("there is no {kind} called `{name}`")).suggest(name, &known);
-    if known.is_empty() { error } else { error.note(format!("choose from: {}", list(&known))) }
+    let error =
+        Diagnostic::new(format!("there is no {kind} called `{name}`")).suggest(name, &known);
+    if known.is_empty() {
+        error
+    } else {
+        error.note(format!("choose from: {}", list(&known)))
+    }
 }
 
 /// Names with commas between them, cut short when there are very many.
 pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     const SHOWN: usize = 40;
     let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| name.as_ref().to_owned()).collect();
+    let shown: Vec<String> = names
+        .by_ref()
+        .take(SHOWN)
+        .map(|name| name.as_ref().to_owned())
+        .collect();
     match names.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
@@ -102,7 +129,11 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 cell`, `2 cells`.
 pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number as u64), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number as u64),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// At most `most` characters, with an ellipsis where some were cut.
@@ -110,14 +141,23 @@ pub fn shortened(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {
         return text.to_owned();
     }
-    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(most.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 /// A word as it has to be typed for a shell to pass it on unchanged.
 pub fn for_a_shell(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-./=+:,%".contains(letter));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let is_plain = !word.is_empty()
+        && word
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "_-./=+:,%".contains(letter));
+    if is_plain {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 #[cfg(test)]
@@ -126,7 +166,12 @@ mod tests {
 
     #[test]
     fn spellings_of_one_name_share_a_key() {
-        for spelling in ["Half Cover", "HALF-COVER", " half\u{a0}cover ", "half – cover"] {
+        for spelling in [
+            "Half Cover",
+            "HALF-COVER",
+            " half\u{a0}cover ",
+            "half – cover",
+        ] {
             assert_eq!(key(spelling), "half_cover");
         }
         assert_eq!(key("E\u{301}lite"), key("élite"));

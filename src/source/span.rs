@@ -14,12 +14,20 @@ pub struct Source {
 
 impl Source {
     pub fn file(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), has_lines: true })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            has_lines: true,
+        })
     }
 
     /// One line whose name says all there is to say of its place.
     pub fn line(name: impl Into<String>, text: impl Into<String>) -> Span {
-        let source = Arc::new(Self { name: name.into(), text: text.into(), has_lines: false });
+        let source = Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            has_lines: false,
+        });
         Span::new(&source, 0..source.text.len())
     }
 }
@@ -35,7 +43,10 @@ impl Span {
     pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         let start = source.text.floor_char_boundary(range.start);
         let end = source.text.ceil_char_boundary(range.end).max(start);
-        Self { source: Arc::clone(source), range: start..end }
+        Self {
+            source: Arc::clone(source),
+            range: start..end,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -49,21 +60,31 @@ impl Span {
 
     /// A part of this span, counted from its start.
     pub fn part(&self, range: Range<usize>) -> Self {
-        Self::new(&self.source, self.range.start + range.start..self.range.start + range.end)
+        Self::new(
+            &self.source,
+            self.range.start + range.start..self.range.start + range.end,
+        )
     }
 
     /// The span with the quotes that it stands between, if it does.
     pub(super) fn with_quotes(&self) -> Self {
         let (text, Range { start, end }) = (&self.source.text, self.range.clone());
         let is_quoted = text[..start].ends_with('"') && text[end..].starts_with('"');
-        if is_quoted { Self::new(&self.source, start - 1..end + 1) } else { self.clone() }
+        if is_quoted {
+            Self::new(&self.source, start - 1..end + 1)
+        } else {
+            self.clone()
+        }
     }
 
     /// The span without the spaces and quotes around it.
     pub fn trimmed(&self) -> Self {
         let text = self.text().trim();
-        let bare = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
-        let start = self.text().len() - self.text().trim_start().len() + usize::from(bare.is_some());
+        let bare = ['"', '\'']
+            .into_iter()
+            .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+        let start =
+            self.text().len() - self.text().trim_start().len() + usize::from(bare.is_some());
         self.part(start..start + bare.unwrap_or(text).len())
     }
 
@@ -71,7 +92,10 @@ impl Span {
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.range.start];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        (
+            before.matches('\n').count() + 1,
+            before[line_start..].chars().count() + 1,
+        )
     }
 
     pub fn place(&self) -> String {

@@ -14,7 +14,12 @@ pub fn at_least(count: f64, trials: f64, chance: f64) -> f64 {
         return 0.0;
     }
     let odds = chance / (1.0 - chance);
-    let counts = Counts { mean: trials * chance, variance: trials * chance * (1.0 - chance), least: 0.0, most: trials };
+    let counts = Counts {
+        mean: trials * chance,
+        variance: trials * chance * (1.0 - chance),
+        least: 0.0,
+        most: trials,
+    };
     counts.at_least(count, |k| (trials - k) / (k + 1.0) * odds)
 }
 
@@ -23,8 +28,15 @@ pub fn share_at_least(count: f64, successes: f64, first: f64, second: f64) -> f6
     let all = first + second;
     let mean = successes * first / all;
     let variance = mean * second / all * (all - successes) / all;
-    let counts = Counts { mean, variance, least: (successes - second).max(0.0), most: successes.min(first) };
-    counts.at_least(count, |k| (successes - k) * (first - k) / ((k + 1.0) * (second - successes + k + 1.0)))
+    let counts = Counts {
+        mean,
+        variance,
+        least: (successes - second).max(0.0),
+        most: successes.min(first),
+    };
+    counts.at_least(count, |k| {
+        (successes - k) * (first - k) / ((k + 1.0) * (second - successes + k + 1.0))
+    })
 }
 
 struct Counts {
@@ -39,14 +51,22 @@ impl Counts {
     fn at_least(&self, count: f64, ratio: impl Fn(f64) -> f64) -> f64 {
         if self.variance > NORMAL_VARIANCE {
             let z = (count - 0.5 - self.mean) / self.variance.sqrt();
-            return if z > 0.0 { normal_tails(z) / 2.0 } else { 1.0 - normal_tails(z) / 2.0 };
+            return if z > 0.0 {
+                normal_tails(z) / 2.0
+            } else {
+                1.0 - normal_tails(z) / 2.0
+            };
         }
         let start = self.mean.round().clamp(self.least, self.most);
         let (mut total, mut tail) = (1.0, f64::from(start >= count));
         for (step, end) in [(1.0, self.most), (-1.0, self.least)] {
             let (mut k, mut weight) = (start, 1.0);
             while k != end && weight > 1e-30 {
-                weight *= if step > 0.0 { ratio(k) } else { 1.0 / ratio(k - 1.0) };
+                weight *= if step > 0.0 {
+                    ratio(k)
+                } else {
+                    1.0 / ratio(k - 1.0)
+                };
                 k += step;
                 total += weight;
                 tail += if k >= count { weight } else { 0.0 };

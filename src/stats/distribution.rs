@@ -33,18 +33,26 @@ impl Distribution {
     }
 
     pub fn mean(&self) -> f64 {
-        let sum = self.0.iter().fold(0.0, |sum, &(value, p)| sum + value as f64 * p);
+        let sum = self
+            .0
+            .iter()
+            .fold(0.0, |sum, &(value, p)| sum + value as f64 * p);
         sum.clamp(self.min() as f64, self.max() as f64)
     }
 
     pub fn variance(&self) -> f64 {
         let mean = self.mean();
-        self.0.iter().fold(0.0, |sum, &(value, p)| sum + (value as f64 - mean).powi(2) * p)
+        self.0.iter().fold(0.0, |sum, &(value, p)| {
+            sum + (value as f64 - mean).powi(2) * p
+        })
     }
 
     /// The chance of a value that passes the test.
     pub fn chance(&self, test: impl Fn(i64) -> bool) -> f64 {
-        self.0.iter().filter(|point| test(point.0)).fold(0.0, |sum, point| sum + point.1)
+        self.0
+            .iter()
+            .filter(|point| test(point.0))
+            .fold(0.0, |sum, point| sum + point.1)
     }
 
     /// The chance of each value or a higher one.
@@ -61,18 +69,27 @@ impl Distribution {
 
     /// The least value that at least `share` of the outcomes do not exceed.
     pub fn quantile(&self, share: f64) -> i64 {
-        let reached = self.at_most().iter().position(|total| *total >= share - 1e-12);
+        let reached = self
+            .at_most()
+            .iter()
+            .position(|total| *total >= share - 1e-12);
         reached.map_or(self.max(), |at| self.0[at].0)
     }
 
     pub fn map(&self, change: impl Fn(i64) -> i64) -> Self {
-        self.0.iter().map(|&(value, p)| (change(value), p)).collect()
+        self.0
+            .iter()
+            .map(|&(value, p)| (change(value), p))
+            .collect()
     }
 
     /// The same shape, with a total of 1.
     pub fn normalized(&self) -> Self {
         let total = self.total();
-        self.0.iter().map(|&(value, p)| (value, p / total)).collect()
+        self.0
+            .iter()
+            .map(|&(value, p)| (value, p / total))
+            .collect()
     }
 
     /// Whether this holds what the type promises. One that was read from a file may not.
@@ -106,7 +123,9 @@ impl FromIterator<(i64, f64)> for Distribution {
             kept.1 += if same { next.1 } else { 0.0 };
             same
         });
-        points.iter_mut().for_each(|point| point.1 = point.1.min(1.0));
+        points
+            .iter_mut()
+            .for_each(|point| point.1 = point.1.min(1.0));
         Self(points)
     }
 }

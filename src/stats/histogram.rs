@@ -27,9 +27,14 @@ impl Histogram {
     pub fn add_each(&mut self, count: usize, value: impl Fn(usize) -> i64) {
         // Finding eight values first lets their counts be fetched together.
         for first in (0..count / 8).map(|eighth| 8 * eighth) {
-            let (values, dense): ([i64; 8], _) = (std::array::from_fn(|at| value(first + at)), &mut self.dense[..]);
+            let (values, dense): ([i64; 8], _) = (
+                std::array::from_fn(|at| value(first + at)),
+                &mut self.dense[..],
+            );
             if values.iter().all(|value| (*value as usize) < dense.len()) {
-                values.into_iter().for_each(|value| dense[value as usize] += 1);
+                values
+                    .into_iter()
+                    .for_each(|value| dense[value as usize] += 1);
             } else {
                 values.into_iter().for_each(|value| self.add(value, 1));
             }
@@ -48,7 +53,9 @@ impl Histogram {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.counts().for_each(|(value, times)| self.add(value, times));
+        other
+            .counts()
+            .for_each(|(value, times)| self.add(value, times));
     }
 
     /// How many distinct values lie outside the array.
@@ -58,11 +65,15 @@ impl Histogram {
 
     fn counts(&self) -> impl Iterator<Item = (i64, u64)> {
         let dense = (0..).zip(self.dense.iter().copied());
-        dense.chain(self.sparse.iter().map(|(value, times)| (*value, *times))).filter(|(_, times)| *times > 0)
+        dense
+            .chain(self.sparse.iter().map(|(value, times)| (*value, *times)))
+            .filter(|(_, times)| *times > 0)
     }
 
     pub fn distribution(&self) -> Distribution {
         let total: u64 = self.counts().map(|(_, times)| times).sum();
-        self.counts().map(|(value, times)| (value, times as f64 / total as f64)).collect()
+        self.counts()
+            .map(|(value, times)| (value, times as f64 / total as f64))
+            .collect()
     }
 }

@@ -11,7 +11,10 @@ pub struct Interval {
 
 impl Interval {
     pub fn around(middle: f64, reach: f64) -> Self {
-        Self { low: middle - reach, high: middle + reach }
+        Self {
+            low: middle - reach,
+            high: middle + reach,
+        }
     }
 
     /// The distance from `value` to the farther end.
@@ -37,21 +40,40 @@ pub struct Estimate {
 impl Estimate {
     pub fn of(distribution: &Distribution, trials: Option<u64>, is_chance: bool) -> Self {
         let spread = distribution.max() as f64 - distribution.min() as f64;
-        Self { mean: distribution.mean(), variance: distribution.variance(), spread, trials, is_chance }
+        Self {
+            mean: distribution.mean(),
+            variance: distribution.variance(),
+            spread,
+            trials,
+            is_chance,
+        }
     }
 
     pub fn exactly(mean: f64) -> Self {
-        Self { mean, variance: 0.0, spread: 0.0, trials: None, is_chance: false }
+        Self {
+            mean,
+            variance: 0.0,
+            spread: 0.0,
+            trials: None,
+            is_chance: false,
+        }
     }
 
     pub fn chance(mean: f64, trials: Option<u64>) -> Self {
         let mean = mean.clamp(0.0, 1.0);
-        Self { mean, variance: mean * (1.0 - mean), spread: 1.0, trials, is_chance: true }
+        Self {
+            mean,
+            variance: mean * (1.0 - mean),
+            spread: 1.0,
+            trials,
+            is_chance: true,
+        }
     }
 
     /// The variance of the mean itself.
     pub fn squared_error(&self) -> f64 {
-        self.trials.map_or(0.0, |trials| self.variance / (trials as f64 - 1.0).max(1.0))
+        self.trials
+            .map_or(0.0, |trials| self.variance / (trials as f64 - 1.0).max(1.0))
     }
 
     /// The 95% interval: Wilson's for a chance, and Student's t otherwise.
@@ -64,7 +86,9 @@ impl Estimate {
 
     /// An interval that is wrong with a chance of at most `error`, for a verdict to rest on.
     pub fn strict_interval(&self, error: f64) -> Interval {
-        let Some(trials) = self.trials.map(|trials| trials as f64) else { return self.student(error) };
+        let Some(trials) = self.trials.map(|trials| trials as f64) else {
+            return self.student(error);
+        };
         if self.is_chance {
             return clopper_pearson((self.mean * trials).round(), trials, error);
         }
@@ -74,7 +98,8 @@ impl Estimate {
     }
 
     fn student(&self, error: f64) -> Interval {
-        let reach = |trials: u64| t(error, (trials as f64 - 1.0).max(1.0)) * self.squared_error().sqrt();
+        let reach =
+            |trials: u64| t(error, (trials as f64 - 1.0).max(1.0)) * self.squared_error().sqrt();
         Interval::around(self.mean, self.trials.map_or(0.0, reach))
     }
 }
@@ -83,13 +108,21 @@ fn wilson(share: f64, trials: f64, z: f64) -> Interval {
     let pull = z * z / trials;
     let reach = z * (share * (1.0 - share) / trials + pull / (4.0 * trials)).sqrt() / (1.0 + pull);
     let Interval { low, high } = Interval::around((share + pull / 2.0) / (1.0 + pull), reach);
-    Interval { low: if share <= 0.0 { 0.0 } else { low }, high: if share >= 1.0 { 1.0 } else { high } }
+    Interval {
+        low: if share <= 0.0 { 0.0 } else { low },
+        high: if share >= 1.0 { 1.0 } else { high },
+    }
 }
 
 fn clopper_pearson(count: f64, trials: f64, error: f64) -> Interval {
     let least = |count: f64| match count {
         0.0 => 0.0,
-        _ => boundary(0.0, count / trials, |chance| binomial::at_least(count, trials, chance) < error / 2.0),
+        _ => boundary(0.0, count / trials, |chance| {
+            binomial::at_least(count, trials, chance) < error / 2.0
+        }),
     };
-    Interval { low: least(count), high: 1.0 - least(trials - count) }
+    Interval {
+        low: least(count),
+        high: 1.0 - least(trials - count),
+    }
 }

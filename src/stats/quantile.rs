@@ -35,7 +35,11 @@ pub fn t_tails(t: f64, degrees: f64) -> f64 {
         // Abramowitz and Stegun, 26.7.8.
         return normal_tails(t * (1.0 - 0.25 / degrees) / (1.0 + t * t / (2.0 * degrees)).sqrt());
     }
-    beta_reg(degrees / 2.0, 0.5, (degrees / (degrees + t * t)).clamp(0.0, 1.0))
+    beta_reg(
+        degrees / 2.0,
+        0.5,
+        (degrees / (degrees + t * t)).clamp(0.0, 1.0),
+    )
 }
 
 /// Where `below` stops holding, between `low` and `high`.

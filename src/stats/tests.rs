@@ -23,7 +23,9 @@ impl Experiments {
     /// The rolls of a d6 up to its first 6, which are skewed and have a mean of 6.
     fn waits(&mut self, trials: u64) -> Estimate {
         let mut histogram = Histogram::default();
-        (0..trials).for_each(|_| histogram.add((1..).find(|_| self.0.random_range(1..=6) == 6).unwrap(), 1));
+        (0..trials).for_each(|_| {
+            histogram.add((1..).find(|_| self.0.random_range(1..=6) == 6).unwrap(), 1)
+        });
         Estimate::of(&histogram.distribution(), Some(trials), false)
     }
 
@@ -46,25 +48,42 @@ fn assert_about_five_percent(rate: f64) {
 #[test]
 fn quantiles_match_printed_tables() {
     assert!((z(0.05) - 1.959_964).abs() < 1e-6);
-    for (degrees, printed) in [(1.0, 12.706), (10.0, 2.228), (120.0, 1.980), (1_000.0, 1.962)] {
-        assert!((quantile::t(0.05, degrees) - printed).abs() < 1e-3, "{degrees}");
+    for (degrees, printed) in [
+        (1.0, 12.706),
+        (10.0, 2.228),
+        (120.0, 1.980),
+        (1_000.0, 1.962),
+    ] {
+        assert!(
+            (quantile::t(0.05, degrees) - printed).abs() < 1e-3,
+            "{degrees}"
+        );
     }
 }
 
 #[test]
 fn wilson_and_student_miss_one_time_in_twenty() {
     for chance in [0.5, 0.03] {
-        assert_about_five_percent(Experiments::rate(|it| misses(it.chance(chance, 1_000).interval(), chance)));
+        assert_about_five_percent(Experiments::rate(|it| {
+            misses(it.chance(chance, 1_000).interval(), chance)
+        }));
     }
-    assert_about_five_percent(Experiments::rate(|it| misses(it.waits(500).interval(), 6.0)));
+    assert_about_five_percent(Experiments::rate(|it| {
+        misses(it.waits(500).interval(), 6.0)
+    }));
 }
 
 #[test]
 fn newcombe_and_welch_miss_one_time_in_twenty() {
     assert_about_five_percent(Experiments::rate(|it| {
-        misses(difference(&it.chance(0.3, 800), &it.chance(0.4, 500)).interval, 0.1)
+        misses(
+            difference(&it.chance(0.3, 800), &it.chance(0.4, 500)).interval,
+            0.1,
+        )
     }));
-    assert_about_five_percent(Experiments::rate(|it| misses(difference(&it.waits(300), &it.waits(200)).interval, 0.0)));
+    assert_about_five_percent(Experiments::rate(|it| {
+        misses(difference(&it.waits(300), &it.waits(200)).interval, 0.0)
+    }));
 }
 
 #[test]
@@ -80,7 +99,10 @@ fn five_looks_that_share_an_error_keep_to_it_and_plain_intervals_do_not() {
             let mut so_far = it.chance(0.2, 50);
             (0..5).any(|_| {
                 let (is_wrong, trials) = (misses(interval(&so_far), 0.2), so_far.trials.unwrap());
-                so_far = Estimate::chance(so_far.mean.midpoint(it.chance(0.2, trials).mean), Some(2 * trials));
+                so_far = Estimate::chance(
+                    so_far.mean.midpoint(it.chance(0.2, trials).mean),
+                    Some(2 * trials),
+                );
                 is_wrong
             })
         })
@@ -94,12 +116,20 @@ fn five_looks_that_share_an_error_keep_to_it_and_plain_intervals_do_not() {
 fn drift_raises_no_more_false_alarms_than_it_allows() {
     for chance in [0.5, 0.002] {
         assert!(
-            Experiments::rate(|it| chance_moved(&it.chance(chance, 1_000), &it.chance(chance, 1_000), 0.0, 0.01))
-                < 0.014
+            Experiments::rate(|it| chance_moved(
+                &it.chance(chance, 1_000),
+                &it.chance(chance, 1_000),
+                0.0,
+                0.01
+            )) < 0.014
         );
         assert!(
-            Experiments::rate(|it| chance_moved(&Estimate::chance(chance, None), &it.chance(chance, 1_000), 0.0, 0.01))
-                < 0.014
+            Experiments::rate(|it| chance_moved(
+                &Estimate::chance(chance, None),
+                &it.chance(chance, 1_000),
+                0.0,
+                0.01
+            )) < 0.014
         );
     }
     assert!(Experiments::rate(|it| mean_moved(&it.waits(200), &it.waits(200), 0.0, 0.01)) < 0.014);
@@ -109,7 +139,14 @@ fn drift_raises_no_more_false_alarms_than_it_allows() {
 fn drift_catches_the_smallest_detectable_change_nineteen_times_in_twenty() {
     let change = (z(1e-3) + 1.645) * (0.5_f64 / 2_000.0).sqrt();
     let caught = |tolerance| {
-        Experiments::rate(|it| chance_moved(&it.chance(0.5, 2_000), &it.chance(0.5 + change, 2_000), tolerance, 1e-3))
+        Experiments::rate(|it| {
+            chance_moved(
+                &it.chance(0.5, 2_000),
+                &it.chance(0.5 + change, 2_000),
+                tolerance,
+                1e-3,
+            )
+        })
     };
     assert!((0.93..0.97).contains(&caught(0.0)));
     assert!(caught(change) < 0.003);
@@ -118,8 +155,9 @@ fn drift_catches_the_smallest_detectable_change_nineteen_times_in_twenty() {
 #[test]
 fn holm_seldom_calls_any_of_many_differences_real_when_none_is() {
     let rate = Experiments::rate(|it| {
-        let p_values: Vec<f64> =
-            (0..10).map(|_| difference(&it.chance(0.5, 200), &it.chance(0.5, 200)).p_value).collect();
+        let p_values: Vec<f64> = (0..10)
+            .map(|_| difference(&it.chance(0.5, 200), &it.chance(0.5, 200)).p_value)
+            .collect();
         holm(&p_values, 0.05).contains(&true)
     });
     assert!(rate < 0.055, "{rate}");

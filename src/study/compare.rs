@@ -34,11 +34,20 @@ pub fn compare(
     let is_same_fight = old.is_same_as(new);
     let (before, after) = if is_same_fight {
         let outcome = effort.answer(old_scenario, old, (0, metrics), progress)?;
-        (outcome.clone(), Outcome { name: new.name.clone(), ..outcome })
+        (
+            outcome.clone(),
+            Outcome {
+                name: new.name.clone(),
+                ..outcome
+            },
+        )
     } else if let Some(before) = effort.solve(old)?
         && let Some(after) = effort.solve(new)?
     {
-        (before.outcome.including(metrics)?, after.outcome.including(metrics)?)
+        (
+            before.outcome.including(metrics)?,
+            after.outcome.including(metrics)?,
+        )
     } else {
         (
             effort.sample(old_scenario, old, (0, metrics), progress)?,
@@ -49,13 +58,31 @@ pub fn compare(
         let new = after.metrics.get(name)?;
         Some((
             name.clone(),
-            if is_same_fight { Shift::exactly(0.0) } else { difference(&old.estimate(), &new.estimate()) },
+            if is_same_fight {
+                Shift::exactly(0.0)
+            } else {
+                difference(&old.estimate(), &new.estimate())
+            },
         ))
     });
     let shifts: Vec<(String, Shift)> = shifts.collect();
     let real = are_real(shifts.iter().map(|(_, shift)| *shift));
-    let differences =
-        shifts.into_iter().zip(real).map(|((metric, shift), is_real)| Difference { metric, shift, is_real }).collect();
+    let differences = shifts
+        .into_iter()
+        .zip(real)
+        .map(|((metric, shift), is_real)| Difference {
+            metric,
+            shift,
+            is_real,
+        })
+        .collect();
     let inputs = [old.inputs(old_scenario)?, new.inputs(new_scenario)?];
-    Ok(Comparison { before, after, edits: edits(&inputs[0], &inputs[1]), inputs, is_same_fight, differences })
+    Ok(Comparison {
+        before,
+        after,
+        edits: edits(&inputs[0], &inputs[1]),
+        inputs,
+        is_same_fight,
+        differences,
+    })
 }

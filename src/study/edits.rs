@@ -32,14 +32,29 @@ impl fmt::Display for Edit {
 pub fn edits(before: &Inputs, after: &Inputs) -> Vec<Edit> {
     let [old, new] = [(before, after), (after, before)].map(|(own, other)| {
         let mut values = IndexMap::new();
-        for (key, value) in own.scenario.as_object().into_iter().flatten().filter(|(key, _)| *key != "tables") {
+        for (key, value) in own
+            .scenario
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| *key != "tables")
+        {
             flatten(key, value, &other.scenario[key], &mut values);
         }
         values
     });
-    let mut edits = [differences(&before.cells, &after.cells, true), differences(&old, &new, false)].concat();
+    let mut edits = [
+        differences(&before.cells, &after.cells, true),
+        differences(&old, &new, false),
+    ]
+    .concat();
     if before.rules_digest != after.rules_digest {
-        edits.push(Edit { name: "the rules file".to_owned(), before: None, after: None, is_cell: false });
+        edits.push(Edit {
+            name: "the rules file".to_owned(),
+            before: None,
+            after: None,
+            is_cell: false,
+        });
     }
     edits
 }
@@ -53,26 +68,39 @@ fn flatten(path: &str, value: &Value, other: &Value, values: &mut IndexMap<Strin
         }
         Value::Object(fields) => {
             if path == "units" {
-                let shared: Vec<&str> =
-                    fields.keys().filter(|unit| !other[unit].is_null()).map(String::as_str).collect();
+                let shared: Vec<&str> = fields
+                    .keys()
+                    .filter(|unit| !other[unit].is_null())
+                    .map(String::as_str)
+                    .collect();
                 values.insert("the acting order".to_owned(), shared.join(", "));
             }
-            fields.iter().for_each(|(key, field)| flatten(&format!("{path}.{key}"), field, &other[key], values));
+            fields.iter().for_each(|(key, field)| {
+                flatten(&format!("{path}.{key}"), field, &other[key], values)
+            });
         }
-        Value::Array(items) => {
-            (1..).zip(items).for_each(|(at, item)| flatten(&format!("{path} {at}"), item, &other[at - 1], values))
-        }
+        Value::Array(items) => (1..)
+            .zip(items)
+            .for_each(|(at, item)| flatten(&format!("{path} {at}"), item, &other[at - 1], values)),
         _ => _ = values.insert(path.to_owned(), text_of(value)),
     }
 }
 
 /// A value of a resolved scenario, as `--set` would give it.
 pub(super) fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn differences(before: &IndexMap<String, String>, after: &IndexMap<String, String>, is_cell: bool) -> Vec<Edit> {
-    let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
+fn differences(
+    before: &IndexMap<String, String>,
+    after: &IndexMap<String, String>,
+    is_cell: bool,
+) -> Vec<Edit> {
+    let names = before
+        .keys()
+        .chain(after.keys().filter(|name| !before.contains_key(*name)));
     let edits = names.map(|name| Edit {
         name: name.clone(),
         before: before.get(name).cloned(),

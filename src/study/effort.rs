@@ -52,16 +52,21 @@ impl Effort {
             return Ok(fast);
         }
         // Only folding shows which inputs cannot matter.
-        Ok(Fight { warnings: fast.warnings, can_be_won: fast.can_be_won, ..Fight::bind(scenario, Style::LITERAL)? })
+        Ok(Fight {
+            warnings: fast.warnings,
+            can_be_won: fast.can_be_won,
+            ..Fight::bind(scenario, Style::LITERAL)?
+        })
     }
 
     /// The trials of a run whose size is fixed beforehand. For a precision, those that an even chance needs.
     pub fn size(self, scenario: &Scenario) -> u64 {
         match self.precision {
             Some(precision) => ((0.9604 / (precision * precision)).ceil() as u64).min(self.cap()),
-            None => {
-                self.trials.unwrap_or(self.share(scenario.trials, FULL_SAMPLES).max(scenario.trials.min(FEWEST_SHARED)))
-            }
+            None => self.trials.unwrap_or(
+                self.share(scenario.trials, FULL_SAMPLES)
+                    .max(scenario.trials.min(FEWEST_SHARED)),
+            ),
         }
     }
 
@@ -77,16 +82,25 @@ impl Effort {
     pub fn budget(self) -> Option<Budget> {
         match self.prefer {
             Prefer::Exact => Some(Budget::MOST),
-            Prefer::Either => Some(Budget::of(self.share(Budget::CHEAP.work, FULL_SOLUTIONS).max(LEAST_SHARED_WORK))),
+            Prefer::Either => Some(Budget::of(
+                self.share(Budget::CHEAP.work, FULL_SOLUTIONS)
+                    .max(LEAST_SHARED_WORK),
+            )),
             Prefer::Sample => None,
         }
     }
 
     /// `None` where the fight is to be sampled.
     pub fn solve(self, fight: &Fight) -> Result<Option<crate::engine::Solution>> {
-        match self.budget().map(|budget| solve(fight, budget)).transpose()?.flatten() {
+        match self
+            .budget()
+            .map(|budget| solve(fight, budget))
+            .transpose()?
+            .flatten()
+        {
             None if self.prefer == Prefer::Exact => {
-                Err(Budget::refusal(&format!("`{}`", fight.name)).hint("sample it instead: leave out `--exact`"))
+                Err(Budget::refusal(&format!("`{}`", fight.name))
+                    .hint("sample it instead: leave out `--exact`"))
             }
             solution => Ok(solution),
         }
@@ -106,8 +120,21 @@ impl Effort {
         }
     }
 
-    pub fn sampler<'a>(self, scenario: &Scenario, fight: &'a Fight, number: u64) -> Result<Sampler<'a>> {
-        Sampler::new(fight, Stream { seed: scenario.seed, number }, self.size(scenario), self.path)
+    pub fn sampler<'a>(
+        self,
+        scenario: &Scenario,
+        fight: &'a Fight,
+        number: u64,
+    ) -> Result<Sampler<'a>> {
+        Sampler::new(
+            fight,
+            Stream {
+                seed: scenario.seed,
+                number,
+            },
+            self.size(scenario),
+            self.path,
+        )
     }
 
     pub fn sample(
@@ -119,12 +146,19 @@ impl Effort {
     ) -> Result<Outcome> {
         progress.begin(self.size(scenario), "trials");
         let mut sampler = self.sampler(scenario, fight, stream)?;
-        let (mut next, cap) =
-            if self.precision.is_some() { (FIRST_CHECKPOINT, self.cap()) } else { (u64::MAX, self.size(scenario)) };
+        let (mut next, cap) = if self.precision.is_some() {
+            (FIRST_CHECKPOINT, self.cap())
+        } else {
+            (u64::MAX, self.size(scenario))
+        };
         loop {
             sampler.draw_up_to(next.min(cap), &|done| progress.advance(done))?;
             let outcome = sampler.outcome()?.including(also)?;
-            if next >= cap || self.shortfall(outcome.metrics.values().map(Metric::estimate)).is_none() {
+            if next >= cap
+                || self
+                    .shortfall(outcome.metrics.values().map(Metric::estimate))
+                    .is_none()
+            {
                 return Ok(outcome);
             }
             next += next / 4;
@@ -134,7 +168,10 @@ impl Effort {
     /// What a designer should know before trusting an outcome.
     pub fn doubts(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
         let imprecise = self.shortfall(outcome.metrics.values().map(Metric::estimate));
-        let is_stuck = outcome.metrics.get(UNDECIDED).is_some_and(|undecided| undecided.mean() == 1.0)
+        let is_stuck = outcome
+            .metrics
+            .get(UNDECIDED)
+            .is_some_and(|undecided| undecided.mean() == 1.0)
             && fight.max_rounds >= LONG_FIGHT;
         let stuck = (is_stuck && fight.can_be_won).then(|| {
             let warning = Diagnostic::new(format!("nobody won any fight within {} rounds", fight.max_rounds));
@@ -148,6 +185,9 @@ impl Effort {
         let precision = self.precision?;
         estimates
             .any(|it| it.is_chance && it.interval().reach(it.mean) > precision)
-            .then(|| Diagnostic::new("the cap on trials was reached before the precision").hint("raise `--trials`"))
+            .then(|| {
+                Diagnostic::new("the cap on trials was reached before the precision")
+                    .hint("raise `--trials`")
+            })
     }
 }

@@ -58,7 +58,9 @@ impl Matchups {
 pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
     let field = |unit: &Unit| {
         let refuse = |fault: String, fix: &str| {
-            Err(Diagnostic::new(format!("`{}` {fault}", unit.name.text())).at(&unit.name).hint(fix))
+            Err(Diagnostic::new(format!("`{}` {fault}", unit.name.text()))
+                .at(&unit.name)
+                .hint(fix))
         };
         let count = match (budget, unit.cost) {
             (None, _) => unit.count,
@@ -69,17 +71,34 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
                 );
             }
             (Some(budget), Some(cost)) if cost > budget => {
-                return refuse(format!("costs {cost}, which is more than the budget"), "raise `--budget`");
+                return refuse(
+                    format!("costs {cost}, which is more than the budget"),
+                    "raise `--budget`",
+                );
             }
             (Some(budget), Some(cost)) => budget / cost,
         };
-        limits::FIGURES.check(count).map_err(|error| error.at(&unit.name))?;
-        Ok(Unit { side: unit.name.clone(), count, ..unit.clone() })
+        limits::FIGURES
+            .check(count)
+            .map_err(|error| error.at(&unit.name))?;
+        Ok(Unit {
+            side: unit.name.clone(),
+            count,
+            ..unit.clone()
+        })
     };
-    let units: Vec<Unit> = scenario.units.iter().filter(|unit| unit.count > 0).map(field).collect::<Result<_>>()?;
+    let units: Vec<Unit> = scenario
+        .units
+        .iter()
+        .filter(|unit| unit.count > 0)
+        .map(field)
+        .collect::<Result<_>>()?;
     if units.len() < 2 {
-        return Err(Diagnostic::new(format!("`{}` needs two units to match against each other", scenario.location))
-            .hint("add a `[units.NAME]`"));
+        return Err(Diagnostic::new(format!(
+            "`{}` needs two units to match against each other",
+            scenario.location
+        ))
+        .hint("add a `[units.NAME]`"));
     }
     limits::POINTS
         .check(units.len() * (units.len() - 1))
@@ -90,46 +109,77 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
 /// The scenario with only these two in it. What it says of its sides no longer applies.
 fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
     let mut duel = scenario.clone();
-    (duel.units, duel.sides, duel.expectations) = (units.map(Unit::clone).into(), Vec::new(), Vec::new());
+    (duel.units, duel.sides, duel.expectations) =
+        (units.map(Unit::clone).into(), Vec::new(), Vec::new());
     let is_absent = |name: &str| {
-        scenario.units.iter().any(|unit| names::key(unit.name.text()) == names::key(name))
+        scenario
+            .units
+            .iter()
+            .any(|unit| names::key(unit.name.text()) == names::key(name))
             && names::position(units.map(|unit| unit.name.text()), name).is_none()
     };
     for change in &mut duel.changes {
-        change.assignments.retain(|each| !matches!(&each.path[..], [_, unit, _] if is_absent(unit.text())));
+        change
+            .assignments
+            .retain(|each| !matches!(&each.path[..], [_, unit, _] if is_absent(unit.text())));
     }
     duel
 }
 
 /// The inputs with every entrant in them. Working them out finds any bad stat before the first trial.
 pub fn inputs(scenario: &Scenario, units: &[Unit]) -> Result<Inputs> {
-    let mut inputs = Fight::bind(&duel(scenario, [&units[0], &units[1]]), Style::FAST)?.inputs(scenario)?;
+    let mut inputs =
+        Fight::bind(&duel(scenario, [&units[0], &units[1]]), Style::FAST)?.inputs(scenario)?;
     for unit in &units[2..] {
         let name = unit.name.text();
         inputs.scenario["units"][name] =
-            Fight::bind(&duel(scenario, [&units[0], unit]), Style::FAST)?.inputs(scenario)?.scenario["units"][name]
+            Fight::bind(&duel(scenario, [&units[0], unit]), Style::FAST)?
+                .inputs(scenario)?
+                .scenario["units"][name]
                 .take();
     }
     Ok(inputs)
 }
 
-pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &dyn Progress) -> Result<Matchups> {
+pub fn matchups(
+    scenario: &Scenario,
+    units: &[Unit],
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Result<Matchups> {
     let count = units.len();
-    let orders: Vec<(usize, usize)> =
-        (0..count * count).map(|at| (at / count, at % count)).filter(|(a, b)| a != b).collect();
-    let effort = Effort { shared_by: orders.len() as u64, ..effort };
+    let orders: Vec<(usize, usize)> = (0..count * count)
+        .map(|at| (at / count, at % count))
+        .filter(|(a, b)| a != b)
+        .collect();
+    let effort = Effort {
+        shared_by: orders.len() as u64,
+        ..effort
+    };
     progress.begin(orders.len() as u64, "fights");
     let results = in_order(orders.len(), |at| {
         let duel = duel(scenario, [&units[orders[at].0], &units[orders[at].1]]);
         let mut fight = effort.bind(&duel)?;
-        fight.keep_only(&fight.metric_names().take(2).map(MetricName::plain).collect::<Vec<_>>())?;
+        fight.keep_only(
+            &fight
+                .metric_names()
+                .take(2)
+                .map(MetricName::plain)
+                .collect::<Vec<_>>(),
+        )?;
         let outcome = effort.answer(&duel, &fight, (at as u64, &[]), &())?;
         progress.advance(1);
-        Ok((outcome.method, [0, 1].map(|side| outcome.metrics[side].estimate())))
+        Ok((
+            outcome.method,
+            [0, 1].map(|side| outcome.metrics[side].estimate()),
+        ))
     })?;
-    let wins = |first: usize, second: usize| results[first * (count - 1) + second - usize::from(second > first)].1;
+    let wins = |first: usize, second: usize| {
+        results[first * (count - 1) + second - usize::from(second > first)].1
+    };
     let pair = |&(unit, against): &(usize, usize)| {
-        let ([first, lost_first], [lost_second, second]) = (wins(unit, against), wins(against, unit));
+        let ([first, lost_first], [lost_second, second]) =
+            (wins(unit, against), wins(against, unit));
         Pair {
             unit,
             against,
@@ -139,7 +189,10 @@ pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &
         }
     };
     Ok(Matchups {
-        units: units.iter().map(|unit| (unit.name.text().to_owned(), unit.count)).collect(),
+        units: units
+            .iter()
+            .map(|unit| (unit.name.text().to_owned(), unit.count))
+            .collect(),
         pairs: orders.iter().map(pair).collect(),
         methods: results.iter().map(|(method, _)| *method).collect(),
     })
@@ -147,5 +200,12 @@ pub fn matchups(scenario: &Scenario, units: &[Unit], effort: Effort, progress: &
 
 /// Taking the two as one sample can only widen the interval.
 fn average(a: Estimate, b: Estimate) -> Estimate {
-    Estimate::chance(a.mean.midpoint(b.mean), a.trials.into_iter().chain(b.trials).min().map(|trials| 2 * trials))
+    Estimate::chance(
+        a.mean.midpoint(b.mean),
+        a.trials
+            .into_iter()
+            .chain(b.trials)
+            .min()
+            .map(|trials| 2 * trials),
+    )
 }

@@ -30,9 +30,21 @@ pub struct Rehearsal {
 /// Binds a point for each value of each input, so that a bad one is refused at once.
 pub fn rehearse(scenario: &Scenario, grid: &Grid, effort: Effort) -> Result<Rehearsal> {
     const ENOUGH: usize = 40;
-    let longest = grid.inputs.iter().map(|input| input.values.len()).max().unwrap_or(1);
-    let diagonal =
-        |step: usize| grid.point(&grid.inputs.iter().map(|input| step.min(input.values.len() - 1)).collect::<Vec<_>>());
+    let longest = grid
+        .inputs
+        .iter()
+        .map(|input| input.values.len())
+        .max()
+        .unwrap_or(1);
+    let diagonal = |step: usize| {
+        grid.point(
+            &grid
+                .inputs
+                .iter()
+                .map(|input| step.min(input.values.len() - 1))
+                .collect::<Vec<_>>(),
+        )
+    };
     let bind = |point: usize| {
         grid.scenario(scenario, point)
             .and_then(|changed| effort.bind(&changed))
@@ -42,14 +54,27 @@ pub fn rehearse(scenario: &Scenario, grid: &Grid, effort: Effort) -> Result<Rehe
     let mut warnings = fullest.warnings.clone();
     for step in (1..longest).filter(|step| *step < ENOUGH || step + 1 == longest) {
         let fight = bind(diagonal(step))?;
-        warnings.retain(|warning| fight.warnings.iter().any(|other| other.message() == warning.message()));
-        fullest = if fight.readouts.len() > fullest.readouts.len() { fight } else { fullest };
+        warnings.retain(|warning| {
+            fight
+                .warnings
+                .iter()
+                .any(|other| other.message() == warning.message())
+        });
+        fullest = if fight.readouts.len() > fullest.readouts.len() {
+            fight
+        } else {
+            fullest
+        };
     }
     let inputs = effort
         .bind(scenario)
         .and_then(|fight| fight.inputs(scenario))
         .or_else(|_| bind(0)?.inputs(&grid.scenario(scenario, 0)?))?;
-    Ok(Rehearsal { warnings, fight: fullest, inputs })
+    Ok(Rehearsal {
+        warnings,
+        fight: fullest,
+        inputs,
+    })
 }
 
 /// `asked` has to be among the metrics of `fullest`. With none, the first side's wins are drawn and all are kept.
@@ -60,15 +85,25 @@ pub fn sweep(
     effort: Effort,
     progress: &dyn Progress,
 ) -> Result<Sweep> {
-    let drawn = if asked.is_empty() { vec![MetricName::plain(&fullest.readouts[0].name)] } else { asked.to_vec() };
+    let drawn = if asked.is_empty() {
+        vec![MetricName::plain(&fullest.readouts[0].name)]
+    } else {
+        asked.to_vec()
+    };
     let metrics = fullest.know(&drawn)?;
-    let effort = Effort { shared_by: grid.size as u64, ..effort };
+    let effort = Effort {
+        shared_by: grid.size as u64,
+        ..effort
+    };
     progress.begin(grid.size as u64, "points");
     let answer = |point: usize| {
         let changed = grid.scenario(scenario, point)?;
         let mut fight = effort.bind(&changed)?;
-        let present: Vec<MetricName> =
-            drawn.iter().filter(|metric| metric.position(fight.metric_names()).is_ok()).cloned().collect();
+        let present: Vec<MetricName> = drawn
+            .iter()
+            .filter(|metric| metric.position(fight.metric_names()).is_ok())
+            .cloned()
+            .collect();
         if !asked.is_empty() || grid.size > MOST_POINTS_IN_FULL {
             fight.keep_only(&present)?;
         }
@@ -76,6 +111,12 @@ pub fn sweep(
         progress.advance(1);
         Ok(outcome)
     };
-    let points = in_order(grid.size, |point| answer(point).map_err(|error| grid.blame(point, error)))?;
-    Ok(Sweep { grid, metrics, points })
+    let points = in_order(grid.size, |point| {
+        answer(point).map_err(|error| grid.blame(point, error))
+    })?;
+    Ok(Sweep {
+        grid,
+        metrics,
+        points,
+    })
 }

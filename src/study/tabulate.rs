@@ -40,7 +40,12 @@ fn rounded(value: f64) -> f64 {
 /// Every table, and then every view.
 pub fn names(rules: &Rules) -> Vec<&str> {
     let views = rules.program.views.iter().map(|view| view.name.as_str());
-    rules.tables.iter().map(|table| table.name.as_str()).chain(views).collect()
+    rules
+        .tables
+        .iter()
+        .map(|table| table.name.as_str())
+        .chain(views)
+        .collect()
 }
 
 pub fn find(rules: &Rules, name: &Span) -> Result<usize> {
@@ -49,10 +54,20 @@ pub fn find(rules: &Rules, name: &Span) -> Result<usize> {
 }
 
 /// `number` is a place among [`names`].
-pub fn tabulate(scenario: &Scenario, rules: &Rules, number: usize, progress: &dyn Progress) -> Result<Tabulation> {
+pub fn tabulate(
+    scenario: &Scenario,
+    rules: &Rules,
+    number: usize,
+    progress: &dyn Progress,
+) -> Result<Tabulation> {
     match rules.tables.get(number) {
         Some(table) => Ok(of_table(table)),
-        None => of_view(scenario, rules, &rules.program.views[number - rules.tables.len()], progress),
+        None => of_view(
+            scenario,
+            rules,
+            &rules.program.views[number - rules.tables.len()],
+            progress,
+        ),
     }
 }
 
@@ -60,9 +75,21 @@ fn of_table(table: &Table) -> Tabulation {
     let mut known = rustc_hash::FxHashMap::default();
     let entry = |cell: usize| {
         let (kind, text) = (table.kind(cell), table.text(cell));
-        let worked_out = || (table.worth(cell).map(rounded), kind.rank(&table.cells[cell].value));
-        let (value, rank) = *known.entry((cell % table.kinds.len(), text.clone())).or_insert_with(worked_out);
-        Entry { text, value, rank, is_chance: kind.is_chance() }
+        let worked_out = || {
+            (
+                table.worth(cell).map(rounded),
+                kind.rank(&table.cells[cell].value),
+            )
+        };
+        let (value, rank) = *known
+            .entry((cell % table.kinds.len(), text.clone()))
+            .or_insert_with(worked_out);
+        Entry {
+            text,
+            value,
+            rank,
+            is_chance: kind.is_chance(),
+        }
     };
     let title = match &table.kinds[..] {
         [CellKind::Needed(contest) | CellKind::NeededOnce(contest)] => {
@@ -83,7 +110,12 @@ fn of_table(table: &Table) -> Tabulation {
 }
 
 /// Labels that only other tables have are left out.
-fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progress) -> Result<Tabulation> {
+fn of_view(
+    scenario: &Scenario,
+    rules: &Rules,
+    view: &View,
+    progress: &dyn Progress,
+) -> Result<Tabulation> {
     progress.begin(view.frame.size() as u64, "cells");
     let values = in_order(view.frame.size(), |cell| {
         let value = value_of_view(scenario, rules, view, cell);
@@ -96,8 +128,17 @@ fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progr
     let (frame, kept) = view.frame.cut_to(|cell| values[cell].is_some());
     let entry = |cell: usize| {
         let value = values[cell];
-        let text = if value.is_some() { String::new() } else { NO_SUCH_CELL.to_owned() };
-        Entry { text, value, rank: value, is_chance: view.body.ty == Type::Flag }
+        let text = if value.is_some() {
+            String::new()
+        } else {
+            NO_SUCH_CELL.to_owned()
+        };
+        Entry {
+            text,
+            value,
+            rank: value,
+            is_chance: view.body.ty == Type::Flag,
+        }
     };
     Ok(Tabulation {
         name: view.name.clone(),
@@ -111,35 +152,72 @@ fn of_view(scenario: &Scenario, rules: &Rules, view: &View, progress: &dyn Progr
 
 fn value_of_view(scenario: &Scenario, rules: &Rules, view: &View, cell: usize) -> Result<f64> {
     let inputs = view.inputs.iter().zip(view.frame.keys(cell));
-    let locals: Vec<_> = inputs.map(|((local, values), key)| (*local, values[key])).collect();
+    let locals: Vec<_> = inputs
+        .map(|((local, values), key)| (*local, values[key]))
+        .collect();
     let name = view.frame.cell_title(&view.name, cell);
-    let fight = Fight { name: name.clone(), ..Fight::question(scenario, rules.clone(), &locals, &view.body)? };
-    let outcome = Effort { prefer: Prefer::Exact, ..Effort::default() }.answer(scenario, &fight, (0, &[]), &());
-    Ok(rounded(outcome.map_err(|error| error.note(format!("for {name}")))?.metrics[0].mean()))
+    let fight = Fight {
+        name: name.clone(),
+        ..Fight::question(scenario, rules.clone(), &locals, &view.body)?
+    };
+    let outcome = Effort {
+        prefer: Prefer::Exact,
+        ..Effort::default()
+    }
+    .answer(scenario, &fight, (0, &[]), &());
+    Ok(rounded(
+        outcome
+            .map_err(|error| error.note(format!("for {name}")))?
+            .metrics[0]
+            .mean(),
+    ))
 }
 
 impl Tabulation {
     /// Each value less the one with the same labels in the other.
     pub fn against(self, other: &Self) -> Result<Self> {
-        let refuse =
-            |why: &str| Diagnostic::new(format!("`{}` cannot be held against `{}`: {why}", self.name, other.name));
-        let same_axis = |(own, theirs): (&crate::table::Axis, &crate::table::Axis)| {
-            let places = own.labels.iter().map(|label| names::position(&theirs.labels, label));
-            places.collect::<Option<Vec<usize>>>().filter(|places| places.len() == theirs.labels.len())
+        let refuse = |why: &str| {
+            Diagnostic::new(format!(
+                "`{}` cannot be held against `{}`: {why}",
+                self.name, other.name
+            ))
         };
-        let places: Option<Vec<Vec<usize>>> = self.frame.axes.iter().zip(&other.frame.axes).map(same_axis).collect();
+        let same_axis = |(own, theirs): (&crate::table::Axis, &crate::table::Axis)| {
+            let places = own
+                .labels
+                .iter()
+                .map(|label| names::position(&theirs.labels, label));
+            places
+                .collect::<Option<Vec<usize>>>()
+                .filter(|places| places.len() == theirs.labels.len())
+        };
+        let places: Option<Vec<Vec<usize>>> = self
+            .frame
+            .axes
+            .iter()
+            .zip(&other.frame.axes)
+            .map(same_axis)
+            .collect();
         let places = places.filter(|_| self.frame.axes.len() == other.frame.axes.len());
-        let places =
-            places.ok_or_else(|| refuse("their labels differ").hint("choose two with the same rows and columns"))?;
+        let places = places.ok_or_else(|| {
+            refuse("their labels differ").hint("choose two with the same rows and columns")
+        })?;
         let mut cells = Vec::new();
         for (cell, own) in self.cells.iter().enumerate() {
-            let keys: Vec<usize> =
-                self.frame.keys(cell).into_iter().zip(&places).map(|(key, places)| places[key]).collect();
+            let keys: Vec<usize> = self
+                .frame
+                .keys(cell)
+                .into_iter()
+                .zip(&places)
+                .map(|(key, places)| places[key])
+                .collect();
             let theirs = &other.cells[other.frame.cell(&keys)];
             if own.is_chance != theirs.is_chance {
-                return Err(refuse("one holds chances and the other does not").hint("choose two of one kind"));
+                return Err(refuse("one holds chances and the other does not")
+                    .hint("choose two of one kind"));
             }
-            let less = |a: Option<f64>, b: Option<f64>| Some(((a? - b?) * 1e13).round() / 1e13 + 0.0);
+            let less =
+                |a: Option<f64>, b: Option<f64>| Some(((a? - b?) * 1e13).round() / 1e13 + 0.0);
             let text = if own.text.is_empty() || theirs.text.is_empty() {
                 String::new()
             } else {
@@ -153,6 +231,11 @@ impl Tabulation {
             });
         }
         let title = format!("{}, less that of {}", self.title, other.name);
-        Ok(Self { title, cells, is_difference: true, ..self })
+        Ok(Self {
+            title,
+            cells,
+            is_difference: true,
+            ..self
+        })
     }
 }

@@ -19,8 +19,17 @@ pub(super) const OR_MORE: [&str; 13] = [
     "and over",
     "plus",
 ];
-pub(super) const OR_LESS: [&str; 9] =
-    ["or less", "or lower", "or below", "or under", "or fewer", "and less", "and lower", "and below", "and under"];
+pub(super) const OR_LESS: [&str; 9] = [
+    "or less",
+    "or lower",
+    "or below",
+    "or under",
+    "or fewer",
+    "and less",
+    "and lower",
+    "and below",
+    "and under",
+];
 
 const ORDINAL_ENDINGS: [&str; 4] = ["st", "nd", "rd", "th"];
 
@@ -50,13 +59,16 @@ pub(super) fn read(text: &str, axis: &str) -> Option<Printed> {
     let mut follows_dropped_word = false;
     for run in letters.chunk_by(|a, b| unit::is_letter(*a) == unit::is_letter(*b)) {
         let run: String = run.iter().collect();
-        let is_ordinal = ORDINAL_ENDINGS.contains(&run.as_str()) && kept.ends_with(|last: char| last.is_ascii_digit());
+        let is_ordinal = ORDINAL_ENDINGS.contains(&run.as_str())
+            && kept.ends_with(|last: char| last.is_ascii_digit());
         let unit = unit::find(&run).filter(|_| !is_ordinal);
         if unit.is_some() && found_unit.is_some() && unit != found_unit {
             return None;
         }
         found_unit = found_unit.or(unit);
-        let is_dropped = is_ordinal || unit.is_some() || axis.split(' ').any(|word| word == run && word.len() > 1);
+        let is_dropped = is_ordinal
+            || unit.is_some()
+            || axis.split(' ').any(|word| word == run && word.len() > 1);
         if is_dropped {
             kept.push(' ');
         } else if follows_dropped_word && kept.trim().is_empty() && run.starts_with('-') {
@@ -69,30 +81,57 @@ pub(super) fn read(text: &str, axis: &str) -> Option<Printed> {
         }
         follows_dropped_word = is_dropped;
     }
-    Some(Printed { bounds: bare(&kept)?, unit: found_unit })
+    Some(Printed {
+        bounds: bare(&kept)?,
+        unit: found_unit,
+    })
 }
 
 /// A lone `00` reads as 0 here. Only its neighbours can tell whether it means 100.
 fn bare(text: &str) -> Option<Bounds> {
-    let text = text.to_lowercase().replace('%', "").split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = text
+        .to_lowercase()
+        .replace('%', "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let whole = |text: &str| number::whole(text.trim())?.ok();
-    let before = |words: &[&str]| words.iter().find_map(|word| whole(text.strip_suffix(word)?));
-    let after = |words: &[&str]| words.iter().find_map(|word| whole(text.strip_prefix(word)?));
+    let before = |words: &[&str]| {
+        words
+            .iter()
+            .find_map(|word| whole(text.strip_suffix(word)?))
+    };
+    let after = |words: &[&str]| {
+        words
+            .iter()
+            .find_map(|word| whole(text.strip_prefix(word)?))
+    };
     let from = before(&OR_MORE).or(after(&[">=", "=>", "≥", "at least"]));
-    let from = from.or_else(|| after(&[">", "over", "above", "more than", "greater than", "beyond"])?.checked_add(1));
+    let from = from.or_else(|| {
+        after(&[">", "over", "above", "more than", "greater than", "beyond"])?.checked_add(1)
+    });
     let up_to = before(&OR_LESS).or(after(&["<=", "=<", "≤", "up to", "at most", "within"]));
-    let up_to = up_to.or_else(|| after(&["<", "under", "below", "less than", "fewer than"])?.checked_sub(1));
+    let up_to = up_to
+        .or_else(|| after(&["<", "under", "below", "less than", "fewer than"])?.checked_sub(1));
     let between = |mark: &str| {
         let (at, _) = text.match_indices(mark).find(|(at, _)| *at > 0)?;
         let (low, high) = (whole(&text[..at])?, text[at + mark.len()..].trim());
-        let high = if high == "00" && low > 0 { 100 } else { whole(high)? };
+        let high = if high == "00" && low > 0 {
+            100
+        } else {
+            whole(high)?
+        };
         // `--` is a dash as some pages type it, but `-5--7` is a backward band.
         (low <= high && (mark != "--" || low >= 0)).then_some(Bounds::new(low, high))
     };
     (whole(&text).map(Bounds::only))
         .or(from.map(|low| Bounds::new(low, i64::MAX)))
         .or(up_to.map(|high| Bounds::new(i64::MIN, high)))
-        .or_else(|| ["to", "through", "...", "..", "-", "--", "…", "~"].into_iter().find_map(between))
+        .or_else(|| {
+            ["to", "through", "...", "..", "-", "--", "…", "~"]
+                .into_iter()
+                .find_map(between)
+        })
 }
 
 /// Reads each lone `00` as 100 where it is printed beside a band that ends at 99.
@@ -100,7 +139,10 @@ pub(super) fn settle_hundreds(texts: &[&str], bands: &mut [Bounds]) {
     let mut start = 0_usize;
     for run in texts.chunk_by(|a, b| a == b) {
         let end = start + run.len();
-        let mut neighbours = [start.checked_sub(1), Some(end)].into_iter().flatten().filter_map(|at| bands.get(at));
+        let mut neighbours = [start.checked_sub(1), Some(end)]
+            .into_iter()
+            .flatten()
+            .filter_map(|at| bands.get(at));
         if run[0].trim_end_matches('%') == "00" && neighbours.any(|band| band.high == 99) {
             bands[start..end].fill(Bounds::only(100));
         }
@@ -119,7 +161,10 @@ pub(super) fn label(band: Bounds) -> String {
 /// Whether each band is one number, as in `2, 4, 8`. The ends may be open.
 pub(super) fn are_single_numbers(bands: &[Bounds]) -> bool {
     let is_open = |band: &Bounds| band.low == i64::MIN || band.high == i64::MAX;
-    let singles = bands.iter().filter(|band| band.constant().is_some()).count();
+    let singles = bands
+        .iter()
+        .filter(|band| band.constant().is_some())
+        .count();
     singles > 1 && singles + bands.iter().filter(|band| is_open(band)).count() == bands.len()
 }
 
@@ -142,29 +187,40 @@ pub(super) fn faults<'a>(
         let pair = || format!("`{}` and `{}`", written[at - 1], written[at]);
         let shared = lower.meet(upper);
         let error = match shared {
-            Some(both) => {
-                Diagnostic::new(format!("the bands {} both hold {both}", pair())).hint("give each number one band")
-            }
+            Some(both) => Diagnostic::new(format!("the bands {} both hold {both}", pair()))
+                .hint("give each number one band"),
             None if lower.high + 1 < upper.low => {
                 let gap = Bounds::new(lower.high + 1, upper.low - 1);
-                Diagnostic::new(format!("no band holds {gap}, between {}", pair())).hint("widen a band, or add one")
+                Diagnostic::new(format!("no band holds {gap}, between {}", pair()))
+                    .hint("widen a band, or add one")
             }
             None => return None,
         };
-        Some(Fault { band: at, is_gap: shared.is_none(), error })
+        Some(Fault {
+            band: at,
+            is_gap: shared.is_none(),
+            error,
+        })
     });
     between.chain(cover.into_iter().flat_map(|cover| short_ends(bands, cover)))
 }
 
 /// Where the bands stop short of the numbers that the rules read.
 fn short_ends(bands: &[Bounds], cover: Bounds) -> Vec<Fault> {
-    let Some(held) = bands.iter().copied().reduce(Bounds::join) else { return Vec::new() };
+    let Some(held) = bands.iter().copied().reduce(Bounds::join) else {
+        return Vec::new();
+    };
     let fault = |band: usize, missing: Bounds| {
         let error = Diagnostic::new(format!("no band holds {missing}"));
-        Fault { band, is_gap: false, error: error.hint(format!("the rules read this table at {cover}")) }
+        Fault {
+            band,
+            is_gap: false,
+            error: error.hint(format!("the rules read this table at {cover}")),
+        }
     };
     let below = (cover.low < held.low).then(|| fault(0, Bounds::new(cover.low, held.low - 1)));
-    let above = (held.high < cover.high).then(|| fault(bands.len() - 1, Bounds::new(held.high + 1, cover.high)));
+    let above = (held.high < cover.high)
+        .then(|| fault(bands.len() - 1, Bounds::new(held.high + 1, cover.high)));
     below.into_iter().chain(above).collect()
 }
 
@@ -202,7 +258,11 @@ mod tests {
             ("20†", 20, 20),
         ] {
             assert_eq!(parse(text), Some(Bounds::new(low, high)), "{text}");
-            assert_eq!(parse(&label(Bounds::new(low, high))), Some(Bounds::new(low, high)), "{text}");
+            assert_eq!(
+                parse(&label(Bounds::new(low, high))),
+                Some(Bounds::new(low, high)),
+                "{text}"
+            );
         }
     }
 

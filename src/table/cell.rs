@@ -58,37 +58,58 @@ impl CellKind {
     pub fn parse(&self, text: &str) -> Result<Value> {
         let text = &names::plain(text);
         let one = |value: i64| Value::Parts(vec![value]);
-        if !matches!(self, Self::Several(_) | Self::Code(..) | Self::OrWords(..)) && number::is_date(text) {
+        if !matches!(self, Self::Several(_) | Self::Code(..) | Self::OrWords(..))
+            && number::is_date(text)
+        {
             return Err(number::date_error(text));
         }
         match self {
-            Self::Number => whole(text.strip_suffix('%').unwrap_or(text).trim(), text, "a whole number").map(one),
-            Self::Flag => {
-                (number::flag(text).map(i64::from).or(text.parse().ok().filter(|n| Bounds::FLAG.contains(*n))))
-                    .map(one)
-                    .ok_or_else(|| unreadable(text, "`yes` or `no`"))
-            }
+            Self::Number => whole(
+                text.strip_suffix('%').unwrap_or(text).trim(),
+                text,
+                "a whole number",
+            )
+            .map(one),
+            Self::Flag => (number::flag(text)
+                .map(i64::from)
+                .or(text.parse().ok().filter(|n| Bounds::FLAG.contains(*n))))
+            .map(one)
+            .ok_or_else(|| unreadable(text, "`yes` or `no`")),
             Self::Dice => dice(text).map(Value::Dice),
             Self::Code(choice, marks) => code(text, choice, marks).map(Value::Parts),
-            Self::Several(_) if number::is_date(text) && !may_be_numbers(text) => Err(number::date_error(text)),
+            Self::Several(_) if number::is_date(text) && !may_be_numbers(text) => {
+                Err(number::date_error(text))
+            }
             Self::Several(count) => {
                 let wanted = format!("{count} whole numbers with `/` between them");
-                let parts: Vec<i64> =
-                    text.split('/').map(|part| whole(part.trim(), text, &wanted)).collect::<Result<_>>()?;
-                if parts.len() == *count { Ok(Value::Parts(parts)) } else { Err(unreadable(text, &wanted)) }
+                let parts: Vec<i64> = text
+                    .split('/')
+                    .map(|part| whole(part.trim(), text, &wanted))
+                    .collect::<Result<_>>()?;
+                if parts.len() == *count {
+                    Ok(Value::Parts(parts))
+                } else {
+                    Err(unreadable(text, &wanted))
+                }
             }
-            Self::Needed(_) if matches!(text.as_str(), "-" | "--" | "---") => Ok(Value::Needed(Vec::new())),
+            Self::Needed(_) if matches!(text.as_str(), "-" | "--" | "---") => {
+                Ok(Value::Needed(Vec::new()))
+            }
             Self::Needed(contest) => {
                 let wanted = "a needed roll such as `14`, two rolls such as `19*13`, or `-`";
                 if text.split(THEN).count() > LONGEST_CHAIN {
-                    return Err(Diagnostic::new(format!("this is past the limit of {LONGEST_CHAIN} rolls in a cell")));
+                    return Err(Diagnostic::new(format!(
+                        "this is past the limit of {LONGEST_CHAIN} rolls in a cell"
+                    )));
                 }
                 text.split(THEN)
                     .map(|part| contest.number(part, text, wanted))
                     .collect::<Result<_>>()
                     .map(Value::Needed)
             }
-            Self::NeededOnce(contest) => contest.number(text, text, "a single needed roll such as `14`").map(one),
+            Self::NeededOnce(contest) => contest
+                .number(text, text, "a single needed roll such as `14`")
+                .map(one),
             Self::OrWords(plain, words) => plain.parse_or_word(text, words),
         }
     }
@@ -115,18 +136,32 @@ impl CellKind {
     }
 
     pub fn text(&self, value: &Value) -> String {
-        let joined = |numbers: &[i64], mark| numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(mark);
+        let joined = |numbers: &[i64], mark| {
+            numbers
+                .iter()
+                .map(i64::to_string)
+                .collect::<Vec<_>>()
+                .join(mark)
+        };
         match (self, value) {
             (Self::OrWords(_, words), Value::Word(word)) => words.named[*word].name.clone(),
             (_, Value::Word(_)) => String::new(),
             (_, Value::Dice(dice)) => dice.to_string(),
             (_, Value::Needed(rolls)) if rolls.is_empty() => "-".to_owned(),
             (_, Value::Needed(rolls)) => joined(rolls, "*"),
-            (Self::Flag, Value::Parts(parts)) => if parts[0] == 1 { "yes" } else { "no" }.to_owned(),
+            (Self::Flag, Value::Parts(parts)) => {
+                if parts[0] == 1 { "yes" } else { "no" }.to_owned()
+            }
             (Self::Code(choice, marks), Value::Parts(parts)) => {
-                let marks =
-                    marks.iter().zip(&parts[1..]).filter(|(_, has)| **has == 1).map(|(mark, _)| mark.letters.as_str());
-                [choice.label(parts[0] as usize)].into_iter().chain(marks).collect()
+                let marks = marks
+                    .iter()
+                    .zip(&parts[1..])
+                    .filter(|(_, has)| **has == 1)
+                    .map(|(mark, _)| mark.letters.as_str());
+                [choice.label(parts[0] as usize)]
+                    .into_iter()
+                    .chain(marks)
+                    .collect()
             }
             (_, Value::Parts(parts)) => joined(parts, "/"),
         }
@@ -135,10 +170,11 @@ impl CellKind {
     /// A needed roll's chance, the mean of dice, or a number itself.
     pub fn worth(&self, value: &Value) -> Option<f64> {
         match (self.plain(), value) {
-            (Self::Needed(contest), Value::Needed(rolls)) | (Self::NeededOnce(contest), Value::Parts(rolls)) => {
-                contest.chance(rolls)
+            (Self::Needed(contest), Value::Needed(rolls))
+            | (Self::NeededOnce(contest), Value::Parts(rolls)) => contest.chance(rolls),
+            (_, Value::Dice(dice)) => {
+                Some(dice.odds(&mut { WORK_FOR_A_MEAN })?.distribution.mean())
             }
-            (_, Value::Dice(dice)) => Some(dice.odds(&mut { WORK_FOR_A_MEAN })?.distribution.mean()),
             (Self::Number, Value::Parts(parts)) => Some(parts[0] as f64),
             _ => None,
         }
@@ -146,7 +182,11 @@ impl CellKind {
 
     /// What an intended order compares: the worth, or else a code's place among its labels.
     pub fn rank(&self, value: &Value) -> Option<f64> {
-        self.worth(value).or(if let Value::Parts(parts) = value { Some(parts[0] as f64) } else { None })
+        self.worth(value).or(if let Value::Parts(parts) = value {
+            Some(parts[0] as f64)
+        } else {
+            None
+        })
     }
 
     pub fn is_chance(&self) -> bool {
@@ -158,13 +198,18 @@ impl CellKind {
         let first_moved = |numbers: &[i64]| {
             let mut numbers = numbers.to_vec();
             if let Some(first) = numbers.first_mut() {
-                *first = first.checked_add(amount).ok_or_else(|| Diagnostic::new("this makes the cell overflow"))?;
+                *first = first
+                    .checked_add(amount)
+                    .ok_or_else(|| Diagnostic::new("this makes the cell overflow"))?;
             }
             Ok(numbers)
         };
         match (self, value) {
             (Self::Code(..) | Self::Flag, _) => {
-                let error = Diagnostic::new(format!("cannot add a number to the code `{}`", self.text(value)));
+                let error = Diagnostic::new(format!(
+                    "cannot add a number to the code `{}`",
+                    self.text(value)
+                ));
                 Err(error.hint("give the new code with `=`"))
             }
             (_, Value::Word(_)) => Ok(value.clone()),
@@ -196,34 +241,66 @@ impl Contest {
             bare.or(after.iter().find_map(|words| part.strip_suffix(words)))
         };
         let bare = match self.under {
-            true if self.dice.as_plain_die() == Some(100) && part.ends_with('%') => part.strip_suffix('%'),
+            true if self.dice.as_plain_die() == Some(100) && part.ends_with('%') => {
+                part.strip_suffix('%')
+            }
             true => without(["<=", "≤"], &band::OR_LESS),
             false => without([">=", "≥"], &band::OR_MORE),
         };
         if self.under && bare.is_none() && without([">=", "≥"], &band::OR_MORE).is_some() {
-            return Err(unreadable(cell, "a roll to stay under, because the rules say `or under`"));
+            return Err(unreadable(
+                cell,
+                "a roll to stay under, because the rules say `or under`",
+            ));
         }
         let value = whole(bare.unwrap_or(part).trim(), cell, wanted)?;
-        Ok(if bare.unwrap_or(part).trim() == "00" && self.dice.as_plain_die() == Some(100) { 100 } else { value })
+        Ok(
+            if bare.unwrap_or(part).trim() == "00" && self.dice.as_plain_die() == Some(100) {
+                100
+            } else {
+                value
+            },
+        )
     }
 
     fn chance(&self, rolls: &[i64]) -> Option<f64> {
         let odds = self.dice.odds(&mut { WORK_FOR_A_MEAN })?.distribution;
-        let meets = |needed: &i64| odds.chance(|roll| if self.under { roll <= *needed } else { roll >= *needed });
-        Some(if rolls.is_empty() { 0.0 } else { rolls.iter().map(meets).product::<f64>().min(1.0) })
+        let meets = |needed: &i64| {
+            odds.chance(|roll| {
+                if self.under {
+                    roll <= *needed
+                } else {
+                    roll >= *needed
+                }
+            })
+        };
+        Some(if rolls.is_empty() {
+            0.0
+        } else {
+            rolls.iter().map(meets).product::<f64>().min(1.0)
+        })
     }
 }
 
 /// `10/20/30` may be meant. `1/2/2003` is what a spreadsheet makes of `1/2/3`.
 fn may_be_numbers(text: &str) -> bool {
-    let is_year = |part: &str| part.trim().parse().is_ok_and(|year: u32| (1930..2100).contains(&year));
-    let is_small = |part: &&str| part.trim().parse().is_ok_and(|day: u32| (1..=31).contains(&day));
+    let is_year = |part: &str| {
+        part.trim()
+            .parse()
+            .is_ok_and(|year: u32| (1930..2100).contains(&year))
+    };
+    let is_small = |part: &&str| {
+        part.trim()
+            .parse()
+            .is_ok_and(|day: u32| (1..=31).contains(&day))
+    };
     let has_year = text.split('/').any(is_year) && text.split('/').filter(is_small).count() == 2;
     text.contains('/') && !text.contains(char::is_alphabetic) && !has_year
 }
 
 fn unreadable(text: &str, wanted: &str) -> Diagnostic {
-    Diagnostic::new(format!("cannot read `{}`", names::shortened(text, 60))).hint(format!("expected {wanted}"))
+    Diagnostic::new(format!("cannot read `{}`", names::shortened(text, 60)))
+        .hint(format!("expected {wanted}"))
 }
 
 fn whole(part: &str, cell: &str, wanted: &str) -> Result<i64> {
@@ -236,23 +313,43 @@ pub fn dice(text: &str) -> Result<Dice> {
         return number.map(Dice::number);
     }
     if text.starts_with('=') {
-        return Err(unreadable(text, "dice, and not a formula; save the values of the cells"));
+        return Err(unreadable(
+            text,
+            "dice, and not a formula; save the values of the cells",
+        ));
     }
-    let two_ways = |fix: String| Err(Diagnostic::new(format!("`{text}` can be read two ways")).hint(fix));
-    let numbers = |mark: char| text.split(mark).map(|part| part.trim().parse::<u32>().ok()).collect::<Option<Vec<_>>>();
+    let two_ways =
+        |fix: String| Err(Diagnostic::new(format!("`{text}` can be read two ways")).hint(fix));
+    let numbers = |mark: char| {
+        text.split(mark)
+            .map(|part| part.trim().parse::<u32>().ok())
+            .collect::<Option<Vec<_>>>()
+    };
     if let Some(faces) = numbers('/') {
-        let faces = faces.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
-        return two_ways(format!("write `d{{{faces}}}` for one or the other, or the result of the division"));
+        let faces = faces
+            .iter()
+            .map(u32::to_string)
+            .collect::<Vec<_>>()
+            .join(",");
+        return two_ways(format!(
+            "write `d{{{faces}}}` for one or the other, or the result of the division"
+        ));
     }
     if let Some(&[low, high]) = numbers('-').as_deref().filter(|ends| ends.is_sorted()) {
-        let dice = Dice::from_text(&format!("d{}", u64::from(high - low) + 1))?.plus(i64::from(low) - 1)?;
+        let dice = Dice::from_text(&format!("d{}", u64::from(high - low) + 1))?
+            .plus(i64::from(low) - 1)?;
         return two_ways(format!(
             "write `{dice}` for any number from {low} to {high}, or the result of the subtraction"
         ));
     }
-    if text.contains('/') && text.split('/').all(|part| crate::dice::starts_roll(part.trim())) {
+    if text.contains('/')
+        && text
+            .split('/')
+            .all(|part| crate::dice::starts_roll(part.trim()))
+    {
         return two_ways(
-            "to divide by a roll, put it in brackets; for one roll or another, use two columns".to_owned(),
+            "to divide by a roll, put it in brackets; for one roll or another, use two columns"
+                .to_owned(),
         );
     }
     Dice::parse(&Source::line("the cell", text))
@@ -267,9 +364,15 @@ fn code(text: &str, choice: &Choice, marks: &[Mark]) -> Result<Vec<i64>> {
             parts[0] = label as i64;
             return Ok(parts);
         }
-        let unused = marks.iter().enumerate().filter(|(at, _)| parts[at + 1] == 0);
-        let found = unused.filter_map(|(at, mark)| Some((at, rest.strip_suffix(&mark.letters.to_lowercase())?)));
-        let Some((at, before)) = found.min_by_key(|(_, before)| before.len()) else { break };
+        let unused = marks
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| parts[at + 1] == 0);
+        let found = unused
+            .filter_map(|(at, mark)| Some((at, rest.strip_suffix(&mark.letters.to_lowercase())?)));
+        let Some((at, before)) = found.min_by_key(|(_, before)| before.len()) else {
+            break;
+        };
         (parts[at + 1], rest) = (1, before.trim_end());
     }
     if number::is_date(text) {
@@ -277,5 +380,9 @@ fn code(text: &str, choice: &Choice, marks: &[Mark]) -> Result<Vec<i64>> {
     }
     let error = choice.refuse(choice.name(), text);
     let letters = names::list(marks.iter().map(|mark| &mark.letters));
-    Err(if marks.is_empty() { error } else { error.note(format!("it may be followed by: {letters}")) })
+    Err(if marks.is_empty() {
+        error
+    } else {
+        error.note(format!("it may be followed by: {letters}"))
+    })
 }

@@ -42,13 +42,19 @@ impl Choice {
     /// Labels that help to find a table on a sheet, and say nothing of their order.
     pub fn of_hints(name: &str, labels: Vec<String>) -> Self {
         let choice = Self::new(name, labels, "the rules".to_owned());
-        Self::indexed(Labels { is_ordered: false, ..choice.copy() })
+        Self::indexed(Labels {
+            is_ordered: false,
+            ..choice.copy()
+        })
     }
 
     /// The labels along an axis of a table.
     pub fn of_axis(name: &str, axis: &Axis, origin: String) -> Self {
         let choice = Self::new(name, axis.labels.clone(), origin);
-        Self::indexed(Labels { written: axis.written.clone(), ..choice.copy() })
+        Self::indexed(Labels {
+            written: axis.written.clone(),
+            ..choice.copy()
+        })
     }
 
     /// The choice with those labels of an axis that it lacked.
@@ -67,8 +73,11 @@ impl Choice {
     /// The choice as rules see it, which may name these labels although no table has them.
     pub fn with_absent(&self, labels: &[String]) -> Self {
         let mut choice = self.copy();
-        let unknown = labels.iter().filter(|label| self.find_even_absent(label).is_none());
-        let distinct: IndexMap<String, &String> = unknown.map(|label| (names::key(label), label)).collect();
+        let unknown = labels
+            .iter()
+            .filter(|label| self.find_even_absent(label).is_none());
+        let distinct: IndexMap<String, &String> =
+            unknown.map(|label| (names::key(label), label)).collect();
         choice.absent.extend(distinct.into_values().cloned());
         Self::indexed(choice)
     }
@@ -82,7 +91,9 @@ impl Choice {
             labels.sort_by_cached_key(|label| self.find(label));
         }
         if labels.iter().all(|label| ratio(label).is_some()) {
-            let worth = |label: &str| ratio(label).map_or(0.0, |(attack, defense)| attack as f64 / defense as f64);
+            let worth = |label: &str| {
+                ratio(label).map_or(0.0, |(attack, defense)| attack as f64 / defense as f64)
+            };
             labels.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
         }
         Self::new(self.name(), labels, String::new())
@@ -104,7 +115,10 @@ impl Choice {
 
     fn indexed(mut labels: Labels) -> Self {
         let all = labels.labels.iter().chain(&labels.absent);
-        labels.by_key = all.enumerate().map(|(at, label)| (names::key(label), at)).collect();
+        labels.by_key = all
+            .enumerate()
+            .map(|(at, label)| (names::key(label), at))
+            .collect();
         Self(Arc::new(labels))
     }
 
@@ -126,7 +140,8 @@ impl Choice {
     }
 
     pub fn find(&self, label: &str) -> Option<usize> {
-        self.find_even_absent(label).filter(|at| !self.is_absent(*at))
+        self.find_even_absent(label)
+            .filter(|at| !self.is_absent(*at))
     }
 
     pub fn find_even_absent(&self, label: &str) -> Option<usize> {
@@ -144,16 +159,25 @@ impl Choice {
     }
 
     pub fn label(&self, at: usize) -> &str {
-        self.0.labels.get(at).or_else(|| self.0.absent.get(at - self.0.labels.len())).map_or("?", String::as_str)
+        self.0
+            .labels
+            .get(at)
+            .or_else(|| self.0.absent.get(at - self.0.labels.len()))
+            .map_or("?", String::as_str)
     }
 
     pub fn written_label(&self, at: usize) -> &str {
-        self.0.written.get(at).map_or_else(|| self.label(at), String::as_str)
+        self.0
+            .written
+            .get(at)
+            .map_or_else(|| self.label(at), String::as_str)
     }
 
     /// The error for a label that is not one of these. `owner` is the stat or the axis that was given it.
     pub fn refuse(&self, owner: &str, label: &str) -> Diagnostic {
-        Diagnostic::new(format!("`{owner}` has no value `{label}`")).suggest(label, self.written()).note(self.offer())
+        Diagnostic::new(format!("`{owner}` has no value `{label}`"))
+            .suggest(label, self.written())
+            .note(self.offer())
     }
 
     /// A sentence that lists the labels, and says where they are from.
@@ -165,6 +189,12 @@ impl Choice {
 /// The two numbers of odds such as `3:2` or `4:1+`.
 pub fn ratio(label: &str) -> Option<(i64, i64)> {
     let (attack, defense) = label.trim_end_matches(['+', '-']).split_once(':')?;
-    let number = |text: &str| text.trim().parse::<i32>().ok().filter(|number| *number > 0).map(i64::from);
+    let number = |text: &str| {
+        text.trim()
+            .parse::<i32>()
+            .ok()
+            .filter(|number| *number > 0)
+            .map(i64::from)
+    };
     Some((number(attack)?, number(defense)?))
 }

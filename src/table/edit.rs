@@ -24,9 +24,17 @@ impl Table {
             let error = Diagnostic::new(format!("a cell of `{}` has {wanted}: {order}", self.name));
             return Err(error.hint(format!("as in `tables.{}`", self.cell_name(0))));
         }
-        let keys: Vec<_> = axes.iter().zip(pattern).map(|(axis, label)| axis.select(label)).collect::<Result<_>>()?;
+        let keys: Vec<_> = axes
+            .iter()
+            .zip(pattern)
+            .map(|(axis, label)| axis.select(label))
+            .collect::<Result<_>>()?;
         let matches = |cell: &usize| {
-            self.frame.keys(*cell).into_iter().zip(&keys).all(|(key, wanted)| wanted.is_none_or(|label| label == key))
+            self.frame
+                .keys(*cell)
+                .into_iter()
+                .zip(&keys)
+                .all(|(key, wanted)| wanted.is_none_or(|label| label == key))
         };
         Ok((0..self.cells.len()).filter(matches).collect())
     }
@@ -36,18 +44,31 @@ impl Table {
         let sheet = sheet::read(files, &self.origin, &self.name)?;
         let printed = |&cell: &usize| {
             let (at, kind, new) = (self.cells[cell].address, self.kind(cell), self.text(cell));
-            let old = sheet.shown_at(at.row, at.column).map_or("", |entry| &entry.text);
+            let old = sheet
+                .shown_at(at.row, at.column)
+                .map_or("", |entry| &entry.text);
             let number = old.trim_matches(|letter: char| !letter.is_ascii_digit());
             let styled = old.replacen(number, &new, 1);
-            let means_the_same = kind.parse(&styled).is_ok_and(|value| kind.text(&value) == new);
-            (at, if means_the_same && !number.is_empty() { styled } else { new })
+            let means_the_same = kind
+                .parse(&styled)
+                .is_ok_and(|value| kind.text(&value) == new);
+            (
+                at,
+                if means_the_same && !number.is_empty() {
+                    styled
+                } else {
+                    new
+                },
+            )
         };
         Ok(cells.iter().map(printed).collect())
     }
 
     /// Makes the edit. Gives the cells that it named, and those of them that could be met before and no longer can.
     pub fn apply(&mut self, edit: &Edit) -> Result<(Vec<usize>, Vec<usize>)> {
-        let cells = self.matching(&edit.pattern).map_err(|error| error.at(&edit.span))?;
+        let cells = self
+            .matching(&edit.pattern)
+            .map_err(|error| error.at(&edit.span))?;
         let mut made_impossible = Vec::new();
         for &cell in &cells {
             let (kind, old) = (self.kind(cell), &self.cells[cell].value);
@@ -57,7 +78,9 @@ impl Table {
             };
             let new = new.map_err(|error| error.moved_to(&edit.value))?;
             let impossible = |value: &Value| kind.is_chance() && kind.worth(value) == Some(0.0);
-            made_impossible.extend((edit.adds.is_some() && impossible(&new) && !impossible(old)).then_some(cell));
+            made_impossible.extend(
+                (edit.adds.is_some() && impossible(&new) && !impossible(old)).then_some(cell),
+            );
             self.cells[cell].value = new;
         }
         Ok((cells, made_impossible))
@@ -72,11 +95,13 @@ impl Axis {
             return Ok(None);
         }
         let found = match (&self.bands, band::parse(&text)) {
-            (Some(bands), Some(wanted)) => {
-                bands.iter().position(|band| *band == wanted || wanted.constant().is_some_and(|n| band.contains(n)))
-            }
+            (Some(bands), Some(wanted)) => bands.iter().position(|band| {
+                *band == wanted || wanted.constant().is_some_and(|n| band.contains(n))
+            }),
             _ => names::position(&self.labels, &text),
         };
-        found.map(Some).ok_or_else(|| names::unknown(&format!("`{}` label", self.name), &text, &self.written).at(label))
+        found.map(Some).ok_or_else(|| {
+            names::unknown(&format!("`{}` label", self.name), &text, &self.written).at(label)
+        })
     }
 }

@@ -30,27 +30,54 @@ impl Frame {
     /// The first axis down the left, and the others across the top.
     pub fn standard(axes: Vec<Axis>) -> Self {
         let rows = (0..axes[0].labels.len()).map(|label| vec![label]).collect();
-        let columns = axes[1..].iter().fold(vec![vec![]], |columns: Vec<Vec<usize>>, axis| {
-            let extended =
-                |column: Vec<usize>| (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat());
-            columns.into_iter().flat_map(extended).collect()
-        });
-        Self { left: vec![0], top: (1..axes.len()).collect(), rows, columns, axes, remarks: Vec::new() }
+        let columns = axes[1..]
+            .iter()
+            .fold(vec![vec![]], |columns: Vec<Vec<usize>>, axis| {
+                let extended = |column: Vec<usize>| {
+                    (0..axis.labels.len()).map(move |label| [&column[..], &[label]].concat())
+                };
+                columns.into_iter().flat_map(extended).collect()
+            });
+        Self {
+            left: vec![0],
+            top: (1..axes.len()).collect(),
+            rows,
+            columns,
+            axes,
+            remarks: Vec::new(),
+        }
     }
 
     /// The standard frame of the labels that have a wanted cell, and which cell of this one each of its cells is.
     /// With no wanted cell, all are kept.
     pub fn cut_to(&self, is_wanted: impl Fn(usize) -> bool) -> (Self, Vec<usize>) {
-        let mut is_kept: Vec<Vec<bool>> = self.axes.iter().map(|axis| vec![false; axis.labels.len()]).collect();
+        let mut is_kept: Vec<Vec<bool>> = self
+            .axes
+            .iter()
+            .map(|axis| vec![false; axis.labels.len()])
+            .collect();
         let has_any = (0..self.size()).any(&is_wanted);
         for cell in (0..self.size()).filter(|cell| is_wanted(*cell) || !has_any) {
             for (axis, key) in self.keys(cell).into_iter().enumerate() {
                 is_kept[axis][key] = true;
             }
         }
-        let axes = self.axes.iter().zip(&is_kept).map(|(axis, is_kept)| axis.only(is_kept)).collect();
-        let stays = |cell: &usize| self.keys(*cell).into_iter().zip(&is_kept).all(|(key, is_kept)| is_kept[key]);
-        (Self::standard(axes), (0..self.size()).filter(stays).collect())
+        let axes = self
+            .axes
+            .iter()
+            .zip(&is_kept)
+            .map(|(axis, is_kept)| axis.only(is_kept))
+            .collect();
+        let stays = |cell: &usize| {
+            self.keys(*cell)
+                .into_iter()
+                .zip(&is_kept)
+                .all(|(key, is_kept)| is_kept[key])
+        };
+        (
+            Self::standard(axes),
+            (0..self.size()).filter(stays).collect(),
+        )
     }
 
     pub fn size(&self) -> usize {
@@ -59,13 +86,20 @@ impl Frame {
 
     /// `row` or `column`, as the labels of an axis are printed.
     pub fn line_word(&self, axis: usize) -> &'static str {
-        if self.left.contains(&axis) { "row" } else { "column" }
+        if self.left.contains(&axis) {
+            "row"
+        } else {
+            "column"
+        }
     }
 
     /// The labels of an axis, in the order in which they are printed.
     pub fn printed_order(&self, axis: usize) -> Vec<usize> {
-        let (axes, lines) =
-            if self.left.contains(&axis) { (&self.left, &self.rows) } else { (&self.top, &self.columns) };
+        let (axes, lines) = if self.left.contains(&axis) {
+            (&self.left, &self.rows)
+        } else {
+            (&self.top, &self.columns)
+        };
         let place = axes.iter().position(|other| *other == axis).unwrap_or(0);
         let labels: indexmap::IndexSet<usize> = lines.iter().map(|line| line[place]).collect();
         labels.into_iter().collect()
@@ -73,7 +107,10 @@ impl Frame {
 
     /// The cell with this label on each axis.
     pub fn cell(&self, keys: &[usize]) -> usize {
-        self.axes.iter().zip(keys).fold(0, |cell, (axis, key)| cell * axis.labels.len() + key)
+        self.axes
+            .iter()
+            .zip(keys)
+            .fold(0, |cell, (axis, key)| cell * axis.labels.len() + key)
     }
 
     /// The reverse of [`Frame::cell`].
@@ -86,7 +123,11 @@ impl Frame {
     }
 
     pub fn labels(&self, cell: usize) -> Vec<&str> {
-        self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.labels[key].as_str()).collect()
+        self.axes
+            .iter()
+            .zip(self.keys(cell))
+            .map(|(axis, key)| axis.labels[key].as_str())
+            .collect()
     }
 
     /// The cell as `--set` names it: `regular_hit[prone,good,still]`.
@@ -95,7 +136,11 @@ impl Frame {
     }
 
     pub fn written_labels(&self, cell: usize) -> Vec<&str> {
-        self.axes.iter().zip(self.keys(cell)).map(|(axis, key)| axis.written[key].as_str()).collect()
+        self.axes
+            .iter()
+            .zip(self.keys(cell))
+            .map(|(axis, key)| axis.written[key].as_str())
+            .collect()
     }
 
     /// The cell as people see it named: `regular_hit[Zig-zag sprint,Elite,Braced]`. `--set` takes this too.
@@ -106,7 +151,12 @@ impl Frame {
     /// The cell that is printed at a row and a column.
     pub fn cell_at(&self, row: usize, column: usize) -> usize {
         let mut keys = vec![0; self.axes.len()];
-        for (axis, key) in self.left.iter().zip(&self.rows[row]).chain(self.top.iter().zip(&self.columns[column])) {
+        for (axis, key) in self
+            .left
+            .iter()
+            .zip(&self.rows[row])
+            .chain(self.top.iter().zip(&self.columns[column]))
+        {
             keys[*axis] = *key;
         }
         self.cell(&keys)
@@ -116,7 +166,11 @@ impl Frame {
 impl Axis {
     fn only(&self, is_kept: &[bool]) -> Self {
         fn kept<T: Clone>(all: &[T], is_kept: &[bool]) -> Vec<T> {
-            all.iter().zip(is_kept).filter(|(_, is_kept)| **is_kept).map(|(item, _)| item.clone()).collect()
+            all.iter()
+                .zip(is_kept)
+                .filter(|(_, is_kept)| **is_kept)
+                .map(|(item, _)| item.clone())
+                .collect()
         }
         Self {
             name: self.name.clone(),

@@ -16,18 +16,36 @@ pub struct Heading {
 impl Heading {
     pub fn read(files: &Files, origin: &SheetRef) -> Result<Self> {
         let sheet = sheet::read(files, origin, "")?;
-        let file = || origin.location.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let file = || {
+            origin
+                .location
+                .path()
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
         let mut title_words = words(&origin.part.clone().unwrap_or_else(file));
         let mut header_words = Vec::new();
         for row in sheet.rows.values().take(TOP_ROWS) {
             let is_title = row.len() == 1 && header_words.is_empty();
-            let list = if is_title { &mut title_words } else { &mut header_words };
+            let list = if is_title {
+                &mut title_words
+            } else {
+                &mut header_words
+            };
             list.extend(row.values().flat_map(|entry| words(&entry.text)));
         }
-        Ok(Self { title_words, header_words })
+        Ok(Self {
+            title_words,
+            header_words,
+        })
     }
 }
 
 fn words(text: &str) -> Vec<String> {
-    names::words(text).split_whitespace().map(str::to_owned).collect()
+    names::words(text)
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect()
 }

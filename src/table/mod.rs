@@ -53,10 +53,17 @@ impl Table {
     pub fn read(files: &Files, origin: &SheetRef, shape: &Shape) -> Result<Self> {
         let sheet = sheet::read(files, origin, &shape.name)?;
         // A sheet has room for labels and notes. If it holds no table either, its size is the fault to report.
-        let size =
-            limits::CELLS.check(sheet.filled).map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
-        let (layout::Found { frame, cells, warnings }, as_shown) =
-            shown::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
+        let size = limits::CELLS
+            .check(sheet.filled)
+            .map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
+        let (
+            layout::Found {
+                frame,
+                cells,
+                warnings,
+            },
+            as_shown,
+        ) = shown::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
         Ok(Self {
             name: shape.name.clone(),
             origin: origin.clone(),
@@ -85,7 +92,9 @@ impl Table {
     pub fn stepped_up(&self, cell: usize) -> Option<String> {
         let kind = self.kind(cell);
         let is_ordered = self.kinds.len() == 1 || !matches!(kind, CellKind::Code(..));
-        kind.step_up(&self.cells[cell].value).filter(|_| is_ordered).map(|value| kind.text(&value))
+        kind.step_up(&self.cells[cell].value)
+            .filter(|_| is_ordered)
+            .map(|value| kind.text(&value))
     }
 
     /// What an intended order compares: the worth, or else a code's place among its labels.

@@ -36,8 +36,10 @@ impl Frame {
         if remarks.is_empty() {
             return String::new();
         }
-        let parts: Vec<String> =
-            remarks.into_iter().map(|(heading, text)| format!("{}: {}", short(heading), short(text))).collect();
+        let parts: Vec<String> = remarks
+            .into_iter()
+            .map(|(heading, text)| format!("{}: {}", short(heading), short(text)))
+            .collect();
         format!(" ({})", parts.join("; "))
     }
 }

@@ -52,9 +52,14 @@ const DAGGERS: [char; 4] = ['†', '‡', '§', '¶'];
 
 /// The usual spelling of a unit, which is given in lower case.
 pub(super) fn find(word: &str) -> Option<&'static str> {
-    let is_spelling =
-        |spelling: &str| spelling == word || (spelling.len() > 1 && word.strip_suffix('s') == Some(spelling));
-    UNITS.lines().find(|line| line.split(' ').any(is_spelling))?.split(' ').next()
+    let is_spelling = |spelling: &str| {
+        spelling == word || (spelling.len() > 1 && word.strip_suffix('s') == Some(spelling))
+    };
+    UNITS
+        .lines()
+        .find(|line| line.split(' ').any(is_spelling))?
+        .split(' ')
+        .next()
 }
 
 /// Whether a character can be part of a unit or another word.
@@ -66,10 +71,13 @@ pub(super) fn is_letter(letter: char) -> bool {
 pub(super) fn without_footnote_mark(text: &str) -> &str {
     let is_reference = |inside: &str| {
         let inside = inside.trim_start_matches('^').trim_start_matches("note ");
-        let is_number = (1..=2).contains(&inside.len()) && inside.bytes().all(|byte| byte.is_ascii_digit());
+        let is_number =
+            (1..=2).contains(&inside.len()) && inside.bytes().all(|byte| byte.is_ascii_digit());
         is_number || (inside.len() == 1 && inside.bytes().all(|byte| byte.is_ascii_lowercase()))
     };
-    let bracketed = text.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
+    let bracketed = text
+        .strip_suffix(']')
+        .and_then(|rest| rest.rsplit_once('['));
     match bracketed {
         // With a space, as in `7 [12]`, the brackets hold a second value.
         Some((before, inside)) if is_reference(inside) && !before.ends_with(' ') => before,

@@ -26,17 +26,24 @@ pub struct NumberWord {
 impl Words {
     /// The place among the named words of the one that a cell says.
     pub(super) fn named_by(&self, text: &str) -> Option<usize> {
-        let is_said = |word: &NamedWord| says(text, [&word.name].into_iter().chain(&word.spellings));
+        let is_said =
+            |word: &NamedWord| says(text, [&word.name].into_iter().chain(&word.spellings));
         self.named.iter().position(is_said)
     }
 
     pub(super) fn number_of(&self, text: &str) -> Option<i64> {
-        self.numbers.iter().find(|word| says(text, &word.spellings)).map(|word| word.number)
+        self.numbers
+            .iter()
+            .find(|word| says(text, &word.spellings))
+            .map(|word| word.number)
     }
 
     /// Every way to write any of them.
     pub(super) fn spellings(&self) -> impl Iterator<Item = &String> {
-        let named = self.named.iter().flat_map(|word| [&word.name].into_iter().chain(&word.spellings));
+        let named = self
+            .named
+            .iter()
+            .flat_map(|word| [&word.name].into_iter().chain(&word.spellings));
         named.chain(self.numbers.iter().flat_map(|word| &word.spellings))
     }
 }

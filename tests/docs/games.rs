@@ -12,7 +12,9 @@ fn declared(rules: &str) -> Vec<&str> {
         Some(("stat" | "setting" | "table" | "view", rest)) => vec![rest],
         _ => Vec::new(),
     });
-    names.filter_map(|rest| rest.split([' ', ':', '[']).next()).collect()
+    names
+        .filter_map(|rest| rest.split([' ', ':', '[']).next())
+        .collect()
 }
 
 #[test]
@@ -20,13 +22,18 @@ fn each_game_has_a_section_that_names_all_that_it_declares() {
     let text = Page::of_manual("games").prose.join("\n");
     for folder in project_files("rules", "") {
         let game = folder.rsplit(['/', '\\']).next().unwrap();
-        let section = text.split("\n## ").find(|section| section.starts_with(&format!("`{game}`")));
+        let section = text
+            .split("\n## ")
+            .find(|section| section.starts_with(&format!("`{game}`")));
         let section = section.unwrap_or_else(|| panic!("no section for {game}"));
         let rules = fs::read_to_string(project(&format!("rules/{game}/{game}.rules"))).unwrap();
         let names = declared(&rules);
         assert!(!names.is_empty(), "{game} declares nothing");
         for name in names {
-            assert!(section.contains(&format!("`{name}`")), "the section on {game} lacks `{name}`");
+            assert!(
+                section.contains(&format!("`{name}`")),
+                "the section on {game} lacks `{name}`"
+            );
         }
     }
 }

@@ -27,14 +27,22 @@ impl Page {
             match (line.strip_prefix("```"), &mut open) {
                 (Some(_), Some(_)) => blocks.extend(open.take()),
                 (Some(info), None) => {
-                    open = Some(Block { place: format!("{path}:{number}"), info: info.to_owned(), lines: Vec::new() });
+                    open = Some(Block {
+                        place: format!("{path}:{number}"),
+                        info: info.to_owned(),
+                        lines: Vec::new(),
+                    });
                 }
                 (None, Some(block)) => block.lines.push(line.to_owned()),
                 (None, None) => prose.push(line.to_owned()),
             }
         }
         assert!(open.is_none(), "{path} has a block that is never closed");
-        Self { path: path.to_owned(), prose, blocks }
+        Self {
+            path: path.to_owned(),
+            prose,
+            blocks,
+        }
     }
 
     pub fn of_manual(name: &str) -> Self {
@@ -43,6 +51,10 @@ impl Page {
 
     /// The README and all of `docs/`.
     pub fn all() -> Vec<Self> {
-        project_files("docs", ".md").iter().chain([&project("README.md")]).map(|path| Self::read(path)).collect()
+        project_files("docs", ".md")
+            .iter()
+            .chain([&project("README.md")])
+            .map(|path| Self::read(path))
+            .collect()
     }
 }

@@ -23,9 +23,16 @@ pub struct Reader {
 
 impl Reader {
     pub fn follow(name: &str) -> Self {
-        let mut reader = Self { desk: Desk::new(), folder: PathBuf::new(), untried: None };
+        let mut reader = Self {
+            desk: Desk::new(),
+            folder: PathBuf::new(),
+            untried: None,
+        };
         let blocks = Page::of_manual(name).blocks;
-        assert!(blocks.iter().any(|block| block.info.starts_with("console")), "{name} has no command");
+        assert!(
+            blocks.iter().any(|block| block.info.starts_with("console")),
+            "{name} has no command"
+        );
         blocks.iter().for_each(|block| reader.obey(block));
         assert_eq!(reader.untried, None, "no command tries this block");
         reader
@@ -37,14 +44,19 @@ impl Reader {
         match (language, option.split_once('=')) {
             ("sh", None) => return,
             ("console", None) => return self.converse(block, 0),
-            ("console", Some(("exit", status))) => return self.converse(block, status.parse().unwrap()),
+            ("console", Some(("exit", status))) => {
+                return self.converse(block, status.parse().unwrap());
+            }
             ("diff", Some(("file", name))) => self.edit(block, &self.within(name)),
             (_, Some(("file", name))) => self.desk.write(&self.within(name), text),
             (_, Some(("append", name))) => {
                 let name = self.within(name);
                 self.desk.write(&name, self.desk.read(&name) + "\n" + &text);
             }
-            _ => panic!("{}: `{}` does not say what to do with this block", block.place, block.info),
+            _ => panic!(
+                "{}: `{}` does not say what to do with this block",
+                block.place, block.info
+            ),
         }
         self.untried = Some(block.place.clone());
     }
@@ -56,24 +68,46 @@ impl Reader {
     fn edit(&self, block: &Block, name: &str) {
         let without = |mark: char| {
             let kept = block.lines.iter().filter(|line| !line.starts_with(mark));
-            kept.map(|line| line.get(1..).unwrap_or("").to_owned() + "\n").collect::<String>()
+            kept.map(|line| line.get(1..).unwrap_or("").to_owned() + "\n")
+                .collect::<String>()
         };
         let (text, old) = (self.desk.read(name).replace("\r\n", "\n"), without('+'));
-        assert_eq!(text.matches(&old).count(), 1, "{}: places where this edit fits in:\n{text}", block.place);
+        assert_eq!(
+            text.matches(&old).count(),
+            1,
+            "{}: places where this edit fits in:\n{text}",
+            block.place
+        );
         self.desk.write(name, text.replace(&old, &without('-')));
     }
 
     fn converse(&mut self, block: &Block, status: i32) {
         for exchange in block.lines.chunk_by(|_, next| !next.starts_with("$ ")) {
-            let command = exchange[0].strip_prefix("$ ").unwrap_or_else(|| panic!("{}: no command", block.place));
+            let command = exchange[0]
+                .strip_prefix("$ ")
+                .unwrap_or_else(|| panic!("{}: no command", block.place));
             match &words(command)[..] {
                 ["cd", folder] => self.folder.push(folder),
                 ["simulate", words @ ..] => {
-                    let output = self.desk.command(words).current_dir(self.desk.path(&self.folder)).output();
+                    let output = self
+                        .desk
+                        .command(words)
+                        .current_dir(self.desk.path(&self.folder))
+                        .output();
                     let ran = Ran::from(output.unwrap());
                     let shown = ran.err + &ran.out;
-                    assert_eq!(ran.status, Some(status), "{}: {command}\n{shown}", block.place);
-                    assert_eq!(first_missing(&exchange[1..], &shown), None, "{}: {command}\n{shown}", block.place);
+                    assert_eq!(
+                        ran.status,
+                        Some(status),
+                        "{}: {command}\n{shown}",
+                        block.place
+                    );
+                    assert_eq!(
+                        first_missing(&exchange[1..], &shown),
+                        None,
+                        "{}: {command}\n{shown}",
+                        block.place
+                    );
                     self.untried = None;
                 }
                 _ => panic!("{}: cannot run `{command}`", block.place),
@@ -89,7 +123,10 @@ fn words(command: &str) -> Vec<&str> {
         if at % 2 == 1 {
             words.push(part);
         } else {
-            assert!(!part.contains(|sign| "*?[]{}()<>|&;!$#\"\\".contains(sign)), "`{command}` needs quotes");
+            assert!(
+                !part.contains(|sign| "*?[]{}()<>|&;!$#\"\\".contains(sign)),
+                "`{command}` needs quotes"
+            );
             words.extend(part.split_whitespace());
         }
     }
@@ -102,9 +139,13 @@ fn first_missing<'a>(quoted: &'a [String], output: &str) -> Option<&'a String> {
     let mut rest = &output[..];
     quoted.iter().find(|line| {
         let wanted: Vec<&str> = line.trim_start_matches("...").split_whitespace().collect();
-        let is_same = |(found, wanted): (&&str, &&str)| found == wanted || found.strip_suffix(',') == Some(wanted);
-        let fits =
-            |at: &usize| rest.get(*at..at + wanted.len()).is_some_and(|run| run.iter().zip(&wanted).all(is_same));
+        let is_same = |(found, wanted): (&&str, &&str)| {
+            found == wanted || found.strip_suffix(',') == Some(wanted)
+        };
+        let fits = |at: &usize| {
+            rest.get(*at..at + wanted.len())
+                .is_some_and(|run| run.iter().zip(&wanted).all(is_same))
+        };
         let found = (0..=rest.len()).find(fits);
         found.map(|at| rest = &rest[at + wanted.len()..]).is_none()
     })

@@ -21,9 +21,18 @@ const OPERATIONS: [Operation; 11] = [
     ("min(A, B)", i64::min),
     ("max(A, B)", i64::max),
     ("abs(A - B)", |a, b| (a - b).abs()),
-    ("(if A < B { A } else { 7 })", |a, b| if a < b { a } else { 7 }),
-    ("(if A >= B { 1 } else { B })", |a, b| if a >= b { 1 } else { b }),
-    ("(if A == B { -5 } else { A })", |a, b| if a == b { -5 } else { a }),
+    (
+        "(if A < B { A } else { 7 })",
+        |a, b| if a < b { a } else { 7 },
+    ),
+    (
+        "(if A >= B { 1 } else { B })",
+        |a, b| if a >= b { 1 } else { b },
+    ),
+    (
+        "(if A == B { -5 } else { A })",
+        |a, b| if a == b { -5 } else { a },
+    ),
 ];
 
 fn rounded_down(a: i64, b: i64) -> i64 {
@@ -49,13 +58,19 @@ fn invent(random: &mut Xoshiro256PlusPlus, depth: u32) -> Sum {
     if text.contains(['/', '%']) && b.1.contains(&0) {
         return invent(random, depth);
     }
-    Sum(text.replace('A', &a.0).replace('B', &b.0), a.1.iter().zip(&b.1).map(|(a, b)| apply(*a, *b)).collect())
+    Sum(
+        text.replace('A', &a.0).replace('B', &b.0),
+        a.1.iter().zip(&b.1).map(|(a, b)| apply(*a, *b)).collect(),
+    )
 }
 
 /// A machine is not built for tallies that fall.
 fn lifted(Sum(text, values): Sum) -> Sum {
     let least = *values.iter().min().unwrap();
-    Sum(format!("{text} - ({least})"), values.iter().map(|value| value - least).collect())
+    Sum(
+        format!("{text} - ({least})"),
+        values.iter().map(|value| value - least).collect(),
+    )
 }
 
 #[test]
@@ -63,18 +78,25 @@ fn every_engine_works_out_random_sums_as_rust_does() {
     for seed in 0..30 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let sums = [(); SUMS_IN_A_GAME].map(|()| lifted(invent(&mut random, 2 + seed as u32 % 2)));
-        let tallies: String = (0..SUMS_IN_A_GAME).map(|at| format!("tally t{at}\n")).collect();
-        let steps: String = (0..).zip(&sums).map(|(at, sum)| format!("me.t{at} += {}\n", sum.0)).collect();
+        let tallies: String = (0..SUMS_IN_A_GAME)
+            .map(|at| format!("tally t{at}\n"))
+            .collect();
+        let steps: String = (0..)
+            .zip(&sums)
+            .map(|(at, sum)| format!("me.t{at} += {}\n", sum.0))
+            .collect();
         let rules = format!(
             "stat rolls = false\n{tallies}round {{\nfor me in standing where me.rolls {{\n\
              let x = d9 - 5\nlet y = d{{-3,-1,2,5}}\n{steps}}}\n}}\n"
         );
-        let scenario = "rules = \"sums.rules\"\nmax_rounds = 1\n[units.a]\nrolls = true\n[units.b]\n";
+        let scenario =
+            "rules = \"sums.rules\"\nmax_rounds = 1\n[units.a]\nrolls = true\n[units.b]\n";
         let desk = Desk::with(&[("sums.rules", &rules), ("sums.toml", scenario)]);
         let exact = desk.json(&["sums.toml", "--exact"]);
         for (at, Sum(_, values)) in sums.iter().enumerate() {
             for value in values {
-                let share = values.iter().filter(|other| *other == value).count() as f64 / values.len() as f64;
+                let share = values.iter().filter(|other| *other == value).count() as f64
+                    / values.len() as f64;
                 assert_close(chance(&exact, &format!("a.t{at}"), *value), share);
             }
         }

@@ -43,7 +43,10 @@ pub struct Inventor {
 
 impl Inventor {
     pub fn new(seed: u64) -> Self {
-        Self { random: Xoshiro256PlusPlus::seed_from_u64(seed), rolls_left: 4 }
+        Self {
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            rolls_left: 4,
+        }
     }
 
     fn pick(&mut self, options: &[&str]) -> String {
@@ -63,7 +66,15 @@ impl Inventor {
                 "s" => self.steps(deeper),
                 "w" => self.pick(&["me", "foe"]),
                 "k" => self.fill(&["a", "c", "$w.kind", "shift($w.kind, $w.mood)"], 0),
-                "g" => self.fill(&["standing", "enemies of $w", "allies of $w", "standing on $w.side"], 0),
+                "g" => self.fill(
+                    &[
+                        "standing",
+                        "enemies of $w",
+                        "allies of $w",
+                        "standing on $w.side",
+                    ],
+                    0,
+                ),
                 "c" => self.pick(&["<", "<=", "==", "!=", ">=", ">"]),
                 "o" => self.fill(
                     &[
@@ -152,7 +163,12 @@ impl Inventor {
             "($n $c $d)",
             "(last is out)",
         ];
-        let built = ["($f and $f)", "($f or $f)", "(not $f)", "any(it in $g where $o)"];
+        let built = [
+            "($f and $f)",
+            "($f or $f)",
+            "(not $f)",
+            "any(it in $g where $o)",
+        ];
         let rolls = ["meets(hit[$k, $n])", "meets(hit[$k, $w.health], $w.mood)"];
         let patterns = if self.may_roll() {
             &rolls[..]
@@ -223,16 +239,31 @@ impl Inventor {
     }
 
     pub fn rules(&mut self) -> String {
-        let order = self.pick(&["", "", " by highest me.health", " by lowest d2", " where me.mood < 2"]);
+        let order = self.pick(&[
+            "",
+            "",
+            " by highest me.health",
+            " by lowest d2",
+            " where me.mood < 2",
+        ]);
         let foe = self.pick(&[
             "first(enemies of me)",
             "random(enemies of me)",
             "first(it in enemies of me by lowest it.health)",
         ]);
-        let attack = self
-            .fill(&["hurt(me, foe, harm[d4, me.kind])", "if meets(hit[foe.kind, me.skill]) { hurt(me, foe, 1) }"], 1);
+        let attack = self.fill(
+            &[
+                "hurt(me, foe, harm[d4, me.kind])",
+                "if meets(hit[foe.kind, me.skill]) { hurt(me, foe, 1) }",
+            ],
+            1,
+        );
         let [before, after] = [3, 3].map(|depth| self.steps(depth));
-        let rolled_loop = if self.random.random_bool(0.4) { self.rolled_loop() } else { String::new() };
+        let rolled_loop = if self.random.random_bool(0.4) {
+            self.rolled_loop()
+        } else {
+            String::new()
+        };
         format!(
             "{DECLARATIONS}\nround {{\nfor me in standing{order} {{\nlet foe = {foe} else skip\nlet total = 0\n{before}\n{attack}\n{rolled_loop}\n{after}\n}}\n}}\n"
         )
@@ -240,17 +271,35 @@ impl Inventor {
 
     pub fn tables(&mut self) -> [(&'static str, String); 3] {
         let mut rows = |labels: &[&str], cells: &[&str]| {
-            let row =
-                |label: &&str| format!("{label},{},{},{}\n", self.pick(cells), self.pick(cells), self.pick(cells));
+            let row = |label: &&str| {
+                format!(
+                    "{label},{},{},{}\n",
+                    self.pick(cells),
+                    self.pick(cells),
+                    self.pick(cells)
+                )
+            };
             labels.iter().map(row).collect::<String>()
         };
         [
             (
                 "hit.csv",
-                format!("kind,0 or less,1,2+\n{}", rows(&["a", "b", "c"], &["1", "2", "3", "4", "5", "-", "2*3"])),
+                format!(
+                    "kind,0 or less,1,2+\n{}",
+                    rows(&["a", "b", "c"], &["1", "2", "3", "4", "5", "-", "2*3"])
+                ),
             ),
-            ("harm.csv", format!("roll,a,b,c\n{}", rows(&["1", "2-3", "4"], &["0", "1", "2", "d2", "d3-1"]))),
-            ("cards.csv", "card,count\nlow,2\nnone,0\nhigh,1\n".to_owned()),
+            (
+                "harm.csv",
+                format!(
+                    "roll,a,b,c\n{}",
+                    rows(&["1", "2-3", "4"], &["0", "1", "2", "d2", "d3-1"])
+                ),
+            ),
+            (
+                "cards.csv",
+                "card,count\nlow,2\nnone,0\nhigh,1\n".to_owned(),
+            ),
         ]
     }
 
@@ -272,13 +321,28 @@ impl Inventor {
         ];
         let mut parts = vec![head + &self.fill(&extras, 0)];
         let third = self.pick(&["x", "y", "z", "", ""]);
-        for (at, side) in ["x", "y", &third].into_iter().filter(|side| !side.is_empty()).enumerate() {
-            let count = if third.is_empty() && at == 1 { self.random.random_range(1..=2) } else { 1 };
+        for (at, side) in ["x", "y", &third]
+            .into_iter()
+            .filter(|side| !side.is_empty())
+            .enumerate()
+        {
+            let count = if third.is_empty() && at == 1 {
+                self.random.random_range(1..=2)
+            } else {
+                1
+            };
             let stats = self.fill(
-                &["kind = \"b\"\nskill = $d", "health = 3\nblow = \"d{0,2}\"", "health = 1\nkind = \"c\"", ""],
+                &[
+                    "kind = \"b\"\nskill = $d",
+                    "health = 3\nblow = \"d{0,2}\"",
+                    "health = 1\nkind = \"c\"",
+                    "",
+                ],
                 0,
             );
-            parts.push(format!("[units.u{at}]\nside = \"{side}\"\ncount = {count}\n{stats}\n"));
+            parts.push(format!(
+                "[units.u{at}]\nside = \"{side}\"\ncount = {count}\n{stats}\n"
+            ));
         }
         parts
     }

@@ -10,7 +10,8 @@ fn duel(steps: &str, max_rounds: u32) -> Desk {
         "stat health: 0..100 = 3\ntally points\nout when health == 0\nround {{\n\
          let me = first(standing)\nlet foe = first(enemies of me)\nlet lead = 0\n{steps}\n}}\n"
     );
-    let scenario = format!("rules = 'game.rules'\nmax_rounds = {max_rounds}\n[units.a]\n[units.b]\n");
+    let scenario =
+        format!("rules = 'game.rules'\nmax_rounds = {max_rounds}\n[units.a]\n[units.b]\n");
     Desk::with(&[("game.rules", &rules), ("fight.toml", &scenario)])
 }
 
@@ -18,7 +19,12 @@ fn duel(steps: &str, max_rounds: u32) -> Desk {
 #[track_caller]
 fn solved_and_sampled(desk: &Desk) -> Value {
     let exact = desk.json(&["fight.toml", "--exact"]);
-    for (path, trials) in [("walk", "20k"), ("interpreter", "20k"), ("native", "20k"), ("machine", "1M")] {
+    for (path, trials) in [
+        ("walk", "20k"),
+        ("interpreter", "20k"),
+        ("native", "20k"),
+        ("machine", "1M"),
+    ] {
         let sampled = desk.json(&["fight.toml", "--engine", path, "--trials", trials]);
         assert_eq!(disagreement(&exact, &sampled), None, "{path}");
     }
@@ -37,7 +43,8 @@ fn equal_figures_win_half_of_their_roll_offs() {
 /// One roll in six is a tie, so a roll-off takes 6/5 of them.
 #[test]
 fn a_tally_counts_every_turn_of_a_roll_off() {
-    let roll_off = "while lead == 0 {\nlead = (d6 + me.health) - (d6 + foe.health)\nme.points += 1\n}";
+    let roll_off =
+        "while lead == 0 {\nlead = (d6 + me.health) - (d6 + foe.health)\nme.points += 1\n}";
     let exact = solved_and_sampled(&duel(&format!("{roll_off}\n{WOUND_THE_LOSER}"), 1));
     assert_close(mean(&exact, "a.points"), 1.2);
 }
@@ -55,19 +62,31 @@ fn a_roll_off_may_be_one_step_of_another_loop() {
 /// It ends after an odd number of turns with a chance of 1 / (2 - 1/300).
 #[test]
 fn a_loop_that_seldom_ends_is_played_to_its_end() {
-    let desk = duel("lead = 1\nwhile d300 > 1 { lead = 1 - lead }\nme.points += lead", 1);
+    let desk = duel(
+        "lead = 1\nwhile d300 > 1 { lead = 1 - lead }\nme.points += lead",
+        1,
+    );
     assert_close(mean(&solved_and_sampled(&desk), "a.points"), 300.0 / 599.0);
 }
 
 /// Each variable would be carried through each loop, so compiling would take gigabytes. The interpreter needs none.
 #[test]
 fn rules_too_costly_to_compile_are_sampled_without_it() {
-    let variables: String = (0..900).map(|at| format!("fight v{at}: 0..9 = 0\n")).collect();
-    let loops: String = (0..900).map(|at| format!("while d3 == 1 {{ v{at} = (v{at} + d2) % 9 }}\n")).collect();
-    let sums: String = (0..900).map(|at| format!("foe.points += v{at}\n")).collect();
+    let variables: String = (0..900)
+        .map(|at| format!("fight v{at}: 0..9 = 0\n"))
+        .collect();
+    let loops: String = (0..900)
+        .map(|at| format!("while d3 == 1 {{ v{at} = (v{at} + d2) % 9 }}\n"))
+        .collect();
+    let sums: String = (0..900)
+        .map(|at| format!("foe.points += v{at}\n"))
+        .collect();
     let desk = duel(&format!("{loops}{sums}me.points += d2"), 1);
     desk.write("game.rules", variables + &desk.read("game.rules"));
-    desk.refuses(&["fight.toml", "--engine", "native", "--trials", "10"], &["cannot be sampled that way"]);
+    desk.refuses(
+        &["fight.toml", "--engine", "native", "--trials", "10"],
+        &["cannot be sampled that way"],
+    );
     let sampled = desk.json(&["fight.toml", "--trials", "2500"]);
     assert!((mean(&sampled, "a.points") - 1.5).abs() < 0.06);
 }

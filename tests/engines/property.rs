@@ -13,7 +13,10 @@ fn games() -> u64 {
 fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
     let (mut inventor, desk) = (Inventor::new(seed), Desk::new());
     desk.write("game.rules", inventor.rules());
-    inventor.tables().iter().for_each(|(name, text)| desk.write(name, text));
+    inventor
+        .tables()
+        .iter()
+        .for_each(|(name, text)| desk.write(name, text));
     let scenario = inventor.scenario();
     desk.write("fight.toml", scenario.concat());
     (desk, scenario)
@@ -23,7 +26,10 @@ fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
 fn assert_agree(desk: &Desk, what: String, a: &Value, b: &Value) {
     if let Some(fault) = disagreement(a, b) {
         let (rules, scenario) = (desk.read("game.rules"), desk.read("fight.toml"));
-        panic!("{what}: {fault}\n{}\n{scenario}", &rules[rules.rfind("round {").unwrap()..]);
+        panic!(
+            "{what}: {fault}\n{}\n{scenario}",
+            &rules[rules.rfind("round {").unwrap()..]
+        );
     }
 }
 
@@ -32,21 +38,46 @@ fn walk_exact_and_each_sampling_path_agree_on_random_games() {
     let mut machines = 0;
     for seed in 0..games() {
         let (desk, _) = desk_with_game(seed);
-        let sample =
-            |path: &str, trials: &str| desk.run(&["fight.toml", "--json", "--engine", path, "--trials", trials]);
+        let sample = |path: &str, trials: &str| {
+            desk.run(&["fight.toml", "--json", "--engine", path, "--trials", trials])
+        };
         let exact = desk.json(&["fight.toml", "--exact"]);
-        assert_agree(&desk, format!("game {seed}, walk"), &exact, &sample("walk", "8000").expect(0).json());
-        let (interpreted, native) = (sample("interpreter", "8000").expect(0), sample("native", "8000").expect(0));
-        assert_agree(&desk, format!("game {seed}, interpreter"), &exact, &interpreted.json());
-        assert!(interpreted.out == native.out, "game {seed}: native code drew other numbers than the interpreter");
+        assert_agree(
+            &desk,
+            format!("game {seed}, walk"),
+            &exact,
+            &sample("walk", "8000").expect(0).json(),
+        );
+        let (interpreted, native) = (
+            sample("interpreter", "8000").expect(0),
+            sample("native", "8000").expect(0),
+        );
+        assert_agree(
+            &desk,
+            format!("game {seed}, interpreter"),
+            &exact,
+            &interpreted.json(),
+        );
+        assert!(
+            interpreted.out == native.out,
+            "game {seed}: native code drew other numbers than the interpreter"
+        );
         // A machine is not built for tallies that fall. Few trials make small tables, and many make large ones.
         let machine = sample("machine", if seed % 2 == 0 { "8000" } else { "500000" });
         if !machine.err.contains("cannot be sampled that way") {
-            assert_agree(&desk, format!("game {seed}, machine"), &exact, &machine.expect(0).json());
+            assert_agree(
+                &desk,
+                format!("game {seed}, machine"),
+                &exact,
+                &machine.expect(0).json(),
+            );
             machines += 1;
         }
     }
-    assert!(machines > games() / 2, "only {machines} games ran as a machine");
+    assert!(
+        machines > games() / 2,
+        "only {machines} games ran as a machine"
+    );
 }
 
 /// More than 63 figures are kept in several words, by other code.
@@ -55,11 +86,20 @@ fn a_crowd_that_is_out_from_the_start_changes_nothing() {
     for seed in 0..games() / 3 {
         let (desk, mut scenario) = desk_with_game(seed);
         let alone = desk.json(&["fight.toml", "--exact"]);
-        scenario.insert(2, format!("[units.crowd]\ncount = {}\nhealth = 0\n", 60 + 3 * (seed % 30)));
+        scenario.insert(
+            2,
+            format!(
+                "[units.crowd]\ncount = {}\nhealth = 0\n",
+                60 + 3 * (seed % 30)
+            ),
+        );
         desk.write("fight.toml", scenario.concat());
         for path in ["native", "walk"] {
             let mut crowded = desk.json(&["fight.toml", "--engine", path, "--trials", "4000"]);
-            crowded["metrics"].as_object_mut().unwrap().retain(|name, _| !name.starts_with("crowd."));
+            crowded["metrics"]
+                .as_object_mut()
+                .unwrap()
+                .retain(|name, _| !name.starts_with("crowd."));
             assert_agree(&desk, format!("game {seed}, {path}"), &alone, &crowded);
         }
     }
@@ -70,12 +110,19 @@ fn a_crowd_that_is_out_from_the_start_changes_nothing() {
 fn a_machine_never_plays_past_the_limit_of_rounds() {
     let rules = "stat health = 1\nout when health == 0\nround { if d4 > 1 { first(standing).health = 0 } }\n";
     for limit in 6..=9 {
-        let scenario = format!("rules = 'game.rules'\nmax_rounds = {limit}\n[units.a]\n[units.b]\n");
+        let scenario =
+            format!("rules = 'game.rules'\nmax_rounds = {limit}\n[units.a]\n[units.b]\n");
         let desk = Desk::with(&[("game.rules", rules), ("fight.toml", &scenario)]);
         let report = desk.json(&["fight.toml", "--engine", "machine", "--trials", "20M"]);
         let (found, right) = (mean(&report, "undecided") * 2e7, 2e7 / 4_f64.powi(limit));
-        assert!((found - right).abs() < 5.0 * right.sqrt(), "{found} undecided, and it should be {right}");
-        assert_eq!(distribution(&report, "rounds").last().unwrap().0, i64::from(limit));
+        assert!(
+            (found - right).abs() < 5.0 * right.sqrt(),
+            "{found} undecided, and it should be {right}"
+        );
+        assert_eq!(
+            distribution(&report, "rounds").last().unwrap().0,
+            i64::from(limit)
+        );
     }
 }
 
@@ -85,10 +132,16 @@ fn a_machine_drops_no_rare_outcome() {
     let rules = "tally sixes\nround {\n for me in standing {\n  while d6 == 6 { me.sixes += 1 }\n  if d100 == 1 and d100 == 1 { me.sixes += 1; me.sixes += d2! }\n }\n}\n";
     let desk = Desk::with(&[
         ("game.rules", rules),
-        ("fight.toml", "rules = \"game.rules\"\nmax_rounds = 1\n[units.a]\n[units.b]\n"),
+        (
+            "fight.toml",
+            "rules = \"game.rules\"\nmax_rounds = 1\n[units.a]\n[units.b]\n",
+        ),
     ]);
     let machine = desk.json(&["fight.toml", "--engine", "machine", "--trials", "20M"]);
-    assert_eq!(disagreement(&desk.json(&["fight.toml", "--exact"]), &machine), None);
+    assert_eq!(
+        disagreement(&desk.json(&["fight.toml", "--exact"]), &machine),
+        None
+    );
     // Eight sixes in a row come 20,000,000 / 6^8, or about 12, times.
     assert!(distribution(&machine, "a.sixes").last().unwrap().0 >= 8);
 }

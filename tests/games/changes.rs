@@ -11,7 +11,9 @@ units.dummy = { rate_of_fire = 0, health = 50 }
 ";
 
 pub fn drill(changes: &[(u8, &str)]) -> Fight {
-    let entries = changes.iter().map(|(round, set)| format!("[[change]]\nround = {round}\nset = {{ {set} }}\n"));
+    let entries = changes
+        .iter()
+        .map(|(round, set)| format!("[[change]]\nround = {round}\nset = {{ {set} }}\n"));
     Fight::new(&format!("{DRILL}{}", entries.collect::<String>())).set("tables.damage[*,*]=1")
 }
 
@@ -26,35 +28,49 @@ fn a_change_is_made_as_its_round_begins_and_lasts() {
 #[test]
 fn a_change_in_round_one_comes_before_any_roll() {
     drill(&[(1, PRONE)]).spreads("gunner.hits", &binomial(3, 0.3));
-    drill(&[(1, PRONE)]).set("max_rounds=1").has(&[("gunner.hits", 0.3)]);
+    drill(&[(1, PRONE)])
+        .set("max_rounds=1")
+        .has(&[("gunner.hits", 0.3)]);
 }
 
 #[test]
 fn changes_go_by_their_round_and_not_by_their_place_in_the_file() {
     let fight = drill(&[(3, "units.dummy.state = 'standing'"), (2, PRONE)]);
-    fight.set("max_rounds=5").has(&[("gunner.hits", 4.0 * 0.5 + 0.3)]);
+    fight
+        .set("max_rounds=5")
+        .has(&[("gunner.hits", 4.0 * 0.5 + 0.3)]);
 }
 
 #[test]
 fn a_change_reaches_every_figure_of_a_unit() {
-    drill(&[(2, "'units.gunner.rate_of_fire' = 2")]).set("units.gunner.count=3").has(&[("gunner.shots", 3.0 * 5.0)]);
+    drill(&[(2, "'units.gunner.rate_of_fire' = 2")])
+        .set("units.gunner.count=3")
+        .has(&[("gunner.shots", 3.0 * 5.0)]);
 }
 
 #[test]
 fn one_change_can_set_a_setting_and_a_stat() {
-    drill(&[(3, "'settings.specialty_bonus' = 6, 'units.gunner.specialty' = 'assault'")])
-        .has(&[("gunner.hits", 0.5 + 0.5 + 0.8)]);
+    drill(&[(
+        3,
+        "'settings.specialty_bonus' = 6, 'units.gunner.specialty' = 'assault'",
+    )])
+    .has(&[("gunner.hits", 0.5 + 0.5 + 0.8)]);
 }
 
 #[test]
 fn a_change_to_what_is_used_up_is_made_only_once() {
-    let fight = drill(&[(2, "'units.gunner.grenades' = 1")]).set("max_rounds=5 units.dummy.count=2");
+    let fight =
+        drill(&[(2, "'units.gunner.grenades' = 1")]).set("max_rounds=5 units.dummy.count=2");
     fight.has(&[("gunner.throws", 1.0), ("gunner.shots", 4.0)]);
 }
 
 #[test]
 fn a_change_can_put_a_figure_out() {
-    drill(&[(2, "'units.dummy.health' = 0")]).has(&[("gunner.wins", 1.0), ("gunner.shots", 1.0), ("dummy.out", 1.0)]);
+    drill(&[(2, "'units.dummy.health' = 0")]).has(&[
+        ("gunner.wins", 1.0),
+        ("gunner.shots", 1.0),
+        ("dummy.out", 1.0),
+    ]);
 }
 
 #[test]
@@ -99,7 +115,11 @@ fn a_default_follows_a_change_to_the_stat_that_it_comes_from() {
 #[test]
 fn a_change_can_bring_a_figure_into_the_fight() {
     let fight = drill(&[(2, "'units.gunner.health' = 5")]);
-    fight.desk.edit("fight.toml", "units.dummy =", "units.guard = { rate_of_fire = 0 }\nunits.dummy =");
+    fight.desk.edit(
+        "fight.toml",
+        "units.dummy =",
+        "units.guard = { rate_of_fire = 0 }\nunits.dummy =",
+    );
     fight
         .set("units.gunner.health=0 units.gunner.side=blue units.guard.side=blue")
         .has(&[("gunner.shots", 2.0), ("gunner.out", 0.0)]);
@@ -116,5 +136,7 @@ fn a_change_of_wound_boxes_keeps_the_boxes_that_are_marked() {
     )
     .set("tables.action[*,*]=M tables.results[*,stamina]=1");
     fight.has(&[("rounds", 3.0), ("a.wounds", 8.0), ("b.dead", 1.0)]);
-    fight.set("units.b.wound_boxes=0").has(&[("rounds", 4.0), ("a.wounds", 8.0), ("b.dead", 1.0)]);
+    fight
+        .set("units.b.wound_boxes=0")
+        .has(&[("rounds", 4.0), ("a.wounds", 8.0), ("b.dead", 1.0)]);
 }

@@ -13,7 +13,9 @@ fn sudden_death() -> Fight {
 
 #[test]
 fn a_fight_has_exactly_two_sides() {
-    always("S").set("units.other.count=1 units.other.side=green").is_refused(&["exactly two sides"]);
+    always("S")
+        .set("units.other.count=1 units.other.side=green")
+        .is_refused(&["exactly two sides"]);
 }
 
 #[test]
@@ -25,9 +27,13 @@ fn the_defaults_are_fifty_stamina_and_fifty_melee() {
 
 #[test]
 fn initiative_is_even_unless_a_side_always_has_it() {
-    sudden_death().set("settings.initiative=roll").has(&[("blue.wins", 0.5), ("red.wins", 0.5)]);
+    sudden_death()
+        .set("settings.initiative=roll")
+        .has(&[("blue.wins", 0.5), ("red.wins", 0.5)]);
     sudden_death().has(&[("blue.wins", 1.0), ("foe.attacks", 0.0)]);
-    sudden_death().set("settings.initiative=second_side").has(&[("red.wins", 1.0), ("hero.attacks", 0.0)]);
+    sudden_death()
+        .set("settings.initiative=second_side")
+        .has(&[("red.wins", 1.0), ("hero.attacks", 0.0)]);
 }
 
 #[test]
@@ -51,7 +57,10 @@ fn a_figure_that_dropped_its_weapon_spends_the_next_round_picking_it_up() {
 
 #[test]
 fn the_weapon_is_picked_up_at_once_and_can_be_dropped_again_that_round() {
-    always("SK").set(SHOOTS).set("max_rounds=3 units.foe.dexterity=0").has(&[("foe.drops", 3.0)]);
+    always("SK")
+        .set(SHOOTS)
+        .set("max_rounds=3 units.foe.dexterity=0")
+        .has(&[("foe.drops", 3.0)]);
 }
 
 #[test]
@@ -59,39 +68,65 @@ fn a_talent_is_a_check_in_the_skill_column_at_any_distance_with_the_unarmed_resu
     let fight = always("S")
         .set(MEDIUM)
         .set("tables.action[*,3]=H units.hero.talent=60 units.hero.modifier=30 units.foe.position_ft=5000");
-    fight.has(&[("hero.attacks", 1.0), ("hero.hits", 0.6), ("hero.damage", 6.0), ("hero.wounds", 0.6)]);
-    fight.set("settings.skill_column=4").has(&[("hero.wounds", 0.0)]);
+    fight.has(&[
+        ("hero.attacks", 1.0),
+        ("hero.hits", 0.6),
+        ("hero.damage", 6.0),
+        ("hero.wounds", 0.6),
+    ]);
+    fight
+        .set("settings.skill_column=4")
+        .has(&[("hero.wounds", 0.0)]);
 }
 
 #[test]
 fn a_talent_makes_no_knockdown_and_no_called_shot() {
-    always("CK").set(MEDIUM).set("units.hero.called_shot=knockout").has(&[
-        ("hero.knockdowns", 0.0),
-        ("hero.called_shots", 0.0),
-        ("hero.wounds", 2.0),
-    ]);
+    always("CK")
+        .set(MEDIUM)
+        .set("units.hero.called_shot=knockout")
+        .has(&[
+            ("hero.knockdowns", 0.0),
+            ("hero.called_shots", 0.0),
+            ("hero.wounds", 2.0),
+        ]);
 }
 
 #[test]
 fn a_figure_with_no_use_of_its_talent_left_charges() {
     // Two talents mark no box, and then one armed blow marks 3.
-    let fight = always("M").set(MEDIUM).set("units.hero.talent_uses=2 max_rounds=3");
+    let fight = always("M")
+        .set(MEDIUM)
+        .set("units.hero.talent_uses=2 max_rounds=3");
     fight.has(&[("hero.attacks", 3.0), ("hero.wounds", 3.0)]);
 }
 
 #[test]
 fn a_shooter_fires_at_its_rate_while_its_ammo_lasts() {
-    let fight = always("S").set(SHOOTS).set("units.hero.missile_rate=2 max_rounds=3");
+    let fight = always("S")
+        .set(SHOOTS)
+        .set("units.hero.missile_rate=2 max_rounds=3");
     fight.has(&[("hero.attacks", 6.0)]);
     fight.set("units.hero.ammo=3").has(&[("hero.attacks", 3.0)]);
 }
 
 #[test]
 fn a_shooter_charges_with_no_score_no_ammo_or_an_enemy_within_reach() {
-    let fight = always("S").set(SHOOTS).set("units.hero.melee_rate=4 units.hero.move_ft=100");
-    fight.set("units.foe.position_ft=6").has(&[("hero.attacks", 1.0)]);
-    for cause in ["units.hero.missile=0", "units.hero.ammo=0", "units.foe.position_ft=5", "units.other.count=1"] {
-        fight.set("units.other.melee_rate=0").set(cause).has(&[("hero.attacks", 4.0)]);
+    let fight = always("S")
+        .set(SHOOTS)
+        .set("units.hero.melee_rate=4 units.hero.move_ft=100");
+    fight
+        .set("units.foe.position_ft=6")
+        .has(&[("hero.attacks", 1.0)]);
+    for cause in [
+        "units.hero.missile=0",
+        "units.hero.ammo=0",
+        "units.foe.position_ft=5",
+        "units.other.count=1",
+    ] {
+        fight
+            .set("units.other.melee_rate=0")
+            .set(cause)
+            .has(&[("hero.attacks", 4.0)]);
     }
 }
 
@@ -99,33 +134,53 @@ fn a_shooter_charges_with_no_score_no_ammo_or_an_enemy_within_reach() {
 fn a_charge_moves_by_its_move_and_strikes_only_within_reach() {
     let fight = always("S").set("units.hero.move_ft=30 units.hero.melee_rate=2");
     for (position, attacks) in [(35, 2.0), (36, 0.0), (-35, 2.0), (-36, 0.0)] {
-        fight.set(format!("units.foe.position_ft={position}")).has(&[("hero.attacks", attacks)]);
+        fight
+            .set(format!("units.foe.position_ft={position}"))
+            .has(&[("hero.attacks", attacks)]);
     }
-    fight.set("units.foe.position_ft=95 max_rounds=4").has(&[("hero.attacks", 4.0)]);
+    fight
+        .set("units.foe.position_ft=95 max_rounds=4")
+        .has(&[("hero.attacks", 4.0)]);
 }
 
 #[test]
 fn a_charge_stops_at_its_target() {
-    always("S").set("units.hero.move_ft=30 units.foe.position_ft=10 settings.reach_ft=0").has(&[("hero.attacks", 1.0)]);
+    always("S")
+        .set("units.hero.move_ft=30 units.foe.position_ft=10 settings.reach_ft=0")
+        .has(&[("hero.attacks", 1.0)]);
 }
 
 #[test]
 fn the_target_is_the_first_the_nearest_or_a_random_enemy() {
-    let fight = always("S").set(SHOOTS).set("units.foe.stamina=10 units.other.count=1 units.other.stamina=10");
+    let fight = always("S")
+        .set(SHOOTS)
+        .set("units.foe.stamina=10 units.other.count=1 units.other.stamina=10");
     let nearer = fight.set("units.other.position_ft=-99");
     nearer.has(&[("foe.out", 1.0)]);
-    nearer.set("units.hero.target=nearest").has(&[("other.out", 1.0)]);
-    nearer.set("units.hero.target=random").has(&[("foe.out", 0.5), ("other.out", 0.5)]);
-    fight.set("units.other.position_ft=-100 units.hero.target=nearest").has(&[("foe.out", 1.0)]);
+    nearer
+        .set("units.hero.target=nearest")
+        .has(&[("other.out", 1.0)]);
+    nearer
+        .set("units.hero.target=random")
+        .has(&[("foe.out", 0.5), ("other.out", 0.5)]);
+    fight
+        .set("units.other.position_ft=-100 units.hero.target=nearest")
+        .has(&[("foe.out", 1.0)]);
 }
 
 #[test]
 fn a_target_is_kept_for_the_round_and_is_not_attacked_once_it_is_out() {
-    let fight = always("S").set("units.foe.stamina=10 units.other.count=1 units.other.melee_rate=0");
+    let fight =
+        always("S").set("units.foe.stamina=10 units.other.count=1 units.other.melee_rate=0");
     let crowded = fight.set("units.hero.melee_rate=3 units.friend.count=1");
     crowded.has(&[("hero.attacks", 1.0), ("friend.attacks", 0.0)]);
-    crowded.set("max_rounds=2").has(&[("hero.attacks", 4.0), ("friend.attacks", 1.0)]);
-    fight.set(SHOOTS).set("units.other.position_ft=100 units.hero.missile_rate=3").has(&[("hero.attacks", 1.0)]);
+    crowded
+        .set("max_rounds=2")
+        .has(&[("hero.attacks", 4.0), ("friend.attacks", 1.0)]);
+    fight
+        .set(SHOOTS)
+        .set("units.other.position_ft=100 units.hero.missile_rate=3")
+        .has(&[("hero.attacks", 1.0)]);
 }
 
 #[test]
@@ -159,15 +214,23 @@ fn missiles_come_before_movement() {
 #[test]
 fn defensive_fire_comes_after_the_other_sides_missiles_and_before_its_melee() {
     let fight = sudden_death().set(WATCHES);
-    fight.set("units.hero.move_ft=30").has(&[("red.wins", 1.0), ("hero.attacks", 0.0)]);
-    fight.set(SHOOTS).has(&[("blue.wins", 1.0), ("foe.attacks", 0.0)]);
+    fight
+        .set("units.hero.move_ft=30")
+        .has(&[("red.wins", 1.0), ("hero.attacks", 0.0)]);
+    fight
+        .set(SHOOTS)
+        .has(&[("blue.wins", 1.0), ("foe.attacks", 0.0)]);
 }
 
 #[test]
 fn the_side_with_the_initiative_makes_its_defensive_fire_in_step_twelve() {
-    let fight = sudden_death().set(WATCHES).set("settings.initiative=second_side");
+    let fight = sudden_death()
+        .set(WATCHES)
+        .set("settings.initiative=second_side");
     fight.set(SHOOTS).has(&[("blue.wins", 1.0)]);
-    fight.set("units.hero.move_ft=30").has(&[("red.wins", 1.0), ("hero.attacks", 0.0)]);
+    fight
+        .set("units.hero.move_ft=30")
+        .has(&[("red.wins", 1.0), ("hero.attacks", 0.0)]);
 }
 
 #[test]
@@ -179,15 +242,24 @@ fn side_a_melees_before_side_b_uses_talents() {
 
 #[test]
 fn overwatch_shoots_the_first_enemy_that_moved_or_else_its_own_target() {
-    let fight = sudden_death().set(WATCHES).set("units.friend.count=2 units.friend.stamina=10");
-    fight.set("units.friend.move_ft=1").has(&[("friend.out", 1.0), ("hero.out", 0.0)]);
-    fight.set("units.friend.move_ft=1 units.hero.move_ft=1").has(&[("friend.out", 0.0), ("hero.out", 1.0)]);
+    let fight = sudden_death()
+        .set(WATCHES)
+        .set("units.friend.count=2 units.friend.stamina=10");
+    fight
+        .set("units.friend.move_ft=1")
+        .has(&[("friend.out", 1.0), ("hero.out", 0.0)]);
+    fight
+        .set("units.friend.move_ft=1 units.hero.move_ft=1")
+        .has(&[("friend.out", 0.0), ("hero.out", 1.0)]);
     fight.has(&[("friend.out", 0.0), ("hero.out", 1.0)]);
 }
 
 #[test]
 fn overwatch_fires_once_a_round_at_its_rate() {
-    always("S").set(WATCHES).set("units.foe.missile_rate=2 max_rounds=2").has(&[("foe.attacks", 4.0)]);
+    always("S")
+        .set(WATCHES)
+        .set("units.foe.missile_rate=2 max_rounds=2")
+        .has(&[("foe.attacks", 4.0)]);
 }
 
 #[test]
@@ -212,8 +284,12 @@ fn drain_is_taken_in_step_fourteen_and_is_nobodys_kill() {
 fn a_figure_that_is_drained_to_nothing_does_not_recover() {
     let fight = always("S").set("units.hero.melee_rate=0 units.foe.recovery=500");
     fight.set("units.foe.drain=100").has(&[("foe.out", 1.0)]);
-    fight.set("units.foe.drain=99 max_rounds=5").has(&[("foe.out", 0.0)]);
-    fight.set("units.foe.drain=100 units.hero.drain=200").has(&[("draw", 1.0)]);
+    fight
+        .set("units.foe.drain=99 max_rounds=5")
+        .has(&[("foe.out", 0.0)]);
+    fight
+        .set("units.foe.drain=100 units.hero.drain=200")
+        .has(&[("draw", 1.0)]);
 }
 
 #[test]

@@ -20,14 +20,21 @@ fn a_d20_with_its_bonus_has_to_reach_the_armour_class() {
 
 #[test]
 fn a_natural_one_misses_and_a_natural_twenty_hits() {
-    bout().set("units.ogre.armour_class=0").has(&[("hero.hits", 0.95)]);
-    bout().set("units.ogre.armour_class=99").has(&[("hero.hits", 0.05)]);
+    bout()
+        .set("units.ogre.armour_class=0")
+        .has(&[("hero.hits", 0.95)]);
+    bout()
+        .set("units.ogre.armour_class=99")
+        .has(&[("hero.hits", 0.05)]);
 }
 
 #[test]
 fn advantage_keeps_the_higher_of_two_and_disadvantage_the_lower() {
     let edge = |edge: &str| bout().set(format!("units.hero.edge={edge}"));
-    edge("advantage").has(&[("hero.hits", 1.0 - 0.45 * 0.45), ("hero.criticals", 1.0 - 0.95 * 0.95)]);
+    edge("advantage").has(&[
+        ("hero.hits", 1.0 - 0.45 * 0.45),
+        ("hero.criticals", 1.0 - 0.95 * 0.95),
+    ]);
     edge("disadvantage").has(&[("hero.hits", 0.55 * 0.55), ("hero.criticals", 0.05 * 0.05)]);
 }
 
@@ -38,14 +45,18 @@ fn a_natural_twenty_doubles_the_damage_dice_and_not_the_bonus() {
         10.. => roll[1] + 3,
         _ => 0,
     };
-    bout().set("units.hero.damage_bonus=3").spreads("hero.damage", &counted(&[20, 8, 8], damage));
+    bout()
+        .set("units.hero.damage_bonus=3")
+        .spreads("hero.damage", &counted(&[20, 8, 8], damage));
 }
 
 #[test]
 fn a_turn_has_several_attacks_and_moves_on_from_a_fallen_target() {
     let flurry = bout().set("units.hero.attacks=3");
     flurry.spreads("hero.hits", &binomial(3, 0.55));
-    flurry.set("units.ogre.count=3 units.ogre.hit_points=1").spreads("hero.kills", &binomial(3, 0.55));
+    flurry
+        .set("units.ogre.count=3 units.ogre.hit_points=1")
+        .spreads("hero.kills", &binomial(3, 0.55));
 }
 
 #[test]
@@ -61,5 +72,7 @@ fn initiative_is_rolled_once_and_a_tie_goes_by_file_order() {
 
 #[test]
 fn a_party_gangs_up_on_a_monster() {
-    bout().set("units.hero.count=3 units.ogre.hit_points=1").has(&[("hero.wins", 1.0 - 0.45f64.powi(3))]);
+    bout()
+        .set("units.hero.count=3 units.ogre.hit_points=1")
+        .has(&[("hero.wins", 1.0 - 0.45f64.powi(3))]);
 }

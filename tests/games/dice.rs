@@ -13,16 +13,36 @@ fn odds(dice: &str) -> Value {
     assert_eq!(exact["method"], "exact");
     let setting = format!("settings.thrown={dice}");
     for flags in ENGINES {
-        let in_rules =
-            desk.json(&[&["odds", "--rules", "cup.rules", "roll(thrown)", "--set", &setting], flags].concat());
-        assert_eq!(disagreement(&exact, &in_rules), None, "{dice} with {flags:?}");
+        let in_rules = desk.json(
+            &[
+                &[
+                    "odds",
+                    "--rules",
+                    "cup.rules",
+                    "roll(thrown)",
+                    "--set",
+                    &setting,
+                ],
+                flags,
+            ]
+            .concat(),
+        );
+        assert_eq!(
+            disagreement(&exact, &in_rules),
+            None,
+            "{dice} with {flags:?}"
+        );
     }
     exact
 }
 
 #[track_caller]
 fn means(written: &str, dice: &[i64], score: impl Fn(&[i64]) -> i64) {
-    assert_same(&distribution(&odds(written), "value"), &counted(dice, score), written);
+    assert_same(
+        &distribution(&odds(written), "value"),
+        &counted(dice, score),
+        written,
+    );
 }
 
 /// The sum of the dice at these places, counted from the lowest.
@@ -49,13 +69,17 @@ fn plain_dice_are_added_up() {
 fn percentile_digit_and_fudge_dice_have_their_own_faces() {
     means("d%", &[100], |roll| roll[0]);
     means("d66", &[6, 6], |roll| 10 * roll[0] + roll[1]);
-    means("4dF", &[3; 4], |roll| roll.iter().map(|face| face - 2).sum());
+    means("4dF", &[3; 4], |roll| {
+        roll.iter().map(|face| face - 2).sum()
+    });
 }
 
 #[test]
 fn a_die_can_list_its_faces() {
     means("d{0,0,1,2}", &[4], |roll| (roll[0] - 2).max(0));
-    means("2d{-1,5}", &[2, 2], |roll| roll.iter().map(|face| 6 * face - 7).sum());
+    means("2d{-1,5}", &[2, 2], |roll| {
+        roll.iter().map(|face| 6 * face - 7).sum()
+    });
 }
 
 #[test]
@@ -75,15 +99,21 @@ fn three_times_a_die_is_one_die_tripled() {
 #[test]
 fn division_rounds_down_below_zero_too() {
     means("d6/2", &[6], |roll| roll[0] / 2);
-    means("(d6-4)/2", &[6], |roll| ((roll[0] - 4) as f64 / 2.0).floor() as i64);
-    means("d6/(0-d4)", &[6, 4], |roll| (roll[0] as f64 / -roll[1] as f64).floor() as i64);
+    means("(d6-4)/2", &[6], |roll| {
+        ((roll[0] - 4) as f64 / 2.0).floor() as i64
+    });
+    means("d6/(0-d4)", &[6, 4], |roll| {
+        (roll[0] as f64 / -roll[1] as f64).floor() as i64
+    });
     means("6/d{-2,3}", &[2], |roll| if roll[0] == 1 { -3 } else { 2 });
 }
 
 #[test]
 fn min_max_and_abs_work_on_totals() {
     means("min(d6, d8)", &[6, 8], |roll| roll[0].min(roll[1]));
-    means("max(2d4, d6, 3)", &[4, 4, 6], |roll| (roll[0] + roll[1]).max(roll[2]).max(3));
+    means("max(2d4, d6, 3)", &[4, 4, 6], |roll| {
+        (roll[0] + roll[1]).max(roll[2]).max(3)
+    });
     means("abs(d6-d6)", &[6, 6], |roll| (roll[0] - roll[1]).abs());
 }
 
@@ -122,13 +152,23 @@ fn an_explosion_is_not_cut_short() {
 #[test]
 fn a_die_with_its_additions_counts_as_one_die() {
     assert_close(mean(&odds("2d6!kh1>=7"), "value"), 11.0 / 36.0);
-    assert_same(&distribution(&odds("count(3d6!>=7)"), "value"), &binomial(3, 1.0 / 6.0), "count");
+    assert_same(
+        &distribution(&odds("count(3d6!>=7)"), "value"),
+        &binomial(3, 1.0 / 6.0),
+        "count",
+    );
 }
 
 #[test]
 fn a_reroll_is_made_once_or_until_it_no_longer_applies() {
-    means("d6ro1", &[6, 6], |roll| if roll[0] == 1 { roll[1] } else { roll[0] });
-    means("2d6ro<=2", &[6; 4], |roll| roll.chunks(2).map(|die| if die[0] <= 2 { die[1] } else { die[0] }).sum());
+    means("d6ro1", &[6, 6], |roll| {
+        if roll[0] == 1 { roll[1] } else { roll[0] }
+    });
+    means("2d6ro<=2", &[6; 4], |roll| {
+        roll.chunks(2)
+            .map(|die| if die[0] <= 2 { die[1] } else { die[0] })
+            .sum()
+    });
     means("d6rr1", &[5], |roll| roll[0] + 1);
     means("2d6rr<=2", &[4, 4], |roll| roll[0] + roll[1] + 4);
     means("4d4rr1dl1", &[3; 4], |roll| ranked(roll, 1..4) + 3);
@@ -136,7 +176,9 @@ fn a_reroll_is_made_once_or_until_it_no_longer_applies() {
 
 #[test]
 fn a_comparison_is_of_the_total() {
-    means("3d6>=10", &[6; 3], |roll| (roll.iter().sum::<i64>() >= 10).into());
+    means("3d6>=10", &[6; 3], |roll| {
+        (roll.iter().sum::<i64>() >= 10).into()
+    });
     means("2d6<7", &[6; 2], |roll| (roll[0] + roll[1] < 7).into());
     means("d6==d6", &[6; 2], |roll| (roll[0] == roll[1]).into());
 }
@@ -148,8 +190,14 @@ fn nine_d4_beat_six_d6_as_in_project_euler_205() {
 
 #[test]
 fn count_tests_the_dice_one_by_one() {
-    assert_same(&distribution(&odds("count(8d6>=5)"), "value"), &binomial(8, 1.0 / 3.0), "count");
-    means("count(3d6kh2>=5)", &[6; 3], |roll| roll.iter().filter(|face| **face >= 5).count().min(2) as i64);
+    assert_same(
+        &distribution(&odds("count(8d6>=5)"), "value"),
+        &binomial(8, 1.0 / 3.0),
+        "count",
+    );
+    means("count(3d6kh2>=5)", &[6; 3], |roll| {
+        roll.iter().filter(|face| **face >= 5).count().min(2) as i64
+    });
 }
 
 #[test]
@@ -194,7 +242,11 @@ fn the_terminal_shows_exactly_at_least_and_at_most() {
     let out = Desk::new().run(&["odds", "d4"]).expect(0).out;
     assert_says(&out, &["exactly", "at least", "at most", "2.5"]);
     let row = ["2", "25%", "75%", "50%"];
-    assert!(out.lines().any(|line| line.split_whitespace().take(4).eq(row)), "{out}");
+    assert!(
+        out.lines()
+            .any(|line| line.split_whitespace().take(4).eq(row)),
+        "{out}"
+    );
 }
 
 #[test]
@@ -203,13 +255,19 @@ fn a_chart_is_written_only_with_out() {
     desk.run(&["odds", "2d6"]).expect(0);
     assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
     desk.run(&["odds", "2d6", "--out", "charts"]).expect(0);
-    let mut files = desk.path("charts").read_dir().unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+    let mut files = desk
+        .path("charts")
+        .read_dir()
+        .unwrap()
+        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
     assert!(files.any(|bytes| bytes.starts_with(b"\x89PNG")));
 }
 
 #[test]
 fn plain_dice_stay_exact_and_say_so_when_a_sample_is_asked_for() {
-    let ran = Desk::new().run(&["odds", "3d6", "--sample", "--json"]).expect(0);
+    let ran = Desk::new()
+        .run(&["odds", "3d6", "--sample", "--json"])
+        .expect(0);
     assert!(ran.err.contains("always worked out exactly"), "{}", ran.err);
     assert_eq!(disagreement(&ran.json(), &odds("3d6")), None);
 }

@@ -23,7 +23,8 @@ fn a_scenario_that_only_extends_is_the_same_fight() {
 fn keys_here_replace_keys_there_and_the_others_stay() {
     child("max_rounds = 2").has(&[("gunner.hits", 1.4)]);
     child("[settings]\nspecialty_bonus = 1").has(&[("gunner.hits", 0.55)]);
-    child("[units.gunner]\nhandling = 'expert'").has(&[("gunner.hits", 0.9), ("gunner.shots", 1.0)]);
+    child("[units.gunner]\nhandling = 'expert'")
+        .has(&[("gunner.hits", 0.9), ("gunner.shots", 1.0)]);
 }
 
 #[test]
@@ -34,14 +35,21 @@ fn a_new_unit_acts_after_those_of_the_base_which_keep_their_order() {
 
 #[test]
 fn a_count_of_zero_takes_a_unit_of_the_base_away() {
-    child("units.dummy.count = 0\nunits.sack = { weapon = 'none', state = 'prone' }").has(&[("gunner.hits", 0.5)]);
+    child("units.dummy.count = 0\nunits.sack = { weapon = 'none', state = 'prone' }")
+        .has(&[("gunner.hits", 0.5)]);
 }
 
 #[test]
 fn a_chain_is_followed_and_each_path_is_relative_to_its_own_file() {
     Fight::new("extends = 'middle/middle.toml'\nmax_rounds = 2")
-        .file("middle/middle.toml", "extends = '../base/base.toml'\ntables.damage = 'flat.csv'")
-        .file("middle/flat.csv", "roll,regular,shotgun,sniper\n1-20,5,5,5\n")
+        .file(
+            "middle/middle.toml",
+            "extends = '../base/base.toml'\ntables.damage = 'flat.csv'",
+        )
+        .file(
+            "middle/flat.csv",
+            "roll,regular,shotgun,sniper\n1-20,5,5,5\n",
+        )
         .file("base/base.toml", BASE)
         .has(&[("gunner.damage", 2.0 * 0.7 * 5.0)]);
 }
@@ -49,8 +57,14 @@ fn a_chain_is_followed_and_each_path_is_relative_to_its_own_file() {
 #[test]
 fn the_rules_of_a_base_are_found_beside_it() {
     Fight::new("extends = 'game/base.toml'")
-        .file("game/base.toml", "rules = 'own.rules'\nmax_rounds = 2\n[units.a]\n[units.b]")
-        .file("game/own.rules", "tally pips\nround { for it in standing { it.pips += d6 } }")
+        .file(
+            "game/base.toml",
+            "rules = 'own.rules'\nmax_rounds = 2\n[units.a]\n[units.b]",
+        )
+        .file(
+            "game/own.rules",
+            "tally pips\nround { for it in standing { it.pips += d6 } }",
+        )
         .has(&[("a.pips", 7.0)]);
 }
 
@@ -59,17 +73,22 @@ fn changes_and_sides_are_inherited_unless_they_are_replaced() {
     let extra = "sides.dummy.wins_at_limit = true\nchange = [{ round = 1, set = { 'units.dummy.state' = 'prone' } }]";
     let fight = |keys: &str| child(keys).file("base/base.toml", &format!("{BASE}{extra}"));
     fight("").has(&[("gunner.hits", 0.5), ("dummy.wins", 1.0)]);
-    fight("change = []\nsides.dummy.wins_at_limit = false").has(&[("gunner.hits", 0.7), ("undecided", 1.0)]);
+    fight("change = []\nsides.dummy.wins_at_limit = false")
+        .has(&[("gunner.hits", 0.7), ("undecided", 1.0)]);
 }
 
 #[test]
 fn a_set_on_the_command_line_replaces_both() {
-    child("max_rounds = 2").set("max_rounds=3 settings.engagement=assault").has(&[("gunner.hits", 1.5)]);
+    child("max_rounds = 2")
+        .set("max_rounds=3 settings.engagement=assault")
+        .has(&[("gunner.hits", 1.5)]);
 }
 
 #[test]
 fn a_circle_is_refused() {
-    child("").file("base/base.toml", "extends = '../fight.toml'").is_refused(&["circle", "fight.toml", "base.toml"]);
+    child("")
+        .file("base/base.toml", "extends = '../fight.toml'")
+        .is_refused(&["circle", "fight.toml", "base.toml"]);
     Fight::new("extends = 'fight.toml'").is_refused(&["circle"]);
 }
 

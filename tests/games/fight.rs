@@ -7,7 +7,11 @@ use serde_json::Value;
 use crate::harness::{Desk, Ran, disagreement, distribution, mean};
 
 /// The flags for the exact engine, the plain walk, and the sampler that a user gets.
-pub const ENGINES: [&[&str]; 3] = [&["--exact"], &["--engine", "walk", "--trials", "2000"], &["--trials", "4000"]];
+pub const ENGINES: [&[&str]; 3] = [
+    &["--exact"],
+    &["--engine", "walk", "--trials", "2000"],
+    &["--trials", "4000"],
+];
 
 #[derive(Clone)]
 pub struct Fight {
@@ -18,7 +22,10 @@ pub struct Fight {
 impl Fight {
     /// The scenario is saved as `fight.toml`.
     pub fn new(scenario: &str) -> Self {
-        Self { desk: Rc::new(Desk::with(&[("fight.toml", scenario)])), sets: Vec::new() }
+        Self {
+            desk: Rc::new(Desk::with(&[("fight.toml", scenario)])),
+            sets: Vec::new(),
+        }
     }
 
     pub fn file(self, name: &str, text: &str) -> Self {
@@ -28,13 +35,20 @@ impl Fight {
 
     /// The same fight with a `--set` for each word.
     pub fn set(&self, words: impl AsRef<str>) -> Self {
-        let added = words.as_ref().split_whitespace().flat_map(|word| ["--set".to_owned(), word.to_owned()]);
-        Self { desk: self.desk.clone(), sets: self.sets.iter().cloned().chain(added).collect() }
+        let added = words
+            .as_ref()
+            .split_whitespace()
+            .flat_map(|word| ["--set".to_owned(), word.to_owned()]);
+        Self {
+            desk: self.desk.clone(),
+            sets: self.sets.iter().cloned().chain(added).collect(),
+        }
     }
 
     pub fn command(&self, command: &str, flags: &[&str]) -> Ran {
         let sets: Vec<&str> = self.sets.iter().map(String::as_str).collect();
-        self.desk.run(&[&[command, "fight.toml"], &sets[..], flags].concat())
+        self.desk
+            .run(&[&[command, "fight.toml"], &sets[..], flags].concat())
     }
 
     pub fn run(&self, flags: &[&str]) -> Ran {
@@ -49,7 +63,12 @@ impl Fight {
         for flags in &ENGINES[1..] {
             let sampled = self.run(flags).expect(0).json();
             assert_eq!(sampled["method"], "sample");
-            assert_eq!(disagreement(&exact, &sampled), None, "{flags:?} {:?}", self.sets);
+            assert_eq!(
+                disagreement(&exact, &sampled),
+                None,
+                "{flags:?} {:?}",
+                self.sets
+            );
         }
         exact
     }
@@ -60,7 +79,11 @@ impl Fight {
         let report = self.solved();
         for &(metric, right) in means {
             let found = mean(&report, metric);
-            assert!(is_close(found, right), "{metric} is {found}, and should be {right}, with {:?}", self.sets);
+            assert!(
+                is_close(found, right),
+                "{metric} is {found}, and should be {right}, with {:?}",
+                self.sets
+            );
         }
     }
 
@@ -85,8 +108,12 @@ fn is_close(found: f64, right: f64) -> bool {
 #[track_caller]
 pub fn assert_same(found: &[(i64, f64)], right: &[(i64, f64)], what: &str) {
     for (value, _) in found.iter().chain(right) {
-        let [p, q]: [f64; 2] = [found, right].map(|all| all.iter().filter(|it| it.0 == *value).map(|it| it.1).sum());
-        assert!(is_close(p, q), "P({what} = {value}) is {p}, and should be {q}");
+        let [p, q]: [f64; 2] =
+            [found, right].map(|all| all.iter().filter(|it| it.0 == *value).map(|it| it.1).sum());
+        assert!(
+            is_close(p, q),
+            "P({what} = {value}) is {p}, and should be {q}"
+        );
     }
 }
 
@@ -100,7 +127,10 @@ pub fn assert_says(text: &str, wanted: &[&str]) {
 /// Every way in which dice with these numbers of faces can fall.
 pub fn every_roll(dice: &[i64]) -> Vec<Vec<i64>> {
     dice.iter().fold(vec![vec![]], |rolls, &faces| {
-        rolls.iter().flat_map(|roll| (1..=faces).map(move |face| [&roll[..], &[face]].concat())).collect()
+        rolls
+            .iter()
+            .flat_map(|roll| (1..=faces).map(move |face| [&roll[..], &[face]].concat()))
+            .collect()
     })
 }
 
@@ -108,12 +138,20 @@ pub fn every_roll(dice: &[i64]) -> Vec<Vec<i64>> {
 pub fn counted(dice: &[i64], score: impl Fn(&[i64]) -> i64) -> Vec<(i64, f64)> {
     let rolls = every_roll(dice);
     let mut chances = std::collections::BTreeMap::new();
-    rolls.iter().for_each(|roll| *chances.entry(score(roll)).or_insert(0.0) += 1.0 / rolls.len() as f64);
+    rolls
+        .iter()
+        .for_each(|roll| *chances.entry(score(roll)).or_insert(0.0) += 1.0 / rolls.len() as f64);
     chances.into_iter().collect()
 }
 
 /// The number of successes in so many tries.
 pub fn binomial(tries: i32, p: f64) -> Vec<(i64, f64)> {
-    let ways = |k: i32| (0..k).map(|at| f64::from(tries - at) / f64::from(at + 1)).product::<f64>();
-    (0..=tries).map(|k| (k.into(), ways(k) * p.powi(k) * (1.0 - p).powi(tries - k))).collect()
+    let ways = |k: i32| {
+        (0..k)
+            .map(|at| f64::from(tries - at) / f64::from(at + 1))
+            .product::<f64>()
+    };
+    (0..=tries)
+        .map(|k| (k.into(), ways(k) * p.powi(k) * (1.0 - p).powi(tries - k)))
+        .collect()
 }

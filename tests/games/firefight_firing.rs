@@ -48,7 +48,10 @@ fn a_two_roll_cell_needs_both_rolls() {
 
 #[test]
 fn a_dash_cannot_be_met_with_any_bonus() {
-    needing("-").set(SPECIALIST).set("settings.specialty_bonus=1000").has(&[("gunner.hits", 0.0)]);
+    needing("-")
+        .set(SPECIALIST)
+        .set("settings.specialty_bonus=1000")
+        .has(&[("gunner.hits", 0.0)]);
 }
 
 #[test]
@@ -64,33 +67,47 @@ fn the_cell_is_at_the_targets_state_and_the_shooters_handling_and_movement() {
 fn each_weapon_reads_its_own_chart() {
     // An average shooter who is still needs 11, 8 and 10 against a standing target.
     for (weapon, chance) in [("rifle", 0.5), ("shotgun", 0.65), ("sniper_rifle", 0.55)] {
-        one_shot().set(format!("units.gunner.weapon={weapon}")).has(&[("gunner.hits", chance)]);
+        one_shot()
+            .set(format!("units.gunner.weapon={weapon}"))
+            .has(&[("gunner.hits", chance)]);
     }
 }
 
 #[test]
 fn specialty_takes_its_bonus_off_the_needed_roll() {
     needing("11").set(SPECIALIST).has(&[("gunner.hits", 0.6)]);
-    needing("21").set(SPECIALIST).set("settings.specialty_bonus=5").has(&[("gunner.hits", 0.25)]);
+    needing("21")
+        .set(SPECIALIST)
+        .set("settings.specialty_bonus=5")
+        .has(&[("gunner.hits", 0.25)]);
 }
 
 #[test]
 fn specialty_needs_the_shooter_the_weapon_and_the_engagement_to_agree() {
-    let all = needing("11").set("units.gunner.specialty=cqb units.gunner.weapon=smg settings.engagement=cqb");
+    let all = needing("11")
+        .set("units.gunner.specialty=cqb units.gunner.weapon=smg settings.engagement=cqb");
     all.has(&[("gunner.hits", 0.6)]);
-    for odd_one in ["units.gunner.specialty=support", "units.gunner.weapon=rifle", "settings.engagement=sniper"] {
+    for odd_one in [
+        "units.gunner.specialty=support",
+        "units.gunner.weapon=rifle",
+        "settings.engagement=sniper",
+    ] {
         all.set(odd_one).has(&[("gunner.hits", 0.5)]);
     }
 }
 
 #[test]
 fn no_specialty_with_no_weapon_is_not_a_specialty() {
-    needing("11").set("units.gunner.weapon=none").has(&[("gunner.hits", 0.5)]);
+    needing("11")
+        .set("units.gunner.weapon=none")
+        .has(&[("gunner.hits", 0.5)]);
 }
 
 #[test]
 fn specialty_lowers_only_the_first_of_two_rolls() {
-    needing("19*13").set(SPECIALIST).has(&[("gunner.hits", 0.2 * 0.4)]);
+    needing("19*13")
+        .set(SPECIALIST)
+        .has(&[("gunner.hits", 0.2 * 0.4)]);
 }
 
 #[test]
@@ -103,7 +120,8 @@ fn damage_is_a_d20_for_the_row_and_then_the_cell_in_the_charts_column() {
         ("sniper_rifle", [2.0, 4.5, 7.5, 11.0, 15.0]),
     ] {
         let mean = rows.iter().zip(cells).map(|(row, cell)| row * cell).sum();
-        sure.set(format!("units.gunner.weapon={weapon}")).has(&[("gunner.damage", mean)]);
+        sure.set(format!("units.gunner.weapon={weapon}"))
+            .has(&[("gunner.damage", mean)]);
     }
 }
 
@@ -116,19 +134,26 @@ fn no_damage_is_below_zero() {
 
 #[test]
 fn a_figure_is_out_at_no_health_and_has_ten_by_default() {
-    let fight =
-        Fight::new("rules = 'firefight'\nmax_rounds = 1\n[units.a]\nrate_of_fire = 1\n[units.b]\nweapon = 'none'");
+    let fight = Fight::new(
+        "rules = 'firefight'\nmax_rounds = 1\n[units.a]\nrate_of_fire = 1\n[units.b]\nweapon = 'none'",
+    );
     let sure = fight.set("tables.regular_hit[*,*,*]=1");
-    sure.set("tables.damage[*,*]=9").has(&[("b.out", 0.0), ("undecided", 1.0)]);
-    sure.set("tables.damage[*,*]=10").has(&[("b.out", 1.0), ("a.kills", 1.0), ("a.wins", 1.0)]);
+    sure.set("tables.damage[*,*]=9")
+        .has(&[("b.out", 0.0), ("undecided", 1.0)]);
+    sure.set("tables.damage[*,*]=10")
+        .has(&[("b.out", 1.0), ("a.kills", 1.0), ("a.wins", 1.0)]);
 }
 
 #[test]
 fn the_rate_of_fire_is_the_weapons_unless_it_is_given() {
     let fight = Fight::new(RANGE).set("tables.damage[*,*]=1");
     fight.spreads("gunner.hits", &binomial(3, 0.5));
-    fight.set("units.gunner.weapon=machine_gun").has(&[("gunner.shots", 6.0), ("dummy.shots", 0.0)]);
-    fight.set("units.gunner.weapon=machine_gun units.gunner.rate_of_fire=2").has(&[("gunner.shots", 2.0)]);
+    fight
+        .set("units.gunner.weapon=machine_gun")
+        .has(&[("gunner.shots", 6.0), ("dummy.shots", 0.0)]);
+    fight
+        .set("units.gunner.weapon=machine_gun units.gunner.rate_of_fire=2")
+        .has(&[("gunner.shots", 2.0)]);
 }
 
 #[test]
@@ -153,7 +178,8 @@ fn a_miss_passes_the_bunch_mates_in_file_order_and_stops_at_the_first_it_hits() 
 
 #[test]
 fn a_stray_is_rolled_at_the_bunch_mates_own_state_and_with_specialty() {
-    let fight = bunched().set("units.third.count=0 units.second.state=prone tables.regular_hit[prone,*,*]=17");
+    let fight = bunched()
+        .set("units.third.count=0 units.second.state=prone tables.regular_hit[prone,*,*]=17");
     fight.has(&[("gunner.strays", 0.5 * 0.2)]);
     fight.set(SPECIALIST).has(&[("gunner.strays", 0.4 * 0.3)]);
 }
@@ -162,7 +188,11 @@ fn a_stray_is_rolled_at_the_bunch_mates_own_state_and_with_specialty() {
 fn a_bunch_is_one_number_above_zero_on_one_side() {
     let pair = bunched().set("units.third.count=0");
     pair.has(&[("gunner.strays", 0.25)]);
-    for apart in ["units.second.bunch=2", "units.second.bunch=0 units.dummy.bunch=0", "units.second.side=green"] {
+    for apart in [
+        "units.second.bunch=2",
+        "units.second.bunch=0 units.dummy.bunch=0",
+        "units.second.side=green",
+    ] {
         pair.set(apart).has(&[("gunner.strays", 0.0)]);
     }
 }
@@ -172,7 +202,12 @@ fn a_stray_passes_a_bunch_mate_who_is_out_and_does_not_end_the_burst() {
     bunched()
         .set("units.gunner.rate_of_fire=3 tables.damage[*,*]=100 tables.regular_hit[*,*,*]=1")
         .set("units.dummy.state=prone tables.regular_hit[prone,*,*]=-")
-        .has(&[("gunner.shots", 3.0), ("gunner.strays", 2.0), ("red.out", 2.0), ("gunner.overkill", 0.0)]);
+        .has(&[
+            ("gunner.shots", 3.0),
+            ("gunner.strays", 2.0),
+            ("red.out", 2.0),
+            ("gunner.overkill", 0.0),
+        ]);
 }
 
 #[test]
@@ -188,9 +223,14 @@ fn a_weapon_added_to_the_table_can_be_used_without_touching_the_rules() {
 
 #[test]
 fn a_state_added_to_the_three_matrices_can_be_used_without_touching_the_rules() {
-    let chart = include_str!("../../rules/firefight/regular_hit.csv").trim_end().to_owned();
+    let chart = include_str!("../../rules/firefight/regular_hit.csv")
+        .trim_end()
+        .to_owned();
     one_shot()
-        .file("hit.csv", &format!("{chart}\nswimming{}\n", ",18".repeat(12)))
+        .file(
+            "hit.csv",
+            &format!("{chart}\nswimming{}\n", ",18".repeat(12)),
+        )
         .set("tables.regular_hit=hit.csv tables.shotgun_hit=hit.csv tables.sniper_hit=hit.csv")
         .set("units.dummy.state=swimming")
         .has(&[("gunner.hits", 0.15)]);

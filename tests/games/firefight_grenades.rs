@@ -21,28 +21,38 @@ fn near_miss() -> Fight {
 
 /// Each band of the blast does as much damage as its furthest distance.
 fn measured() -> Fight {
-    [5, 10, 15, 25, 40, 41].iter().fold(trench(), |fight, feet| fight.set(format!("tables.blast[{feet},*]={feet}")))
+    [5, 10, 15, 25, 40, 41]
+        .iter()
+        .fold(trench(), |fight, feet| {
+            fight.set(format!("tables.blast[{feet},*]={feet}"))
+        })
 }
 
 #[test]
 fn the_needed_roll_is_at_the_throwers_handling_and_strength() {
     trench().has(&[("thrower.direct_hits", 0.2), ("thrower.throws", 1.0)]);
-    trench().set("units.thrower.handling=expert units.thrower.strength=weak").has(&[("thrower.direct_hits", 0.3)]);
+    trench()
+        .set("units.thrower.handling=expert units.thrower.strength=weak")
+        .has(&[("thrower.direct_hits", 0.3)]);
 }
 
 #[test]
 fn specialty_does_not_apply_to_a_throw() {
-    trench().set("units.thrower.weapon=rifle units.thrower.specialty=assault").has(&[("thrower.direct_hits", 0.2)]);
+    trench()
+        .set("units.thrower.weapon=rifle units.thrower.specialty=assault")
+        .has(&[("thrower.direct_hits", 0.2)]);
 }
 
 #[test]
 fn a_direct_hit_kills_outright_and_removes_all_the_health_that_was_left() {
-    trench().set("tables.grenade[*,*]=1 units.dummy.state=full_cover").has(&[
-        ("thrower.kills", 1.0),
-        ("thrower.damage", 100.0),
-        ("thrower.overkill", 0.0),
-        ("thrower.hits", 0.0),
-    ]);
+    trench()
+        .set("tables.grenade[*,*]=1 units.dummy.state=full_cover")
+        .has(&[
+            ("thrower.kills", 1.0),
+            ("thrower.damage", 100.0),
+            ("thrower.overkill", 0.0),
+            ("thrower.hits", 0.0),
+        ]);
 }
 
 #[test]
@@ -57,7 +67,9 @@ fn a_miss_scatters_by_how_much_it_missed() {
         10..=13 => 40,
         _ => 41,
     };
-    measured().set("tables.grenade[*,*]=19").spreads("thrower.damage", &counted(&[20], damage));
+    measured()
+        .set("tables.grenade[*,*]=19")
+        .spreads("thrower.damage", &counted(&[20], damage));
 }
 
 #[test]
@@ -76,16 +88,26 @@ fn a_direct_hit_lands_at_zero_feet_whatever_the_terrain() {
 fn the_blast_reaches_each_bunch_mate_five_feet_further() {
     let fight = measured().set("tables.grenade[*,*]=21 tables.scatter[*]=10 units.mate.count=2");
     fight.has(&[("thrower.damage", 10.0 + 2.0 * 15.0)]);
-    fight.set("units.mate.bunch=2").has(&[("thrower.damage", 10.0)]);
-    fight.set("units.mate.bunch=0 units.dummy.bunch=0").has(&[("thrower.damage", 10.0)]);
+    fight
+        .set("units.mate.bunch=2")
+        .has(&[("thrower.damage", 10.0)]);
+    fight
+        .set("units.mate.bunch=0 units.dummy.bunch=0")
+        .has(&[("thrower.damage", 10.0)]);
 }
 
 #[test]
 fn only_half_and_full_cover_count_as_covered() {
-    for (state, damage) in
-        [("standing", 3.0), ("running", 3.0), ("prone", 3.0), ("half_cover", 1.0), ("full_cover", 1.0)]
-    {
-        near_miss().set(format!("units.dummy.state={state}")).has(&[("thrower.damage", damage)]);
+    for (state, damage) in [
+        ("standing", 3.0),
+        ("running", 3.0),
+        ("prone", 3.0),
+        ("half_cover", 1.0),
+        ("full_cover", 1.0),
+    ] {
+        near_miss()
+            .set(format!("units.dummy.state={state}"))
+            .has(&[("thrower.damage", damage)]);
     }
 }
 
@@ -104,13 +126,19 @@ fn the_fuse_is_rolled_once_and_each_figure_makes_its_own_roll_for_cover() {
     let both = (0.3 * 0.3 + 0.5 * 0.5 + 0.7 * 0.7) / 3.0;
     near_miss()
         .set("units.mate.count=1 units.dummy.alert=true units.mate.alert=true")
-        .spreads("thrower.damage", &[(2, both), (4, 1.0 - 2.0 * both), (6, both)]);
+        .spreads(
+            "thrower.damage",
+            &[(2, both), (4, 1.0 - 2.0 * both), (6, both)],
+        );
 }
 
 #[test]
 fn each_figure_rolls_its_own_blast_damage() {
     let fight = near_miss().set("units.mate.count=1 tables.blast[*,*]=d6");
-    fight.spreads("thrower.damage", &counted(&[6, 6], |roll| roll[0] + roll[1]));
+    fight.spreads(
+        "thrower.damage",
+        &counted(&[6, 6], |roll| roll[0] + roll[1]),
+    );
 }
 
 #[test]
@@ -123,7 +151,11 @@ fn taking_cover_lasts_for_one_grenade() {
 #[test]
 fn a_blast_counts_overkill_and_kills() {
     let fight = near_miss().set("units.dummy.health=2 units.mate.count=1 units.mate.health=1");
-    fight.has(&[("thrower.damage", 3.0), ("thrower.overkill", 3.0), ("thrower.kills", 2.0)]);
+    fight.has(&[
+        ("thrower.damage", 3.0),
+        ("thrower.overkill", 3.0),
+        ("thrower.kills", 2.0),
+    ]);
 }
 
 #[test]
@@ -136,12 +168,20 @@ fn a_figure_throws_while_it_has_grenades_and_then_fires() {
 #[test]
 fn a_grenade_is_thrown_up_to_the_maximum_range_and_no_further() {
     let fight = near_miss().set("units.thrower.weapon=rifle");
-    fight.set("settings.range_ft=100").has(&[("thrower.throws", 1.0), ("thrower.shots", 0.0)]);
-    fight.set("settings.range_ft=101").has(&[("thrower.throws", 0.0), ("thrower.shots", 3.0)]);
-    fight.set("settings.max_throw_ft=59").has(&[("thrower.throws", 0.0)]);
+    fight
+        .set("settings.range_ft=100")
+        .has(&[("thrower.throws", 1.0), ("thrower.shots", 0.0)]);
+    fight
+        .set("settings.range_ft=101")
+        .has(&[("thrower.throws", 0.0), ("thrower.shots", 3.0)]);
+    fight
+        .set("settings.max_throw_ft=59")
+        .has(&[("thrower.throws", 0.0)]);
 }
 
 #[test]
 fn a_grenade_cell_is_a_single_number() {
-    trench().set("tables.grenade[average,average]=19*13").is_refused(&["19*13"]);
+    trench()
+        .set("tables.grenade[average,average]=19*13")
+        .is_refused(&["19*13"]);
 }

@@ -17,29 +17,43 @@ pub fn cull() -> Fight {
 #[test]
 fn a_side_breaks_once_so_many_of_its_figures_are_out() {
     cull().has(&[("rounds", 5.0)]);
-    cull().set("sides.red.breaks_at=2").has(&[("rounds", 2.0), ("blue.wins", 1.0)]);
+    cull()
+        .set("sides.red.breaks_at=2")
+        .has(&[("rounds", 2.0), ("blue.wins", 1.0)]);
 }
 
 #[test]
 fn a_share_breaks_a_side_once_at_least_that_share_is_out() {
-    for (count, share, rounds) in [(5, 50, 3.0), (4, 50, 2.0), (5, 1, 1.0), (5, 100, 5.0), (10, 70, 7.0), (25, 28, 7.0)]
-    {
-        cull().set(format!("units.mob.count={count} sides.red.breaks_at={share}%")).has(&[("rounds", rounds)]);
+    for (count, share, rounds) in [
+        (5, 50, 3.0),
+        (4, 50, 2.0),
+        (5, 1, 1.0),
+        (5, 100, 5.0),
+        (10, 70, 7.0),
+        (25, 28, 7.0),
+    ] {
+        cull()
+            .set(format!(
+                "units.mob.count={count} sides.red.breaks_at={share}%"
+            ))
+            .has(&[("rounds", rounds)]);
     }
 }
 
 #[test]
 fn the_threshold_counts_all_the_units_of_a_side() {
-    cull().set("units.mob.count=1 units.crowd.side=red units.crowd.count=5 sides.red.breaks_at=50%").has(&[
-        ("rounds", 3.0),
-        ("mob.out", 1.0),
-        ("crowd.out", 2.0),
-    ]);
+    cull()
+        .set("units.mob.count=1 units.crowd.side=red units.crowd.count=5 sides.red.breaks_at=50%")
+        .has(&[("rounds", 3.0), ("mob.out", 1.0), ("crowd.out", 2.0)]);
 }
 
 #[test]
 fn figures_that_leave_with_a_broken_side_are_not_out() {
-    cull().set("sides.red.breaks_at=2").has(&[("red.out", 2.0), ("mob.out", 2.0), ("blue.kills", 2.0)]);
+    cull().set("sides.red.breaks_at=2").has(&[
+        ("red.out", 2.0),
+        ("mob.out", 2.0),
+        ("blue.kills", 2.0),
+    ]);
 }
 
 #[test]
@@ -53,8 +67,12 @@ fn a_side_breaks_only_at_the_end_of_a_round() {
 
 #[test]
 fn a_break_in_the_last_round_decides_the_fight() {
-    cull().set("sides.red.breaks_at=2 max_rounds=2").has(&[("blue.wins", 1.0)]);
-    cull().set("sides.red.breaks_at=1 max_rounds=1").has(&[("blue.wins", 1.0)]);
+    cull()
+        .set("sides.red.breaks_at=2 max_rounds=2")
+        .has(&[("blue.wins", 1.0)]);
+    cull()
+        .set("sides.red.breaks_at=1 max_rounds=1")
+        .has(&[("blue.wins", 1.0)]);
 }
 
 #[test]
@@ -74,9 +92,18 @@ fn the_chance_of_breaking_a_side_is_that_of_enough_kills() {
 #[test]
 fn with_three_sides_a_broken_side_is_no_target_and_the_others_fight_on() {
     let three = cull().set("units.crowd.count=3 sides.red.breaks_at=2");
-    three.has(&[("rounds", 5.0), ("red.out", 2.0), ("green.out", 3.0), ("blue.wins", 1.0)]);
-    three.set("max_rounds=3").has(&[("undecided", 1.0), ("red.out", 2.0), ("green.out", 1.0)]);
-    three.set("sides.green.breaks_at=1").has(&[("rounds", 3.0), ("green.out", 1.0)]);
+    three.has(&[
+        ("rounds", 5.0),
+        ("red.out", 2.0),
+        ("green.out", 3.0),
+        ("blue.wins", 1.0),
+    ]);
+    three
+        .set("max_rounds=3")
+        .has(&[("undecided", 1.0), ("red.out", 2.0), ("green.out", 1.0)]);
+    three
+        .set("sides.green.breaks_at=1")
+        .has(&[("rounds", 3.0), ("green.out", 1.0)]);
 }
 
 #[test]
@@ -97,8 +124,10 @@ fn a_side_of_many_figures_breaks_in_the_same_way() {
 
 #[test]
 fn an_undecided_fight_is_a_win_for_the_side_that_only_has_to_hold() {
-    let hold = cull().set("tables.regular_hit[*,*,*]=11 units.mob.count=1 sides.red.wins_at_limit=true");
-    hold.set("max_rounds=2").has(&[("red.wins", 0.25), ("blue.wins", 0.75), ("undecided", 0.0)]);
+    let hold =
+        cull().set("tables.regular_hit[*,*,*]=11 units.mob.count=1 sides.red.wins_at_limit=true");
+    hold.set("max_rounds=2")
+        .has(&[("red.wins", 0.25), ("blue.wins", 0.75), ("undecided", 0.0)]);
 }
 
 #[test]
@@ -106,24 +135,36 @@ fn a_holder_that_is_gone_wins_nothing() {
     let three = cull().set("units.crowd.count=9 max_rounds=6 sides.red.wins_at_limit=true");
     three.has(&[("red.wins", 0.0), ("undecided", 1.0)]);
     three.set("max_rounds=4").has(&[("red.wins", 1.0)]);
-    three.set("max_rounds=4 sides.red.breaks_at=2").has(&[("red.wins", 0.0), ("undecided", 1.0)]);
+    three
+        .set("max_rounds=4 sides.red.breaks_at=2")
+        .has(&[("red.wins", 0.0), ("undecided", 1.0)]);
 }
 
 #[test]
 fn sides_work_with_any_rules_and_from_the_file() {
     let sides = "[sides.b]\nbreaks_at = '50%'\n[sides.a]\nwins_at_limit = true\n";
-    Fight::new(&format!("rules = 'minimal'\nmax_rounds = 1\n[units.a]\n[units.b]\ncount = 2\nhealth = 1\n{sides}"))
-        .has(&[("a.wins", 1.0), ("b.out", 0.5)]);
+    Fight::new(&format!(
+        "rules = 'minimal'\nmax_rounds = 1\n[units.a]\n[units.b]\ncount = 2\nhealth = 1\n{sides}"
+    ))
+    .has(&[("a.wins", 1.0), ("b.out", 0.5)]);
 }
 
 #[test]
 fn a_wrong_entry_for_a_side_is_refused() {
-    cull().set("sides.rde.breaks_at=2").is_refused(&["did you mean `red`"]);
-    cull().set("sides.red.break_at=2").is_refused(&["did you mean `breaks_at`"]);
+    cull()
+        .set("sides.rde.breaks_at=2")
+        .is_refused(&["did you mean `red`"]);
+    cull()
+        .set("sides.red.break_at=2")
+        .is_refused(&["did you mean `breaks_at`"]);
     for threshold in ["0", "0%", "101%", "half"] {
-        cull().set(format!("sides.red.breaks_at={threshold}")).is_refused(&["breaks_at"]);
+        cull()
+            .set(format!("sides.red.breaks_at={threshold}"))
+            .is_refused(&["breaks_at"]);
     }
-    cull().set("sides.red.wins_at_limit=true sides.blue.wins_at_limit=true").is_refused(&["only one side"]);
+    cull()
+        .set("sides.red.wins_at_limit=true sides.blue.wins_at_limit=true")
+        .is_refused(&["only one side"]);
 }
 
 #[test]
@@ -131,7 +172,12 @@ fn a_count_of_zero_leaves_a_unit_out() {
     let report = cull().set("sides.green.breaks_at=1").solved();
     let metrics: Vec<&String> = report["metrics"].as_object().unwrap().keys().collect();
     assert_says(&format!("{metrics:?}"), &["mob.out", "red.wins"]);
-    assert!(!metrics.iter().any(|name| name.starts_with("crowd.") || name.starts_with("green.")), "{metrics:?}");
+    assert!(
+        !metrics
+            .iter()
+            .any(|name| name.starts_with("crowd.") || name.starts_with("green.")),
+        "{metrics:?}"
+    );
 }
 
 #[test]
@@ -142,5 +188,9 @@ fn a_fight_needs_two_sides_with_a_figure_each() {
 
 #[test]
 fn a_figure_that_starts_with_no_health_starts_out() {
-    cull().set("units.mob.health=0 units.crowd.count=2").has(&[("rounds", 2.0), ("red.out", 5.0), ("blue.kills", 2.0)]);
+    cull().set("units.mob.health=0 units.crowd.count=2").has(&[
+        ("rounds", 2.0),
+        ("red.out", 5.0),
+        ("blue.kills", 2.0),
+    ]);
 }

@@ -12,8 +12,16 @@ const SHEET: &str = "xl/worksheets/0.xml";
 
 /// Reads a workbook as the table `t` of a designer's own rules.
 fn read_book(declarations: &str, book: &[u8]) -> Ran {
-    let rules = format!("{declarations} from \"book\"\nstat health = 1\nout when health == 0\nround {{ }}\n");
-    let desk = Desk::with(&[("own.rules", &rules), ("fight.toml", "rules = \"own.rules\"\n[units.a]\n[units.b]\n")]);
+    let rules = format!(
+        "{declarations} from \"book\"\nstat health = 1\nout when health == 0\nround {{ }}\n"
+    );
+    let desk = Desk::with(&[
+        ("own.rules", &rules),
+        (
+            "fight.toml",
+            "rules = \"own.rules\"\n[units.a]\n[units.b]\n",
+        ),
+    ]);
     desk.write("book", book);
     desk.run(&["table", "fight.toml", "t", "--json"])
 }
@@ -40,8 +48,18 @@ fn styled_xlsx(sheet: &str, format: &str) -> Vec<u8> {
     let formats = format!(r#"<numFmts><numFmt numFmtId="164" formatCode="{format}"/></numFmts>"#);
     let fonts = "<fonts><font></font><font><strike/></font></fonts>";
     let book = xlsx(&[("Sheet1", &xlsx_cells(sheet))], "");
-    let book = rezipped(&book, "xl/styles.xml", "<cellXfs>", &format!("{formats}{fonts}<cellXfs>"));
-    rezipped(&book, "xl/styles.xml", "</cellXfs>", r#"<xf numFmtId="164"/><xf fontId="1"/></cellXfs>"#)
+    let book = rezipped(
+        &book,
+        "xl/styles.xml",
+        "<cellXfs>",
+        &format!("{formats}{fonts}<cellXfs>"),
+    );
+    rezipped(
+        &book,
+        "xl/styles.xml",
+        "</cellXfs>",
+        r#"<xf numFmtId="164"/><xf fontId="1"/></cellXfs>"#,
+    )
 }
 
 /// The style `struck` is struck out, `lowered` is a subscript, and `hidden` hides a sheet.
@@ -51,7 +69,12 @@ fn styled_ods(sheet: &str) -> Vec<u8> {
         <style:style style:name="struck" style:parent-style-name="old"/>
         <style:style style:name="lowered"><style:text-properties style:text-position="sub 58%"/></style:style>
         <style:style style:name="hidden"><style:table-properties table:display="false"/></style:style>"#;
-    rezipped(&ods(&[("Sheet1", &ods_rows(sheet))]), "content.xml", "<office:document-content>", styles)
+    rezipped(
+        &ods(&[("Sheet1", &ods_rows(sheet))]),
+        "content.xml",
+        "<office:document-content>",
+        styles,
+    )
 }
 
 struct Formatted<'a> {
@@ -63,12 +86,22 @@ struct Formatted<'a> {
 impl Formatted<'_> {
     /// The sheet as both kinds of workbook, with this in place of the `old` at `address`.
     fn in_place_of(&self, old: &str, address: &str, sheet: &str) -> [Vec<u8>; 2] {
-        let Self { stored, format, shown } = self;
+        let Self {
+            stored,
+            format,
+            shown,
+        } = self;
         let excel = format!(r#"<c r="{address}" s="4"><v>{stored}</v></c>"#);
         let value = format!(r#"office:value-type="float" office:value="{stored}""#);
-        let libre = format!("<table:table-cell {value}><text:p>{shown}</text:p></table:table-cell>");
+        let libre =
+            format!("<table:table-cell {value}><text:p>{shown}</text:p></table:table-cell>");
         [
-            rezipped(&styled_xlsx(sheet, format), SHEET, &xlsx_cell(address, old), &excel),
+            rezipped(
+                &styled_xlsx(sheet, format),
+                SHEET,
+                &xlsx_cell(address, old),
+                &excel,
+            ),
             rezipped(&styled_ods(sheet), "content.xml", &ods_cell(old), &libre),
         ]
     }
@@ -79,11 +112,17 @@ impl Formatted<'_> {
 }
 
 fn xlsx_with_b3(cell: &str) -> Vec<u8> {
-    rezipped(&styled_xlsx(ARMOUR, r#""d"@"#), SHEET, &xlsx_cell("B3", "4"), cell)
+    rezipped(
+        &styled_xlsx(ARMOUR, r#""d"@"#),
+        SHEET,
+        &xlsx_cell("B3", "4"),
+        cell,
+    )
 }
 
 fn ods_with_b3(content: &str) -> Vec<u8> {
-    let cell = format!(r#"<table:table-cell office:value-type="string">{content}</table:table-cell>"#);
+    let cell =
+        format!(r#"<table:table-cell office:value-type="string">{content}</table:table-cell>"#);
     rezipped(&styled_ods(ARMOUR), "content.xml", &ods_cell("4"), &cell)
 }
 
@@ -96,7 +135,13 @@ fn what_a_format_shows_counts_where_it_is_a_value() {
         (NEEDED, "0", r#"0;-0;"-""#, "-"),
         (NEEDED, "1913", r#"00"*"00"#, "19*13"),
     ] {
-        for book in (Formatted { stored, format, shown }).as_light_near() {
+        for book in (Formatted {
+            stored,
+            format,
+            shown,
+        })
+        .as_light_near()
+        {
             assert_quietly_holds(read_armour(kind, &book), "light,near", shown);
         }
     }
@@ -119,7 +164,13 @@ fn the_stored_number_counts_where_the_shown_text_is_no_value() {
         ("number", "4", "0_%", "4 "),
         ("number", "6", r#""d"0"#, "d6"),
     ] {
-        for book in (Formatted { stored, format, shown }).as_light_near() {
+        for book in (Formatted {
+            stored,
+            format,
+            shown,
+        })
+        .as_light_near()
+        {
             assert_quietly_holds(read_armour(kind, &book), "light,near", stored);
         }
     }
@@ -127,30 +178,62 @@ fn the_stored_number_counts_where_the_shown_text_is_no_value() {
 
 #[test]
 fn a_format_that_rounds_or_hides_a_cell_gives_a_warning() {
-    for book in (Formatted { stored: "2.5", format: "0", shown: "3" }).as_light_near() {
+    for book in (Formatted {
+        stored: "2.5",
+        format: "0",
+        shown: "3",
+    })
+    .as_light_near()
+    {
         assert_warns(read_armour("number", &book), "`2.5` is read as `3`");
         assert_eq!(cells(read_armour("number", &book))["light,near"], "3");
     }
-    for book in (Formatted { stored: "0", format: ";;;", shown: "" }).as_light_near() {
+    for book in (Formatted {
+        stored: "0",
+        format: ";;;",
+        shown: "",
+    })
+    .as_light_near()
+    {
         assert_warns(read_armour(NEEDED, &book), "hides its `0`");
     }
 }
 
 #[test]
 fn a_label_or_a_band_is_what_its_format_shows() {
-    for book in (Formatted { stored: "2", format: r#""Mk "0"#, shown: "Mk 2" }).in_place_of("light", "A3", ARMOUR) {
+    for book in (Formatted {
+        stored: "2",
+        format: r#""Mk "0"#,
+        shown: "Mk 2",
+    })
+    .in_place_of("light", "A3", ARMOUR)
+    {
         assert_quietly_holds(read_armour("number", &book), "mk_2,near", "4");
     }
     let bands = "roll,near,far\n1-3,1,2\nhigh,8,9\n";
-    for book in (Formatted { stored: "4", format: r#"0"+""#, shown: "4+" }).in_place_of("high", "A3", bands) {
-        assert_quietly_holds(read_book(&format!("{BY_ROLL} -> number"), &book), "4+,near", "8");
+    for book in (Formatted {
+        stored: "4",
+        format: r#"0"+""#,
+        shown: "4+",
+    })
+    .in_place_of("high", "A3", bands)
+    {
+        assert_quietly_holds(
+            read_book(&format!("{BY_ROLL} -> number"), &book),
+            "4+,near",
+            "8",
+        );
     }
 }
 
 #[test]
 fn a_column_with_a_kind_of_its_own_judges_what_is_shown_by_that_kind() {
     let declarations = "choice Armour from t\ntable t[Armour] -> { near: number, far: dice }";
-    let die = Formatted { stored: "8", format: r#""d"0"#, shown: "d8" };
+    let die = Formatted {
+        stored: "8",
+        format: r#""d"0"#,
+        shown: "d8",
+    };
     for book in die.in_place_of("5", "C3", ARMOUR) {
         assert_quietly_holds(read_book(declarations, &book), "light,far", "d8");
     }
@@ -162,9 +245,13 @@ fn a_column_with_a_kind_of_its_own_judges_what_is_shown_by_that_kind() {
 #[test]
 fn text_that_is_struck_out_beside_other_text_is_dropped() {
     for book in [
-        xlsx_with_b3(r#"<c r="B3" t="inlineStr"><is><r><rPr><strike/></rPr><t>3</t></r><r><t>4</t></r></is></c>"#),
+        xlsx_with_b3(
+            r#"<c r="B3" t="inlineStr"><is><r><rPr><strike/></rPr><t>3</t></r><r><t>4</t></r></is></c>"#,
+        ),
         // Excel gives the first run the font of its cell.
-        xlsx_with_b3(r#"<c r="B3" s="5" t="inlineStr"><is><r><t>3</t></r><r><rPr/><t>4</t></r></is></c>"#),
+        xlsx_with_b3(
+            r#"<c r="B3" s="5" t="inlineStr"><is><r><t>3</t></r><r><rPr/><t>4</t></r></is></c>"#,
+        ),
         ods_with_b3(r#"<text:p><text:span text:style-name="struck">3</text:span>4</text:p>"#),
     ] {
         assert_quietly_holds(read_armour("number", &book), "light,near", "4");
@@ -174,10 +261,14 @@ fn text_that_is_struck_out_beside_other_text_is_dropped() {
 #[test]
 fn a_lowered_digit_never_joins_a_number_but_may_be_the_size_of_a_die() {
     let books = |before: &str| {
-        let runs = format!(r#"<r><t>{before}</t></r><r><rPr><vertAlign val="subscript"/></rPr><t>6</t></r>"#);
+        let runs = format!(
+            r#"<r><t>{before}</t></r><r><rPr><vertAlign val="subscript"/></rPr><t>6</t></r>"#
+        );
         [
             xlsx_with_b3(&format!(r#"<c r="B3" t="inlineStr"><is>{runs}</is></c>"#)),
-            ods_with_b3(&format!(r#"<text:p>{before}<text:span text:style-name="lowered">6</text:span></text:p>"#)),
+            ods_with_b3(&format!(
+                r#"<text:p>{before}<text:span text:style-name="lowered">6</text:span></text:p>"#
+            )),
         ]
     };
     for book in books("4") {
@@ -191,8 +282,7 @@ fn a_lowered_digit_never_joins_a_number_but_may_be_the_size_of_a_die() {
 
 #[test]
 fn a_raised_digit_in_one_cell_leaves_the_same_digits_in_another_alone() {
-    let strings =
-        r#"<si><r><t>1</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>2</t></r></si><si><t>12</t></si>"#;
+    let strings = r#"<si><r><t>1</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>2</t></r></si><si><t>12</t></si>"#;
     let book = rezipped(
         &xlsx_with_b3(r#"<c r="B3" t="s"><v>1</v></c>"#),
         "xl/sharedStrings.xml",
@@ -204,8 +294,9 @@ fn a_raised_digit_in_one_cell_leaves_the_same_digits_in_another_alone() {
 
 #[test]
 fn a_text_box_is_not_part_of_the_cell_under_it() {
-    let book =
-        ods_with_b3("<text:p>d6</text:p><draw:frame><draw:text-box><text:p>+1</text:p></draw:text-box></draw:frame>");
+    let book = ods_with_b3(
+        "<text:p>d6</text:p><draw:frame><draw:text-box><text:p>+1</text:p></draw:text-box></draw:frame>",
+    );
     assert_quietly_holds(read_armour("dice", &book), "light,near", "d6");
 }
 
@@ -213,10 +304,26 @@ fn a_text_box_is_not_part_of_the_cell_under_it() {
 fn a_zero_that_only_waits_to_be_calculated_is_refused() {
     let calculated = xlsx_with_b3(r#"<c r="B3"><f>B2-2</f><v>0</v></c>"#);
     assert_quietly_holds(read_armour("number", &calculated), "light,near", "0");
-    let waiting = rezipped(&calculated, "xl/workbook.xml", "</sheets>", r#"</sheets><calcPr fullCalcOnLoad="1"/>"#);
-    assert_refused(read_armour("number", &waiting), &["cell B3", "no stored value"]);
-    let in_part = rezipped(&waiting, SHEET, &xlsx_cell("C3", "5"), r#"<c r="C3"><f>C2+2</f><v>5</v></c>"#);
-    assert_warns(read_armour("number", &in_part), "may never have been calculated");
+    let waiting = rezipped(
+        &calculated,
+        "xl/workbook.xml",
+        "</sheets>",
+        r#"</sheets><calcPr fullCalcOnLoad="1"/>"#,
+    );
+    assert_refused(
+        read_armour("number", &waiting),
+        &["cell B3", "no stored value"],
+    );
+    let in_part = rezipped(
+        &waiting,
+        SHEET,
+        &xlsx_cell("C3", "5"),
+        r#"<c r="C3"><f>C2+2</f><v>5</v></c>"#,
+    );
+    assert_warns(
+        read_armour("number", &in_part),
+        "may never have been calculated",
+    );
 }
 
 #[test]
@@ -224,15 +331,29 @@ fn what_is_hidden_or_struck_out_whole_is_read_with_a_warning() {
     let excel = |file, old, new| rezipped(&styled_xlsx(ARMOUR, "0"), file, old, new);
     let libre = |old, new| rezipped(&styled_ods(ARMOUR), "content.xml", old, new);
     let hidden_column = r#""Sheet1"><table:table-column table:number-columns-repeated="2"/><table:table-column table:visibility="collapse"/>"#;
-    let struck_row = r#"</table:table-row><table:table-row table:default-cell-style-name="struck">"#;
+    let struck_row =
+        r#"</table:table-row><table:table-row table:default-cell-style-name="struck">"#;
     for (book, wanted) in [
-        (excel(SHEET, r#"<row r="3">"#, r#"<row r="3" hidden="1">"#), "row 3 is hidden"),
         (
-            excel(SHEET, "<sheetData>", r#"<cols><col min="3" max="9" hidden="1"/></cols><sheetData>"#),
+            excel(SHEET, r#"<row r="3">"#, r#"<row r="3" hidden="1">"#),
+            "row 3 is hidden",
+        ),
+        (
+            excel(
+                SHEET,
+                "<sheetData>",
+                r#"<cols><col min="3" max="9" hidden="1"/></cols><sheetData>"#,
+            ),
             "column C is hidden",
         ),
-        (excel("xl/workbook.xml", "<sheet ", r#"<sheet state="hidden" "#), "`book#Sheet1` is hidden"),
-        (excel(SHEET, r#"<c r="A3""#, r#"<c r="A3" s="5""#), "cell A3 is struck out"),
+        (
+            excel("xl/workbook.xml", "<sheet ", r#"<sheet state="hidden" "#),
+            "`book#Sheet1` is hidden",
+        ),
+        (
+            excel(SHEET, r#"<c r="A3""#, r#"<c r="A3" s="5""#),
+            "cell A3 is struck out",
+        ),
         (
             libre(
                 "</table:table-row><table:table-row>",
@@ -241,8 +362,14 @@ fn what_is_hidden_or_struck_out_whole_is_read_with_a_warning() {
             "row 2 is hidden",
         ),
         (libre(r#""Sheet1">"#, hidden_column), "column C is hidden"),
-        (libre(r#""Sheet1">"#, r#""Sheet1" table:style-name="hidden">"#), "`book#Sheet1` is hidden"),
-        (libre("</table:table-row><table:table-row>", struck_row), "row 2 is struck out"),
+        (
+            libre(r#""Sheet1">"#, r#""Sheet1" table:style-name="hidden">"#),
+            "`book#Sheet1` is hidden",
+        ),
+        (
+            libre("</table:table-row><table:table-row>", struck_row),
+            "row 2 is struck out",
+        ),
     ] {
         assert_warns(read_armour("number", &book), wanted);
     }
@@ -251,21 +378,41 @@ fn what_is_hidden_or_struck_out_whole_is_read_with_a_warning() {
 #[test]
 fn what_is_hidden_or_struck_out_beside_the_table_gives_no_warning() {
     let book = styled_xlsx(&format!("{ARMOUR}\nAn old note\n"), "0");
-    let book = rezipped(&book, SHEET, r#"<row r="6"><c r="A6""#, r#"<row r="6" hidden="1"><c r="A6" s="5""#);
-    let book =
-        rezipped(&book, SHEET, "<sheetData>", r#"<cols><col min="4" max="16384" hidden="1"/></cols><sheetData>"#);
+    let book = rezipped(
+        &book,
+        SHEET,
+        r#"<row r="6"><c r="A6""#,
+        r#"<row r="6" hidden="1"><c r="A6" s="5""#,
+    );
+    let book = rezipped(
+        &book,
+        SHEET,
+        "<sheetData>",
+        r#"<cols><col min="4" max="16384" hidden="1"/></cols><sheetData>"#,
+    );
     assert_quietly_holds(read_armour("number", &book), "light,near", "4");
 }
 
 #[test]
 fn a_tuned_copy_keeps_what_the_formats_showed() {
-    let rules = format!("{BY_ARMOUR} -> {NEEDED} from \"book.xlsx\"\nstat health = 1\nout when health == 0\n");
+    let rules = format!(
+        "{BY_ARMOUR} -> {NEEDED} from \"book.xlsx\"\nstat health = 1\nout when health == 0\n"
+    );
     let round = "round { for f in standing { if meets(t[none, near]) { f.hits += 1 } } }\n";
     let fight = "rules = \"own.rules\"\nmax_rounds = 1\n[units.a]\n[units.b]\n";
-    let desk = Desk::with(&[("own.rules", &format!("{rules}tally hits\n{round}")), ("fight.toml", fight)]);
-    let [book, _] = Formatted { stored: "0", format: r#"0;-0;"-""#, shown: "-" }.as_light_near();
+    let desk = Desk::with(&[
+        ("own.rules", &format!("{rules}tally hits\n{round}")),
+        ("fight.toml", fight),
+    ]);
+    let [book, _] = Formatted {
+        stored: "0",
+        format: r#"0;-0;"-""#,
+        shown: "-",
+    }
+    .as_light_near();
     desk.write("book.xlsx", book);
-    let tune = "tune fight.toml --vary tables.t[none,near]=all --target a.hits=0.49..0.51 --write tuned";
+    let tune =
+        "tune fight.toml --vary tables.t[none,near]=all --target a.hits=0.49..0.51 --write tuned";
     desk.run(&tune.split(' ').collect::<Vec<_>>()).expect(0);
     let tuned = cells(desk.run(&["table", "tuned/fight.toml", "t", "--json"]));
     assert_eq!([&tuned["none,near"], &tuned["light,near"]], ["11", "-"]);

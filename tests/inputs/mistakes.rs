@@ -6,10 +6,21 @@ use crate::harness::Desk;
 fn is_refused(file: &str, old: &str, new: &str, wanted: &[&str]) {
     let desk = Desk::new();
     desk.run(&["new", "own"]).expect(0);
-    desk.write("own/fight.toml", "rules = \"minimal.rules\"\n[units.a]\narmour = \"heavy\"\n[units.b]\n");
+    desk.write(
+        "own/fight.toml",
+        "rules = \"minimal.rules\"\n[units.a]\narmour = \"heavy\"\n[units.b]\n",
+    );
     desk.edit(&format!("own/{file}"), old, new);
-    let line = desk.read(&format!("own/{file}")).lines().position(|line| line.contains(new)).unwrap() + 1;
-    desk.refuses(&["own/fight.toml", "--trials", "1e12"], &[&[&format!("{file}:{line}"), new], wanted].concat());
+    let line = desk
+        .read(&format!("own/{file}"))
+        .lines()
+        .position(|line| line.contains(new))
+        .unwrap()
+        + 1;
+    desk.refuses(
+        &["own/fight.toml", "--trials", "1e12"],
+        &[&[&format!("{file}:{line}"), new], wanted].concat(),
+    );
 }
 
 #[test]
@@ -40,13 +51,28 @@ fn a_name_that_could_be_taken_for_another_is_refused() {
 
 #[test]
 fn a_misspelt_name_in_rules_gets_the_nearest() {
-    is_refused("minimal.rules", "attacker.hits", "attacker.hitz", &["`hits`"]);
+    is_refused(
+        "minimal.rules",
+        "attacker.hits",
+        "attacker.hitz",
+        &["`hits`"],
+    );
     is_refused("minimal.rules", "meets(", "meats(", &["`meets`"]);
 }
 
 #[test]
 fn a_mistake_of_syntax_or_of_kind_in_rules_gets_its_line() {
     is_refused("minimal.rules", "health == 0", "health = 0", &["=="]);
-    is_refused("minimal.rules", "target.health -= 1", "target.health -= heavy", &["number"]);
-    is_refused("minimal.rules", "to_hit[target.armour]", "to_hit[target.health]", &["Armour"]);
+    is_refused(
+        "minimal.rules",
+        "target.health -= 1",
+        "target.health -= heavy",
+        &["number"],
+    );
+    is_refused(
+        "minimal.rules",
+        "to_hit[target.armour]",
+        "to_hit[target.health]",
+        &["Armour"],
+    );
 }

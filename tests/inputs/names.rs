@@ -15,7 +15,8 @@ max = 0
 "#;
 
 fn desk() -> Desk {
-    let rules = std::fs::read_to_string(crate::harness::project("rules/minimal/minimal.rules")).unwrap();
+    let rules =
+        std::fs::read_to_string(crate::harness::project("rules/minimal/minimal.rules")).unwrap();
     Desk::with(&[
         ("fight.toml", FIGHT),
         ("own.rules", &rules),
@@ -31,9 +32,15 @@ fn run_every_report(desk: &Desk) {
         &["sweep", "--vary", "units.-1+1.armour=all"],
         &["matchups"],
         &["audit"],
-        &["tune", "--vary", "units.-1+1.armour=all", "--target=-1+1.wins=0..1"],
+        &[
+            "tune",
+            "--vary",
+            "units.-1+1.armour=all",
+            "--target=-1+1.wins=0..1",
+        ],
     ] {
-        desk.run(&[words, &["fight.toml", "--out", "deep/out"]].concat()).expect(0);
+        desk.run(&[words, &["fight.toml", "--out", "deep/out"]].concat())
+            .expect(0);
     }
 }
 
@@ -42,10 +49,21 @@ fn no_field_of_any_csv_is_a_formula() {
     let desk = desk();
     run_every_report(&desk);
     let mut guarded = 0;
-    for (name, bytes) in desk.files("deep/out").iter().filter(|(name, _)| name.ends_with(".csv")) {
-        for record in csv::ReaderBuilder::new().has_headers(false).from_reader(&bytes[..]).records() {
+    for (name, bytes) in desk
+        .files("deep/out")
+        .iter()
+        .filter(|(name, _)| name.ends_with(".csv"))
+    {
+        for record in csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(&bytes[..])
+            .records()
+        {
             for field in &record.unwrap() {
-                assert!(!field.starts_with(['=', '+', '-', '@']) || field.parse::<f64>().is_ok(), "{name}: {field}");
+                assert!(
+                    !field.starts_with(['=', '+', '-', '@']) || field.parse::<f64>().is_ok(),
+                    "{name}: {field}"
+                );
                 guarded += usize::from(field == "'=1+1" || field == "'-1+1.wins");
             }
         }
@@ -58,7 +76,12 @@ fn no_name_leads_a_file_out_of_the_report_folder() {
     let desk = desk();
     run_every_report(&desk);
     assert_eq!((desk.files("").len(), desk.files("deep").len()), (3, 0));
-    assert!(std::fs::read_dir(desk.path("deep/out")).unwrap().flatten().all(|entry| entry.path().is_file()));
+    assert!(
+        std::fs::read_dir(desk.path("deep/out"))
+            .unwrap()
+            .flatten()
+            .all(|entry| entry.path().is_file())
+    );
     desk.write("...toml", desk.read("fight.toml"));
     desk.run(&["...toml"]).expect(0);
     assert!(!desk.path("summary.csv").exists() && !desk.path("reports/summary.csv").exists());
@@ -67,25 +90,42 @@ fn no_name_leads_a_file_out_of_the_report_folder() {
 #[test]
 fn a_name_is_not_markup_in_markdown() {
     let desk = desk();
-    desk.run(&["check", "fight.toml", "--markdown", "summary.md"]).expect(1);
+    desk.run(&["check", "fight.toml", "--markdown", "summary.md"])
+        .expect(1);
     let page = desk.read("summary.md");
     assert!(page.contains("bold") || page.contains("1.wins"), "{page}");
-    assert!(["</script>", "*bold*", "[link](x)"].iter().all(|markup| !page.contains(markup)), "{page}");
+    assert!(
+        ["</script>", "*bold*", "[link](x)"]
+            .iter()
+            .all(|markup| !page.contains(markup)),
+        "{page}"
+    );
 }
 
 #[test]
 fn a_name_cannot_command_the_terminal() {
     let desk = desk();
-    let ran = desk.command(&["fight.toml", "--set", "name=\x1b]0;title\x07"]).env("CLICOLOR_FORCE", "1").output();
-    assert!(!String::from_utf8(ran.unwrap().stdout).unwrap().contains("\x1b]"));
+    let ran = desk
+        .command(&["fight.toml", "--set", "name=\x1b]0;title\x07"])
+        .env("CLICOLOR_FORCE", "1")
+        .output();
+    assert!(
+        !String::from_utf8(ran.unwrap().stdout)
+            .unwrap()
+            .contains("\x1b]")
+    );
 }
 
 /// A letter that the font lacks is drawn as a box, so two such names would give one picture.
 #[test]
 fn accented_greek_and_cyrillic_names_are_drawn() {
     let chart = |name: &str| {
-        let desk = Desk::with(&[("fight.toml", &format!("rules = 'minimal'\n[units.'{name}']\n[units.b]\n"))]);
-        desk.run(&["fight.toml", "--exact", "--out", "out"]).expect(0);
+        let desk = Desk::with(&[(
+            "fight.toml",
+            &format!("rules = 'minimal'\n[units.'{name}']\n[units.b]\n"),
+        )]);
+        desk.run(&["fight.toml", "--exact", "--out", "out"])
+            .expect(0);
         desk.files("out").remove("outcomes.png")
     };
     for [one, other] in [["é", "ő"], ["Ω", "λ"], ["Ж", "я"]] {
@@ -95,12 +135,27 @@ fn accented_greek_and_cyrillic_names_are_drawn() {
 
 #[test]
 fn only_with_the_flag_is_a_csv_marked_for_excel() {
-    let desk = Desk::with(&[("fight.toml", "rules = \"firefight\"\n[units.a]\n[units.b]\n")]);
-    desk.run(&["table", "fight.toml", "scatter", "--out", "plain"]).expect(0);
-    desk.run(&["table", "fight.toml", "scatter", "--out", "excel", "--excel"]).expect(0);
+    let desk = Desk::with(&[(
+        "fight.toml",
+        "rules = \"firefight\"\n[units.a]\n[units.b]\n",
+    )]);
+    desk.run(&["table", "fight.toml", "scatter", "--out", "plain"])
+        .expect(0);
+    desk.run(&[
+        "table",
+        "fight.toml",
+        "scatter",
+        "--out",
+        "excel",
+        "--excel",
+    ])
+    .expect(0);
     let plain = desk.read("plain/table.csv");
     let excel = desk.read("excel/table.csv");
     assert!(plain.is_ascii() && plain.contains("1-2,"), "{plain}");
     assert!(excel.contains(r#""=""1-2""","#), "{excel}");
-    assert_eq!(excel.replace(r#""="""#, "").replace(r#"""""#, ""), format!("\u{feff}{plain}"));
+    assert_eq!(
+        excel.replace(r#""="""#, "").replace(r#"""""#, ""),
+        format!("\u{feff}{plain}")
+    );
 }

@@ -9,7 +9,10 @@ const RUN: [&str; 3] = ["fight.toml", "--out", "out"];
 
 /// A desk with a report already in `out`.
 fn desk() -> Desk {
-    let desk = Desk::with(&[("fight.toml", "rules = 'firefight'\ntrials = 2000\n[units.a]\n[units.b]\n")]);
+    let desk = Desk::with(&[(
+        "fight.toml",
+        "rules = 'firefight'\ntrials = 2000\n[units.a]\n[units.b]\n",
+    )]);
     desk.run(&RUN).expect(0);
     desk
 }
@@ -18,10 +21,29 @@ fn desk() -> Desk {
 fn stopped_by(signal: &str) -> Ran {
     let desk = desk();
     let before = desk.files("out");
-    let endless = [&RUN[..], &["--trials", "1e12", "--set", "tables.sniper_hit[*,*,*]=2"]].concat();
-    let mut child = desk.command(&endless).stderr(Stdio::piped()).spawn().unwrap();
-    child.stderr.as_mut().unwrap().read_exact(&mut [0; 8]).unwrap();
-    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    let endless = [
+        &RUN[..],
+        &["--trials", "1e12", "--set", "tables.sniper_hit[*,*,*]=2"],
+    ]
+    .concat();
+    let mut child = desk
+        .command(&endless)
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stderr
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut [0; 8])
+        .unwrap();
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     let ran = child.wait_with_output().unwrap().into();
     let mut after = desk.files("out");
     after.retain(|name, _| signal == "INT" || !name.starts_with(".unfinished"));
@@ -44,7 +66,12 @@ fn a_disk_that_fills_up_leaves_every_old_file_and_no_unfinished_one() {
     let desk = desk();
     let before = desk.files("out");
     // No file may pass 8 kB: the first ones fit, and the charts do not.
-    let ran = desk.run_after("trap '' XFSZ; ulimit -f 16", &[&RUN[..], &["--seed", "2"]].concat()).expect(2);
+    let ran = desk
+        .run_after(
+            "trap '' XFSZ; ulimit -f 16",
+            &[&RUN[..], &["--seed", "2"]].concat(),
+        )
+        .expect(2);
     assert!(ran.err.contains("cannot write `out/"), "{}", ran.err);
     assert!(desk.files("out") == before);
 }
@@ -52,7 +79,12 @@ fn a_disk_that_fills_up_leaves_every_old_file_and_no_unfinished_one() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = desk();
-    for words in [&["odds", "100d20", "--json"][..], &["trace", "fight.toml"], &["completions", "bash"], &["--help"]] {
+    for words in [
+        &["odds", "100d20", "--json"][..],
+        &["trace", "fight.toml"],
+        &["completions", "bash"],
+        &["--help"],
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = Ran::from(desk.command(words).stdout(writer).output().unwrap()).expect(0);
@@ -62,19 +94,39 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn an_unwritable_folder_is_reported_before_the_trials_start() {
-    desk().refuses(&["fight.toml", "--trials", "1e12", "--out", "fight.toml/out"], &["cannot write `fight.toml/out`"]);
+    desk().refuses(
+        &["fight.toml", "--trials", "1e12", "--out", "fight.toml/out"],
+        &["cannot write `fight.toml/out`"],
+    );
 }
 
 #[test]
 fn an_old_chart_goes_and_the_designers_own_files_stay() {
     let desk = desk();
-    desk.run(&["sweep", "fight.toml", "--vary", "units.a.health=1..2", "--out", "out"]).expect(0);
-    desk.write("out/kept for the rulebook.png", &desk.files("out")["damage.png"]);
+    desk.run(&[
+        "sweep",
+        "fight.toml",
+        "--vary",
+        "units.a.health=1..2",
+        "--out",
+        "out",
+    ])
+    .expect(0);
+    desk.write(
+        "out/kept for the rulebook.png",
+        &desk.files("out")["damage.png"],
+    );
     desk.write("out/wounds.png", "the designer's own");
-    desk.run(&[&RUN[..], &["--set", "rules=minimal"]].concat()).expect(0);
+    desk.run(&[&RUN[..], &["--set", "rules=minimal"]].concat())
+        .expect(0);
     let files = desk.files("out");
     assert!(!files.contains_key("damage.png") && !files.contains_key("kills.png"));
-    for name in ["hits.png", "sweep.png", "kept for the rulebook.png", "wounds.png"] {
+    for name in [
+        "hits.png",
+        "sweep.png",
+        "kept for the rulebook.png",
+        "wounds.png",
+    ] {
         assert!(files.contains_key(name), "{name} is gone");
     }
 }

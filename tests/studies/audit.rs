@@ -11,7 +11,11 @@ use crate::reading::{assert_estimates, assert_says, cell, labels_of, list, numbe
 
 /// The cells that have a finding of this kind.
 fn found(report: &Value, kind: &str) -> BTreeSet<String> {
-    list(&report["findings"]).iter().filter(|finding| finding["kind"] == kind).map(labels_of).collect()
+    list(&report["findings"])
+        .iter()
+        .filter(|finding| finding["kind"] == kind)
+        .map(labels_of)
+        .collect()
 }
 
 fn shipped(command: &str, scenario: &str, more: &str) -> Value {
@@ -20,11 +24,26 @@ fn shipped(command: &str, scenario: &str, more: &str) -> Value {
 
 /// The cells of these tables with the largest effects, each with the `--set` path that names it.
 fn decisive<'a>(report: &'a Value, tables: &[&str], count: usize) -> Vec<(String, &'a Value)> {
-    let is_wanted = |entry: &&Value| entry["effect"].is_number() && tables.iter().any(|table| entry["table"] == *table);
+    let is_wanted = |entry: &&Value| {
+        entry["effect"].is_number() && tables.iter().any(|table| entry["table"] == *table)
+    };
     let mut cells: Vec<&Value> = list(&report["cells"]).iter().filter(is_wanted).collect();
-    cells.sort_by(|a, b| number(&b["effect"]).abs().total_cmp(&number(&a["effect"]).abs()));
-    let path = |entry: &Value| format!("tables.{}[{}]", entry["table"].as_str().unwrap(), labels_of(entry));
-    cells[..count].iter().map(|entry| (path(entry), *entry)).collect()
+    cells.sort_by(|a, b| {
+        number(&b["effect"])
+            .abs()
+            .total_cmp(&number(&a["effect"]).abs())
+    });
+    let path = |entry: &Value| {
+        format!(
+            "tables.{}[{}]",
+            entry["table"].as_str().unwrap(),
+            labels_of(entry)
+        )
+    };
+    cells[..count]
+        .iter()
+        .map(|entry| (path(entry), *entry))
+        .collect()
 }
 
 #[test]
@@ -33,28 +52,63 @@ fn a_cell_put_out_of_order_is_found_even_where_no_scenario_reads_it() {
     assert!(found(&desk.json(&words("audit duel.toml")), "out_of_order").is_empty());
     desk.edit("hit.csv", "heavy,19", "heavy,15");
     let report = desk.json(&words("audit duel.toml"));
-    assert_eq!(Vec::from_iter(found(&report, "out_of_order")), ["heavy,green", "heavy,trained", "light,green"]);
+    assert_eq!(
+        Vec::from_iter(found(&report, "out_of_order")),
+        ["heavy,green", "heavy,trained", "light,green"]
+    );
     let ran = desk.run(&words("audit duel.toml")).expect(0);
-    assert_says(&ran.out, &["Out of order", "hit[heavy,green] is `15`", "fall along Armour"]);
-    assert_says(&ran.out, &["Out of order", "hit[heavy,trained] is `16`", "rise along Skill"]);
-    assert_eq!(desk.read("reports/duel/audit.html").matches("class=\"marked\"").count(), 3);
+    assert_says(
+        &ran.out,
+        &[
+            "Out of order",
+            "hit[heavy,green] is `15`",
+            "fall along Armour",
+        ],
+    );
+    assert_says(
+        &ran.out,
+        &[
+            "Out of order",
+            "hit[heavy,trained] is `16`",
+            "rise along Skill",
+        ],
+    );
+    assert_eq!(
+        desk.read("reports/duel/audit.html")
+            .matches("class=\"marked\"")
+            .count(),
+        3
+    );
 }
 
 #[test]
 fn order_is_judged_by_chance_and_equals_are_in_order() {
     // Its neighbours need 16, which is 25%, as is 11*11. And 10*11 is 27.5%.
     for (needed, is_in_order) in [("16", true), ("11*11", true), ("-", true), ("10*11", false)] {
-        let report = duel::desk().json(&["audit", "duel.toml", "--set", &format!("tables.hit[heavy,green]={needed}")]);
-        assert_eq!(found(&report, "out_of_order").is_empty(), is_in_order, "{needed}");
+        let report = duel::desk().json(&[
+            "audit",
+            "duel.toml",
+            "--set",
+            &format!("tables.hit[heavy,green]={needed}"),
+        ]);
+        assert_eq!(
+            found(&report, "out_of_order").is_empty(),
+            is_in_order,
+            "{needed}"
+        );
     }
 }
 
 #[test]
 fn reads_and_effects_are_those_of_the_arithmetic() {
     // Ann strikes in each of 4/3 rounds, and Bob in half of them.
-    let cells = [("light,trained", 4.0 / 3.0, first_wins(12, 11)), ("heavy,veteran", 2.0 / 3.0, first_wins(11, 12))];
+    let cells = [
+        ("light,trained", 4.0 / 3.0, first_wins(12, 11)),
+        ("heavy,veteran", 2.0 / 3.0, first_wins(11, 12)),
+    ];
     let desk = duel::desk();
-    let [solved, sampled] = ["", "--sample"].map(|how| desk.json(&words(&format!("audit duel.toml {how}"))));
+    let [solved, sampled] =
+        ["", "--sample"].map(|how| desk.json(&words(&format!("audit duel.toml {how}"))));
     for (labels, reads, after) in cells {
         assert_close(number(&cell(&solved, labels)["reads"]), reads);
         assert_close(number(&cell(&solved, labels)["effect"]), after - 2.0 / 3.0);
@@ -62,16 +116,32 @@ fn reads_and_effects_are_those_of_the_arithmetic() {
         assert_estimates(cell(&sampled, labels), after - 2.0 / 3.0);
     }
     let ran = desk.run(&words("audit duel.toml")).expect(0);
-    let row = rows(&desk, "reports/duel/audit.csv").into_iter().find(|row| row["cell"] == "light, trained").unwrap();
-    assert_close(row["effect"].parse().unwrap(), first_wins(12, 11) - 2.0 / 3.0);
-    assert_says(&ran.out, &["hit[light,trained] matters most", "-4.598 points", "hit[heavy,veteran]", "+2.299 points"]);
+    let row = rows(&desk, "reports/duel/audit.csv")
+        .into_iter()
+        .find(|row| row["cell"] == "light, trained")
+        .unwrap();
+    assert_close(
+        row["effect"].parse().unwrap(),
+        first_wins(12, 11) - 2.0 / 3.0,
+    );
+    assert_says(
+        &ran.out,
+        &[
+            "hit[light,trained] matters most",
+            "-4.598 points",
+            "hit[heavy,veteran]",
+            "+2.299 points",
+        ],
+    );
 }
 
 #[test]
 fn the_interval_of_a_sampled_effect_holds_the_truth_19_times_in_20() {
     let desk = duel::desk();
     let held = (0..200).filter(|seed| {
-        let report = desk.json(&words(&format!("audit duel.toml --sample --trials 2000 --seed {seed}")));
+        let report = desk.json(&words(&format!(
+            "audit duel.toml --sample --trials 2000 --seed {seed}"
+        )));
         let entry = cell(&report, "light,trained");
         (number(&entry["low"])..=number(&entry["high"])).contains(&(first_wins(12, 11) - 2.0 / 3.0))
     });
@@ -82,9 +152,12 @@ fn the_interval_of_a_sampled_effect_holds_the_truth_19_times_in_20() {
 #[test]
 fn a_cell_is_not_reached_only_if_none_of_the_scenarios_reads_it() {
     let desk = duel::desk();
-    desk.write("green.toml", "extends = \"duel.toml\"\n[units.ann]\nskill = \"green\"\n");
-    let [one, both] =
-        ["audit duel.toml", "audit duel.toml green.toml"].map(|it| found(&desk.json(&words(it)), "not_reached"));
+    desk.write(
+        "green.toml",
+        "extends = \"duel.toml\"\n[units.ann]\nskill = \"green\"\n",
+    );
+    let [one, both] = ["audit duel.toml", "audit duel.toml green.toml"]
+        .map(|it| found(&desk.json(&words(it)), "not_reached"));
     assert_eq!((one.len(), both.len()), (7, 6));
     assert_eq!(Vec::from_iter(one.difference(&both)), ["light,green"]);
     let ran = desk.run(&words("audit duel.toml")).expect(0);
@@ -95,12 +168,16 @@ fn a_cell_is_not_reached_only_if_none_of_the_scenarios_reads_it() {
 #[test]
 fn solved_and_sampled_effects_agree_with_compare_on_needed_rolls_and_dice() {
     let (case, flags) = ("tests/cases/burst.toml", "--metric gunner.damage");
-    let (solved, sampled) = (shipped("audit", case, flags), shipped("audit", case, &format!("{flags} --sample")));
+    let (solved, sampled) = (
+        shipped("audit", case, flags),
+        shipped("audit", case, &format!("{flags} --sample")),
+    );
     for (path, entry) in decisive(&solved, &["regular_hit", "damage"], 5) {
         let change = shipped("compare", case, &format!("--exact --set {path}+=1"));
         let right = number(&change["metrics"]["gunner.damage"]["difference"]);
         assert_close(number(&entry["effect"]), right);
-        let is_twin = |other: &&Value| other["table"] == entry["table"] && other["cell"] == entry["cell"];
+        let is_twin =
+            |other: &&Value| other["table"] == entry["table"] && other["cell"] == entry["cell"];
         assert_estimates(list(&sampled["cells"]).iter().find(is_twin).unwrap(), right);
     }
 }
@@ -110,7 +187,11 @@ fn effects_in_a_fight_too_large_to_solve_agree_with_compare() {
     let report = shipped("audit", "tests/cases/squads.toml", "--trials 1000");
     assert_eq!(report["scenarios"][0]["method"], "sample");
     for (path, entry) in decisive(&report, &["regular_hit"], 2) {
-        let change = shipped("compare", "tests/cases/squads.toml", &format!("--sample --trials 40000 --set {path}+=1"));
+        let change = shipped(
+            "compare",
+            "tests/cases/squads.toml",
+            &format!("--sample --trials 40000 --set {path}+=1"),
+        );
         assert_estimates(entry, number(&change["metrics"]["blue.wins"]["difference"]));
     }
 }
@@ -120,40 +201,63 @@ fn one_step_up_in_a_code_is_its_next_label() {
     let (case, flags) = ("tests/cases/exchange.toml", "--exact");
     let report = shipped("audit", case, flags);
     let metric = report["scenarios"][0]["metric"].as_str().unwrap();
-    let (table, all) = (shipped("table", case, "action"), decisive(&report, &["action"], 1));
+    let (table, all) = (
+        shipped("table", case, "action"),
+        decisive(&report, &["action"], 1),
+    );
     let (path, entry) = &all[0];
     let text = cell(&table, &labels_of(entry))["text"].as_str().unwrap();
     let next = "SLMHC".split_once(&text[..1]).unwrap().1[..1].to_owned() + &text[1..];
     let change = shipped("compare", case, &format!("{flags} --set {path}={next}"));
     assert!(number(&entry["effect"]) != 0.0);
-    assert_close(number(&entry["effect"]), number(&change["metrics"][metric]["difference"]));
+    assert_close(
+        number(&entry["effect"]),
+        number(&change["metrics"][metric]["difference"]),
+    );
 }
 
 #[test]
 fn a_code_with_no_order_has_no_step_up() {
     let report = shipped("audit", "tests/cases/burst.toml", "--metric gunner.damage");
     let chart = cell(&report, "smg,chart");
-    assert!(number(&chart["reads"]) > 0.0 && chart["effect"].is_null(), "{chart}");
+    assert!(
+        number(&chart["reads"]) > 0.0 && chart["effect"].is_null(),
+        "{chart}"
+    );
 }
 
 #[test]
 fn the_printed_action_table_is_in_order_and_its_gained_knockdowns_are_noted() {
     let printed = fs::read_to_string(project("rules/cryptworld/action.csv")).unwrap();
     let mut gained = BTreeSet::new();
-    for row in printed.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
-        let columns = (2..=10).filter(|column| row[*column].ends_with('K') && !row[column - 1].ends_with('K'));
+    for row in printed
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').collect::<Vec<_>>())
+    {
+        let columns = (2..=10)
+            .filter(|column| row[*column].ends_with('K') && !row[column - 1].ends_with('K'));
         gained.extend(columns.map(|column| format!("{},{column}", row[0])));
     }
     assert_eq!(gained.len(), 9);
     let report = shipped("audit", "scenarios/melee.toml", "--sample --trials 100");
     assert!(found(&report, "out_of_order").is_empty());
     assert_eq!(found(&report, "mark_gained"), gained);
-    let notes = list(&report["findings"]).iter().filter(|finding| finding["kind"] == "mark_gained");
+    let notes = list(&report["findings"])
+        .iter()
+        .filter(|finding| finding["kind"] == "mark_gained");
     notes.for_each(|note| assert_says(note["message"].as_str().unwrap(), &["knockdown"]));
 }
 
 #[test]
 fn a_code_put_out_of_order_is_found() {
-    let report = shipped("audit", "scenarios/melee.toml", "--sample --trials 100 --set tables.action[0,10]=L");
-    assert_eq!(Vec::from_iter(found(&report, "out_of_order")), ["0,10", "0,9", "1-4,10"]);
+    let report = shipped(
+        "audit",
+        "scenarios/melee.toml",
+        "--sample --trials 100 --set tables.action[0,10]=L",
+    );
+    assert_eq!(
+        Vec::from_iter(found(&report, "out_of_order")),
+        ["0,10", "0,9", "1-4,10"]
+    );
 }

@@ -22,26 +22,44 @@ fn baseline(desk: &Desk) -> Value {
 fn a_baseline_holds_its_method_its_histograms_the_scenario_and_every_cell() {
     let desk = accepted();
     let solved = baseline(&desk);
-    assert_eq!([&solved["format"], &solved["method"]], [&json!(1), &json!("exact")]);
+    assert_eq!(
+        [&solved["format"], &solved["method"]],
+        [&json!(1), &json!("exact")]
+    );
     assert_close(chance(&solved, "rounds", 2), 0.25 * 0.75);
     assert_eq!(solved["scenario"]["units"]["bob"]["health"], 1);
     assert_eq!(solved["cells"].as_object().unwrap().len(), 9);
     assert_eq!(solved["cells"]["hit[heavy,green]"], "19");
 
-    desk.run(&words("check duel.toml --update --sample --trials 500 --seed 9")).expect(0);
+    desk.run(&words(
+        "check duel.toml --update --sample --trials 500 --seed 9",
+    ))
+    .expect(0);
     let sampled = baseline(&desk);
-    assert_eq!(json!([sampled["method"], sampled["trials"], sampled["seed"]]), json!(["sample", 500, 9]));
+    assert_eq!(
+        json!([sampled["method"], sampled["trials"], sampled["seed"]]),
+        json!(["sample", 500, 9])
+    );
 }
 
 #[test]
 fn a_baseline_is_written_beside_its_scenario_with_the_same_bytes_from_any_folder() {
     let desk = duel::desk();
-    desk.run(&words("check duel.toml --update --sample --trials 50000 --threads 1")).expect(0);
+    desk.run(&words(
+        "check duel.toml --update --sample --trials 50000 --threads 1",
+    ))
+    .expect(0);
     let (elsewhere, scenario) = (Desk::new(), desk.path("duel.toml").display().to_string());
     let first = desk.read(FILE);
     std::fs::remove_file(desk.path(FILE)).unwrap();
     elsewhere
-        .run(&[&["check", &scenario][..], &words("--update --sample --trials 50000 --threads 7")].concat())
+        .run(
+            &[
+                &["check", &scenario][..],
+                &words("--update --sample --trials 50000 --threads 7"),
+            ]
+            .concat(),
+        )
         .expect(0);
     assert_eq!(desk.read(FILE), first);
     assert!(files(&elsewhere.path(".")).is_empty());
@@ -54,7 +72,10 @@ fn an_edited_cell_is_one_line_of_the_diff() {
     desk.edit("hit.csv", "none,11", "none,12");
     desk.run(&words("check . --update")).expect(0);
     let after = desk.read(FILE);
-    let new: Vec<&str> = after.lines().filter(|line| !before.contains(line) && !line.contains("digest")).collect();
+    let new: Vec<&str> = after
+        .lines()
+        .filter(|line| !before.contains(line) && !line.contains("digest"))
+        .collect();
     assert_eq!(new, [r#"    "hit[none,green]": "12","#]);
 }
 
@@ -108,7 +129,11 @@ fn a_baseline_with_the_marks_of_a_merge_conflict_is_an_error_that_an_update_mend
     let desk = accepted();
     let whole = desk.read(FILE);
     let line = "  \"name\": \"duel\",\n";
-    desk.edit(FILE, line, &format!("<<<<<<< HEAD\n{line}=======\n{line}>>>>>>> theirs\n"));
+    desk.edit(
+        FILE,
+        line,
+        &format!("<<<<<<< HEAD\n{line}=======\n{line}>>>>>>> theirs\n"),
+    );
     desk.refuses(&["check", "."], &[FILE, "merge conflict", "--update"]);
     desk.run(&words("check . --update")).expect(0);
     assert_eq!(desk.read(FILE), whole);
@@ -117,7 +142,10 @@ fn a_baseline_with_the_marks_of_a_merge_conflict_is_an_error_that_an_update_mend
 #[test]
 fn a_baseline_of_a_newer_format_is_an_error_and_is_not_replaced() {
     let desk = accepted();
-    for newer in [desk.read(FILE).replace("\"format\": 1", "\"format\": 99"), r#"{ "format": 99 }"#.to_owned()] {
+    for newer in [
+        desk.read(FILE).replace("\"format\": 1", "\"format\": 99"),
+        r#"{ "format": 99 }"#.to_owned(),
+    ] {
         desk.write(FILE, &newer);
         desk.refuses(&["check", "."], &[FILE, "99", "newer"]);
         desk.refuses(&["check", ".", "--update"], &[FILE, "newer"]);
@@ -139,7 +167,10 @@ fn a_baseline_checked_out_with_windows_line_ends_still_passes() {
 fn an_update_that_fails_leaves_every_file_as_it_was() {
     let desk = accepted();
     make_ann_need(&desk, 12);
-    desk.write("typo/typo.toml", "extends = \"../duel.toml\"\n[units.ann]\nskil = \"green\"\n");
+    desk.write(
+        "typo/typo.toml",
+        "extends = \"../duel.toml\"\n[units.ann]\nskil = \"green\"\n",
+    );
     desk.write("taken/notes.txt", "");
     let before = files(&desk.path("."));
     desk.refuses(&words("check . typo --update"), &["skil"]);
@@ -157,7 +188,11 @@ fn an_update_that_is_cut_off_as_it_writes_leaves_the_old_baseline_whole() {
     for trap in ["", "trap '' XFSZ;"] {
         let script = format!("{trap} ulimit -c 0; ulimit -f 1; exec \"$0\" check . --update");
         let mut shell = std::process::Command::new("sh");
-        let ran = shell.args(["-c", &script, crate::harness::BINARY]).current_dir(desk.path(".")).output().unwrap();
+        let ran = shell
+            .args(["-c", &script, crate::harness::BINARY])
+            .current_dir(desk.path("."))
+            .output()
+            .unwrap();
         assert!(!ran.status.success());
         assert_eq!(desk.read(FILE), old);
     }

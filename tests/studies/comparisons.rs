@@ -17,9 +17,14 @@ fn each_comparison_is_worth_0_or_1() {
         ("ann.hits>5", 0.0),
         ("ann.hits>-1", 1.0),
     ];
-    let (desk, flags) = (duel::desk(), chances.map(|(metric, _)| format!("--metric {metric}")).join(" "));
-    let [solved, sampled] =
-        ["--exact", "--trials 20000"].map(|how| desk.json(&words(&format!("duel.toml {how} {flags}"))));
+    let (desk, flags) = (
+        duel::desk(),
+        chances
+            .map(|(metric, _)| format!("--metric {metric}"))
+            .join(" "),
+    );
+    let [solved, sampled] = ["--exact", "--trials 20000"]
+        .map(|how| desk.json(&words(&format!("duel.toml {how} {flags}"))));
     for (metric, right) in chances {
         assert_close(chance(&solved, metric, 1), right);
         assert_close(chance(&solved, metric, 0), 1.0 - right);
@@ -37,13 +42,20 @@ fn check_holds_a_comparison_to_its_range() {
 
 #[test]
 fn compare_gives_the_difference_of_a_comparison() {
-    let report = duel::desk().json(&words("compare duel.toml --set units.ann.bonus=4 --metric rounds<=1"));
-    assert_close(number(&report["metrics"]["rounds<=1"]["difference"]), 0.85 - 0.75);
+    let report = duel::desk().json(&words(
+        "compare duel.toml --set units.ann.bonus=4 --metric rounds<=1",
+    ));
+    assert_close(
+        number(&report["metrics"]["rounds<=1"]["difference"]),
+        0.85 - 0.75,
+    );
 }
 
 #[test]
 fn sweep_follows_a_comparison() {
-    let report = duel::desk().json(&words("sweep duel.toml --vary units.ann.bonus=0,4,10 --metric rounds>1"));
+    let report = duel::desk().json(&words(
+        "sweep duel.toml --vary units.ann.bonus=0,4,10 --metric rounds>1",
+    ));
     for (at, right) in [0.25, 0.15, 0.0].into_iter().enumerate() {
         assert_close(mean(&list(&report["points"])[at], "rounds>1"), right);
     }
@@ -52,15 +64,17 @@ fn sweep_follows_a_comparison() {
 #[test]
 fn audit_weighs_cells_by_a_comparison() {
     let desk = duel::desk();
-    let [solved, sampled] =
-        ["", "--sample"].map(|how| desk.json(&words(&format!("audit duel.toml --metric rounds<=1 {how}"))));
+    let [solved, sampled] = ["", "--sample"]
+        .map(|how| desk.json(&words(&format!("audit duel.toml --metric rounds<=1 {how}"))));
     assert_close(number(&cell(&solved, "light,trained")["effect"]), -0.025);
     assert_estimates(cell(&sampled, "light,trained"), -0.025);
 }
 
 #[test]
 fn tune_aims_at_a_comparison() {
-    let report = duel::desk().json(&words("tune duel.toml --vary units.ann.bonus=0..10 --target rounds<=1=0.84..1"));
+    let report = duel::desk().json(&words(
+        "tune duel.toml --vary units.ann.bonus=0..10 --target rounds<=1=0.84..1",
+    ));
     assert_eq!(report["set"]["units.ann.bonus"], 4);
     assert_close(mean(&report, "rounds<=1"), 0.85);
 }
@@ -68,11 +82,23 @@ fn tune_aims_at_a_comparison() {
 #[test]
 fn a_misspelt_or_unfinished_comparison_is_refused_by_every_command() {
     let desk = duel::desk();
-    for command in
-        ["run duel.toml", "compare duel.toml", "sweep duel.toml --vary units.ann.bonus=0,1", "audit duel.toml"]
-    {
-        desk.refuses(&words(&format!("{command} --metric ronuds<=3")), &["ronuds", "`rounds`"]);
-        desk.refuses(&words(&format!("{command} --metric rounds<=")), &["whole number"]);
+    for command in [
+        "run duel.toml",
+        "compare duel.toml",
+        "sweep duel.toml --vary units.ann.bonus=0,1",
+        "audit duel.toml",
+    ] {
+        desk.refuses(
+            &words(&format!("{command} --metric ronuds<=3")),
+            &["ronuds", "`rounds`"],
+        );
+        desk.refuses(
+            &words(&format!("{command} --metric rounds<=")),
+            &["whole number"],
+        );
     }
-    desk.refuses(&words("tune duel.toml --vary units.ann.bonus=0,1 --target ronuds<=3=0..1"), &["ronuds", "`rounds`"]);
+    desk.refuses(
+        &words("tune duel.toml --vary units.ann.bonus=0,1 --target ronuds<=3=0..1"),
+        &["ronuds", "`rounds`"],
+    );
 }

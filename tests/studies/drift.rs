@@ -12,22 +12,31 @@ const SAMPLED: &str = "--sample --trials 100000";
 const METHODS: [&str; 2] = ["", SAMPLED];
 
 fn accepted(desk: Desk, flags: &str) -> Desk {
-    desk.run(&words(&format!("check . --update {flags}"))).expect(0);
+    desk.run(&words(&format!("check . --update {flags}")))
+        .expect(0);
     desk
 }
 
 #[track_caller]
 fn check(desk: &Desk, flags: &str, status: i32) -> Value {
-    desk.run(&words(&format!("check . --json {flags}"))).expect(status).json()
+    desk.run(&words(&format!("check . --json {flags}")))
+        .expect(status)
+        .json()
 }
 
 #[track_caller]
 fn entry<'a>(report: &'a Value, metric: &str) -> &'a Value {
-    list(&report["checks"]).iter().find(|entry| entry["metric"] == metric).unwrap()
+    list(&report["checks"])
+        .iter()
+        .find(|entry| entry["metric"] == metric)
+        .unwrap()
 }
 
 fn squads() -> Desk {
-    Desk::with(&[("squads.toml", &fs::read_to_string(project("tests/cases/squads.toml")).unwrap())])
+    Desk::with(&[(
+        "squads.toml",
+        &fs::read_to_string(project("tests/cases/squads.toml")).unwrap(),
+    )])
 }
 
 /// One roll of a cell's dice, as a tally.
@@ -41,7 +50,8 @@ fn one_roll(dice: &str, more: &str) -> Desk {
         out when health == 0
         round { for attacker in standing { attacker.dealt += damage[attacker.weapon] } }
     "#;
-    let scenario = format!("rules = \"roll.rules\"\nmax_rounds = 1\n[units.ann]\n[units.bob]\n{more}");
+    let scenario =
+        format!("rules = \"roll.rules\"\nmax_rounds = 1\n[units.ann]\n[units.bob]\n{more}");
     Desk::with(&[
         ("roll.rules", rules),
         ("damage.csv", &format!("weapon,dice\nclub,{dice}\n")),
@@ -55,7 +65,11 @@ fn a_cheap_fight_is_solved_and_passes_against_its_own_baseline() {
     assert_eq!(report["verdict"], "pass");
     assert_eq!(report["scenarios"][0]["method"], "exact");
     assert_eq!(entry(&report, "ann.wins")["scenario"], "duel");
-    assert!(list(&report["checks"]).iter().all(|entry| entry["verdict"] == "pass"));
+    assert!(
+        list(&report["checks"])
+            .iter()
+            .all(|entry| entry["verdict"] == "pass")
+    );
 }
 
 #[test]
@@ -68,14 +82,22 @@ fn two_hundred_other_seeds_pass_against_the_baseline_of_squads() {
     }
     means.sort_unstable();
     means.dedup();
-    assert!(means.len() > 100, "the seeds gave only {} different runs", means.len());
+    assert!(
+        means.len() > 100,
+        "the seeds gave only {} different runs",
+        means.len()
+    );
 }
 
 #[test]
 fn another_method_size_or_thread_count_is_not_drift() {
     for before in METHODS {
         let desk = accepted(duel::desk(), before);
-        for after in ["--exact", "--sample --trials 300", "--sample --trials 1M --seed 0 --threads 7"] {
+        for after in [
+            "--exact",
+            "--sample --trials 300",
+            "--sample --trials 1M --seed 0 --threads 7",
+        ] {
             assert_eq!(check(&desk, after, 0)["verdict"], "pass");
         }
     }
@@ -87,10 +109,20 @@ fn one_step_in_a_cell_fails_a_solved_fight() {
     make_ann_need(&desk, 12);
     let report = check(&desk, "", 1);
     let wins = entry(&report, "ann.wins");
-    assert_eq!([&report["verdict"], &wins["verdict"], &entry(&report, "draw")["verdict"]], ["fail", "fail", "pass"]);
+    assert_eq!(
+        [
+            &report["verdict"],
+            &wins["verdict"],
+            &entry(&report, "draw")["verdict"]
+        ],
+        ["fail", "fail", "pass"]
+    );
     assert_close(number(&wins["before"]), 2.0 / 3.0);
     assert_close(number(&wins["after"]), first_wins(12, 11));
-    assert_says(&desk.run(&["check", "."]).expect(1).out, &["hit[light,trained]: 11 → 12"]);
+    assert_says(
+        &desk.run(&["check", "."]).expect(1).out,
+        &["hit[light,trained]: 11 → 12"],
+    );
 }
 
 #[test]
@@ -102,22 +134,44 @@ fn one_step_in_a_cell_fails_a_sampled_fight() {
         assert_eq!(summary["method"], "sample");
         assert!(number(&summary["detectable"]) < first_wins(11, 11) - first_wins(12, 11));
     }
-    assert_says(&desk.run(&words(&format!("check . {SAMPLED}"))).expect(1).out, &["hit[light,trained]: 11 → 12"]);
+    assert_says(
+        &desk
+            .run(&words(&format!("check . {SAMPLED}")))
+            .expect(1)
+            .out,
+        &["hit[light,trained]: 11 → 12"],
+    );
 }
 
 #[test]
 fn a_fight_too_large_to_solve_is_sampled_and_one_step_fails_it() {
     let desk = accepted(squads(), "--trials 20000");
-    let ran =
-        desk.run(&words("check . --trials 20000 --set tables.regular_hit[half_cover,average,still]+=1")).expect(1);
-    assert_says(&ran.out, &["20,000 trials", "regular_hit[half_cover,average,still]: 16 → 17"]);
+    let ran = desk
+        .run(&words(
+            "check . --trials 20000 --set tables.regular_hit[half_cover,average,still]+=1",
+        ))
+        .expect(1);
+    assert_says(
+        &ran.out,
+        &[
+            "20,000 trials",
+            "regular_hit[half_cover,average,still]: 16 → 17",
+        ],
+    );
 }
 
 #[test]
 fn a_solved_fight_fails_for_a_change_of_one_in_a_million() {
     let desk = accepted(one_roll("d1000/1000*(d1000/1000)", ""), "--exact");
-    desk.edit("damage.csv", "d1000/1000*(d1000/1000)", "d1000/1000*(d1000/999)");
-    assert_close(number(&entry(&check(&desk, "--exact", 1), "ann.dealt")["after"]) * 1e6, 2.0);
+    desk.edit(
+        "damage.csv",
+        "d1000/1000*(d1000/1000)",
+        "d1000/1000*(d1000/999)",
+    );
+    assert_close(
+        number(&entry(&check(&desk, "--exact", 1), "ann.dealt")["after"]) * 1e6,
+        2.0,
+    );
 }
 
 #[test]
@@ -125,7 +179,10 @@ fn a_million_trials_detect_about_half_a_point_and_say_so() {
     let desk = accepted(duel::desk(), "--sample");
     let detectable = number(&check(&desk, "--sample", 0)["scenarios"][0]["detectable"]);
     assert!((0.0045..0.0060).contains(&detectable), "{detectable}");
-    assert_says(&desk.run(&words("check . --sample")).expect(0).out, &[&format!("{:.2} points", detectable * 100.0)]);
+    assert_says(
+        &desk.run(&words("check . --sample")).expect(0).out,
+        &[&format!("{:.2} points", detectable * 100.0)],
+    );
 }
 
 #[test]
@@ -155,7 +212,12 @@ fn one_die_tripled_in_place_of_three_dice_fails_though_the_mean_is_the_same() {
         let report = check(&desk, flags, 1);
         let dealt = entry(&report, "ann.dealt");
         assert_eq!(dealt["verdict"], "fail");
-        assert!(["before", "after"].iter().all(|side| (number(&dealt[side]) - 10.5).abs() < 0.1), "{dealt}");
+        assert!(
+            ["before", "after"]
+                .iter()
+                .all(|side| (number(&dealt[side]) - 10.5).abs() < 0.1),
+            "{dealt}"
+        );
         let ran = desk.run(&words(&format!("check . {flags}"))).expect(1);
         assert_says(&ran.out, &["damage[club]: 3d6 → 3*d6", "ann.dealt>="]);
     }
@@ -167,7 +229,10 @@ fn a_tolerance_accepts_that_much_on_a_chance() {
     for flags in METHODS {
         for (tolerance, verdict) in [(0.03, "fail"), (0.06, "pass")] {
             let flags = format!("{flags} --set max_rounds=1");
-            let desk = accepted(duel::desk_with(&format!("[check]\ntolerance = {tolerance}")), &flags);
+            let desk = accepted(
+                duel::desk_with(&format!("[check]\ntolerance = {tolerance}")),
+                &flags,
+            );
             make_ann_need(&desk, 12);
             let report = desk.run(&words(&format!("check . --json {flags}"))).json();
             assert_eq!(entry(&report, "ann.wins")["verdict"], verdict);
@@ -180,9 +245,15 @@ fn a_tolerance_accepts_that_much_on_a_chance() {
 fn a_tolerance_accepts_that_share_of_any_other_mean() {
     // The mean rises by 1 in 50.5, which is 2%, and each tail by 1 point.
     for (tolerance, status) in [(0.015, 1), (0.025, 0)] {
-        let desk = accepted(one_roll("d100", &format!("[check]\ntolerance = {tolerance}")), "");
+        let desk = accepted(
+            one_roll("d100", &format!("[check]\ntolerance = {tolerance}")),
+            "",
+        );
         desk.edit("damage.csv", "d100", "d100+1");
-        assert_close(number(&entry(&check(&desk, "", status), "ann.dealt")["after"]), 51.5);
+        assert_close(
+            number(&entry(&check(&desk, "", status), "ann.dealt")["after"]),
+            51.5,
+        );
     }
 }
 
@@ -190,11 +261,17 @@ fn a_tolerance_accepts_that_share_of_any_other_mean() {
 fn a_metric_that_appears_or_disappears_fails_whatever_the_tolerance() {
     let desk = accepted(duel::desk_with("[check]\ntolerance = 0.5"), "");
     desk.edit("duel.rules", "tally hits", "tally hits, parries");
-    assert_eq!(entry(&check(&desk, "", 1), "ann.parries")["verdict"], "fail");
+    assert_eq!(
+        entry(&check(&desk, "", 1), "ann.parries")["verdict"],
+        "fail"
+    );
     assert_says(&desk.run(&["check", "."]).out, &["ann.parries", "new"]);
 
     let desk = accepted(desk, "");
     desk.edit("duel.rules", "tally hits, parries", "tally hits");
-    assert_eq!(entry(&check(&desk, "", 1), "ann.parries")["verdict"], "fail");
+    assert_eq!(
+        entry(&check(&desk, "", 1), "ann.parries")["verdict"],
+        "fail"
+    );
     assert_says(&desk.run(&["check", "."]).out, &["ann.parries", "gone"]);
 }

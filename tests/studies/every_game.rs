@@ -19,7 +19,11 @@ pub const GAMES: [(&str, &str); 7] = [
 fn on_every_game(command: &str, flags: &str) -> Vec<serde_json::Value> {
     let run = |(game, scenario): (&str, &str)| {
         let (desk, path) = (Desk::new(), project(&format!("scenarios/{scenario}.toml")));
-        assert!(std::fs::read_to_string(&path).unwrap().contains(&format!("rules = \"{game}\"")));
+        assert!(
+            std::fs::read_to_string(&path)
+                .unwrap()
+                .contains(&format!("rules = \"{game}\""))
+        );
         let report = desk.json(&[&[command, &path, "--out", game][..], &words(flags)].concat());
         assert_written(&desk, game, command);
         report
@@ -36,13 +40,24 @@ fn these_are_all_the_built_in_games() {
 fn table_runs_on_every_game() {
     for (game, scenario) in GAMES {
         let desk = Desk::new();
-        let report = desk.json(&["table", &project(&format!("scenarios/{scenario}.toml")), "--out", "all"]);
+        let report = desk.json(&[
+            "table",
+            &project(&format!("scenarios/{scenario}.toml")),
+            "--out",
+            "all",
+        ]);
         assert!(desk.path("all/table.csv").exists() && desk.path("all/table.html").exists());
-        let rules = std::fs::read_to_string(project(&format!("rules/{game}/{game}.rules"))).unwrap();
-        let declared = rules.lines().filter(|line| line.starts_with("table ") || line.starts_with("view "));
+        let rules =
+            std::fs::read_to_string(project(&format!("rules/{game}/{game}.rules"))).unwrap();
+        let declared = rules
+            .lines()
+            .filter(|line| line.starts_with("table ") || line.starts_with("view "));
         assert_eq!(list(&report["tables"]).len(), declared.count(), "{game}");
         for table in list(&report["tables"]) {
-            assert!(desk.path(format!("all/table_{}.png", table["name"].as_str().unwrap())).exists());
+            assert!(
+                desk.path(format!("all/table_{}.png", table["name"].as_str().unwrap()))
+                    .exists()
+            );
         }
     }
 }
@@ -57,9 +72,16 @@ fn compare_runs_on_every_game() {
 
 #[test]
 fn sweep_runs_on_every_game() {
-    for report in on_every_game("sweep", "--vary max_rounds=1,3 --metric rounds --trials 2000") {
-        let [short, long] = [0, 1].map(|at| number(&report["points"][at]["metrics"]["rounds"]["mean"]));
-        assert!((short - 1.0).abs() < 1e-9 && long > 1.0 && long <= 3.0 + 1e-9, "{short} and {long} rounds");
+    for report in on_every_game(
+        "sweep",
+        "--vary max_rounds=1,3 --metric rounds --trials 2000",
+    ) {
+        let [short, long] =
+            [0, 1].map(|at| number(&report["points"][at]["metrics"]["rounds"]["mean"]));
+        assert!(
+            (short - 1.0).abs() < 1e-9 && long > 1.0 && long <= 3.0 + 1e-9,
+            "{short} and {long} rounds"
+        );
     }
 }
 
@@ -67,15 +89,23 @@ fn sweep_runs_on_every_game() {
 fn matchups_runs_on_every_game() {
     for report in on_every_game("matchups", "--sample --trials 1000") {
         let pairs = list(&report["pairs"]);
-        let [wins, losses] = ["wins", "losses"].map(|field| pairs.iter().map(|pair| number(&pair[field])).sum::<f64>());
-        assert!(wins > 0.0 && (wins - losses).abs() < 1e-9, "{wins} wins and {losses} losses");
+        let [wins, losses] = ["wins", "losses"]
+            .map(|field| pairs.iter().map(|pair| number(&pair[field])).sum::<f64>());
+        assert!(
+            wins > 0.0 && (wins - losses).abs() < 1e-9,
+            "{wins} wins and {losses} losses"
+        );
     }
 }
 
 #[test]
 fn audit_runs_on_every_game_and_finds_no_table_of_ours_out_of_order() {
     for report in on_every_game("audit", "--sample --trials 300") {
-        assert!(list(&report["findings"]).iter().all(|finding| finding["kind"] != "out_of_order"));
+        assert!(
+            list(&report["findings"])
+                .iter()
+                .all(|finding| finding["kind"] != "out_of_order")
+        );
         let cells = list(&report["cells"]);
         assert!(cells.is_empty() || cells.iter().any(|cell| number(&cell["reads"]) > 0.0));
     }
@@ -83,7 +113,10 @@ fn audit_runs_on_every_game_and_finds_no_table_of_ours_out_of_order() {
 
 #[test]
 fn tune_runs_on_every_game() {
-    for report in on_every_game("tune", "--vary max_rounds=1..2 --target rounds=0.9..1.1 --trials 2000 --write tuned") {
+    for report in on_every_game(
+        "tune",
+        "--vary max_rounds=1..2 --target rounds=0.9..1.1 --trials 2000 --write tuned",
+    ) {
         assert_eq!(report["set"]["max_rounds"], 1);
     }
 }

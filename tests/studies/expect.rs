@@ -17,7 +17,12 @@ fn assert_verdict(desk: &Desk, flags: &str, verdict: &str) {
         "fail" => 1,
         _ => 3,
     };
-    assert_eq!(desk.run(&words(&format!("check --json {flags}"))).expect(status).json()["verdict"], verdict);
+    assert_eq!(
+        desk.run(&words(&format!("check --json {flags}")))
+            .expect(status)
+            .json()["verdict"],
+        verdict
+    );
 }
 
 #[test]
@@ -49,7 +54,11 @@ fn a_mean_that_is_not_a_chance_can_be_expected() {
 
 #[test]
 fn a_range_holds_both_of_its_ends() {
-    assert_verdict(&duel::desk_with(&expectation("rounds<=1", "min = 0.75\nmax = 0.75")), "duel.toml", "pass");
+    assert_verdict(
+        &duel::desk_with(&expectation("rounds<=1", "min = 0.75\nmax = 0.75")),
+        "duel.toml",
+        "pass",
+    );
 }
 
 #[test]
@@ -57,7 +66,10 @@ fn a_mean_too_near_the_end_of_its_range_is_inconclusive_unless_it_is_solved() {
     let desk = duel::desk_with(&expectation("ann.wins", "min = 0.6666"));
     assert_verdict(&desk, &format!("duel.toml {SAMPLED}"), "inconclusive");
     assert_says(
-        &desk.run(&words(&format!("check . {SAMPLED}"))).expect(3).out,
+        &desk
+            .run(&words(&format!("check . {SAMPLED}")))
+            .expect(3)
+            .out,
         &["ann.wins", "inconclusive", "--exact"],
     );
     assert_verdict(&desk, "duel.toml", "pass");
@@ -66,21 +78,39 @@ fn a_mean_too_near_the_end_of_its_range_is_inconclusive_unless_it_is_solved() {
 #[test]
 fn more_trials_are_drawn_when_the_first_do_not_settle_it() {
     // The margin is 1.8 standard errors at 1,000 trials, and 7 at 16,000.
-    assert_verdict(&duel::desk_with(&expectation("ann.wins", "min = 0.64")), &format!(". {SAMPLED}"), "pass");
+    assert_verdict(
+        &duel::desk_with(&expectation("ann.wins", "min = 0.64")),
+        &format!(". {SAMPLED}"),
+        "pass",
+    );
 }
 
 #[test]
 fn sampling_cannot_prove_that_something_never_happens_and_says_so() {
     let desk = duel::desk_with(&expectation("draw", "max = 0"));
-    assert_says(&desk.run(&words(&format!("check . {SAMPLED}"))).expect(3).out, &["draw", "Sampling cannot prove"]);
+    assert_says(
+        &desk
+            .run(&words(&format!("check . {SAMPLED}")))
+            .expect(3)
+            .out,
+        &["draw", "Sampling cannot prove"],
+    );
     assert_verdict(&desk, ".", "pass");
 }
 
 #[test]
 fn something_rare_fails_an_expectation_that_it_never_happens() {
-    assert_verdict(&duel::desk_with(&expectation("rounds>=4", "max = 0")), &format!(". {SAMPLED}"), "fail");
+    assert_verdict(
+        &duel::desk_with(&expectation("rounds>=4", "max = 0")),
+        &format!(". {SAMPLED}"),
+        "fail",
+    );
     // Once in 4^15 fights.
-    assert_verdict(&duel::desk_with(&expectation("rounds>=16", "max = 0")), ".", "fail");
+    assert_verdict(
+        &duel::desk_with(&expectation("rounds>=16", "max = 0")),
+        ".",
+        "fail",
+    );
 }
 
 #[test]
@@ -92,14 +122,22 @@ fn verdicts_at_the_very_end_of_a_range_are_wrong_once_in_a_thousand_at_most() {
         ("rounds", "max = 1.33334", "pass"),
         ("rounds", "max = 1.33333", "fail"),
     ];
-    let desk = duel::desk_with(&truths.map(|(metric, range, _)| expectation(metric, range)).concat());
+    let desk = duel::desk_with(
+        &truths
+            .map(|(metric, range, _)| expectation(metric, range))
+            .concat(),
+    );
     let mut wrong = 0;
     for seed in 0..300 {
-        let report = desk.run(&words(&format!("check . --json {SAMPLED} --seed {seed}"))).json();
+        let report = desk
+            .run(&words(&format!("check . --json {SAMPLED} --seed {seed}")))
+            .json();
         let checks = list(&report["checks"]);
         assert_eq!(checks.len(), truths.len());
         let verdicts = checks.iter().map(|entry| &entry["verdict"]).zip(truths);
-        wrong += verdicts.filter(|(found, (.., right))| *found != right && *found != "inconclusive").count();
+        wrong += verdicts
+            .filter(|(found, (.., right))| *found != right && *found != "inconclusive")
+            .count();
     }
     assert!(wrong <= 2, "{wrong} wrong verdicts in 300 checks");
 }
@@ -107,16 +145,33 @@ fn verdicts_at_the_very_end_of_a_range_are_wrong_once_in_a_thousand_at_most() {
 #[test]
 fn a_folder_takes_the_worst_verdict_of_its_scenarios() {
     let desk = duel::desk_with(&expectation("ann.wins", "min = 0.5"));
-    let add =
-        |name: &str, range: &str| desk.write(name, format!("{}\n{}", duel::SCENARIO, expectation("ann.wins", range)));
+    let add = |name: &str, range: &str| {
+        desk.write(
+            name,
+            format!("{}\n{}", duel::SCENARIO, expectation("ann.wins", range)),
+        )
+    };
     assert_verdict(&desk, &format!(". {SAMPLED}"), "pass");
     add("near.toml", "min = 0.6666");
     assert_verdict(&desk, &format!(". {SAMPLED}"), "inconclusive");
     add("far.toml", "min = 0.9");
-    let report = desk.run(&words(&format!("check . --json {SAMPLED}"))).expect(1).json();
-    let found: Vec<_> = list(&report["checks"]).iter().map(|entry| [&entry["scenario"], &entry["verdict"]]).collect();
-    assert_eq!(found, [["duel", "pass"], ["far", "fail"], ["near", "inconclusive"]]);
-    assert_verdict(&desk, &format!("duel.toml near.toml {SAMPLED}"), "inconclusive");
+    let report = desk
+        .run(&words(&format!("check . --json {SAMPLED}")))
+        .expect(1)
+        .json();
+    let found: Vec<_> = list(&report["checks"])
+        .iter()
+        .map(|entry| [&entry["scenario"], &entry["verdict"]])
+        .collect();
+    assert_eq!(
+        found,
+        [["duel", "pass"], ["far", "fail"], ["near", "inconclusive"]]
+    );
+    assert_verdict(
+        &desk,
+        &format!("duel.toml near.toml {SAMPLED}"),
+        "inconclusive",
+    );
 }
 
 #[test]
@@ -125,7 +180,10 @@ fn an_update_never_waives_an_expectation() {
     desk.run(&words("check . --update")).expect(0);
     let baseline = desk.read("duel.baseline.json");
     make_ann_need(&desk, 12);
-    assert_says(&desk.run(&words("check . --update")).expect(1).out, &["ann.wins", "never waives"]);
+    assert_says(
+        &desk.run(&words("check . --update")).expect(1).out,
+        &["ann.wins", "never waives"],
+    );
     assert_eq!(desk.read("duel.baseline.json"), baseline);
     assert_verdict(&desk, ".", "fail");
 }
@@ -134,14 +192,24 @@ fn an_update_never_waives_an_expectation() {
 fn a_matching_baseline_does_not_excuse_an_expectation() {
     let desk = duel::desk();
     desk.run(&words("check . --update")).expect(0);
-    desk.write("duel.toml", format!("{}\n{}", duel::SCENARIO, expectation("ann.wins", "max = 0.6")));
+    desk.write(
+        "duel.toml",
+        format!(
+            "{}\n{}",
+            duel::SCENARIO,
+            expectation("ann.wins", "max = 0.6")
+        ),
+    );
     assert_verdict(&desk, ".", "fail");
 }
 
 #[test]
 fn nothing_to_check_is_an_error_and_never_a_pass() {
     let desk = duel::desk();
-    desk.refuses(&["check", "duel.toml"], &["duel.toml", "no baseline", "--update"]);
+    desk.refuses(
+        &["check", "duel.toml"],
+        &["duel.toml", "no baseline", "--update"],
+    );
     desk.write("empty/notes.txt", "");
     desk.refuses(&["check", "empty"], &["empty"]);
     desk.refuses(&["check", "missing.toml"], &["missing.toml"]);
@@ -149,7 +217,9 @@ fn nothing_to_check_is_an_error_and_never_a_pass() {
 
 #[test]
 fn an_expectation_that_makes_no_sense_is_refused() {
-    duel::desk_with(&expectation("ann.wnis", "min = 0.5")).refuses(&["check", "."], &["ann.wnis", "ann.wins"]);
-    duel::desk_with(&expectation("ann.wins", "min = 0.7\nmax = 0.6")).refuses(&["check", "."], &["min", "max"]);
+    duel::desk_with(&expectation("ann.wnis", "min = 0.5"))
+        .refuses(&["check", "."], &["ann.wnis", "ann.wins"]);
+    duel::desk_with(&expectation("ann.wins", "min = 0.7\nmax = 0.6"))
+        .refuses(&["check", "."], &["min", "max"]);
     duel::desk_with(&expectation("ann.wins", "")).refuses(&["check", "."], &["min", "max"]);
 }

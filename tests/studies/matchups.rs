@@ -17,24 +17,34 @@ fn desk(units: &str) -> Desk {
 
 /// All are on one side, which does not matter here.
 fn ladder() -> Desk {
-    desk(&LADDER.map(|(name, _)| format!("[units.{name}]\nskill = \"{name}\"\nside = \"blue\"\n")).concat())
+    desk(
+        &LADDER
+            .map(|(name, _)| format!("[units.{name}]\nskill = \"{name}\"\nside = \"blue\"\n"))
+            .concat(),
+    )
 }
 
 #[track_caller]
 fn pair<'a>(report: &'a Value, unit: &str, against: &str) -> &'a Value {
-    list(&report["pairs"]).iter().find(|pair| pair["unit"] == unit && pair["against"] == against).unwrap()
+    list(&report["pairs"])
+        .iter()
+        .find(|pair| pair["unit"] == unit && pair["against"] == against)
+        .unwrap()
 }
 
 #[test]
 fn a_units_wins_are_the_mean_of_both_acting_orders() {
     let desk = ladder();
-    let [solved, sampled] =
-        ["", "--sample --trials 20000"].map(|how| desk.json(&words(&format!("matchups duel.toml {how}"))));
+    let [solved, sampled] = ["", "--sample --trials 20000"]
+        .map(|how| desk.json(&words(&format!("matchups duel.toml {how}"))));
     assert_eq!(list(&solved["pairs"]).len(), 6);
     for (unit, own) in LADDER {
         for (against, other) in LADDER.into_iter().filter(|(against, _)| *against != unit) {
-            let (found, first, second) =
-                (pair(&solved, unit, against), first_wins(own, other), 1.0 - first_wins(other, own));
+            let (found, first, second) = (
+                pair(&solved, unit, against),
+                first_wins(own, other),
+                1.0 - first_wins(other, own),
+            );
             let wins = first.midpoint(second);
             let fields = [
                 ("wins", wins),
@@ -44,7 +54,9 @@ fn a_units_wins_are_the_mean_of_both_acting_orders() {
                 ("wins_first", first),
                 ("wins_second", second),
             ];
-            fields.iter().for_each(|(field, right)| assert_close(number(&found[field]), *right));
+            fields
+                .iter()
+                .for_each(|(field, right)| assert_close(number(&found[field]), *right));
             assert_estimates(pair(&sampled, unit, against), wins);
         }
     }
@@ -54,7 +66,16 @@ fn a_units_wins_are_the_mean_of_both_acting_orders() {
 fn equals_are_even_and_the_worth_of_going_first_is_shown_apart() {
     let desk = duel::desk();
     let ran = desk.run(&words("matchups duel.toml")).expect(0);
-    assert_says(&ran.out, &["No unit clearly beats any other", "50%", "going first", "+33.33 points", "exactly"]);
+    assert_says(
+        &ran.out,
+        &[
+            "No unit clearly beats any other",
+            "50%",
+            "going first",
+            "+33.33 points",
+            "exactly",
+        ],
+    );
     let row = &rows(&desk, "reports/duel/matchups.csv")[0];
     assert_eq!([&row["unit"], &row["against"]], ["ann", "bob"]);
     assert_close(row["wins"].parse().unwrap(), 0.5);
@@ -62,22 +83,32 @@ fn equals_are_even_and_the_worth_of_going_first_is_shown_apart() {
 
 #[test]
 fn a_unit_that_beats_all_or_none_is_pointed_out() {
-    assert_says(&ladder().run(&words("matchups duel.toml")).expect(0).out, &["veteran beats all", "green beats none"]);
+    assert_says(
+        &ladder().run(&words("matchups duel.toml")).expect(0).out,
+        &["veteran beats all", "green beats none"],
+    );
 }
 
 #[test]
 fn luck_does_not_crown_one_of_two_equals() {
     let desk = duel::desk();
-    let reports =
-        (0..100).map(|seed| desk.json(&words(&format!("matchups duel.toml --sample --trials 500 --seed {seed}"))));
-    let crowned = reports.filter(|report| report["beats_all"] != json!([])).count();
+    let reports = (0..100).map(|seed| {
+        desk.json(&words(&format!(
+            "matchups duel.toml --sample --trials 500 --seed {seed}"
+        )))
+    });
+    let crowned = reports
+        .filter(|report| report["beats_all"] != json!([]))
+        .count();
     assert!(crowned <= 10, "{crowned} of 100");
 }
 
 #[test]
 fn an_undecided_fight_is_neither_a_win_nor_a_loss() {
     let report = duel::desk().json(&words("matchups duel.toml --set max_rounds=1"));
-    ["wins", "losses"].iter().for_each(|field| assert_close(number(&pair(&report, "ann", "bob")[field]), 0.375));
+    ["wins", "losses"]
+        .iter()
+        .for_each(|field| assert_close(number(&pair(&report, "ann", "bob")[field]), 0.375));
 }
 
 #[test]
@@ -87,14 +118,20 @@ fn a_budget_buys_as_many_whole_figures_as_it_can() {
     for budget in ["20", "29"] {
         let report = desk.json(&["matchups", "duel.toml", "--budget", budget]);
         assert_close(number(&pair(&report, "hero", "mob")["wins"]), 2.5 / 21.0);
-        assert_eq!([&pair(&report, "hero", "mob")["count"], &pair(&report, "mob", "hero")["count"]], [1, 2]);
+        assert_eq!(
+            [
+                &pair(&report, "hero", "mob")["count"],
+                &pair(&report, "mob", "hero")["count"]
+            ],
+            [1, 2]
+        );
     }
 }
 
 #[test]
 fn without_a_budget_each_unit_keeps_its_count_and_an_absent_one_is_left_out() {
-    let report =
-        desk("[units.hero]\n[units.mob]\ncount = 2\n[units.ghost]\ncount = 0\n").json(&words("matchups duel.toml"));
+    let report = desk("[units.hero]\n[units.mob]\ncount = 2\n[units.ghost]\ncount = 0\n")
+        .json(&words("matchups duel.toml"));
     assert_eq!(list(&report["pairs"]).len(), 2);
     assert_close(number(&pair(&report, "hero", "mob")["wins"]), 2.5 / 21.0);
 }
@@ -103,8 +140,14 @@ fn without_a_budget_each_unit_keeps_its_count_and_an_absent_one_is_left_out() {
 fn a_missing_cost_a_small_budget_or_a_lone_unit_is_refused() {
     let priced = desk("[units.hero]\ncost = 20\n[units.mob]\n");
     priced.refuses(&words("matchups duel.toml --budget 40"), &["mob", "cost"]);
-    priced.refuses(&words("matchups duel.toml --budget 15 --set units.mob.cost=5"), &["hero", "20", "budget"]);
-    priced.refuses(&words("matchups duel.toml --budget 40 --set units.mob.cost=0"), &["cost"]);
+    priced.refuses(
+        &words("matchups duel.toml --budget 15 --set units.mob.cost=5"),
+        &["hero", "20", "budget"],
+    );
+    priced.refuses(
+        &words("matchups duel.toml --budget 40 --set units.mob.cost=0"),
+        &["cost"],
+    );
     desk("[units.hero]\n").refuses(&words("matchups duel.toml"), &["two units"]);
 }
 
@@ -112,7 +155,11 @@ fn a_missing_cost_a_small_budget_or_a_lone_unit_is_refused() {
 fn an_acting_order_that_is_worth_nothing_is_said_to_be() {
     let desk = desk("[units.guard]\n[units.sleeper]\nasleep = true\n");
     for how in ["", "--sample --trials 500"] {
-        let ran = desk.run(&words(&format!("matchups duel.toml --set max_rounds=1 {how}"))).expect(0);
+        let ran = desk
+            .run(&words(&format!(
+                "matchups duel.toml --set max_rounds=1 {how}"
+            )))
+            .expect(0);
         assert_says(&ran.out, &["Going first makes no clear difference"]);
     }
 }

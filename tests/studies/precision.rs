@@ -7,7 +7,8 @@ use crate::reading::{assert_says, list, number, words};
 
 /// How far an interval reaches from its mean.
 fn reach(entry: &Value) -> f64 {
-    (number(&entry["high"]) - number(&entry["mean"])).max(number(&entry["mean"]) - number(&entry["low"]))
+    (number(&entry["high"]) - number(&entry["mean"]))
+        .max(number(&entry["mean"]) - number(&entry["low"]))
 }
 
 /// The trials that a chance needs, by the normal approximation.
@@ -24,14 +25,20 @@ fn a_run_stops_soon_after_every_chance_is_within_the_precision() {
             assert!(reach(&report["metrics"][metric]) <= precision, "{metric}");
         }
         let share = number(&report["trials"]) / needed(2.0 / 3.0, precision);
-        assert!((0.95..2.0).contains(&share), "{share} times the trials that are needed");
+        assert!(
+            (0.95..2.0).contains(&share),
+            "{share} times the trials that are needed"
+        );
     }
 }
 
 #[test]
 fn a_lopsided_fight_needs_fewer_trials_unless_an_even_comparison_is_asked_for() {
     // Ann alone strikes, and wins in the first round half the time.
-    let (desk, command) = (duel::desk(), "duel.toml --set units.bob.asleep=true --precision 0.002");
+    let (desk, command) = (
+        duel::desk(),
+        "duel.toml --set units.bob.asleep=true --precision 0.002",
+    );
     assert!(number(&desk.json(&words(command))["trials"]) < 5_000.0);
     let report = desk.json(&words(&format!("{command} --metric rounds<=1")));
     assert!(reach(&report["metrics"]["rounds<=1"]) <= 0.002);
@@ -50,8 +57,13 @@ fn one_two_and_seven_threads_give_the_same_bytes() {
         "tune duel.toml --vary units.bob.bonus=0..10 --target ann.wins=0.5..0.6 --precision 0.003",
     ];
     for command in commands {
-        let [one, two, seven] = [1, 2, 7]
-            .map(|threads| desk.run(&words(&format!("{command} --sample --json --threads {threads}"))).expect(0).out);
+        let [one, two, seven] = [1, 2, 7].map(|threads| {
+            desk.run(&words(&format!(
+                "{command} --sample --json --threads {threads}"
+            )))
+            .expect(0)
+            .out
+        });
         assert!(one == two && one == seven, "{command}");
     }
 }
@@ -59,10 +71,14 @@ fn one_two_and_seven_threads_give_the_same_bytes() {
 #[test]
 fn trials_are_the_cap_and_reaching_it_gets_a_warning() {
     let desk = duel::desk();
-    let capped = desk.run(&words("duel.toml --precision 0.0001 --trials 12345 --json")).expect(0);
+    let capped = desk
+        .run(&words("duel.toml --precision 0.0001 --trials 12345 --json"))
+        .expect(0);
     assert_eq!(capped.json()["trials"], 12_345);
     assert_says(&capped.err, &["warning", "cap", "--trials"]);
-    let free = desk.run(&words("duel.toml --precision 0.01 --trials 1M --json")).expect(0);
+    let free = desk
+        .run(&words("duel.toml --precision 0.01 --trials 1M --json"))
+        .expect(0);
     assert!(number(&free.json()["trials"]) < 20_000.0);
     assert!(!free.err.contains("warning"), "{}", free.err);
 }
@@ -75,16 +91,29 @@ fn a_study_that_reaches_the_cap_gets_the_warning_too() {
         "matchups duel.toml",
     ];
     for command in commands {
-        let ran = duel::desk().run(&words(&format!("{command} --sample --precision 0.0001 --trials 2000 --json")));
-        assert!(ran.expect(0).err.contains("cap"), "{command} does not say that it missed the precision");
+        let ran = duel::desk().run(&words(&format!(
+            "{command} --sample --precision 0.0001 --trials 2000 --json"
+        )));
+        assert!(
+            ran.expect(0).err.contains("cap"),
+            "{command} does not say that it missed the precision"
+        );
     }
 }
 
 #[test]
 fn each_point_of_a_sweep_is_within_the_precision() {
-    let report = duel::desk().json(&words("sweep duel.toml --vary units.ann.bonus=0..8:4 --sample --precision 0.004"));
-    let reaches: Vec<f64> = list(&report["points"]).iter().map(|point| reach(&point["metrics"]["ann.wins"])).collect();
-    assert!(reaches.len() == 3 && reaches.iter().all(|reach| (0.002..=0.004).contains(reach)), "{reaches:?}");
+    let report = duel::desk().json(&words(
+        "sweep duel.toml --vary units.ann.bonus=0..8:4 --sample --precision 0.004",
+    ));
+    let reaches: Vec<f64> = list(&report["points"])
+        .iter()
+        .map(|point| reach(&point["metrics"]["ann.wins"]))
+        .collect();
+    assert!(
+        reaches.len() == 3 && reaches.iter().all(|reach| (0.002..=0.004).contains(reach)),
+        "{reaches:?}"
+    );
 }
 
 #[test]
@@ -101,6 +130,9 @@ fn intervals_still_hold_the_truth_19_times_in_20_when_the_run_chooses_its_own_en
 #[test]
 fn a_precision_that_cannot_be_met_is_refused() {
     for precision in ["0", "-0.1", "1e-7", "nan", "fine"] {
-        duel::desk().refuses(&["duel.toml", &format!("--precision={precision}")], &["precision"]);
+        duel::desk().refuses(
+            &["duel.toml", &format!("--precision={precision}")],
+            &["precision"],
+        );
     }
 }

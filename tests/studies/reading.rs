@@ -15,23 +15,33 @@ pub fn words(line: &str) -> Vec<&str> {
 
 #[track_caller]
 pub fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+    value
+        .as_f64()
+        .unwrap_or_else(|| panic!("{value} is not a number"))
 }
 
 #[track_caller]
 pub fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap_or_else(|| panic!("{value} is not a list"))
+    value
+        .as_array()
+        .unwrap_or_else(|| panic!("{value} is not a list"))
 }
 
 /// The entry for a cell, whose labels are given with commas between them.
 #[track_caller]
 pub fn cell<'a>(report: &'a Value, labels: &str) -> &'a Value {
-    let found = list(&report["cells"]).iter().find(|entry| labels_of(entry) == labels);
+    let found = list(&report["cells"])
+        .iter()
+        .find(|entry| labels_of(entry) == labels);
     found.unwrap_or_else(|| panic!("no cell {labels}"))
 }
 
 pub fn labels_of(entry: &Value) -> String {
-    list(&entry["cell"]).iter().map(|label| label.as_str().unwrap()).collect::<Vec<_>>().join(",")
+    list(&entry["cell"])
+        .iter()
+        .map(|label| label.as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// Asserts that a text holds each of these, in this order, wherever its lines break.
@@ -40,7 +50,10 @@ pub fn assert_says(text: &str, parts: &[&str]) {
     let whole = words(text).join(" ");
     let mut rest = whole.as_str();
     for part in parts {
-        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its place in:\n{text}")).1;
+        rest = rest
+            .split_once(part)
+            .unwrap_or_else(|| panic!("no {part:?} in its place in:\n{text}"))
+            .1;
     }
 }
 
@@ -48,12 +61,18 @@ pub fn assert_says(text: &str, parts: &[&str]) {
 #[track_caller]
 pub fn assert_estimates(entry: &Value, right: f64) {
     let (low, high) = (number(&entry["low"]), number(&entry["high"]));
-    assert!(low < high && (low.midpoint(high) - right).abs() < 1.25 * (high - low), "{right} is not near {entry}");
+    assert!(
+        low < high && (low.midpoint(high) - right).abs() < 1.25 * (high - low),
+        "{right} is not near {entry}"
+    );
 }
 
 /// The rows of a CSV file, each by the names of its columns.
 pub fn rows(desk: &Desk, name: &str) -> Vec<BTreeMap<String, String>> {
-    csv::Reader::from_reader(desk.read(name).as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(desk.read(name).as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 /// Every file under a folder, by its path within it.
@@ -62,7 +81,11 @@ pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = PathBuf::from(entry.file_name());
         if entry.path().is_dir() {
-            found.extend(files(&entry.path()).into_iter().map(|(within, bytes)| (name.join(within), bytes)));
+            found.extend(
+                files(&entry.path())
+                    .into_iter()
+                    .map(|(within, bytes)| (name.join(within), bytes)),
+            );
         } else {
             found.insert(name, fs::read(entry.path()).unwrap());
         }

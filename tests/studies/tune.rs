@@ -11,7 +11,10 @@ const CELL: &str = "tables.hit[light,trained]";
 
 #[track_caller]
 fn tune(flags: &str, status: i32) -> Value {
-    let report = duel::desk().run(&words(&format!("tune duel.toml --json {flags}"))).expect(status).json();
+    let report = duel::desk()
+        .run(&words(&format!("tune duel.toml --json {flags}")))
+        .expect(status)
+        .json();
     assert_eq!(report["reached"], status == 0);
     report
 }
@@ -19,10 +22,18 @@ fn tune(flags: &str, status: i32) -> Value {
 #[test]
 fn the_smallest_change_that_reaches_the_target_is_chosen() {
     // Needing 13, 14, 15 and 16, Ann wins 57%, 52%, 46% and 40%. Needing 8 and 7, she wins 79% and 82%.
-    for (target, needed) in [("0.35..0.55", 14), ("..0.55", 14), ("0.8..", 7), ("0.6..0.7", 11)] {
+    for (target, needed) in [
+        ("0.35..0.55", 14),
+        ("..0.55", 14),
+        ("0.8..", 7),
+        ("0.6..0.7", 11),
+    ] {
         let flags = format!("--vary {CELL}=all --target ann.wins={target}");
         let [solved, sampled] = METHODS.map(|how| tune(&format!("{flags} {how}"), 0));
-        assert_eq!([&solved["set"], &sampled["set"]], [&json!({ CELL: needed }); 2]);
+        assert_eq!(
+            [&solved["set"], &sampled["set"]],
+            [&json!({ CELL: needed }); 2]
+        );
         assert_close(mean(&solved, "ann.wins"), first_wins(needed, 11));
         assert_estimates(&sampled["metrics"]["ann.wins"], first_wins(needed, 11));
     }
@@ -34,7 +45,10 @@ fn a_metric_need_not_be_monotone() {
     for how in METHODS {
         for (now, nearest) in [(10, 3), (12, 19)] {
             let start = format!("--set units.bob.asleep=true --set {CELL}={now}");
-            let report = tune(&format!("{start} --vary {CELL}=all --target rounds==2=0.08..0.10 {how}"), 0);
+            let report = tune(
+                &format!("{start} --vary {CELL}=all --target rounds==2=0.08..0.10 {how}"),
+                0,
+            );
             assert_eq!(report["set"][CELL], nearest);
         }
     }
@@ -46,10 +60,21 @@ fn several_targets_are_all_met_by_the_least_change_in_several_inputs() {
         let rounds = 1.0 / (1.0 - (1.0 - duel::hits(11 - ann)) * (1.0 - duel::hits(11 - bob)));
         (0.70..=0.72).contains(&first_wins(11 - ann, 11 - bob)) && rounds <= 1.1
     };
-    let least = (0..121).map(|at| (at / 11, at % 11)).filter(is_met).map(|(ann, bob)| ann + bob).min().unwrap();
+    let least = (0..121)
+        .map(|at| (at / 11, at % 11))
+        .filter(is_met)
+        .map(|(ann, bob)| ann + bob)
+        .min()
+        .unwrap();
     let vary = "--vary units.ann.bonus=0..10 --vary units.bob.bonus=0..10";
-    let set = &tune(&format!("{vary} --target ann.wins=0.70..0.72 --target rounds=..1.1"), 0)["set"];
-    let (ann, bob) = (set["units.ann.bonus"].as_i64().unwrap(), set["units.bob.bonus"].as_i64().unwrap());
+    let set = &tune(
+        &format!("{vary} --target ann.wins=0.70..0.72 --target rounds=..1.1"),
+        0,
+    )["set"];
+    let (ann, bob) = (
+        set["units.ann.bonus"].as_i64().unwrap(),
+        set["units.bob.bonus"].as_i64().unwrap(),
+    );
     assert!(is_met(&(ann, bob)) && ann > 0 && bob > 0, "{set}");
     assert_eq!(ann + bob, least);
 }
@@ -57,7 +82,10 @@ fn several_targets_are_all_met_by_the_least_change_in_several_inputs() {
 #[test]
 fn an_amount_or_a_label_can_be_tuned() {
     assert_eq!(
-        tune("--vary tables.hit[light,*]+=-5..5 --target ann.wins=0.35..0.55", 0)["set"],
+        tune(
+            "--vary tables.hit[light,*]+=-5..5 --target ann.wins=0.35..0.55",
+            0
+        )["set"],
         json!({ "tables.hit[light,*]+": 3 })
     );
     assert_eq!(
@@ -71,10 +99,18 @@ fn a_target_between_two_steps_exits_with_1_and_shows_the_nearest_on_each_side() 
     for how in METHODS {
         let flags = format!("--vary {CELL}=all --target ann.wins=0.53..0.55 {how}");
         let report = tune(&flags, 1);
-        let nearest: Vec<&Value> = list(&report["nearest"]).iter().map(|point| &point["set"][CELL]).collect();
+        let nearest: Vec<&Value> = list(&report["nearest"])
+            .iter()
+            .map(|point| &point["set"][CELL])
+            .collect();
         assert_eq!(nearest, [14, 13]);
-        let ran = duel::desk().run(&words(&format!("tune duel.toml {flags}"))).expect(1);
-        assert_says(&ran.out, &["nearest on each side", "14", "too low", "13", "too high"]);
+        let ran = duel::desk()
+            .run(&words(&format!("tune duel.toml {flags}")))
+            .expect(1);
+        assert_says(
+            &ran.out,
+            &["nearest on each side", "14", "too low", "13", "too high"],
+        );
     }
 }
 
@@ -91,16 +127,27 @@ fn a_target_beyond_every_value_shows_the_last_and_writes_no_copies() {
 
 #[test]
 fn a_target_that_is_reached_has_its_whole_interval_inside() {
-    let report = tune(&format!("--vary {CELL}=all --target ann.wins=0.42..0.525 --sample --trials 5000"), 0);
+    let report = tune(
+        &format!("--vary {CELL}=all --target ann.wins=0.42..0.525 --sample --trials 5000"),
+        0,
+    );
     let wins = &report["metrics"]["ann.wins"];
-    assert!(number(&wins["low"]) >= 0.42 && number(&wins["high"]) <= 0.525, "{wins}");
+    assert!(
+        number(&wins["low"]) >= 0.42 && number(&wins["high"]) <= 0.525,
+        "{wins}"
+    );
 }
 
 #[test]
 fn the_luckiest_of_many_near_misses_does_not_reach_the_target() {
     // All 50 candidates win 2/3, which is just short. A plain interval would pass one in most of these searches.
     for seed in 0..8 {
-        tune(&format!("--vary max_rounds=51..100 --target ann.wins=0.667..1 --sample --trials 4000 --seed {seed}"), 1);
+        tune(
+            &format!(
+                "--vary max_rounds=51..100 --target ann.wins=0.667..1 --sample --trials 4000 --seed {seed}"
+            ),
+            1,
+        );
     }
 }
 
@@ -114,6 +161,16 @@ fn a_target_that_makes_no_sense_is_refused() {
         ("ann.wnis=0..1", "`ann.wins`"),
     ];
     for (target, says) in refusals {
-        desk.refuses(&["tune", "duel.toml", "--vary", "units.ann.bonus=0..1", "--target", target], &[says]);
+        desk.refuses(
+            &[
+                "tune",
+                "duel.toml",
+                "--vary",
+                "units.ann.bonus=0..1",
+                "--target",
+                target,
+            ],
+            &[says],
+        );
     }
 }

@@ -23,9 +23,17 @@ impl Watcher {
     fn start(desk: &Desk, command: &str) -> Self {
         let ((reader, writer), (sender, lines)) = (std::io::pipe().unwrap(), channel());
         let mut command = desk.command(&words(&format!("{command} --watch")));
-        let child = command.stdin(Stdio::null()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
         std::thread::spawn(move || {
-            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            BufReader::new(reader)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Self { child, lines }
     }
@@ -35,7 +43,10 @@ impl Watcher {
     fn next_run(&self) -> String {
         let mut text = String::new();
         while !text.contains("Watching") {
-            text += &self.lines.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("{error}, after:\n{text}"));
+            text += &self
+                .lines
+                .recv_timeout(PATIENCE)
+                .unwrap_or_else(|error| panic!("{error}, after:\n{text}"));
             text.push('\n');
         }
         text
@@ -52,7 +63,10 @@ impl Drop for Watcher {
 fn watching(desk: &Desk) -> Watcher {
     let watcher = Watcher::start(desk, "duel.toml --exact");
     let first = watcher.next_run();
-    assert!(first.contains("66.67%") && !first.contains("Since the last run"), "{first}");
+    assert!(
+        first.contains("66.67%") && !first.contains("Since the last run"),
+        "{first}"
+    );
     watcher
 }
 
@@ -61,11 +75,32 @@ fn saving_a_table_the_scenario_or_the_rules_shows_what_moved_since_the_last_run(
     let desk = duel::desk();
     let watcher = watching(&desk);
     make_ann_need(&desk, 16);
-    assert_says(&watcher.next_run(), &["Since the last run", "hit[light,trained]: 11 → 16", "ann.wins 66.67% 40%"]);
+    assert_says(
+        &watcher.next_run(),
+        &[
+            "Since the last run",
+            "hit[light,trained]: 11 → 16",
+            "ann.wins 66.67% 40%",
+        ],
+    );
     desk.edit("duel.toml", "bonus = 0", "bonus = 10");
-    assert_says(&watcher.next_run(), &["Since the last run", "units.ann.bonus: 0 → 10", "ann.wins 40% 85.71%"]);
+    assert_says(
+        &watcher.next_run(),
+        &[
+            "Since the last run",
+            "units.ann.bonus: 0 → 10",
+            "ann.wins 40% 85.71%",
+        ],
+    );
     desk.edit("duel.rules", ", attacker.bonus)", ")");
-    assert_says(&watcher.next_run(), &["Since the last run", "the rules file", "ann.wins 85.71% 40%"]);
+    assert_says(
+        &watcher.next_run(),
+        &[
+            "Since the last run",
+            "the rules file",
+            "ann.wins 85.71% 40%",
+        ],
+    );
     assert_says(&desk.read("reports/duel/report.html"), &["bob wins 60%"]);
 }
 
@@ -81,8 +116,11 @@ fn a_save_that_changes_no_result_says_that_nothing_moved() {
 fn a_save_with_an_error_is_reported_and_the_next_is_held_against_the_last_good_run() {
     let desk = duel::desk();
     let watcher = watching(&desk);
-    let mistakes =
-        [("duel.toml", "\"heavy\"", "\"heavy"), ("duel.rules", "tally hits", "taly hits"), ("hit.csv", "19", "l9")];
+    let mistakes = [
+        ("duel.toml", "\"heavy\"", "\"heavy"),
+        ("duel.rules", "tally hits", "taly hits"),
+        ("hit.csv", "19", "l9"),
+    ];
     for (name, right, wrong) in mistakes {
         desk.edit(name, right, wrong);
         assert_says(&watcher.next_run(), &["error", name]);
@@ -100,7 +138,10 @@ fn each_save_by_renaming_is_seen() {
     let desk = duel::desk();
     let watcher = watching(&desk);
     for (needed, moved) in [(16, "ann.wins 66.67% 40%"), (13, "ann.wins 40% 57.14%")] {
-        desk.write("hit.csv.new", TABLE.replace("light,16,11", &format!("light,16,{needed}")));
+        desk.write(
+            "hit.csv.new",
+            TABLE.replace("light,16,11", &format!("light,16,{needed}")),
+        );
         fs::rename(desk.path("hit.csv.new"), desk.path("hit.csv")).unwrap();
         assert_says(&watcher.next_run(), &[moved]);
     }
@@ -134,11 +175,20 @@ fn the_studies_can_be_watched_too() {
     let studies = [
         ("check duel.toml", "ann.wins 66.67% 40%"),
         ("table duel.toml hit", "hit[light,trained] 50% 25%"),
-        ("compare duel.toml --set units.ann.bonus=5", "ann.wins 85.71% 66.67%"),
-        ("sweep duel.toml --vary units.ann.bonus=0,5", "units.ann.bonus=5 85.71% 66.67%"),
+        (
+            "compare duel.toml --set units.ann.bonus=5",
+            "ann.wins 85.71% 66.67%",
+        ),
+        (
+            "sweep duel.toml --vary units.ann.bonus=0,5",
+            "units.ann.bonus=5 85.71% 66.67%",
+        ),
         ("matchups duel.toml", "ann against bob 50% 30%"),
         ("audit duel.toml", "hit[light,trained]"),
-        ("tune duel.toml --vary units.ann.bonus=0,5 --target ann.wins=0..1", "ann.wins 66.67% 40%"),
+        (
+            "tune duel.toml --vary units.ann.bonus=0,5 --target ann.wins=0..1",
+            "ann.wins 66.67% 40%",
+        ),
     ];
     for (command, moved) in studies {
         let desk = duel::desk_with("[[expect]]\nmetric = \"ann.wins\"\nmin = 0.5");

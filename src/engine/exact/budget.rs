@@ -32,7 +32,10 @@ impl Budget {
 
     pub const fn of(work: u64) -> Self {
         // Lists that double as they grow can hold half as much again as is counted.
-        Self { work, bytes: 700_000_000 }
+        Self {
+            work,
+            bytes: 700_000_000,
+        }
     }
 
     pub(in crate::engine) fn spend(&mut self, work: usize) -> Result<(), Stop> {

@@ -48,7 +48,11 @@ pub struct Flow {
 
 impl Flow {
     pub fn through(graph: &mut Graph, pruning: Pruning) -> Result<Self, Stop> {
-        let mut flow = Self { mass: vec![Some(1.0), None], visits: vec![[0.0; 2]; 2], ..Self::default() };
+        let mut flow = Self {
+            mass: vec![Some(1.0), None],
+            visits: vec![[0.0; 2]; 2],
+            ..Self::default()
+        };
         flow.release(graph, vec![START], false, pruning)?;
         let (mut rounds, mut turns) = (0, 0_usize);
         while let Some(((after, place), nodes)) = flow.waiting.pop_first() {
@@ -64,7 +68,12 @@ impl Flow {
             if is_between_rounds {
                 (rounds, turns) = (rounds + 1, 0);
             }
-            flow.release(graph, nodes, is_between_rounds && rounds >= graph.fight.max_rounds, pruning)?;
+            flow.release(
+                graph,
+                nodes,
+                is_between_rounds && rounds >= graph.fight.max_rounds,
+                pruning,
+            )?;
         }
         Ok(flow)
     }
@@ -72,15 +81,37 @@ impl Flow {
     /// Lets all that waited for the end of a loop go round it again.
     fn begin_turn(&mut self, end: usize, first: (usize, Vec<NodeId>)) {
         let mut all = vec![first];
-        while let Some(next) = self.waiting.first_entry().filter(|next| next.key().0 == end) {
+        while let Some(next) = self
+            .waiting
+            .first_entry()
+            .filter(|next| next.key().0 == end)
+        {
             all.push((next.key().1, next.remove()));
         }
-        all.into_iter().for_each(|(place, nodes)| self.waiting.entry((place, place)).or_default().extend(nodes));
+        all.into_iter().for_each(|(place, nodes)| {
+            self.waiting
+                .entry((place, place))
+                .or_default()
+                .extend(nodes)
+        });
     }
 
-    fn release(&mut self, graph: &mut Graph, nodes: Vec<NodeId>, at_limit: bool, pruning: Pruning) -> Result<(), Stop> {
-        let masses: Vec<f64> = nodes.iter().map(|node| self.mass[*node as usize].take().unwrap_or(0.0)).collect();
-        let mut batch = Batch { nodes: Vec::with_capacity(nodes.len()), dropped: Vec::new(), at_limit };
+    fn release(
+        &mut self,
+        graph: &mut Graph,
+        nodes: Vec<NodeId>,
+        at_limit: bool,
+        pruning: Pruning,
+    ) -> Result<(), Stop> {
+        let masses: Vec<f64> = nodes
+            .iter()
+            .map(|node| self.mass[*node as usize].take().unwrap_or(0.0))
+            .collect();
+        let mut batch = Batch {
+            nodes: Vec::with_capacity(nodes.len()),
+            dropped: Vec::new(),
+            at_limit,
+        };
         graph.budget.keep(100 + 4 * nodes.len())?;
         for (node, mass) in nodes.into_iter().zip(masses) {
             if !self.goes_on(graph, (node, mass), at_limit, pruning)? {
@@ -97,7 +128,10 @@ impl Flow {
             for edge in edges.iter().filter(|edge| edge.to != END) {
                 let waiting = self.mass[edge.to as usize].get_or_insert_with(|| {
                     let place = graph.place(edge.to);
-                    self.waiting.entry((place.max(edge.turns_at as usize), place)).or_default().push(edge.to);
+                    self.waiting
+                        .entry((place.max(edge.turns_at as usize), place))
+                        .or_default()
+                        .push(edge.to);
                     0.0
                 });
                 *waiting += mass * edge.chance;
@@ -107,7 +141,11 @@ impl Flow {
             if let Pruning::Negligible { .. } = pruning {
                 // A replay that could not be afforded is given up before it is begun.
                 self.replay_work += (graph.fight.series.len() * LEAST_WORK * (ways + 1)) as u64;
-                graph.budget.work.checked_sub(self.replay_work).ok_or(Stop::Spent)?;
+                graph
+                    .budget
+                    .work
+                    .checked_sub(self.replay_work)
+                    .ok_or(Stop::Spent)?;
             }
         }
         self.batches.push(batch);
@@ -122,7 +160,9 @@ impl Flow {
         pruning: Pruning,
     ) -> Result<bool, Stop> {
         match pruning {
-            Pruning::Negligible { below, in_all } if mass < below && self.cut + mass < in_all => Ok(false),
+            Pruning::Negligible { below, in_all } if mass < below && self.cut + mass < in_all => {
+                Ok(false)
+            }
             Pruning::Negligible { .. } => graph.open(node, at_limit).map(|()| true),
             Pruning::Rare(below) if mass < below => Ok(false),
             Pruning::Rare(_) => match graph.open(node, at_limit) {
@@ -137,7 +177,10 @@ impl Flow {
         let mut uses = vec![0.0; graph.tallies.len()];
         for (node, visits) in (0..).zip(&self.visits) {
             for (at_limit, visits) in [false, true].into_iter().zip(visits) {
-                let edges = graph.edges(node, at_limit).iter().filter(|edge| is_wanted(edge.to));
+                let edges = graph
+                    .edges(node, at_limit)
+                    .iter()
+                    .filter(|edge| is_wanted(edge.to));
                 edges.for_each(|edge| uses[edge.tallies as usize] += visits * edge.chance);
             }
         }
@@ -148,7 +191,9 @@ impl Flow {
     pub fn means(&self, graph: &Graph) -> Vec<f64> {
         let mut means = vec![0.0; graph.fight.counters.count];
         for (tallies, uses) in graph.tallies.iter().zip(self.uses(graph, |_| true)) {
-            tallies.iter().for_each(|&(counter, amount)| means[counter as usize] += uses * amount as f64);
+            tallies
+                .iter()
+                .for_each(|&(counter, amount)| means[counter as usize] += uses * amount as f64);
         }
         means
     }
@@ -158,7 +203,11 @@ impl Flow {
 fn walk_from(graph: &mut Graph, node: NodeId) -> Result<(), Stop> {
     let mut slots = graph.fight.code.slots.clone();
     let most_work = graph.budget.work + ENDLESS_WORK;
-    let mut walk = CountedWalk { table: Table::new(graph.fight, 0), work: slots.len(), most_work };
+    let mut walk = CountedWalk {
+        table: Table::new(graph.fight, 0),
+        work: slots.len(),
+        most_work,
+    };
     walk.table.counters[Counters::ROUNDS] = graph.fight.max_rounds;
     graph.restore(node, &mut slots);
     interpret::run(graph.fight, &mut slots, &mut walk, graph.place(node))?;

@@ -74,7 +74,10 @@ impl Host for Leg {
     }
 
     fn tally(&mut self, counter: usize, amount: i64) {
-        match self.tallies.binary_search_by_key(&(counter as u32), |tally| tally.0) {
+        match self
+            .tallies
+            .binary_search_by_key(&(counter as u32), |tally| tally.0)
+        {
             Ok(at) => self.tallies[at].1 += amount,
             Err(at) => self.tallies.insert(at, (counter as u32, amount)),
         }
@@ -88,7 +91,9 @@ impl Host for Leg {
         self.ops += 1;
         match op {
             Op::Loop { .. } => self.turns_at = self.turns_at.max(at),
-            Op::Clear(array) | Op::Insert { array, .. } => self.ops += array.length as usize / SLOTS_MOVED_IN_AN_OP,
+            Op::Clear(array) | Op::Insert { array, .. } => {
+                self.ops += array.length as usize / SLOTS_MOVED_IN_AN_OP
+            }
             _ => {}
         }
         is_node(op)
@@ -145,7 +150,13 @@ impl<'a> Graph<'a> {
         let counts = |counter: u32| series.binary_search(&(counter as usize)).is_ok();
         self.tallies
             .iter()
-            .map(|tallies| tallies.iter().filter(|tally| counts(tally.0)).map(|tally| tally.1).sum())
+            .map(|tallies| {
+                tallies
+                    .iter()
+                    .filter(|tally| counts(tally.0))
+                    .map(|tally| tally.1)
+                    .sum()
+            })
             .collect()
     }
 
@@ -158,7 +169,9 @@ impl<'a> Graph<'a> {
     /// None until the node has been opened.
     pub fn edges(&self, node: NodeId, at_limit: bool) -> &[Edge] {
         let range = self.nodes[node as usize].edges[usize::from(at_limit)].as_ref();
-        range.map_or(&[], |range| &self.edges[range.start as usize..range.end as usize])
+        range.map_or(&[], |range| {
+            &self.edges[range.start as usize..range.end as usize]
+        })
     }
 
     /// Puts a node's state into slots that are laid out for its fight, so that play can go on from its place.
@@ -167,7 +180,10 @@ impl<'a> Graph<'a> {
             return interpret::restart(self.fight, slots);
         }
         let state = &self.states[node as usize];
-        self.live[self.place(node)].iter().zip(&state[1..]).for_each(|(slot, value)| slots[*slot] = *value);
+        self.live[self.place(node)]
+            .iter()
+            .zip(&state[1..])
+            .for_each(|(slot, value)| slots[*slot] = *value);
     }
 
     /// Finds a node's edges, unless they are known.
@@ -176,11 +192,15 @@ impl<'a> Graph<'a> {
             return Ok(());
         }
         let (first, mut slots) = (self.edges.len(), std::mem::take(&mut self.slots));
-        let found = self.find_edges(node, at_limit, &mut slots).and_then(|()| self.tidy_edges(node, first));
+        let found = self
+            .find_edges(node, at_limit, &mut slots)
+            .and_then(|()| self.tidy_edges(node, first));
         self.slots = slots;
         found.inspect_err(|_| self.edges.truncate(first))?;
-        self.nodes[node as usize].edges[usize::from(at_limit)] = Some(first as u32..self.edges.len() as u32);
-        self.budget.keep(100 + size_of::<Edge>() * (self.edges.len() - first))
+        self.nodes[node as usize].edges[usize::from(at_limit)] =
+            Some(first as u32..self.edges.len() as u32);
+        self.budget
+            .keep(100 + size_of::<Edge>() * (self.edges.len() - first))
     }
 
     fn find_edges(&mut self, node: NodeId, at_limit: bool, slots: &mut [i64]) -> Result<(), Stop> {
@@ -188,14 +208,24 @@ impl<'a> Graph<'a> {
         self.restore(node, slots);
         match self.fight.code.ops[place] {
             _ if node == START => self.follow(0, 1.0, slots),
-            Op::Round { exit } => self.follow(if at_limit { exit as usize } else { place + 1 }, 1.0, slots),
+            Op::Round { exit } => {
+                self.follow(if at_limit { exit as usize } else { place + 1 }, 1.0, slots)
+            }
             _ => {
-                let results = self.stretches.results((self.fight, &self.liveness), place, slots, &mut self.budget)?;
+                let results = self.stretches.results(
+                    (self.fight, &self.liveness),
+                    place,
+                    slots,
+                    &mut self.budget,
+                )?;
                 self.nodes[node as usize].cut = results.cut;
-                self.budget.spend(results.ways.len() * (self.live[place].len() / SLOTS_MOVED_IN_AN_OP))?;
+                self.budget
+                    .spend(results.ways.len() * (self.live[place].len() / SLOTS_MOVED_IN_AN_OP))?;
                 results.ways.iter().try_for_each(|way| {
                     self.restore(node, slots);
-                    way.written.iter().for_each(|&(slot, value)| slots[slot] = value);
+                    way.written
+                        .iter()
+                        .for_each(|&(slot, value)| slots[slot] = value);
                     self.follow(way.place, way.chance, slots)
                 })
             }
@@ -208,8 +238,13 @@ impl<'a> Graph<'a> {
         (self.leg.turns_at, self.leg.ops) = (0, 0);
         let place = interpret::run(self.fight, slots, &mut self.leg, place)
             .inspect_err(|_| self.budget.drain(3 * self.leg.ops))?;
-        self.budget.spend(90 + 3 * self.leg.ops + 4 * self.live[place].len())?;
-        let to = if self.fight.code.ops[place] == Op::Halt { END } else { self.node_at(place, slots)? };
+        self.budget
+            .spend(90 + 3 * self.leg.ops + 4 * self.live[place].len())?;
+        let to = if self.fight.code.ops[place] == Op::Halt {
+            END
+        } else {
+            self.node_at(place, slots)?
+        };
         self.leg.tallies.retain(|(_, amount)| *amount != 0);
         let tallies = match self.tallies.get_index_of(&self.leg.tallies[..]) {
             Some(known) => known,
@@ -218,20 +253,30 @@ impl<'a> Graph<'a> {
                 self.tallies.insert_full(self.leg.tallies[..].into()).0
             }
         };
-        self.edges.push(Edge { to, tallies: tallies as u32, chance, turns_at: self.leg.turns_at as u32 });
+        self.edges.push(Edge {
+            to,
+            tallies: tallies as u32,
+            chance,
+            turns_at: self.leg.turns_at as u32,
+        });
         Ok(())
     }
 
     fn node_at(&mut self, place: usize, slots: &[i64]) -> Result<NodeId, Stop> {
         self.key.clear();
         self.key.push(place as i64);
-        self.key.extend(self.live[place].iter().map(|slot| slots[*slot]));
+        self.key
+            .extend(self.live[place].iter().map(|slot| slots[*slot]));
         if let Some(known) = self.states.get_index_of(&self.key[..]) {
             return Ok(known as NodeId);
         }
         self.budget.keep(150 + 8 * self.key.len())?;
         // Once the nodes outgrow the cache, each costs more to reach.
-        self.budget.spend(if self.nodes.len() > 100_000 { 1_000 } else { 100 })?;
+        self.budget.spend(if self.nodes.len() > 100_000 {
+            1_000
+        } else {
+            100
+        })?;
         self.states.insert(self.key[..].into());
         self.nodes.push(Node::default());
         Ok(self.nodes.len() as NodeId - 1)
@@ -246,9 +291,15 @@ impl<'a> Graph<'a> {
             kept.chance += if is_same { next.chance } else { 0.0 };
             is_same
         });
-        if let Some(at) = edges.iter().position(|edge| (edge.to, edge.tallies) == (node, 0)) {
+        if let Some(at) = edges
+            .iter()
+            .position(|edge| (edge.to, edge.tallies) == (node, 0))
+        {
             let reroll = edges.remove(at);
-            if let (true, Op::Loop { fault, .. }) = (edges.is_empty(), self.fight.code.ops[reroll.turns_at as usize]) {
+            if let (true, Op::Loop { fault, .. }) = (
+                edges.is_empty(),
+                self.fight.code.ops[reroll.turns_at as usize],
+            ) {
                 return Err(Stumble { fault, value: 0 }.into());
             }
             let rest: f64 = edges.iter().map(|edge| edge.chance).sum();

@@ -21,7 +21,10 @@ use crate::outcome::{Method, Outcome};
 use crate::source::Result;
 
 /// Half of the 1e-12 that may be left out. The tails of exploding dice take far less than the other half.
-const EXACT: Pruning = Pruning::Negligible { below: 1e-18, in_all: 5e-13 };
+const EXACT: Pruning = Pruning::Negligible {
+    below: 1e-18,
+    in_all: 5e-13,
+};
 
 pub struct Solution {
     pub outcome: Outcome,
@@ -34,12 +37,17 @@ pub fn solve(fight: &Fight, budget: Budget) -> Result<Option<Solution>> {
     let attempt = || {
         let mut graph = Graph::new(fight, budget)?;
         let flow = Flow::through(&mut graph, EXACT)?;
-        Ok((replay::distributions(&graph, &flow)?, flow.means(&graph), flow.cut))
+        Ok((
+            replay::distributions(&graph, &flow)?,
+            flow.means(&graph),
+            flow.cut,
+        ))
     };
     match attempt() {
-        Ok((series, means, cut)) => {
-            Ok(Some(Solution { outcome: super::outcome(fight, Method::Exact { cut }, &series)?, means }))
-        }
+        Ok((series, means, cut)) => Ok(Some(Solution {
+            outcome: super::outcome(fight, Method::Exact { cut }, &series)?,
+            means,
+        })),
         Err(Stop::Spent) => Ok(None),
         Err(Stop::Fault(stumble)) => Err(stumble.diagnostic(fight)),
     }

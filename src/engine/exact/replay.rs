@@ -42,13 +42,22 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, St
     budget.spend(graph.work_of_steps())?;
     // Series that take the same steps everywhere are one series.
     let mut distinct = IndexSet::new();
-    let places: Vec<usize> =
-        graph.fight.series.iter().map(|series| distinct.insert_full(graph.steps(series)).0).collect();
+    let places: Vec<usize> = graph
+        .fight
+        .series
+        .iter()
+        .map(|series| distinct.insert_full(graph.steps(series)).0)
+        .collect();
     let distinct: Vec<Vec<i64>> = distinct.into_iter().collect();
-    let (in_play, at_end, spent) =
-        (flow.uses(graph, |to| to != END), flow.uses(graph, |to| to == END), AtomicU64::new(0));
+    let (in_play, at_end, spent) = (
+        flow.uses(graph, |to| to != END),
+        flow.uses(graph, |to| to == END),
+        AtomicU64::new(0),
+    );
     let spend = |work: usize| {
-        (spent.fetch_add(work as u64, Ordering::Relaxed) + work as u64 <= budget.work).then_some(()).ok_or(Stop::Spent)
+        (spent.fetch_add(work as u64, Ordering::Relaxed) + work as u64 <= budget.work)
+            .then_some(())
+            .ok_or(Stop::Spent)
     };
     let solve = |steps: &Vec<i64>| match steps
         .iter()
@@ -58,15 +67,28 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, St
         .max()
     {
         None | Some(0) => Ok(steps.iter().copied().zip(at_end.iter().copied()).collect()),
-        Some(_) if steps.iter().all(|step| step.unsigned_abs() <= LARGEST_DENSE_STEP) => {
+        Some(_)
+            if steps
+                .iter()
+                .all(|step| step.unsigned_abs() <= LARGEST_DENSE_STEP) =>
+        {
             replay::<Dense>(graph, flow, steps, spend)
         }
         Some(_) => replay::<Sparse>(graph, flow, steps, spend),
     };
-    let shares =
-        (0..AT_ONCE).into_par_iter().map(|first| distinct.iter().skip(first).step_by(AT_ONCE).map(solve).collect());
+    let shares = (0..AT_ONCE).into_par_iter().map(|first| {
+        distinct
+            .iter()
+            .skip(first)
+            .step_by(AT_ONCE)
+            .map(solve)
+            .collect()
+    });
     let shares: Vec<Vec<Distribution>> = shares.collect::<Result<_, Stop>>()?;
-    Ok(places.into_iter().map(|place| shares[place % AT_ONCE][place / AT_ONCE].normalized()).collect())
+    Ok(places
+        .into_iter()
+        .map(|place| shares[place % AT_ONCE][place / AT_ONCE].normalized())
+        .collect())
 }
 
 fn replay<C: Chances>(
@@ -76,8 +98,10 @@ fn replay<C: Chances>(
     spend: impl Fn(usize) -> Result<(), Stop>,
 ) -> Result<Distribution, Stop> {
     // A node borrows a histogram while probability waits at it. Histogram 0 stands for none.
-    let (mut borrowed, mut histograms) =
-        (vec![0_u32; graph.size()], vec![C::default(), C::certain_zero(), C::default()]);
+    let (mut borrowed, mut histograms) = (
+        vec![0_u32; graph.size()],
+        vec![C::default(), C::certain_zero(), C::default()],
+    );
     (borrowed[START as usize], borrowed[END as usize]) = (1, 2);
     let mut free = Vec::new();
     let mut taken = Vec::new();
@@ -85,11 +109,19 @@ fn replay<C: Chances>(
     for batch in &flow.batches {
         cost.work += 50;
         taken.clear();
-        taken
-            .extend(batch.nodes.iter().chain(&batch.dropped).map(|node| std::mem::take(&mut borrowed[*node as usize])));
+        taken.extend(
+            batch
+                .nodes
+                .iter()
+                .chain(&batch.dropped)
+                .map(|node| std::mem::take(&mut borrowed[*node as usize])),
+        );
         for (at, &own) in taken.iter().enumerate() {
             let mut source = std::mem::take(&mut histograms[own as usize]);
-            let edges = batch.nodes.get(at).map_or(&[][..], |node| graph.edges(*node, batch.at_limit));
+            let edges = batch
+                .nodes
+                .get(at)
+                .map_or(&[][..], |node| graph.edges(*node, batch.at_limit));
             cost.work += source.seal() * (edges.len() + 1);
             for edge in edges {
                 if cost.work > 1_000_000 {
@@ -102,7 +134,12 @@ fn replay<C: Chances>(
                     });
                 }
                 let target = &mut histograms[borrowed[edge.to as usize] as usize];
-                target.add(&source, steps[edge.tallies as usize], edge.chance, &mut cost);
+                target.add(
+                    &source,
+                    steps[edge.tallies as usize],
+                    edge.chance,
+                    &mut cost,
+                );
                 if cost.bytes > MOST_BYTES {
                     return Err(Stop::Spent);
                 }
@@ -128,18 +165,23 @@ impl Dense {
         let capacity = self.chances.capacity();
         if self.chances.is_empty() {
             self.low = low;
-            self.chances.extend(chances.iter().map(|chance| chance * weight));
+            self.chances
+                .extend(chances.iter().map(|chance| chance * weight));
         } else {
             let (below, old) = ((self.low - low).max(0) as usize, self.chances.len());
             self.low = self.low.min(low);
             let first = (low - self.low) as usize;
-            self.chances.resize((below + old).max(first + chances.len()), 0.0);
+            self.chances
+                .resize((below + old).max(first + chances.len()), 0.0);
             if below > 0 {
                 self.chances.copy_within(..old, below);
                 self.chances[..below].fill(0.0);
                 cost.work += old / 3;
             }
-            self.chances[first..].iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * weight);
+            self.chances[first..]
+                .iter_mut()
+                .zip(chances)
+                .for_each(|(sum, chance)| *sum += chance * weight);
         }
         cost.bytes += 8 * (self.chances.capacity() - capacity);
     }
@@ -147,16 +189,26 @@ impl Dense {
 
 impl Chances for Dense {
     fn certain_zero() -> Self {
-        Self { low: 0, chances: vec![1.0] }
+        Self {
+            low: 0,
+            chances: vec![1.0],
+        }
     }
 
     #[inline]
     fn add(&mut self, other: &Self, shift: i64, weight: f64, cost: &mut Cost) {
         let low = other.low + shift;
         let first = low.wrapping_sub(self.low) as usize;
-        match (self.chances.get_mut(first..first.wrapping_add(other.chances.len())), &other.chances[..]) {
+        match (
+            self.chances
+                .get_mut(first..first.wrapping_add(other.chances.len())),
+            &other.chances[..],
+        ) {
             (Some([sum]), [chance]) => *sum += chance * weight,
-            (Some(sums), chances) => sums.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * weight),
+            (Some(sums), chances) => sums
+                .iter_mut()
+                .zip(chances)
+                .for_each(|(sum, chance)| *sum += chance * weight),
             (None, chances) => self.widen_and_add(low, chances, weight, cost),
         }
     }
@@ -170,8 +222,10 @@ impl Chances for Dense {
         while self.chances.len() > 1 && self.chances.last().is_some_and(|chance| *chance < 1e-200) {
             self.chances.pop();
         }
-        let lost =
-            self.chances[..self.chances.len().saturating_sub(1)].iter().take_while(|chance| **chance < 1e-200).count();
+        let lost = self.chances[..self.chances.len().saturating_sub(1)]
+            .iter()
+            .take_while(|chance| **chance < 1e-200)
+            .count();
         if lost > 0 {
             self.chances.drain(..lost);
             self.low += lost as i64;
@@ -199,7 +253,12 @@ impl Chances for Sparse {
             self.seal();
             self.0.reserve(self.0.len() + other.0.len());
         }
-        self.0.extend(other.0.iter().map(|&(value, chance)| (value + shift, chance * weight)));
+        self.0.extend(
+            other
+                .0
+                .iter()
+                .map(|&(value, chance)| (value + shift, chance * weight)),
+        );
         cost.bytes += 16 * (self.0.capacity() - capacity);
     }
 

@@ -89,28 +89,50 @@ impl Stretches {
             Entry::Vacant(vacant) => vacant.insert(Stretch::new(fight, live, start, budget)?),
         };
         self.key.clear();
-        self.key.extend(stretch.inputs.iter().map(|slot| slots[*slot]));
+        self.key
+            .extend(stretch.inputs.iter().map(|slot| slots[*slot]));
         if let Some(results) = stretch.results.get(&self.key) {
             return Ok(Arc::clone(results));
         }
         budget.spend(10 * stretch.is_inside.len())?;
-        let results = Arc::new(stretch.explore((fight, live), start, slots, &mut self.odds, budget)?);
+        let results =
+            Arc::new(stretch.explore((fight, live), start, slots, &mut self.odds, budget)?);
         budget.keep(
-            150 + 8 * self.key.len() + results.ways.iter().map(|way| 60 + 16 * way.written.len()).sum::<usize>(),
+            150 + 8 * self.key.len()
+                + results
+                    .ways
+                    .iter()
+                    .map(|way| 60 + 16 * way.written.len())
+                    .sum::<usize>(),
         )?;
-        stretch.results.insert(self.key.clone(), Arc::clone(&results));
+        stretch
+            .results
+            .insert(self.key.clone(), Arc::clone(&results));
         Ok(results)
     }
 }
 
 impl Stretch {
-    fn new(fight: &Fight, live: &Liveness, start: usize, budget: &mut Budget) -> Result<Self, Stop> {
-        let (mut is_inside, mut touched, mut written) = (vec![true], FxHashSet::default(), FxHashSet::default());
+    fn new(
+        fight: &Fight,
+        live: &Liveness,
+        start: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let (mut is_inside, mut touched, mut written) =
+            (vec![true], FxHashSet::default(), FxHashSet::default());
         let mut offset = 0;
         while offset < is_inside.len() {
             let op = fight.code.ops[start + offset];
-            let is_apart = !matches!(op, Op::Tally { .. } | Op::Loop { .. } | Op::Round { .. } | Op::Halt);
-            is_inside[offset] &= is_apart && op.reads().chain(op.writes()).all(|slot| slot >= fight.code.state);
+            let is_apart = !matches!(
+                op,
+                Op::Tally { .. } | Op::Loop { .. } | Op::Round { .. } | Op::Halt
+            );
+            is_inside[offset] &= is_apart
+                && op
+                    .reads()
+                    .chain(op.writes())
+                    .all(|slot| slot >= fight.code.state);
             if is_inside[offset] {
                 budget.spend(op.array().map_or(0, |array| 10 * array.length as usize))?;
                 touched.extend(op.reads().chain(op.writes()));
@@ -122,13 +144,26 @@ impl Stretch {
             }
             offset += 1;
         }
-        let inputs = live.at(start).filter(|slot| touched.contains(slot)).collect();
+        let inputs = live
+            .at(start)
+            .filter(|slot| touched.contains(slot))
+            .collect();
         budget.keep(is_inside.len() + 16 * written.len())?;
-        Ok(Self { is_inside, inputs, written, carried: FxHashMap::default(), results: FxHashMap::default() })
+        Ok(Self {
+            is_inside,
+            inputs,
+            written,
+            carried: FxHashMap::default(),
+            results: FxHashMap::default(),
+        })
     }
 
     fn carried(&mut self, live: &Liveness, place: usize) -> &[usize] {
-        self.carried.entry(place).or_insert_with(|| live.at(place).filter(|slot| self.written.contains(slot)).collect())
+        self.carried.entry(place).or_insert_with(|| {
+            live.at(place)
+                .filter(|slot| self.written.contains(slot))
+                .collect()
+        })
     }
 
     fn explore(
@@ -139,24 +174,49 @@ impl Stretch {
         odds: &mut FxHashMap<i64, Arc<Odds>>,
         budget: &mut Budget,
     ) -> Result<Results, Stop> {
-        let (mut results, mut key) = (Results { ways: Vec::new(), cut: 0.0 }, Vec::new());
-        let first: Vec<i64> = self.carried(live, start).iter().map(|slot| slots[*slot]).collect();
-        let mut waiting = BTreeMap::from([(start, IndexMap::<_, _, FxBuildHasher>::from_iter([(first, 1.0)]))]);
+        let (mut results, mut key) = (
+            Results {
+                ways: Vec::new(),
+                cut: 0.0,
+            },
+            Vec::new(),
+        );
+        let first: Vec<i64> = self
+            .carried(live, start)
+            .iter()
+            .map(|slot| slots[*slot])
+            .collect();
+        let mut waiting = BTreeMap::from([(
+            start,
+            IndexMap::<_, _, FxBuildHasher>::from_iter([(first, 1.0)]),
+        )]);
         while let Some((place, states)) = waiting.pop_first() {
             let (op, carried) = (fight.code.ops[place], self.carried(live, place).to_vec());
             for (values, chance) in states {
                 let written: Vec<(usize, i64)> = carried.iter().copied().zip(values).collect();
                 let Some(to) = op.result().filter(|_| op.is_roll()) else {
-                    results.ways.push(Way { place, written, chance });
+                    results.ways.push(Way {
+                        place,
+                        written,
+                        chance,
+                    });
                     continue;
                 };
-                written.iter().for_each(|&(slot, value)| slots[slot] = value);
+                written
+                    .iter()
+                    .for_each(|&(slot, value)| slots[slot] = value);
                 let odds = odds_of(fight, op, slots, odds, budget)?;
                 results.cut += chance * odds.cut;
                 for &(face, p) in odds.distribution.points() {
-                    written.iter().for_each(|&(slot, value)| slots[slot] = value);
+                    written
+                        .iter()
+                        .for_each(|&(slot, value)| slots[slot] = value);
                     slots[to as usize] = face;
-                    let mut host = Inside { start, is_inside: &self.is_inside, ops: 0 };
+                    let mut host = Inside {
+                        start,
+                        is_inside: &self.is_inside,
+                        ops: 0,
+                    };
                     let next = interpret::run(fight, slots, &mut host, place + 1)
                         .inspect_err(|_| budget.drain(3 * host.ops))?;
                     budget.spend(50 + 3 * host.ops + 4 * written.len())?;
@@ -185,15 +245,26 @@ fn odds_of(
     budget: &mut Budget,
 ) -> Result<Arc<Odds>, Stop> {
     let operand = op.operands().map(|slot| slots[slot as usize]).sum::<i64>();
-    let key = if let Op::Die { .. } = op { -operand.max(1) } else { operand };
+    let key = if let Op::Die { .. } = op {
+        -operand.max(1)
+    } else {
+        operand
+    };
     if let Some(odds) = known.get(&key) {
         return Ok(Arc::clone(odds));
     }
     let odds = match key {
-        ..0 => {
-            Odds { distribution: (1..=-key).map(|face| (face, -1.0 / key as f64)).collect::<Distribution>(), cut: 0.0 }
-        }
-        dice => fight.stock.dice_at(dice).odds(&mut budget.work).ok_or(Stop::Spent)?,
+        ..0 => Odds {
+            distribution: (1..=-key)
+                .map(|face| (face, -1.0 / key as f64))
+                .collect::<Distribution>(),
+            cut: 0.0,
+        },
+        dice => fight
+            .stock
+            .dice_at(dice)
+            .odds(&mut budget.work)
+            .ok_or(Stop::Spent)?,
     };
     budget.keep(16 * odds.distribution.points().len())?;
     Ok(Arc::clone(known.entry(key).or_insert(Arc::new(odds))))

@@ -22,17 +22,34 @@ pub fn add_table(columns: &mut Vec<Column>, outcomes: &[(u32, f64)]) -> u32 {
     let count = outcomes.len().max(2).next_power_of_two();
     let (shift, all) = (64 - count.ilog2(), 1_u128 << 64);
     let scale = all as f64 / outcomes.iter().map(|outcome| outcome.1).sum::<f64>();
-    let mut words: Vec<u128> = outcomes.iter().map(|outcome| ((outcome.1 * scale) as u128).max(1)).collect();
-    let (total, likeliest) = (words.iter().sum::<u128>(), (0..words.len()).max_by_key(|at| words[*at]).unwrap_or(0));
+    let mut words: Vec<u128> = outcomes
+        .iter()
+        .map(|outcome| ((outcome.1 * scale) as u128).max(1))
+        .collect();
+    let (total, likeliest) = (
+        words.iter().sum::<u128>(),
+        (0..words.len()).max_by_key(|at| words[*at]).unwrap_or(0),
+    );
     words.resize(count, 0);
     words[likeliest] = words[likeliest] + all - total;
-    let outcome = |at: usize| outcomes.get(at).or(outcomes.first()).map_or(0, |outcome| outcome.0);
+    let outcome = |at: usize| {
+        outcomes
+            .get(at)
+            .or(outcomes.first())
+            .map_or(0, |outcome| outcome.0)
+    };
     let first = columns.len();
-    columns.extend((0..count).map(|at| Column { threshold: 0, outcomes: [outcome(at); 2] }));
-    let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..count).partition(|at| words[*at] < 1 << shift);
+    columns.extend((0..count).map(|at| Column {
+        threshold: 0,
+        outcomes: [outcome(at); 2],
+    }));
+    let (mut short, mut tall): (Vec<usize>, Vec<usize>) =
+        (0..count).partition(|at| words[*at] < 1 << shift);
     while let (Some(at), Some(&donor)) = (short.pop(), tall.last()) {
-        columns[first + at] =
-            Column { threshold: ((at as u64) << shift) + words[at] as u64, outcomes: [outcome(at), outcome(donor)] };
+        columns[first + at] = Column {
+            threshold: ((at as u64) << shift) + words[at] as u64,
+            outcomes: [outcome(at), outcome(donor)],
+        };
         words[donor] -= (1 << shift) - words[at];
         if words[donor] < 1 << shift {
             short.extend(tall.pop());

@@ -29,18 +29,28 @@ impl DiceTables {
     pub fn new(stock: &Stock) -> Self {
         let (mut columns, mut work) = (Vec::new(), WORK);
         let mut head = |dice: &Dice| {
-            let odds = dice
-                .odds(&mut work)
-                .filter(|odds| odds.cut == 0.0 && odds.distribution.points().len() <= MOST_RESULTS)?;
-            let outcomes =
-                odds.distribution.points().iter().map(|&(value, p)| Some((i32::try_from(value).ok()? as u32, p)));
+            let odds = dice.odds(&mut work).filter(|odds| {
+                odds.cut == 0.0 && odds.distribution.points().len() <= MOST_RESULTS
+            })?;
+            let outcomes = odds
+                .distribution
+                .points()
+                .iter()
+                .map(|&(value, p)| Some((i32::try_from(value).ok()? as u32, p)));
             Some(Head {
                 first: columns.len() as u32,
                 shift: alias::add_table(&mut columns, &outcomes.collect::<Option<Vec<_>>>()?),
             })
         };
-        let heads = stock.dice().map(|dice| head(dice).unwrap_or_default()).collect();
-        Self { heads, columns, dice: stock.dice().cloned().collect() }
+        let heads = stock
+            .dice()
+            .map(|dice| head(dice).unwrap_or_default())
+            .collect();
+        Self {
+            heads,
+            columns,
+            dice: stock.dice().cloned().collect(),
+        }
     }
 
     #[inline]

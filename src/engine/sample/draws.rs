@@ -34,10 +34,16 @@ pub struct Draws {
 impl Draws {
     /// Starts on a chunk of the one stream that these draws serve. Streams are 2^192 steps apart, chunks 2^133, and lanes 2^128.
     pub fn seek(&mut self, stream: Stream, chunk: u64) {
-        let near = self.following.take().filter(|(next, _)| (*next..*next + NEAR).contains(&chunk));
+        let near = self
+            .following
+            .take()
+            .filter(|(next, _)| (*next..*next + NEAR).contains(&chunk));
         let (next, mut generator) = near.unwrap_or_else(|| {
             let mut generator = Xoshiro256PlusPlus::seed_from_u64(stream.seed);
-            for (count, power) in [(stream.number, 192), (chunk, 133)].into_iter().filter(|(count, _)| *count > 0) {
+            for (count, power) in [(stream.number, 192), (chunk, 133)]
+                .into_iter()
+                .filter(|(count, _)| *count > 0)
+            {
                 generator.jump_ce(count, power);
             }
             (chunk, generator)
@@ -108,7 +114,10 @@ fn fill(lanes: &mut Lanes, words: &mut [u64]) {
 fn advance([a, b, c, d]: &mut Lanes, words: &mut [u64]) {
     for row in words.as_chunks_mut::<LANES>().0 {
         for lane in 0..LANES {
-            row[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
+            row[lane] = a[lane]
+                .wrapping_add(d[lane])
+                .rotate_left(23)
+                .wrapping_add(a[lane]);
             let shifted = b[lane] << 17;
             c[lane] ^= a[lane];
             d[lane] ^= b[lane];
@@ -129,7 +138,9 @@ mod tests {
     #[test]
     fn vector_lanes_give_the_words_of_the_scalar_generator() {
         let mut draws = Draws::default();
-        [1, 3].into_iter().for_each(|chunk| draws.seek(Stream { seed: 7, number: 2 }, chunk));
+        [1, 3]
+            .into_iter()
+            .for_each(|chunk| draws.seek(Stream { seed: 7, number: 2 }, chunk));
         let mut first = Xoshiro256PlusPlus::seed_from_u64(7);
         (0..2).for_each(|_| first.long_jump());
         let mut lanes: Vec<_> = (0..LANES).map(|_| first.clone()).collect();

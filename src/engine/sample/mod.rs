@@ -69,14 +69,22 @@ trait Worker {
 
 impl<'a> Sampler<'a> {
     /// Prepares as much as is worth it for about so many trials.
-    pub fn new(fight: &'a Fight, stream: Stream, trials: u64, forced: Option<Path>) -> Result<Self> {
+    pub fn new(
+        fight: &'a Fight,
+        stream: Stream,
+        trials: u64,
+        forced: Option<Path>,
+    ) -> Result<Self> {
         let dice = DiceTables::new(&fight.stock);
-        let pilot = Pilot::fly(fight, &dice, stream, trials).map_err(|stumble| stumble.diagnostic(fight))?;
+        let pilot = Pilot::fly(fight, &dice, stream, trials)
+            .map_err(|stumble| stumble.diagnostic(fight))?;
         let machine = |budget: Budget| {
-            Machine::build(fight, &pilot, trials, budget).map(|machine| Prepared::Machine(Box::new(machine)))
+            Machine::build(fight, &pilot, trials, budget)
+                .map(|machine| Prepared::Machine(Box::new(machine)))
         };
-        let native =
-            |budget: Budget| Native::compile(fight, &dice, budget).map(|native| Prepared::Native(Box::new(native)));
+        let native = |budget: Budget| {
+            Native::compile(fight, &dice, budget).map(|native| Prepared::Native(Box::new(native)))
+        };
         let method = match forced {
             Some(Path::Walk) => Some(Prepared::Walk),
             Some(Path::Interpreter) => Some(Prepared::Interpreter),
@@ -86,11 +94,23 @@ impl<'a> Sampler<'a> {
                 .or_else(|| native(pilot.budget_for_compiling(trials)))
                 .or(Some(Prepared::Interpreter)),
         };
-        let method = method
-            .ok_or_else(|| Diagnostic::new("this fight cannot be sampled that way").hint("leave out `--engine`"))?;
-        let (chunk, histograms) =
-            (pilot.chunk(matches!(method, Prepared::Machine(_))), vec![Histogram::default(); fight.series.len()]);
-        Ok(Self { fight, stream, dice, method, chunk, chunks_drawn: 0, trials: 0, histograms })
+        let method = method.ok_or_else(|| {
+            Diagnostic::new("this fight cannot be sampled that way").hint("leave out `--engine`")
+        })?;
+        let (chunk, histograms) = (
+            pilot.chunk(matches!(method, Prepared::Machine(_))),
+            vec![Histogram::default(); fight.series.len()],
+        );
+        Ok(Self {
+            fight,
+            stream,
+            dice,
+            method,
+            chunk,
+            chunks_drawn: 0,
+            trials: 0,
+            histograms,
+        })
     }
 
     pub fn trials(&self) -> u64 {
@@ -100,7 +120,11 @@ impl<'a> Sampler<'a> {
     /// Draws more trials, until there are `total`. `progress` hears of each batch that is done.
     pub fn draw_up_to(&mut self, total: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
         let trials = total.saturating_sub(self.trials);
-        let (chunks, next, has_failed) = (trials.div_ceil(self.chunk), AtomicU64::new(0), AtomicBool::new(false));
+        let (chunks, next, has_failed) = (
+            trials.div_ceil(self.chunk),
+            AtomicU64::new(0),
+            AtomicBool::new(false),
+        );
         let share = |_| {
             let mut worker = self.worker();
             // Chunks are taken in order and always finished, so the first one that fails is found on any threads.
@@ -109,8 +133,9 @@ impl<'a> Sampler<'a> {
                 && chunk < chunks
             {
                 let size = self.chunk.min(trials - chunk * self.chunk);
-                let played =
-                    worker.play(self.chunks_drawn + chunk, size).map_err(|stumble| stumble.diagnostic(self.fight));
+                let played = worker
+                    .play(self.chunks_drawn + chunk, size)
+                    .map_err(|stumble| stumble.diagnostic(self.fight));
                 if let Err(error) = played.and_then(|()| self.check_values(worker.histograms())) {
                     has_failed.store(true, Ordering::Relaxed);
                     return Err((chunk, error));
@@ -119,21 +144,41 @@ impl<'a> Sampler<'a> {
             }
             Ok(worker.finish())
         };
-        let shares: Vec<_> = (0..chunks.min(rayon::current_num_threads() as u64)).into_par_iter().map(share).collect();
-        if let Some((_, error)) = shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(chunk, _)| *chunk)
+        let shares: Vec<_> = (0..chunks.min(rayon::current_num_threads() as u64))
+            .into_par_iter()
+            .map(share)
+            .collect();
+        if let Some((_, error)) = shares
+            .iter()
+            .filter_map(|share| share.as_ref().err())
+            .min_by_key(|(chunk, _)| *chunk)
         {
             return Err(error.clone());
         }
         for share in shares.into_iter().flatten() {
-            self.histograms.iter_mut().zip(&share).for_each(|(all, part)| all.merge(part));
+            self.histograms
+                .iter_mut()
+                .zip(&share)
+                .for_each(|(all, part)| all.merge(part));
         }
         (self.chunks_drawn, self.trials) = (self.chunks_drawn + chunks, self.trials + trials);
         Ok(())
     }
 
     pub fn outcome(&self) -> Result<Outcome> {
-        let series: Vec<_> = self.histograms.iter().map(Histogram::distribution).collect();
-        super::outcome(self.fight, Method::Sample { trials: self.trials, seed: self.stream.seed }, &series)
+        let series: Vec<_> = self
+            .histograms
+            .iter()
+            .map(Histogram::distribution)
+            .collect();
+        super::outcome(
+            self.fight,
+            Method::Sample {
+                trials: self.trials,
+                seed: self.stream.seed,
+            },
+            &series,
+        )
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
@@ -151,8 +196,12 @@ impl<'a> Sampler<'a> {
     }
 
     fn check_values(&self, histograms: &[Histogram]) -> Result<()> {
-        let series = histograms.iter().position(|histogram| histogram.outliers() as u64 > limits::VALUES.most);
-        series.map_or(Ok(()), |series| Err(super::too_many_values(self.fight, series)))
+        let series = histograms
+            .iter()
+            .position(|histogram| histogram.outliers() as u64 > limits::VALUES.most);
+        series.map_or(Ok(()), |series| {
+            Err(super::too_many_values(self.fight, series))
+        })
     }
 }
 
@@ -164,9 +213,15 @@ struct Walking<'a> {
 
 impl Worker for Walking<'_> {
     fn play(&mut self, chunk: u64, trials: u64) -> Result<(), Stumble> {
-        let Sampler { fight, stream, chunk: size, .. } = self.sampler;
+        let Sampler {
+            fight,
+            stream,
+            chunk: size,
+            ..
+        } = self.sampler;
         for trial in 0..trials {
-            self.walker.try_play(stream.seed, (stream.number << 44) + chunk * size + trial)?;
+            self.walker
+                .try_play(stream.seed, (stream.number << 44) + chunk * size + trial)?;
             self.histograms
                 .iter_mut()
                 .zip(&fight.series)

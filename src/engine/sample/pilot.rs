@@ -60,25 +60,55 @@ impl Host for Counting<'_> {
         self.pilot.ops += 1;
         if let Op::Round { .. } = op {
             self.pilot.rounds += 1;
-            self.pilot.states.insert(FxBuildHasher.hash_one(&slots[..self.state]));
+            self.pilot
+                .states
+                .insert(FxBuildHasher.hash_one(&slots[..self.state]));
         }
         false
     }
 }
 
 impl Pilot {
-    pub fn fly(fight: &Fight, dice: &DiceTables, stream: Stream, trials: u64) -> Result<Self, Stumble> {
-        let mut pilot = Self { highest: vec![0; fight.series.len()], ..Self::default() };
-        let (mut draws, mut slots, mut counters) =
-            (Draws::default(), fight.code.slots.clone(), vec![0; fight.counters.count]);
+    pub fn fly(
+        fight: &Fight,
+        dice: &DiceTables,
+        stream: Stream,
+        trials: u64,
+    ) -> Result<Self, Stumble> {
+        let mut pilot = Self {
+            highest: vec![0; fight.series.len()],
+            ..Self::default()
+        };
+        let (mut draws, mut slots, mut counters) = (
+            Draws::default(),
+            fight.code.slots.clone(),
+            vec![0; fight.counters.count],
+        );
         draws.seek(stream, OWN_CHUNK);
         while pilot.trials < trials.div_ceil(16).clamp(1, MOST_TRIALS) && pilot.ops < MOST_OPS {
             counters.fill(0);
             interpret::restart(fight, &mut slots);
-            let hand = Hand { dice, draws: &mut draws, counters: &mut counters };
-            interpret::run(fight, &mut slots, &mut Counting { hand, pilot: &mut pilot, state: fight.code.state }, 0)?;
+            let hand = Hand {
+                dice,
+                draws: &mut draws,
+                counters: &mut counters,
+            };
+            interpret::run(
+                fight,
+                &mut slots,
+                &mut Counting {
+                    hand,
+                    pilot: &mut pilot,
+                    state: fight.code.state,
+                },
+                0,
+            )?;
             for (highest, series) in pilot.highest.iter_mut().zip(&fight.series) {
-                *highest = series.iter().map(|counter| counters[*counter]).sum::<i64>().max(*highest);
+                *highest = series
+                    .iter()
+                    .map(|counter| counters[*counter])
+                    .sum::<i64>()
+                    .max(*highest);
             }
             pilot.longest = pilot.longest.max(counters[Counters::ROUNDS]);
             pilot.trials += 1;
@@ -106,6 +136,8 @@ impl Pilot {
     /// Trials for a few milliseconds: enough to hide the cost of starting a stream, and few enough to share out evenly.
     pub fn chunk(&self, is_machine: bool) -> u64 {
         let ops = if is_machine { 80e6 } else { 6e6 };
-        ((ops / self.ops_in(1)) as u64).clamp(1, 1 << 18).next_power_of_two()
+        ((ops / self.ops_in(1)) as u64)
+            .clamp(1, 1 << 18)
+            .next_power_of_two()
     }
 }

@@ -52,7 +52,12 @@ impl Host for Hand<'_> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(fight: &'a Fight, dice: &'a DiceTables, stream: Stream, native: Option<&'a Native>) -> Self {
+    pub fn new(
+        fight: &'a Fight,
+        dice: &'a DiceTables,
+        stream: Stream,
+        native: Option<&'a Native>,
+    ) -> Self {
         let counters = vec![0; BATCH_WORDS.next_multiple_of(8 * fight.counters.count)];
         let histograms = vec![Histogram::default(); fight.series.len()];
         Self {
@@ -78,11 +83,28 @@ impl<'a> Player<'a> {
         counters.fill(0);
         if let Some(place) = place {
             counters[Counters::ROUNDS] = rounds;
-            interpret(self.fight, &mut self.slots, Hand { dice: self.dice, draws: &mut self.draws, counters }, place)?;
+            interpret(
+                self.fight,
+                &mut self.slots,
+                Hand {
+                    dice: self.dice,
+                    draws: &mut self.draws,
+                    counters,
+                },
+                place,
+            )?;
             counters[Counters::ROUNDS] -= rounds;
         }
-        for ((histogram, series), before) in self.histograms.iter_mut().zip(&self.fight.series).zip(so_far) {
-            histogram.add(before + series.iter().map(|counter| counters[*counter]).sum::<i64>(), 1);
+        for ((histogram, series), before) in self
+            .histograms
+            .iter_mut()
+            .zip(&self.fight.series)
+            .zip(so_far)
+        {
+            histogram.add(
+                before + series.iter().map(|counter| counters[*counter]).sum::<i64>(),
+                1,
+            );
         }
         Ok(())
     }
@@ -93,7 +115,11 @@ impl<'a> Player<'a> {
         rows.fill(0);
         for counters in rows.chunks_exact_mut(width) {
             interpret::restart(self.fight, &mut self.slots);
-            let hand = Hand { dice: self.dice, draws: &mut self.draws, counters };
+            let hand = Hand {
+                dice: self.dice,
+                draws: &mut self.draws,
+                counters,
+            };
             match self.native {
                 Some(native) => native.play(&mut self.slots, hand)?,
                 None => interpret(self.fight, &mut self.slots, hand, 0)?,
@@ -104,8 +130,12 @@ impl<'a> Player<'a> {
             match series[..] {
                 [] => histogram.add(0, trials as u64),
                 [only] => histogram.add_each(trials, |trial| read(trial, only)),
-                [first, second] => histogram.add_each(trials, |trial| read(trial, first) + read(trial, second)),
-                _ => histogram.add_each(trials, |trial| series.iter().map(|counter| read(trial, *counter)).sum()),
+                [first, second] => {
+                    histogram.add_each(trials, |trial| read(trial, first) + read(trial, second))
+                }
+                _ => histogram.add_each(trials, |trial| {
+                    series.iter().map(|counter| read(trial, *counter)).sum()
+                }),
             }
         }
         Ok(())
@@ -113,7 +143,12 @@ impl<'a> Player<'a> {
 }
 
 #[inline(never)]
-fn interpret(fight: &Fight, slots: &mut [i64], mut hand: Hand, place: usize) -> Result<(), Stumble> {
+fn interpret(
+    fight: &Fight,
+    slots: &mut [i64],
+    mut hand: Hand,
+    place: usize,
+) -> Result<(), Stumble> {
     interpret::run(fight, slots, &mut hand, place).map(drop)
 }
 
@@ -121,7 +156,9 @@ impl Worker for Player<'_> {
     fn play(&mut self, chunk: u64, trials: u64) -> Result<(), Stumble> {
         self.draws.seek(self.stream, chunk);
         let batch = self.counters.len() / self.fight.counters.count;
-        (0..trials as usize).step_by(batch).try_for_each(|done| self.play_batch(batch.min(trials as usize - done)))
+        (0..trials as usize)
+            .step_by(batch)
+            .try_for_each(|done| self.play_batch(batch.min(trials as usize - done)))
     }
 
     fn histograms(&self) -> &[Histogram] {

@@ -10,24 +10,49 @@ pub const LONGEST_MAP: u64 = 16_384;
 
 impl Binder<'_> {
     /// Arithmetic that a designer wrote, which may overflow or divide by zero.
-    pub(super) fn checked(&mut self, operator: Operator, a: &Value, b: &Value, span: &Span) -> Option<Value> {
+    pub(super) fn checked(
+        &mut self,
+        operator: Operator,
+        a: &Value,
+        b: &Value,
+        span: &Span,
+    ) -> Option<Value> {
         let divides = matches!(operator, Operator::Divide | Operator::Remainder);
         let (bounds, overflows) = a.bounds().after(operator, b.bounds());
         let may_fail = overflows || (divides && b.known().contains(0));
         if !may_fail {
             return Some(self.math(operator, a, b));
         }
-        let cause = if divides { Cause::Division } else { Cause::Overflow };
+        let cause = if divides {
+            Cause::Division
+        } else {
+            Cause::Overflow
+        };
         if let (Some(x), Some(y)) = (a.constant(), b.constant()) {
-            return operator.apply(x, y).map(Value::Constant).or_else(|| self.fail(b, cause, span));
+            return operator
+                .apply(x, y)
+                .map(Value::Constant)
+                .or_else(|| self.fail(b, cause, span));
         }
         let (a, b, fault) = (self.slot(a), self.slot(b), self.fault(cause, span));
-        Some(Value::held(self.compute(|to| Op::Checked { to, operator, a, b, fault }), bounds.into()))
+        Some(Value::held(
+            self.compute(|to| Op::Checked {
+                to,
+                operator,
+                a,
+                b,
+                fault,
+            }),
+            bounds.into(),
+        ))
     }
 
     /// Arithmetic that cannot fail.
     pub(super) fn math(&mut self, operator: Operator, a: &Value, b: &Value) -> Value {
-        if let Some(value) = self.fold([a, b], |[x, y]| operator.apply(x, y)).or_else(|| unchanged(operator, a, b)) {
+        if let Some(value) = self
+            .fold([a, b], |[x, y]| operator.apply(x, y))
+            .or_else(|| unchanged(operator, a, b))
+        {
             return value;
         }
         let known = result(operator, a.known(), b.known());
@@ -47,10 +72,14 @@ impl Binder<'_> {
         if let Some(holds) = test.truth() {
             return if holds { yes } else { no }.clone();
         }
-        if let Some(value) = self.fold([test, yes, no], |[test, yes, no]| Some(if test != 0 { yes } else { no })) {
+        if let Some(value) = self.fold([test, yes, no], |[test, yes, no]| {
+            Some(if test != 0 { yes } else { no })
+        }) {
             return value;
         }
-        let are_flags = [test, yes, no].iter().all(|value| Bounds::FLAG.covers(value.bounds()));
+        let are_flags = [test, yes, no]
+            .iter()
+            .all(|value| Bounds::FLAG.covers(value.bounds()));
         match (yes.constant(), no.constant()) {
             (Some(same), Some(other)) if same == other => yes.clone(),
             (Some(1), Some(0)) if are_flags => test.clone(),
@@ -70,10 +99,19 @@ impl Binder<'_> {
         values: [&Value; N],
         combine: impl Fn([i64; N]) -> Option<i64>,
     ) -> Option<Value> {
-        let size = values.iter().filter_map(|value| value.source()).map(|(_, domain)| domain.bounds.size()).max();
+        let size = values
+            .iter()
+            .filter_map(|value| value.source())
+            .map(|(_, domain)| domain.bounds.size())
+            .max();
         let is_worth_it = size.is_none_or(|size| {
             let is_lookup = values.iter().any(|value| matches!(value, Value::Mapped(_)));
-            self.style.folds && if is_lookup { size <= LONGEST_MAP } else { self.context.is_folding && size <= 64 }
+            self.style.folds
+                && if is_lookup {
+                    size <= LONGEST_MAP
+                } else {
+                    self.context.is_folding && size <= 64
+                }
         });
         self.learned.work += if is_worth_it { size.unwrap_or(0) } else { 0 };
         is_worth_it.then(|| Value::zip(values, combine)).flatten()
@@ -90,7 +128,10 @@ fn unchanged(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
         (Max, _) => own.low >= other.high,
         _ => false,
     };
-    let keeps_left = matches!((operator, b.constant()), (Subtract, Some(0)) | (Divide, Some(1)));
+    let keeps_left = matches!(
+        (operator, b.constant()),
+        (Subtract, Some(0)) | (Divide, Some(1))
+    );
     if keeps_left || keeps(a.bounds(), b.bounds()) {
         Some(a.clone())
     } else {
@@ -103,5 +144,9 @@ fn result(operator: Operator, a: Known, b: Known) -> Known {
     if a.bounds.size().saturating_mul(b.bounds.size()) > 64 {
         return bounds.into();
     }
-    Known::of(a.values().flat_map(|x| b.values().filter_map(move |y| operator.apply(x, y)))).unwrap_or(bounds.into())
+    Known::of(
+        a.values()
+            .flat_map(|x| b.values().filter_map(move |y| operator.apply(x, y))),
+    )
+    .unwrap_or(bounds.into())
 }

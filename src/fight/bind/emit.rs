@@ -18,10 +18,15 @@ impl Binder<'_> {
     pub(super) fn array(&mut self, values: impl IntoIterator<Item = i64>) -> Array {
         let first = self.code.slots.len();
         self.code.slots.extend(values);
-        self.code.slots.resize(self.code.slots.len().max(first + 1), 0);
+        self.code
+            .slots
+            .resize(self.code.slots.len().max(first + 1), 0);
         self.code.is_constant.resize(self.code.slots.len(), false);
         self.learned.work += (self.code.slots.len() - first) as u64 * 8;
-        Array { first: first as Slot, length: (self.code.slots.len() - first) as u32 }
+        Array {
+            first: first as Slot,
+            length: (self.code.slots.len() - first) as u32,
+        }
     }
 
     pub(super) fn fresh(&mut self) -> Slot {
@@ -52,10 +57,10 @@ impl Binder<'_> {
 
     /// What a slot holds now.
     pub(super) fn read(&mut self, from: Slot, known: Known) -> Value {
-        known
-            .bounds
-            .constant()
-            .map_or_else(|| Value::Held(self.compute(|to| Op::Copy { to, from }), known), Value::Constant)
+        known.bounds.constant().map_or_else(
+            || Value::Held(self.compute(|to| Op::Copy { to, from }), known),
+            Value::Constant,
+        )
     }
 
     pub(super) fn load(&mut self, array: Array, index: &Value, known: Known) -> Value {
@@ -123,7 +128,11 @@ impl Binder<'_> {
             None if self.cast.units.is_empty() => "the question".to_owned(),
             None => "the steps of `round` or `setup`".to_owned(),
         };
-        self.faults.push(Fault { span: span.clone(), within, cause });
+        self.faults.push(Fault {
+            span: span.clone(),
+            within,
+            cause,
+        });
         self.faults.len() as u32 - 1
     }
 
@@ -134,7 +143,11 @@ impl Binder<'_> {
             return self.refuse(self.faults[fault as usize].diagnostic(value.bounds().low));
         }
         let value = self.slot(value);
-        self.emit(Op::Within { value, bounds: Bounds::new(1, 0), fault });
+        self.emit(Op::Within {
+            value,
+            bounds: Bounds::new(1, 0),
+            fault,
+        });
         self.emit(Op::Halt);
         None
     }
@@ -150,9 +163,15 @@ impl Binder<'_> {
         if bounds.covers(value.bounds()) {
             return Some(value);
         }
-        let Some(known) = value.known().meet(bounds) else { return self.fail(&value, cause(), span) };
+        let Some(known) = value.known().meet(bounds) else {
+            return self.fail(&value, cause(), span);
+        };
         let (value, fault) = (self.slot(&value), self.fault(cause(), span));
-        self.emit(Op::Within { value, bounds, fault });
+        self.emit(Op::Within {
+            value,
+            bounds,
+            fault,
+        });
         Some(Value::held(value, known))
     }
 

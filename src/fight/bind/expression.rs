@@ -17,12 +17,19 @@ impl<'a> Binder<'a> {
             Kind::Dice(dice) => Some(Value::Constant(self.learned.stock.add_dice(dice))),
             Kind::Local(local) => Some(self.local(*local, expr.ty)),
             Kind::Let(local, value) => self.define(*local, value, span),
-            Kind::SetLocal(local, value) => self.expr(value).map(|new| self.set_local(*local, new, value.ty)),
-            Kind::Variable(variable, owner) => self.owner(owner).and_then(|owner| self.variable(*variable, &owner)),
-            Kind::Starting(variable, owner) => self.owner(owner).and_then(|owner| self.starting(*variable, &owner)),
+            Kind::SetLocal(local, value) => self
+                .expr(value)
+                .map(|new| self.set_local(*local, new, value.ty)),
+            Kind::Variable(variable, owner) => self
+                .owner(owner)
+                .and_then(|owner| self.variable(*variable, &owner)),
+            Kind::Starting(variable, owner) => self
+                .owner(owner)
+                .and_then(|owner| self.starting(*variable, &owner)),
             Kind::Default(variable) => {
                 self.note_read(*variable, &[self.cast.units.len()]);
-                self.start((*variable, self.cast.units.len())).map(Value::Constant)
+                self.start((*variable, self.cast.units.len()))
+                    .map(Value::Constant)
             }
             Kind::Guess(value) => {
                 self.findings.guessed.extend(self.context.default_of);
@@ -44,13 +51,15 @@ impl<'a> Binder<'a> {
                 let value = self.expr(value)?;
                 self.within(value, *bounds, span, || Cause::Range(what.clone(), *bounds))
             }
-            Kind::Lookup(items, key) => {
-                self.expr(key).map(|key| self.map(&key, |_, key| items.get(key as usize).map_or(0, |item| *item)))
-            }
+            Kind::Lookup(items, key) => self.expr(key).map(|key| {
+                self.map(&key, |_, key| {
+                    items.get(key as usize).map_or(0, |item| *item)
+                })
+            }),
             Kind::Locate(table, keys) => self.locate(*table, keys),
-            Kind::Read(table, located, column) => {
-                self.expr(located).map(|located| self.read_cell(*table, &located, *column))
-            }
+            Kind::Read(table, located, column) => self
+                .expr(located)
+                .map(|located| self.read_cell(*table, &located, *column)),
             Kind::Part(whole, part) => self.expr(whole).map(|whole| self.item(&whole, *part)),
             Kind::Meets(needed, bonus) => self.meets(needed, bonus),
             Kind::Roll(dice) => self.expr(dice).map(|dice| self.roll(&dice)),
@@ -68,7 +77,9 @@ impl<'a> Binder<'a> {
                 let test = self.expr(test)?;
                 self.choose(&test, |binder| binder.expr(yes), |binder| binder.expr(no))
             }
-            Kind::Block(steps) => steps.iter().try_fold(Value::NOTHING, |_, step| self.expr(step)),
+            Kind::Block(steps) => steps
+                .iter()
+                .try_fold(Value::NOTHING, |_, step| self.expr(step)),
             Kind::Tally(tally, figure, amount) => self.add_to_tally(*tally, figure, amount),
             Kind::For(query, body) => self.stoppable(|binder| binder.for_each(query, body, span)),
             Kind::Loop(body) => self.stoppable(|binder| {
@@ -77,11 +88,15 @@ impl<'a> Binder<'a> {
             }),
             Kind::Skip => self.jump(self.context.skip, Value::NOTHING),
             Kind::Stop => self.jump(self.context.stop, Value::NOTHING),
-            Kind::Return(value) => self.expr(value).and_then(|value| self.jump(self.context.give, value)),
+            Kind::Return(value) => self
+                .expr(value)
+                .and_then(|value| self.jump(self.context.give, value)),
             Kind::Require(test, message) => {
                 let holds = self.expr(test)?;
-                self.within(holds, Bounds::only(1), &test.span, || Cause::Requirement(message.clone()))
-                    .map(|_| Value::NOTHING)
+                self.within(holds, Bounds::only(1), &test.span, || {
+                    Cause::Requirement(message.clone())
+                })
+                .map(|_| Value::NOTHING)
             }
             Kind::Say(pieces) => self.say(pieces),
         }
@@ -94,21 +109,30 @@ impl<'a> Binder<'a> {
     }
 
     fn owner(&mut self, owner: &'a Option<Box<Expr>>) -> Option<Value> {
-        owner.as_ref().map_or(Some(Value::NOTHING), |owner| self.present(owner))
+        owner
+            .as_ref()
+            .map_or(Some(Value::NOTHING), |owner| self.present(owner))
     }
 
     fn or_else(&mut self, value: &'a Expr, otherwise: &'a Expr) -> Option<Value> {
         let value = self.expr(value)?;
         let is_there = self.math_with(Operator::Differs, &value, NOBODY);
-        let narrowed =
-            |binder: &mut Self| Some(binder.assume(value.clone(), value.known().meet(Bounds::new(0, i64::MAX))?));
+        let narrowed = |binder: &mut Self| {
+            Some(binder.assume(value.clone(), value.known().meet(Bounds::new(0, i64::MAX))?))
+        };
         self.choose(&is_there, narrowed, |binder| binder.expr(otherwise))
     }
 
     fn call(&mut self, rule: usize, values: &'a [Expr]) -> Option<Value> {
         let rule = &self.program.rules[rule];
-        let values: Vec<Value> = values.iter().map(|value| self.expr(value)).collect::<Option<_>>()?;
-        rule.parameters.iter().zip(values).for_each(|((local, ..), value)| self.name(*local, value));
+        let values: Vec<Value> = values
+            .iter()
+            .map(|value| self.expr(value))
+            .collect::<Option<_>>()?;
+        rule.parameters
+            .iter()
+            .zip(values)
+            .for_each(|((local, ..), value)| self.name(*local, value));
         self.leavable(|binder, give| {
             binder.within_context(
                 |context| (context.rule, context.give) = (Some(rule.name.as_str()), give),
@@ -123,17 +147,27 @@ impl<'a> Binder<'a> {
 
     /// One turn of a loop.
     pub(super) fn skippable(&mut self, body: &'a Expr) -> Option<Value> {
-        self.leavable(|binder, skip| binder.within_context(|context| context.skip = skip, |binder| binder.expr(body)))
+        self.leavable(|binder, skip| {
+            binder.within_context(|context| context.skip = skip, |binder| binder.expr(body))
+        })
     }
 
     fn add_to_tally(&mut self, tally: usize, figure: &'a Expr, amount: &'a Expr) -> Option<Value> {
         let (figure, span, amount) = (self.present(figure)?, &amount.span, self.expr(amount)?);
         let name = &self.program.tallies[tally];
-        let too_large = || Cause::Range(format!("the amount that is added to the tally `{name}`"), TALLY_AMOUNTS);
+        let too_large = || {
+            Cause::Range(
+                format!("the amount that is added to the tally `{name}`"),
+                TALLY_AMOUNTS,
+            )
+        };
         let amount = self.within(amount, TALLY_AMOUNTS, span, too_large)?;
         self.tell(Note::Tally(tally), &[&figure, &amount]);
-        let counter = self
-            .map(&figure, |binder, figure| binder.counters.tally(binder.cast.unit_of(figure as usize), tally) as i64);
+        let counter = self.map(&figure, |binder, figure| {
+            binder
+                .counters
+                .tally(binder.cast.unit_of(figure as usize), tally) as i64
+        });
         self.tally(counter, amount);
         Some(Value::NOTHING)
     }

@@ -31,7 +31,12 @@ struct Arm {
 }
 
 fn join(facts: &mut Facts, other: &Facts) {
-    facts.retain(|local, known| other.get(local).inspect(|other| *known = known.join(**other)).is_some());
+    facts.retain(|local, known| {
+        other
+            .get(local)
+            .inspect(|other| *known = known.join(**other))
+            .is_some()
+    });
 }
 
 impl Binder<'_> {
@@ -41,9 +46,16 @@ impl Binder<'_> {
     }
 
     /// Steps that may be left early, by a jump to the exit that they are handed.
-    pub(super) fn leavable(&mut self, steps: impl FnOnce(&mut Self, usize) -> Option<Value>) -> Option<Value> {
+    pub(super) fn leavable(
+        &mut self,
+        steps: impl FnOnce(&mut Self, usize) -> Option<Value>,
+    ) -> Option<Value> {
         let (label, exit) = (self.label(), self.exits.len());
-        self.exits.push(Exit { label, result: None, arrivals: None });
+        self.exits.push(Exit {
+            label,
+            result: None,
+            arrivals: None,
+        });
         let last = steps(self, exit);
         if self.exits[exit].arrivals.is_none() {
             self.exits.pop();
@@ -72,11 +84,23 @@ impl Binder<'_> {
     }
 
     pub(super) fn jump_unless(&mut self, test: &Value, exit: usize) -> Option<Value> {
-        self.choose(test, |_| Some(Value::NOTHING), |binder| binder.jump(exit, Value::NOTHING))
+        self.choose(
+            test,
+            |_| Some(Value::NOTHING),
+            |binder| binder.jump(exit, Value::NOTHING),
+        )
     }
 
-    pub(super) fn when(&mut self, test: &Value, steps: impl FnOnce(&mut Self) -> Option<Value>) -> Option<Value> {
-        self.choose(test, |binder| steps(binder).map(|_| Value::NOTHING), |_| Some(Value::NOTHING))
+    pub(super) fn when(
+        &mut self,
+        test: &Value,
+        steps: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
+        self.choose(
+            test,
+            |binder| steps(binder).map(|_| Value::NOTHING),
+            |_| Some(Value::NOTHING),
+        )
     }
 
     pub(super) fn choose(
@@ -106,7 +130,9 @@ impl Binder<'_> {
         self.leavable(|binder, end| {
             let (test, target) = (binder.slot(test), binder.label());
             binder.emit(Op::Unless { test, target });
-            binder.resume(yes).and_then(|value| binder.jump::<()>(end, value));
+            binder
+                .resume(yes)
+                .and_then(|value| binder.jump::<()>(end, value));
             binder.emit(Op::Label(target));
             binder.resume(no)
         })
@@ -115,7 +141,11 @@ impl Binder<'_> {
     fn arm(&mut self, steps: impl FnOnce(&mut Self) -> Option<Value>) -> Arm {
         let start = self.code.ops.len();
         let value = steps(self);
-        Arm { ops: self.code.ops.split_off(start), value, facts: self.facts.clone() }
+        Arm {
+            ops: self.code.ops.split_off(start),
+            value,
+            facts: self.facts.clone(),
+        }
     }
 
     fn resume(&mut self, arm: Arm) -> Option<Value> {
@@ -128,7 +158,8 @@ impl Binder<'_> {
     fn run_regardless(&mut self, ops: &[Op], test: &Value, is: bool, outer_slots: Slot) {
         for &op in ops {
             let guarded = |binder: &mut Self, to: Slot, new: Slot, old: Slot| {
-                let ((yes, no), test) = (if is { (new, old) } else { (old, new) }, binder.slot(test));
+                let ((yes, no), test) =
+                    (if is { (new, old) } else { (old, new) }, binder.slot(test));
                 binder.emit(Op::Select { to, test, yes, no });
             };
             match op {
@@ -140,7 +171,10 @@ impl Binder<'_> {
                 Op::Tally { counter, amount } => {
                     let (to, zero) = (self.fresh(), self.constant(0));
                     guarded(self, to, amount, zero);
-                    self.emit(Op::Tally { counter, amount: to });
+                    self.emit(Op::Tally {
+                        counter,
+                        amount: to,
+                    });
                 }
                 _ => self.code.ops.push(op),
             }
@@ -148,7 +182,11 @@ impl Binder<'_> {
     }
 
     /// The body over and over, until it jumps away.
-    pub(super) fn forever(&mut self, span: &Span, mut body: impl FnMut(&mut Self) -> Option<Value>) -> Option<Value> {
+    pub(super) fn forever(
+        &mut self,
+        span: &Span,
+        mut body: impl FnMut(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
         while self.context.is_settling {
             body(self)?;
             self.spend(200, span)?;
@@ -159,7 +197,11 @@ impl Binder<'_> {
         body(self)?;
         let steps = (1 + (self.code.ops.len() - start) / OPS_IN_A_STEP) as u32;
         let fault = self.fault(Cause::Endless, self.context.endless.unwrap_or(span));
-        self.emit(Op::Loop { target, steps, fault });
+        self.emit(Op::Loop {
+            target,
+            steps,
+            fault,
+        });
         None
     }
 
@@ -171,8 +213,10 @@ impl Binder<'_> {
         mut body: impl FnMut(&mut Self, Value) -> Option<Value>,
     ) -> Option<Value> {
         let all = Bounds::new(low.bounds().low, high.bounds().high);
-        let is_short = self.unrolls && all.size() <= UNROLLED_TURNS && all.size() * weight <= UNROLLED_WEIGHT;
-        let is_unrolled = low.constant().is_some() && (is_short || all.size() == 1 || self.context.is_settling);
+        let is_short =
+            self.unrolls && all.size() <= UNROLLED_TURNS && all.size() * weight <= UNROLLED_WEIGHT;
+        let is_unrolled =
+            low.constant().is_some() && (is_short || all.size() == 1 || self.context.is_settling);
         self.leavable(|binder, done| {
             let mut turn = |binder: &mut Self, number: Value| {
                 let goes_on = binder.math(Operator::AtMost, &number, high);
@@ -183,9 +227,14 @@ impl Binder<'_> {
                 body(binder, number)
             };
             if is_unrolled || all.low > all.high {
-                return all.values().try_fold(Value::NOTHING, |_, number| turn(binder, Value::Constant(number)));
+                return all.values().try_fold(Value::NOTHING, |_, number| {
+                    turn(binder, Value::Constant(number))
+                });
             }
-            let next = binder.scratch(low, low.bounds().join(Bounds::only(all.high.saturating_add(1))));
+            let next = binder.scratch(
+                low,
+                low.bounds().join(Bounds::only(all.high.saturating_add(1))),
+            );
             binder.forever(span, |binder| {
                 let number = binder.get(next);
                 turn(binder, number.clone())?;
@@ -201,7 +250,17 @@ impl Binder<'_> {
 /// Whether an operation can be run when its arm was not taken.
 fn is_harmless(op: &Op) -> bool {
     match op {
-        Op::Math { operator, .. } => !matches!(operator, Operator::Divide | Operator::Remainder | Operator::NthBit),
-        _ => matches!(op, Op::Copy { .. } | Op::Select { .. } | Op::Fetch { .. } | Op::Load { .. } | Op::Tally { .. }),
+        Op::Math { operator, .. } => !matches!(
+            operator,
+            Operator::Divide | Operator::Remainder | Operator::NthBit
+        ),
+        _ => matches!(
+            op,
+            Op::Copy { .. }
+                | Op::Select { .. }
+                | Op::Fetch { .. }
+                | Op::Load { .. }
+                | Op::Tally { .. }
+        ),
     }
 }

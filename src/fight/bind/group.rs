@@ -43,11 +43,17 @@ pub struct Description {
 
 /// The bits of one word for these members.
 pub fn mask(members: impl IntoIterator<Item = usize>, word: usize) -> i64 {
-    members.into_iter().filter(|member| member / WORD == word).fold(0, |mask, member| mask | 1 << (member % WORD))
+    members
+        .into_iter()
+        .filter(|member| member / WORD == word)
+        .fold(0, |mask, member| mask | 1 << (member % WORD))
 }
 
 fn mask_of_run(run: &Range<usize>, word: usize) -> i64 {
-    mask(run.start.max(word * WORD)..run.end.min((word + 1) * WORD), word)
+    mask(
+        run.start.max(word * WORD)..run.end.min((word + 1) * WORD),
+        word,
+    )
 }
 
 impl Members {
@@ -57,7 +63,8 @@ impl Members {
     }
 
     pub fn whole(&self) -> Range<usize> {
-        self.candidates.first().map_or(0, |first| *first)..self.candidates.last().map_or(0, |last| last + 1)
+        self.candidates.first().map_or(0, |first| *first)
+            ..self.candidates.last().map_or(0, |last| last + 1)
     }
 
     pub fn known(&self, run: &Range<usize>) -> Option<Known> {
@@ -68,17 +75,25 @@ impl Members {
 impl Binder<'_> {
     pub(super) fn describe(&mut self, description: Description) -> Members {
         let fits = |side: usize| {
-            description
-                .side
-                .as_ref()
-                .is_none_or(|(wanted, is_on)| wanted.known().values().any(|it| (it == side as i64) == *is_on))
+            description.side.as_ref().is_none_or(|(wanted, is_on)| {
+                wanted
+                    .known()
+                    .values()
+                    .any(|it| (it == side as i64) == *is_on)
+            })
         };
         let units = self.cast.units.iter().filter(|unit| fits(unit.side));
         let left_out = description.without.as_ref().and_then(Value::constant);
-        let candidates: Vec<usize> =
-            units.flat_map(|unit| unit.figures.clone()).filter(|figure| Some(*figure as i64) != left_out).collect();
+        let candidates: Vec<usize> = units
+            .flat_map(|unit| unit.figures.clone())
+            .filter(|figure| Some(*figure as i64) != left_out)
+            .collect();
         self.learned.work += candidates.len() as u64;
-        let mut members = Members { candidates, are_sides: false, words: Words::Lazy(description) };
+        let mut members = Members {
+            candidates,
+            are_sides: false,
+            words: Words::Lazy(description),
+        };
         if self.cast.figures() <= WORD {
             members.words = Words::One(self.word(&members, &Value::Constant(0), &members.whole()));
         }
@@ -92,20 +107,35 @@ impl Binder<'_> {
         } else {
             Words::Lazy(Description::default())
         };
-        Members { candidates: sides.collect(), are_sides: true, words }
+        Members {
+            candidates: sides.collect(),
+            are_sides: true,
+            words,
+        }
     }
 
     /// The word that holds a member's bit, and that bit. Nobody has no bit.
     pub(super) fn bit(&mut self, member: &Value) -> (Value, Value) {
         let word = self.map(member, |_, member| member.max(0) / WORD as i64);
-        (word, self.map(member, |_, member| if member < 0 { 0 } else { 1 << (member as usize % WORD) }))
+        (
+            word,
+            self.map(member, |_, member| {
+                if member < 0 {
+                    0
+                } else {
+                    1 << (member as usize % WORD)
+                }
+            }),
+        )
     }
 
     /// One word of a set, with only the members within `run`.
     fn word(&mut self, members: &Members, at: &Value, run: &Range<usize>) -> Value {
         let mut bits = self.map(at, |_, at| mask_of_run(run, at as usize));
         let description = match &members.words {
-            Words::One(word) if members.within(run).len() == members.candidates.len() => return word.clone(),
+            Words::One(word) if members.within(run).len() == members.candidates.len() => {
+                return word.clone();
+            }
             Words::One(word) => return self.math(Operator::And, word, &bits),
             Words::Stored(array) => {
                 let word = self.load(*array, at, Bounds::new(0, i64::MAX).into());
@@ -115,14 +145,18 @@ impl Binder<'_> {
         };
         if let Some((side, is_on)) = &description.side {
             let (first, words) = (at.bounds().low, at.bounds().size() as i64);
-            let (row, column) =
-                (self.math_with(Operator::Multiply, side, words), self.math_with(Operator::Subtract, at, first));
+            let (row, column) = (
+                self.math_with(Operator::Multiply, side, words),
+                self.math_with(Operator::Subtract, at, first),
+            );
             let both = self.math(Operator::Add, &row, &column);
             let on_side = self.map(&both, |binder, both| {
                 let (side, word) = ((both / words) as usize, (first + both % words) as usize);
                 let figures = word * WORD..binder.cast.figures().min((word + 1) * WORD);
                 mask(
-                    figures.filter(|figure| (binder.cast.units[binder.cast.unit_of(*figure)].side == side) == *is_on),
+                    figures.filter(|figure| {
+                        (binder.cast.units[binder.cast.unit_of(*figure)].side == side) == *is_on
+                    }),
                     word,
                 )
             });
@@ -130,8 +164,10 @@ impl Binder<'_> {
         }
         if let Some(figure) = &description.without {
             let (word, bit) = self.bit(figure);
-            let (is_here, others) =
-                (self.math(Operator::Equal, &word, at), self.math_with(Operator::Xor, &bit, i64::MAX));
+            let (is_here, others) = (
+                self.math(Operator::Equal, &word, at),
+                self.math_with(Operator::Xor, &bit, i64::MAX),
+            );
             let kept = self.select(&is_here, &others, &Value::Constant(i64::MAX));
             bits = self.math(Operator::And, &bits, &kept);
         }
@@ -150,25 +186,43 @@ impl Binder<'_> {
         mut body: impl FnMut(&mut Self, &Value, Value) -> Option<Value>,
     ) -> Option<Value> {
         let candidates = members.within(run);
-        let (Some(first), Some(last)) = (candidates.first(), candidates.last()) else { return Some(Value::NOTHING) };
-        self.counting((&(first / WORD).into(), &(last / WORD).into()), (size.0 + 200, size.1), |binder, at| {
-            let bits = binder.word(members, &at, run);
-            body(binder, &at, bits)
-        })
+        let (Some(first), Some(last)) = (candidates.first(), candidates.last()) else {
+            return Some(Value::NOTHING);
+        };
+        self.counting(
+            (&(first / WORD).into(), &(last / WORD).into()),
+            (size.0 + 200, size.1),
+            |binder, at| {
+                let bits = binder.word(members, &at, run);
+                body(binder, &at, bits)
+            },
+        )
     }
 
     /// The member whose bit has `below` set bits below it.
-    pub(super) fn member(&mut self, (at, bits): (&Value, &Value), below: &Value, known: Known) -> Value {
+    pub(super) fn member(
+        &mut self,
+        (at, bits): (&Value, &Value),
+        below: &Value,
+        known: Known,
+    ) -> Value {
         if let Some(only) = known.bounds.constant() {
             return Value::Constant(only);
         }
-        let (first, place) =
-            (self.math_with(Operator::Multiply, at, WORD as i64), self.math(Operator::NthBit, bits, below));
+        let (first, place) = (
+            self.math_with(Operator::Multiply, at, WORD as i64),
+            self.math(Operator::NthBit, bits, below),
+        );
         let member = self.math(Operator::Add, &first, &place);
         self.assume(member, known)
     }
 
-    pub(super) fn count(&mut self, members: &Members, run: &Range<usize>, span: &Span) -> Option<Value> {
+    pub(super) fn count(
+        &mut self,
+        members: &Members,
+        run: &Range<usize>,
+        span: &Span,
+    ) -> Option<Value> {
         let most = Bounds::new(0, members.within(run).len() as i64);
         if let Words::One(_) = members.words {
             let bits = self.word(members, &Value::Constant(0), run);
@@ -177,7 +231,10 @@ impl Binder<'_> {
         }
         let total = self.scratch(&Value::Constant(0), most);
         self.each_word((members, run), (5, span), |binder, _, bits| {
-            let (old, more) = (binder.get(total), binder.math(Operator::SharedBits, &bits, &bits));
+            let (old, more) = (
+                binder.get(total),
+                binder.math(Operator::SharedBits, &bits, &bits),
+            );
             let new = binder.math(Operator::Add, &old, &more);
             binder.put(total, &new);
             Some(Value::NOTHING)
@@ -186,35 +243,52 @@ impl Binder<'_> {
     }
 
     /// The body for each member, in order. The set must not change meanwhile.
-    pub(super) fn each(&mut self, members: &Members, size: Size, body: Body<Self>) -> Option<Value> {
+    pub(super) fn each(
+        &mut self,
+        members: &Members,
+        size: Size,
+        body: Body<Self>,
+    ) -> Option<Value> {
         for run in self.runs(members, size.0) {
             let known = members.known(&run)?;
-            self.each_word((members, &run), size, |binder, at, bits| match known.bounds.constant() {
-                Some(only) => binder.when(&bits, |binder| body(binder, Value::Constant(only))),
-                None => binder.leavable(|binder, done| {
-                    let rest = binder.scratch(&bits, Bounds::new(0, bits.bounds().high));
-                    binder.forever(size.1, |binder| {
-                        let bits = binder.get(rest);
-                        binder.jump_unless(&bits, done)?;
-                        let (member, less) = (
-                            binder.member((at, &bits), &Value::Constant(0), known),
-                            binder.math_with(Operator::Subtract, &bits, 1),
-                        );
-                        let others = binder.math(Operator::And, &bits, &less);
-                        binder.put(rest, &others);
-                        body(binder, member)
-                    })
-                }),
+            self.each_word((members, &run), size, |binder, at, bits| {
+                match known.bounds.constant() {
+                    Some(only) => binder.when(&bits, |binder| body(binder, Value::Constant(only))),
+                    None => binder.leavable(|binder, done| {
+                        let rest = binder.scratch(&bits, Bounds::new(0, bits.bounds().high));
+                        binder.forever(size.1, |binder| {
+                            let bits = binder.get(rest);
+                            binder.jump_unless(&bits, done)?;
+                            let (member, less) = (
+                                binder.member((at, &bits), &Value::Constant(0), known),
+                                binder.math_with(Operator::Subtract, &bits, 1),
+                            );
+                            let others = binder.math(Operator::And, &bits, &less);
+                            binder.put(rest, &others);
+                            body(binder, member)
+                        })
+                    }),
+                }
             })?;
         }
         Some(Value::NOTHING)
     }
 
     /// The body for each figure of a unit or of the fight, standing or not.
-    pub(super) fn each_figure(&mut self, unit: Option<usize>, size: Size, body: Body<Self>) -> Option<Value> {
-        let all = unit.map_or(0..self.cast.figures(), |unit| self.cast.units[unit].figures.clone());
-        let members =
-            Members { candidates: all.collect(), are_sides: false, words: Words::Lazy(Description::default()) };
+    pub(super) fn each_figure(
+        &mut self,
+        unit: Option<usize>,
+        size: Size,
+        body: Body<Self>,
+    ) -> Option<Value> {
+        let all = unit.map_or(0..self.cast.figures(), |unit| {
+            self.cast.units[unit].figures.clone()
+        });
+        let members = Members {
+            candidates: all.collect(),
+            are_sides: false,
+            words: Words::Lazy(Description::default()),
+        };
         for run in self.runs(&members, size.0) {
             self.counting((&run.start.into(), &(run.end - 1).into()), size, &mut *body)?;
         }
@@ -223,17 +297,24 @@ impl Binder<'_> {
 
     /// The parts of a set that each get code of their own, in which their stats are constants.
     fn runs(&self, members: &Members, weight: u64) -> Vec<Range<usize>> {
-        let is_small = |copies: usize| copies <= MOST_COPIES && copies as u64 * weight <= SMALL_LOOP;
-        let units =
-            self.cast.units.iter().map(|unit| unit.figures.clone()).filter(|run| !members.within(run).is_empty());
+        let is_small =
+            |copies: usize| copies <= MOST_COPIES && copies as u64 * weight <= SMALL_LOOP;
+        let units = self
+            .cast
+            .units
+            .iter()
+            .map(|unit| unit.figures.clone())
+            .filter(|run| !members.within(run).is_empty());
         let units: Vec<_> = units.collect();
-        let by_unit =
-            !members.are_sides && (is_small(units.len()) || (!self.context.in_turn && units.len() <= MOST_COPIES));
+        let by_unit = !members.are_sides
+            && (is_small(units.len()) || (!self.context.in_turn && units.len() <= MOST_COPIES));
         match members.candidates.len() {
             0 => Vec::new(),
-            count if self.unrolls && is_small(count) => {
-                members.candidates.iter().map(|member| *member..member + 1).collect()
-            }
+            count if self.unrolls && is_small(count) => members
+                .candidates
+                .iter()
+                .map(|member| *member..member + 1)
+                .collect(),
             _ if self.unrolls && by_unit => units,
             _ => vec![members.whole()],
         }

@@ -75,7 +75,11 @@ impl Findings {
         let mut waiting: Vec<Holding> = self.read.iter().copied().collect();
         while let Some(holding) = waiting.pop() {
             let sources = self.read_by_default.remove(&holding).unwrap_or_default();
-            waiting.extend(sources.into_iter().filter(|source| self.read.insert(*source)));
+            waiting.extend(
+                sources
+                    .into_iter()
+                    .filter(|source| self.read.insert(*source)),
+            );
         }
     }
 }
@@ -161,8 +165,17 @@ pub fn bind(muster: &Muster, style: Style, job: Job) -> Result<Bound> {
 
 /// Literal code knows nothing of a value but its type, so it has to know every value of each type.
 fn stock_everything(muster: &Muster, stock: &mut Stock) {
-    for (table, types) in muster.rules.tables.iter().zip(&muster.rules.program.cell_types) {
-        table.cells.iter().zip(types.iter().cycle()).for_each(|(cell, ty)| _ = stock.add(&cell.value, *ty));
+    for (table, types) in muster
+        .rules
+        .tables
+        .iter()
+        .zip(&muster.rules.program.cell_types)
+    {
+        table
+            .cells
+            .iter()
+            .zip(types.iter().cycle())
+            .for_each(|(cell, ty)| _ = stock.add(&cell.value, *ty));
     }
     for root in muster.rules.program.roots() {
         root.visit(&mut |part| {
@@ -175,8 +188,16 @@ fn stock_everything(muster: &Muster, stock: &mut Stock) {
 
 impl<'a> Binder<'a> {
     fn new(muster: &'a Muster, style: Style, unrolls: bool, learned: Learned) -> Self {
-        let (program, counters) = (&*muster.rules.program, Counters::new(&muster.cast, &muster.rules, style));
-        let readable = muster.rules.tables.iter().map(|table| vec![false; table.cells.len()]).collect();
+        let (program, counters) = (
+            &*muster.rules.program,
+            Counters::new(&muster.cast, &muster.rules, style),
+        );
+        let readable = muster
+            .rules
+            .tables
+            .iter()
+            .map(|table| vec![false; table.cells.len()])
+            .collect();
         let findings = Findings {
             read: FxHashSet::default(),
             read_by_default: FxHashMap::default(),
@@ -220,7 +241,9 @@ impl<'a> Binder<'a> {
         match job {
             Job::Fight => self.whole_fight(&changes)?,
             Job::Question(locals, body) => {
-                locals.iter().for_each(|&(local, value)| self.locals[local] = Value::Constant(value));
+                locals
+                    .iter()
+                    .for_each(|&(local, value)| self.locals[local] = Value::Constant(value));
                 let answer = self.expr(body)?;
                 self.tally(Counters::ENDING.into(), answer);
             }
@@ -237,8 +260,12 @@ impl<'a> Binder<'a> {
     fn spend(&mut self, work: u64, span: &Span) -> Option<()> {
         self.learned.work += work;
         if self.learned.work > MOST_WORK && self.failure.is_none() {
-            let error = Diagnostic::new("this is past the limit of the work that preparing a fight may take").at(span);
-            self.failure = Some(error.hint("look for a loop without end in a default, or use smaller tables"));
+            let error = Diagnostic::new(
+                "this is past the limit of the work that preparing a fight may take",
+            )
+            .at(span);
+            self.failure =
+                Some(error.hint("look for a loop without end in a default, or use smaller tables"));
         }
         (self.failure.is_none() && !self.is_too_long()).then_some(())
     }
@@ -249,7 +276,11 @@ impl<'a> Binder<'a> {
         None
     }
 
-    fn within_context<T>(&mut self, change: impl FnOnce(&mut Context<'a>), steps: impl FnOnce(&mut Self) -> T) -> T {
+    fn within_context<T>(
+        &mut self,
+        change: impl FnOnce(&mut Context<'a>),
+        steps: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.context.clone();
         change(&mut self.context);
         let result = steps(self);
@@ -259,13 +290,30 @@ impl<'a> Binder<'a> {
 
     fn finish(mut self) -> Bound {
         self.findings.follow_defaults();
-        self.findings.can_fall = (0..self.cast.units.len()).map(|unit| self.can_fall(unit)).collect();
+        self.findings.can_fall = (0..self.cast.units.len())
+            .map(|unit| self.can_fall(unit))
+            .collect();
         if self.style.folds {
             self.code.drop_unused();
         }
         self.code.place_labels(self.labels);
         self.code.lists = self.lists.into_iter().collect();
-        let Self { code, counters, faults, notes, findings, .. } = self;
-        Bound { code, counters, stock: self.learned.stock, faults, notes, starts: self.starts.into_values(), findings }
+        let Self {
+            code,
+            counters,
+            faults,
+            notes,
+            findings,
+            ..
+        } = self;
+        Bound {
+            code,
+            counters,
+            stock: self.learned.stock,
+            faults,
+            notes,
+            starts: self.starts.into_values(),
+            findings,
+        }
     }
 }

@@ -10,7 +10,12 @@ use crate::source::Span;
 const RANK: i64 = 16_384;
 
 impl<'a> Binder<'a> {
-    pub(super) fn for_each(&mut self, query: &'a Query, body: &'a Expr, span: &Span) -> Option<Value> {
+    pub(super) fn for_each(
+        &mut self,
+        query: &'a Query,
+        body: &'a Expr,
+        span: &Span,
+    ) -> Option<Value> {
         let size = (body.weight, span);
         let turn = |binder: &mut Self, member: Value| {
             binder.name(query.member, member);
@@ -27,7 +32,10 @@ impl<'a> Binder<'a> {
             if is_turn {
                 binder.tell(Note::Turn, &[&member]);
             }
-            binder.within_context(|context| context.in_turn |= is_turn, |binder| turn(binder, member))
+            binder.within_context(
+                |context| context.in_turn |= is_turn,
+                |binder| turn(binder, member),
+            )
         };
         let ended = self.leavable(|binder, stop| {
             binder.context.stop = stop;
@@ -50,8 +58,11 @@ impl<'a> Binder<'a> {
                 if pick == Pick::First && query.rank.is_none() && !filters.is_empty() {
                     return binder.first_that_fits(&members, query.member, filters, span);
                 }
-                let members =
-                    if filters.is_empty() { members } else { binder.sift(members, query.member, filters, span)? };
+                let members = if filters.is_empty() {
+                    members
+                } else {
+                    binder.sift(members, query.member, filters, span)?
+                };
                 match (pick, &query.rank) {
                     (Pick::Count, _) => binder.count(&members, &members.whole(), span),
                     (Pick::Random, _) => binder.any_member(&members, span),
@@ -66,23 +77,40 @@ impl<'a> Binder<'a> {
     fn members(&mut self, query: &'a Query) -> Option<(Members, &'a [Expr])> {
         let mut members = match &query.group {
             Group::Figures { standing, on } => {
-                let side = if let Some(side) = on { Some((self.present(side)?, true)) } else { None };
-                self.describe(Description { standing: *standing, side, without: None })
+                let side = if let Some(side) = on {
+                    Some((self.present(side)?, true))
+                } else {
+                    None
+                };
+                self.describe(Description {
+                    standing: *standing,
+                    side,
+                    without: None,
+                })
             }
             Group::Enemies(side) => {
                 let side = Some((self.present(side)?, false));
-                self.describe(Description { standing: true, side, without: None })
+                self.describe(Description {
+                    standing: true,
+                    side,
+                    without: None,
+                })
             }
             Group::Allies(figure) => {
                 let figure = self.present(figure)?;
                 let side = Some((self.side_of(&figure), true));
-                self.describe(Description { standing: true, side, without: Some(figure) })
+                self.describe(Description {
+                    standing: true,
+                    side,
+                    without: Some(figure),
+                })
             }
             Group::Sides | Group::Range(..) => self.all_sides(),
         };
         let mut filters = &query.filters[..];
         while let (Words::One(word), [filter, rest @ ..]) = (&members.words, filters)
-            && let Some((passing, candidates)) = self.judge_beforehand(&members.candidates, query.member, filter)
+            && let Some((passing, candidates)) =
+                self.judge_beforehand(&members.candidates, query.member, filter)
         {
             members.words = Words::One(self.math(Operator::And, word, &passing));
             (members.candidates, filters) = (candidates, rest);
@@ -104,12 +132,18 @@ impl<'a> Binder<'a> {
         let passing = self.within_context(
             |context| context.is_folding = true,
             |binder| {
-                candidates.iter().try_fold(Value::Constant(0), |passing, &candidate| {
-                    binder.locals[member] = candidate.into();
-                    let passes = binder.expr(filter).filter(|_| binder.code.ops.len() == length)?;
-                    possible.extend((passes.truth() != Some(false)).then_some(candidate));
-                    Value::zip([&passing, &passes], |[passing, passes]| Some(passing | passes << candidate))
-                })
+                candidates
+                    .iter()
+                    .try_fold(Value::Constant(0), |passing, &candidate| {
+                        binder.locals[member] = candidate.into();
+                        let passes = binder
+                            .expr(filter)
+                            .filter(|_| binder.code.ops.len() == length)?;
+                        possible.extend((passes.truth() != Some(false)).then_some(candidate));
+                        Value::zip([&passing, &passes], |[passing, passes]| {
+                            Some(passing | passes << candidate)
+                        })
+                    })
             },
         );
         self.code.ops.truncate(length);
@@ -118,54 +152,108 @@ impl<'a> Binder<'a> {
     }
 
     fn fits(&mut self, filters: &'a [Expr]) -> Option<Value> {
-        let Some((first, rest)) = filters.split_first() else { return Some(Value::Constant(1)) };
+        let Some((first, rest)) = filters.split_first() else {
+            return Some(Value::Constant(1));
+        };
         let passes = self.expr(first)?;
-        self.choose(&passes, |binder| binder.fits(rest), |_| Some(Value::Constant(0)))
+        self.choose(
+            &passes,
+            |binder| binder.fits(rest),
+            |_| Some(Value::Constant(0)),
+        )
     }
 
     /// Those who pass the filters now, as a set that later steps cannot change.
-    fn sift(&mut self, members: Members, member: usize, filters: &'a [Expr], span: &Span) -> Option<Members> {
+    fn sift(
+        &mut self,
+        members: Members,
+        member: usize,
+        filters: &'a [Expr],
+        span: &Span,
+    ) -> Option<Members> {
         let is_one_word = matches!(members.words, Words::One(_));
         if filters.is_empty() && is_one_word {
             return Some(members);
         }
         let array = self.array(vec![0; members.whole().end.div_ceil(WORD)]);
-        let any = Known::from(Bounds::new(0, if is_one_word { mask(members.candidates.clone(), 0) } else { i64::MAX }));
+        let any = Known::from(Bounds::new(
+            0,
+            if is_one_word {
+                mask(members.candidates.clone(), 0)
+            } else {
+                i64::MAX
+            },
+        ));
         if !is_one_word {
             self.emit(Op::Clear(array));
         }
-        self.each_word((&members, &members.whole()), (5, span), |binder, at, bits| {
-            binder.store(array, at, if filters.is_empty() { &bits } else { &Value::Constant(0) });
-            Some(Value::NOTHING)
-        })?;
-        if !filters.is_empty() {
-            self.each(&members, (weight(filters), span), &mut |binder, candidate| {
-                binder.name(member, candidate.clone());
-                let (fits, (at, bit)) = (binder.fits(filters)?, binder.bit(&candidate));
-                let (old, bit) = (binder.load(array, &at, any), binder.select(&fits, &bit, &Value::Constant(0)));
-                let new = binder.math(Operator::Or, &old, &bit);
-                binder.store(array, &at, &new);
+        self.each_word(
+            (&members, &members.whole()),
+            (5, span),
+            |binder, at, bits| {
+                binder.store(
+                    array,
+                    at,
+                    if filters.is_empty() {
+                        &bits
+                    } else {
+                        &Value::Constant(0)
+                    },
+                );
                 Some(Value::NOTHING)
-            })?;
+            },
+        )?;
+        if !filters.is_empty() {
+            self.each(
+                &members,
+                (weight(filters), span),
+                &mut |binder, candidate| {
+                    binder.name(member, candidate.clone());
+                    let (fits, (at, bit)) = (binder.fits(filters)?, binder.bit(&candidate));
+                    let (old, bit) = (
+                        binder.load(array, &at, any),
+                        binder.select(&fits, &bit, &Value::Constant(0)),
+                    );
+                    let new = binder.math(Operator::Or, &old, &bit);
+                    binder.store(array, &at, &new);
+                    Some(Value::NOTHING)
+                },
+            )?;
         }
-        let words = if is_one_word { Words::One(self.read(array.first, any)) } else { Words::Stored(array) };
+        let words = if is_one_word {
+            Words::One(self.read(array.first, any))
+        } else {
+            Words::Stored(array)
+        };
         Some(Members { words, ..members })
     }
 
-    fn first_that_fits(&mut self, members: &Members, member: usize, filters: &'a [Expr], span: &Span) -> Option<Value> {
+    fn first_that_fits(
+        &mut self,
+        members: &Members,
+        member: usize,
+        filters: &'a [Expr],
+        span: &Span,
+    ) -> Option<Value> {
         self.leavable(|binder, found| {
-            binder.each(members, (weight(filters), span), &mut |binder, candidate| {
-                binder.name(member, candidate.clone());
-                let fits = binder.fits(filters)?;
-                binder.when(&fits, |binder| binder.jump(found, candidate))
-            })?;
+            binder.each(
+                members,
+                (weight(filters), span),
+                &mut |binder, candidate| {
+                    binder.name(member, candidate.clone());
+                    let fits = binder.fits(filters)?;
+                    binder.when(&fits, |binder| binder.jump(found, candidate))
+                },
+            )?;
             Some(Value::Constant(NOBODY))
         })
     }
 
     pub(super) fn first(&mut self, members: &Members, span: &Span) -> Option<Value> {
         let (run, nobody) = (members.whole(), Value::Constant(NOBODY));
-        let Some(known) = members.known(&run) else { return Some(nobody) };
+        let Some(known) = members.known(&run) else {
+            return Some(nobody);
+        };
         if let Words::One(bits) = &members.words {
             let first = self.member((&Value::Constant(0), bits), &Value::Constant(0), known);
             return Some(self.select(bits, &first, &nobody));
@@ -183,7 +271,9 @@ impl<'a> Binder<'a> {
 
     fn any_member(&mut self, members: &Members, span: &Span) -> Option<Value> {
         let (run, nobody) = (members.whole(), Value::Constant(NOBODY));
-        let Some(known) = members.known(&run) else { return Some(nobody) };
+        let Some(known) = members.known(&run) else {
+            return Some(nobody);
+        };
         let count = self.count(members, &run, span)?;
         let draw = |binder: &mut Self| {
             binder.tell(Note::AtRandom, &[&count]);
@@ -195,7 +285,10 @@ impl<'a> Binder<'a> {
             let below = binder.scratch(&below, count.known().join(Known::only(0)).bounds);
             binder.leavable(|binder, found| {
                 binder.each_word((members, &run), (20, span), |binder, at, bits| {
-                    let (left, here) = (binder.get(below), binder.math(Operator::SharedBits, &bits, &bits));
+                    let (left, here) = (
+                        binder.get(below),
+                        binder.math(Operator::SharedBits, &bits, &bits),
+                    );
                     let is_here = binder.math(Operator::Less, &left, &here);
                     binder.when(&is_here, |binder| {
                         let member = binder.member((at, &bits), &left, known);
@@ -214,22 +307,33 @@ impl<'a> Binder<'a> {
     /// The first of those with the highest rank.
     fn best(&mut self, members: &Members, member: usize, rank: &'a Expr) -> Option<Value> {
         let nobody = Value::Constant(NOBODY);
-        let Some(known) = members.known(&members.whole()) else { return Some(nobody) };
-        let (leader, top) =
-            (self.scratch(&nobody, known.join(nobody.known())), self.scratch(&Value::Constant(i64::MIN), Bounds::ANY));
-        self.each(members, (rank.weight + 10, &rank.span), &mut |binder, candidate| {
-            binder.name(member, candidate.clone());
-            let (key, best, old) = (binder.expr(rank)?, binder.get(top), binder.get(leader));
-            let mut leads = binder.math(Operator::Greater, &key, &best);
-            if key.bounds().low == i64::MIN {
-                let is_first = binder.math_with(Operator::Equal, &old, NOBODY);
-                leads = binder.math(Operator::Or, &leads, &is_first);
-            }
-            let (best, new) = (binder.math(Operator::Max, &key, &best), binder.select(&leads, &candidate, &old));
-            binder.put(top, &best);
-            binder.put(leader, &new);
-            Some(Value::NOTHING)
-        })?;
+        let Some(known) = members.known(&members.whole()) else {
+            return Some(nobody);
+        };
+        let (leader, top) = (
+            self.scratch(&nobody, known.join(nobody.known())),
+            self.scratch(&Value::Constant(i64::MIN), Bounds::ANY),
+        );
+        self.each(
+            members,
+            (rank.weight + 10, &rank.span),
+            &mut |binder, candidate| {
+                binder.name(member, candidate.clone());
+                let (key, best, old) = (binder.expr(rank)?, binder.get(top), binder.get(leader));
+                let mut leads = binder.math(Operator::Greater, &key, &best);
+                if key.bounds().low == i64::MIN {
+                    let is_first = binder.math_with(Operator::Equal, &old, NOBODY);
+                    leads = binder.math(Operator::Or, &leads, &is_first);
+                }
+                let (best, new) = (
+                    binder.math(Operator::Max, &key, &best),
+                    binder.select(&leads, &candidate, &old),
+                );
+                binder.put(top, &best);
+                binder.put(leader, &new);
+                Some(Value::NOTHING)
+            },
+        )?;
         Some(self.get(leader))
     }
 
@@ -241,24 +345,34 @@ impl<'a> Binder<'a> {
         size: (u64, &Span),
         body: super::group::Body<Self>,
     ) -> Option<Value> {
-        let Some(known) = members.known(&members.whole()) else { return Some(Value::NOTHING) };
+        let Some(known) = members.known(&members.whole()) else {
+            return Some(Value::NOTHING);
+        };
         let array = self.array(vec![0; members.candidates.len()]);
         self.emit(Op::Clear(array));
-        self.each(members, (rank.weight + 10, size.1), &mut |binder, candidate| {
-            binder.name(member, candidate.clone());
-            if rank.effects.rolls && !members.are_sides && !binder.context.in_turn {
-                binder.tell(Note::Turn, &[&candidate]);
-            }
-            let key = binder.expr(rank)?;
-            let high = binder.checked(Operator::Multiply, &key, &Value::Constant(RANK), &rank.span)?;
-            let low = binder.math(Operator::Subtract, &Value::Constant(RANK - 1), &candidate);
-            let both = binder.math(Operator::Or, &high, &low);
-            let from = binder.slot(&both);
-            binder.emit(Op::Insert { array, from });
-            Some(Value::NOTHING)
-        })?;
+        self.each(
+            members,
+            (rank.weight + 10, size.1),
+            &mut |binder, candidate| {
+                binder.name(member, candidate.clone());
+                if rank.effects.rolls && !members.are_sides && !binder.context.in_turn {
+                    binder.tell(Note::Turn, &[&candidate]);
+                }
+                let key = binder.expr(rank)?;
+                let high =
+                    binder.checked(Operator::Multiply, &key, &Value::Constant(RANK), &rank.span)?;
+                let low = binder.math(Operator::Subtract, &Value::Constant(RANK - 1), &candidate);
+                let both = binder.math(Operator::Or, &high, &low);
+                let from = binder.slot(&both);
+                binder.emit(Op::Insert { array, from });
+                Some(Value::NOTHING)
+            },
+        )?;
         let count = self.count(members, &members.whole(), size.1)?;
-        let places = (&Value::Constant(0), &self.math_with(Operator::Subtract, &count, 1));
+        let places = (
+            &Value::Constant(0),
+            &self.math_with(Operator::Subtract, &count, 1),
+        );
         // The ranks, and each member once it has acted, are rubbed out so that the exact engine can merge states.
         self.counting(places, (10, size.1), |binder, place| {
             let both = binder.load(array, &place, Bounds::ANY.into());

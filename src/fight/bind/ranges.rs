@@ -38,22 +38,45 @@ pub struct Leap {
 
 impl Ranges {
     pub fn get(&mut self, place: Place) -> Known {
-        let Some(range) = self.ranges.get_mut(&place) else { return Known::only(0) };
+        let Some(range) = self.ranges.get_mut(&place) else {
+            return Known::only(0);
+        };
         range.is_relied_on = true;
         range.known
     }
 
     pub fn add(&mut self, place: Place, known: Known, leap: Option<Leap>) {
-        let range =
-            self.ranges.entry(place).or_insert(Range { known, is_relied_on: false, has_grown: false, growths: 0 });
+        let range = self.ranges.entry(place).or_insert(Range {
+            known,
+            is_relied_on: false,
+            has_grown: false,
+            growths: 0,
+        });
         let (old, mut new) = (range.known.bounds, range.known.join(known));
         if new == range.known {
             return;
         }
         if let Some(Leap { to, .. }) = leap.filter(|leap| range.growths >= leap.after_passes) {
-            let floor = if new.bounds.low >= 0 { to.low.max(0) } else { to.low };
-            let low = if new.bounds.low < old.low { floor } else { old.low };
-            new = Bounds::new(low, if new.bounds.high > old.high { to.high } else { old.high }).join(new.bounds).into();
+            let floor = if new.bounds.low >= 0 {
+                to.low.max(0)
+            } else {
+                to.low
+            };
+            let low = if new.bounds.low < old.low {
+                floor
+            } else {
+                old.low
+            };
+            new = Bounds::new(
+                low,
+                if new.bounds.high > old.high {
+                    to.high
+                } else {
+                    old.high
+                },
+            )
+            .join(new.bounds)
+            .into();
         }
         range.known = new;
         range.has_grown |= range.is_relied_on;

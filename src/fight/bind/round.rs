@@ -9,7 +9,10 @@ use crate::source::Span;
 impl<'a> Binder<'a> {
     pub(super) fn whole_fight(&mut self, changes: &[Change]) -> Option<()> {
         let round = self.program.round.as_ref()?;
-        self.program.setup.iter().try_for_each(|step| self.expr(step).map(drop))?;
+        self.program
+            .setup
+            .iter()
+            .try_for_each(|step| self.expr(step).map(drop))?;
         self.leavable(|binder, over| {
             binder.go_on_unless_decided(over, &round.span)?;
             if binder.muster.max_rounds == 1 {
@@ -29,7 +32,10 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn round_number(&mut self) -> Value {
-        self.read(self.state.round, Bounds::new(0, self.muster.max_rounds).into())
+        self.read(
+            self.state.round,
+            Bounds::new(0, self.muster.max_rounds).into(),
+        )
     }
 
     fn one_round(&mut self, steps: &'a Expr, changes: &[Change]) -> Option<Value> {
@@ -43,27 +49,42 @@ impl<'a> Binder<'a> {
         self.reset(|variable| !variable.is_input)?;
         self.expr(steps)?;
         self.tally(Counters::ROUNDS.into(), Value::Constant(1));
-        (0..self.cast.sides.len()).try_fold(Value::NOTHING, |_, side| self.test_morale(side, &steps.span))
+        (0..self.cast.sides.len()).try_fold(Value::NOTHING, |_, side| {
+            self.test_morale(side, &steps.span)
+        })
     }
 
     fn reset(&mut self, is_wanted: impl Fn(&Variable) -> bool) -> Option<()> {
-        for (at, variable) in self.program.variables.iter().enumerate().filter(|(_, it)| it.resets && is_wanted(it)) {
+        for (at, variable) in self
+            .program
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.resets && is_wanted(it))
+        {
             let mut reset = |binder: &mut Self, owner: Value| {
                 binder.locals[0] = owner.clone();
                 let start = variable.start.as_ref().filter(|_| !variable.is_input);
-                let value = if let Some(start) = start { binder.expr(start) } else { binder.starting(at, &owner) }?;
+                let value = if let Some(start) = start {
+                    binder.expr(start)
+                } else {
+                    binder.starting(at, &owner)
+                }?;
                 binder.assign_quietly(at, &owner, value, &variable.span)
             };
             match variable.owner {
                 Owner::Figure => _ = self.each_figure(None, (5, &variable.span), &mut reset)?,
-                owner => (0..self.muster.holders(owner)).try_for_each(|holder| reset(self, holder.into()).map(drop))?,
+                owner => (0..self.muster.holders(owner))
+                    .try_for_each(|holder| reset(self, holder.into()).map(drop))?,
             }
         }
         Some(())
     }
 
     fn make_changes(&mut self, changes: &[Change]) -> Option<()> {
-        let Some(after_last) = changes.last().map(|change| change.round + 1) else { return Some(()) };
+        let Some(after_last) = changes.last().map(|change| change.round + 1) else {
+            return Some(());
+        };
         let before = self.read(self.state.stage, Bounds::new(0, after_last).into());
         let stage = self.math_with(Operator::Add, &before, 1);
         let stage = self.math_with(Operator::Min, &stage, after_last);
@@ -71,14 +92,20 @@ impl<'a> Binder<'a> {
         for change in changes {
             let is_due = self.math_with(Operator::Equal, &stage, change.round);
             self.when(&is_due, |binder| {
-                change.values.iter().try_fold(Value::NOTHING, |_, &((variable, holder), value, span)| {
-                    let mut assign =
-                        |binder: &mut Self, owner: Value| binder.assign(variable, &owner, Value::Constant(value), span);
-                    match binder.program.variables[variable].owner {
-                        Owner::Figure => binder.each_figure(Some(holder), (20, span), &mut assign),
-                        _ => assign(binder, holder.into()),
-                    }
-                })
+                change.values.iter().try_fold(
+                    Value::NOTHING,
+                    |_, &((variable, holder), value, span)| {
+                        let mut assign = |binder: &mut Self, owner: Value| {
+                            binder.assign(variable, &owner, Value::Constant(value), span)
+                        };
+                        match binder.program.variables[variable].owner {
+                            Owner::Figure => {
+                                binder.each_figure(Some(holder), (20, span), &mut assign)
+                            }
+                            _ => assign(binder, holder.into()),
+                        }
+                    },
+                )
             })?;
         }
         Some(())
@@ -86,24 +113,39 @@ impl<'a> Binder<'a> {
 
     /// A side that breaks has its losses counted at once, because all its figures then leave.
     fn test_morale(&mut self, side: usize, span: &Span) -> Option<Value> {
-        let can_lose_any = self.cast.units_on(side).any(|(unit, _)| self.can_fall(unit));
-        let (Some(threshold), Some(fled), true) = (self.muster.breaks_at[side], self.state.fled, can_lose_any) else {
+        let can_lose_any = self
+            .cast
+            .units_on(side)
+            .any(|(unit, _)| self.can_fall(unit));
+        let (Some(threshold), Some(fled), true) =
+            (self.muster.breaks_at[side], self.state.fled, can_lose_any)
+        else {
             return Some(Value::NOTHING);
         };
         let members = self.standing_on(side);
-        let (standing, has_fled) = (self.count(&members, &members.whole(), span)?, self.has_fled(&side.into()));
-        let is_beaten = self.math_with(Operator::AtMost, &standing, members.candidates.len() as i64 - threshold);
+        let (standing, has_fled) = (
+            self.count(&members, &members.whole(), span)?,
+            self.has_fled(&side.into()),
+        );
+        let is_beaten = self.math_with(
+            Operator::AtMost,
+            &standing,
+            members.candidates.len() as i64 - threshold,
+        );
         let breaks = self.math(Operator::Greater, &is_beaten, &has_fled);
         self.when(&breaks, |binder| {
             binder.tell(Note::Break(side), &[]);
             binder.count_losses(side, span)?;
             binder.store(fled, &side.into(), &Value::Constant(1));
-            binder.cast.units_on(side).try_fold(Value::NOTHING, |_, (unit, _)| {
-                binder.each_figure(Some(unit), (10, span), &mut |binder, figure| {
-                    binder.set_standing(&figure, &Value::Constant(0));
-                    Some(Value::NOTHING)
+            binder
+                .cast
+                .units_on(side)
+                .try_fold(Value::NOTHING, |_, (unit, _)| {
+                    binder.each_figure(Some(unit), (10, span), &mut |binder, figure| {
+                        binder.set_standing(&figure, &Value::Constant(0));
+                        Some(Value::NOTHING)
+                    })
                 })
-            })
         })
     }
 
@@ -126,7 +168,9 @@ impl<'a> Binder<'a> {
             let members = self.standing_on(side);
             let flag = match &members.words {
                 super::group::Words::One(bits) => self.math_with(Operator::Differs, bits, 0),
-                _ => self.first(&members, span).map(|first| self.math_with(Operator::Differs, &first, NOBODY))?,
+                _ => self
+                    .first(&members, span)
+                    .map(|first| self.math_with(Operator::Differs, &first, NOBODY))?,
             };
             count = self.math(Operator::Add, &count, &flag);
             flags.push(flag);
@@ -154,7 +198,11 @@ impl<'a> Binder<'a> {
         self.tally(Counters::ENDING.into(), ending);
         for side in 0..flags.len() {
             let fled = self.has_fled(&side.into());
-            self.choose(&fled, |_| Some(Value::NOTHING), |binder| binder.count_losses(side, span))?;
+            self.choose(
+                &fled,
+                |_| Some(Value::NOTHING),
+                |binder| binder.count_losses(side, span),
+            )?;
         }
         Some(())
     }

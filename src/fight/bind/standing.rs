@@ -8,7 +8,11 @@ use crate::rules::{Expr, Owner};
 impl<'a> Binder<'a> {
     pub(super) fn side_of(&mut self, figure: &Value) -> Value {
         self.map(figure, |binder, figure| {
-            binder.cast.units.get(binder.cast.unit_of(figure as usize)).map_or(0, |unit| unit.side as i64)
+            binder
+                .cast
+                .units
+                .get(binder.cast.unit_of(figure as usize))
+                .map_or(0, |unit| unit.side as i64)
         })
     }
 
@@ -16,10 +20,16 @@ impl<'a> Binder<'a> {
     pub(super) fn standing_at_start(&mut self) -> Option<Vec<i64>> {
         let mut words = vec![0; self.cast.figures().div_ceil(WORD)];
         for (at, unit) in self.cast.units.iter().enumerate() {
-            let stands = 1 - self.settle(unit.figures.start, |binder| binder.is_out(&binder.program.out))?;
-            self.learned.ranges.add(Place::Standing(at), Known::only(stands), None);
+            let stands = 1 - self.settle(unit.figures.start, |binder| {
+                binder.is_out(&binder.program.out)
+            })?;
+            self.learned
+                .ranges
+                .add(Place::Standing(at), Known::only(stands), None);
             self.findings.start_out.extend((stands == 0).then_some(at));
-            unit.figures.clone().for_each(|figure| words[figure / WORD] |= stands << (figure % WORD));
+            unit.figures
+                .clone()
+                .for_each(|figure| words[figure / WORD] |= stands << (figure % WORD));
         }
         Some(words)
     }
@@ -30,17 +40,26 @@ impl<'a> Binder<'a> {
 
     pub(super) fn standing_word(&mut self, at: &Value) -> Value {
         let most = mask(0..self.cast.figures().min(WORD), 0);
-        self.state.standing.map_or(Value::NOTHING, |array| self.load(array, at, Bounds::new(0, most).into()))
+        self.state.standing.map_or(Value::NOTHING, |array| {
+            self.load(array, at, Bounds::new(0, most).into())
+        })
     }
 
     pub(super) fn standing_on(&mut self, side: usize) -> Members {
-        self.describe(Description { standing: true, side: Some((side.into(), true)), without: None })
+        self.describe(Description {
+            standing: true,
+            side: Some((side.into(), true)),
+            without: None,
+        })
     }
 
     pub(super) fn stands(&mut self, figure: &Value) -> Value {
         if self.style.folds
             && figure.bounds().low >= 0
-            && self.holders(Owner::Figure, figure.known()).into_iter().all(|unit| !self.can_fall(unit))
+            && self
+                .holders(Owner::Figure, figure.known())
+                .into_iter()
+                .all(|unit| !self.can_fall(unit))
         {
             return Value::Constant(1);
         }
@@ -52,9 +71,15 @@ impl<'a> Binder<'a> {
 
     /// Whether any of the conditions holds for the figure in local 0.
     fn is_out(&mut self, conditions: &'a [Expr]) -> Option<Value> {
-        let Some((first, rest)) = conditions.split_first() else { return Some(Value::Constant(0)) };
+        let Some((first, rest)) = conditions.split_first() else {
+            return Some(Value::Constant(0));
+        };
         let holds = self.expr(first)?;
-        self.choose(&holds, |_| Some(Value::Constant(1)), |binder| binder.is_out(rest))
+        self.choose(
+            &holds,
+            |_| Some(Value::Constant(1)),
+            |binder| binder.is_out(rest),
+        )
     }
 
     /// Looks again at whether a figure is out.
@@ -81,20 +106,38 @@ impl<'a> Binder<'a> {
 
     pub(super) fn set_standing(&mut self, figure: &Value, stands: &Value) {
         let units = self.holders(Owner::Figure, figure.known());
-        units.iter().for_each(|unit| self.learned.ranges.add(Place::Standing(*unit), stands.known(), None));
-        let Some(array) = self.state.standing.filter(|_| units.iter().any(|unit| self.can_fall(*unit))) else { return };
+        units.iter().for_each(|unit| {
+            self.learned
+                .ranges
+                .add(Place::Standing(*unit), stands.known(), None)
+        });
+        let Some(array) = self
+            .state
+            .standing
+            .filter(|_| units.iter().any(|unit| self.can_fall(*unit)))
+        else {
+            return;
+        };
         let (at, bit) = self.bit(figure);
         let (word, bit) = (self.standing_word(&at), self.hold(bit));
-        let (with, gone) = (self.math(Operator::Or, &word, &bit), self.select(stands, &Value::Constant(0), &bit));
+        let (with, gone) = (
+            self.math(Operator::Or, &word, &bit),
+            self.select(stands, &Value::Constant(0), &bit),
+        );
         let new = self.math(Operator::Xor, &with, &gone);
         self.store(array, &at, &new);
     }
 
     pub(super) fn has_fled(&mut self, side: &Value) -> Value {
-        let can_break = side.known().values().any(|side| self.muster.breaks_at[side as usize].is_some());
+        let can_break = side
+            .known()
+            .values()
+            .any(|side| self.muster.breaks_at[side as usize].is_some());
         self.state
             .fled
             .filter(|_| can_break)
-            .map_or(Value::Constant(0), |array| self.load(array, side, Bounds::FLAG.into()))
+            .map_or(Value::Constant(0), |array| {
+                self.load(array, side, Bounds::FLAG.into())
+            })
     }
 }

@@ -33,15 +33,30 @@ impl<'a> Starts<'a> {
     pub fn new(muster: &'a Muster) -> Self {
         let variables = muster.rules.program.variables.iter();
         Self {
-            given: muster.given.iter().map(|(holding, given)| (*holding, given)).collect(),
-            values: variables.map(|variable| vec![Progress::Unknown; muster.holders(variable.owner) + 1]).collect(),
+            given: muster
+                .given
+                .iter()
+                .map(|(holding, given)| (*holding, given))
+                .collect(),
+            values: variables
+                .map(|variable| vec![Progress::Unknown; muster.holders(variable.owner) + 1])
+                .collect(),
             cells_read: Vec::new(),
         }
     }
 
     pub fn into_values(self) -> Vec<Vec<i64>> {
-        let number = |progress| if let Progress::Known(value) = progress { value } else { 0 };
-        self.values.into_iter().map(|values| values.into_iter().map(number).collect()).collect()
+        let number = |progress| {
+            if let Progress::Known(value) = progress {
+                value
+            } else {
+                0
+            }
+        };
+        self.values
+            .into_iter()
+            .map(|values| values.into_iter().map(number).collect())
+            .collect()
     }
 }
 
@@ -49,13 +64,25 @@ impl<'a> Binder<'a> {
     /// Works out the starting values and lays out the state. A question only needs the settings that it reads.
     pub(super) fn prepare(&mut self, is_fight: bool) -> Option<Vec<Change<'a>>> {
         let mut holdings = self.holdings();
-        holdings.retain(|(variable, _)| is_fight || self.program.variables[*variable].start.is_some());
+        holdings
+            .retain(|(variable, _)| is_fight || self.program.variables[*variable].start.is_some());
         self.refuse_ungiven(&holdings)?;
-        let values: Vec<i64> = holdings.iter().map(|holding| self.start(*holding)).collect::<Option<_>>()?;
-        let changes = self.changes(holdings.iter().copied().zip(values.iter().copied()).collect())?;
+        let values: Vec<i64> = holdings
+            .iter()
+            .map(|holding| self.start(*holding))
+            .collect::<Option<_>>()?;
+        let changes = self.changes(
+            holdings
+                .iter()
+                .copied()
+                .zip(values.iter().copied())
+                .collect(),
+        )?;
         let standing = self.standing_at_start()?;
         for (holding, value) in holdings.into_iter().zip(values) {
-            self.learned.ranges.add(Place::Variable(holding), Known::only(value), None);
+            self.learned
+                .ranges
+                .add(Place::Variable(holding), Known::only(value), None);
         }
         (self.code, self.constants) = (Code::default(), FxHashMap::default());
         self.lay_out(standing)?;
@@ -69,7 +96,11 @@ impl<'a> Binder<'a> {
     /// Names every stat and setting that has no value at once.
     fn refuse_ungiven(&mut self, holdings: &[Holding]) -> Option<()> {
         let has_value = |holding: &Holding| {
-            let is_given = self.starts.given.get(holding).is_some_and(|given| given.value.is_some());
+            let is_given = self
+                .starts
+                .given
+                .get(holding)
+                .is_some_and(|given| given.value.is_some());
             is_given || self.program.variables[holding.0].start.is_some()
         };
         let ungiven = holdings.iter().filter(|holding| !has_value(holding));
@@ -82,7 +113,9 @@ impl<'a> Binder<'a> {
     fn holdings(&self) -> Vec<Holding> {
         let variables = self.program.variables.iter().enumerate();
         variables
-            .flat_map(|(at, variable)| (0..self.muster.holders(variable.owner)).map(move |holder| (at, holder)))
+            .flat_map(|(at, variable)| {
+                (0..self.muster.holders(variable.owner)).map(move |holder| (at, holder))
+            })
             .collect()
     }
 
@@ -97,10 +130,16 @@ impl<'a> Binder<'a> {
         }
         for (at, variable) in self.program.variables.iter().enumerate() {
             let holders = self.muster.holders(variable.owner);
-            let ranges: Vec<Known> =
-                (0..holders).map(|holder| self.learned.ranges.get(Place::Variable((at, holder)))).collect();
-            let varies = !self.style.folds || ranges.iter().any(|range| range.bounds.constant().is_none());
-            let owners = if variable.owner == Owner::Figure { self.cast.figures() } else { holders };
+            let ranges: Vec<Known> = (0..holders)
+                .map(|holder| self.learned.ranges.get(Place::Variable((at, holder))))
+                .collect();
+            let varies =
+                !self.style.folds || ranges.iter().any(|range| range.bounds.constant().is_none());
+            let owners = if variable.owner == Owner::Figure {
+                self.cast.figures()
+            } else {
+                holders
+            };
             let mut values = Vec::new();
             for owner in 0..if varies { owners as i64 } else { 0 } {
                 values.push(self.start((at, self.holder(variable.owner, owner)))?);
@@ -111,7 +150,9 @@ impl<'a> Binder<'a> {
         self.state.standing = Some(self.array(standing));
         self.state.fled = Some(self.array(vec![0; self.cast.sides.len()]));
         (self.state.round, self.state.stage) = (self.fresh(), self.fresh());
-        self.state.decks = (0..self.program.decks.len()).map(|deck| self.new_deck(deck)).collect::<Option<_>>()?;
+        self.state.decks = (0..self.program.decks.len())
+            .map(|deck| self.new_deck(deck))
+            .collect::<Option<_>>()?;
         Some(())
     }
 
@@ -120,12 +161,19 @@ impl<'a> Binder<'a> {
         let (mut changes, mut given) = (Vec::new(), self.starts.given.clone());
         for (&round, made) in &self.muster.changes {
             given.extend(made.iter().map(|(holding, given)| (*holding, given)));
-            let first =
-                std::mem::replace(&mut self.starts, Starts { given: given.clone(), ..Starts::new(self.muster) });
+            let first = std::mem::replace(
+                &mut self.starts,
+                Starts {
+                    given: given.clone(),
+                    ..Starts::new(self.muster)
+                },
+            );
             let mut values = Vec::new();
             for (&holding, old) in &mut current {
                 let (new, variable) = (self.start(holding)?, &self.program.variables[holding.0]);
-                let follows = std::mem::replace(old, new) != new && variable.is_input && !variable.is_assigned;
+                let follows = std::mem::replace(old, new) != new
+                    && variable.is_input
+                    && !variable.is_assigned;
                 values.extend(
                     made.get(&holding)
                         .map(|given| &given.span)
@@ -154,55 +202,100 @@ impl<'a> Binder<'a> {
                 return Some(value);
             }
             Progress::Begun => {
-                let error = Diagnostic::new(format!("the default of `{}` ends up depending on itself", declared.name));
-                return self.refuse(error.at(&declared.span).hint("give one of those stats a plain default"));
+                let error = Diagnostic::new(format!(
+                    "the default of `{}` ends up depending on itself",
+                    declared.name
+                ));
+                return self.refuse(
+                    error
+                        .at(&declared.span)
+                        .hint("give one of those stats a plain default"),
+                );
             }
             Progress::Unknown => {}
         }
         let given = self.starts.given.get(&(variable, holder)).copied();
-        let value = match (given.and_then(|given| given.value.as_ref()), &declared.start) {
+        let value = match (
+            given.and_then(|given| given.value.as_ref()),
+            &declared.start,
+        ) {
             (Some(Typed::Number(value)), _) => *value,
             (Some(Typed::Dice(dice)), _) => self.learned.stock.add_dice(dice),
             (None, Some(default)) => {
-                let figure = self.cast.units.get(holder).map_or(self.cast.figures(), |unit| unit.figures.start);
-                self.settle(if declared.owner == Owner::Figure { figure } else { holder }, |binder| {
-                    binder.context.default_of = Some((variable, holder));
-                    binder.expr(default)
-                })?
+                let figure = self
+                    .cast
+                    .units
+                    .get(holder)
+                    .map_or(self.cast.figures(), |unit| unit.figures.start);
+                self.settle(
+                    if declared.owner == Owner::Figure {
+                        figure
+                    } else {
+                        holder
+                    },
+                    |binder| {
+                        binder.context.default_of = Some((variable, holder));
+                        binder.expr(default)
+                    },
+                )?
             }
             (None, None) => return self.refuse(self.missing((variable, holder))),
         };
-        let value = self.adjusted((variable, holder), value, given).map_or_else(|error| self.refuse(error), Some)?;
+        let value = self
+            .adjusted((variable, holder), value, given)
+            .map_or_else(|error| self.refuse(error), Some)?;
         self.starts.values[variable][holder] = Progress::Known(value);
         Some(value)
     }
 
     /// Works something out from starting values alone, with local 0 as its owner.
-    pub(super) fn settle(&mut self, owner: usize, steps: impl FnOnce(&mut Self) -> Option<Value>) -> Option<i64> {
-        let (length, outer) = (self.code.ops.len(), (self.locals.clone(), self.homes.clone(), self.facts.clone()));
+    pub(super) fn settle(
+        &mut self,
+        owner: usize,
+        steps: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<i64> {
+        let (length, outer) = (
+            self.code.ops.len(),
+            (self.locals.clone(), self.homes.clone(), self.facts.clone()),
+        );
         self.locals[0] = owner.into();
-        let value = self
-            .within_context(|context| (context.is_settling, context.fresh, context.rule) = (true, None, None), steps);
+        let value = self.within_context(
+            |context| (context.is_settling, context.fresh, context.rule) = (true, None, None),
+            steps,
+        );
         self.code.ops.truncate(length);
         (self.locals, self.homes, self.facts) = outer;
         value?.constant()
     }
 
     /// A starting value after any `+=`, held to its range.
-    fn adjusted(&mut self, (variable, holder): Holding, value: i64, given: Option<&Given>) -> Result<i64> {
+    fn adjusted(
+        &mut self,
+        (variable, holder): Holding,
+        value: i64,
+        given: Option<&Given>,
+    ) -> Result<i64> {
         let declared = &self.program.variables[variable];
         let (adds, span) = given.map_or((0, &declared.span), |given| (given.adds, &given.span));
         match declared.ty {
             Type::Dice if adds != 0 => {
-                let dice = self.learned.stock.dice_at(value).plus(adds).map_err(|error| error.moved_to(span))?;
+                let dice = self
+                    .learned
+                    .stock
+                    .dice_at(value)
+                    .plus(adds)
+                    .map_err(|error| error.moved_to(span))?;
                 Ok(self.learned.stock.add_dice(&dice))
             }
-            Type::Number => value.checked_add(adds).filter(|sum| declared.bounds.contains(*sum)).ok_or_else(|| {
-                let sum = i128::from(value) + i128::from(adds);
-                let title = self.muster.title((variable, holder));
-                let error = Diagnostic::new(format!("{title} would start at {sum}")).at(span);
-                error.hint(format!("it has to be {}", declared.bounds))
-            }),
+            Type::Number => value
+                .checked_add(adds)
+                .filter(|sum| declared.bounds.contains(*sum))
+                .ok_or_else(|| {
+                    let sum = i128::from(value) + i128::from(adds);
+                    let title = self.muster.title((variable, holder));
+                    let error = Diagnostic::new(format!("{title} would start at {sum}")).at(span);
+                    error.hint(format!("it has to be {}", declared.bounds))
+                }),
             _ => Ok(value),
         }
     }
@@ -211,9 +304,18 @@ impl<'a> Binder<'a> {
         let declared = &self.program.variables[variable];
         let title = self.muster.title((variable, holder));
         let error = Diagnostic::new(format!("{title} is not given, and has no default"));
-        match self.muster.unit_spans.get(holder).filter(|_| declared.owner == Owner::Figure) {
-            Some(unit) => error.at(unit).hint(format!("add a line `{} = ...` to this unit", declared.name)),
-            None => error.at(&declared.span).hint("give it in the scenario, or give it a default here"),
+        match self
+            .muster
+            .unit_spans
+            .get(holder)
+            .filter(|_| declared.owner == Owner::Figure)
+        {
+            Some(unit) => error
+                .at(unit)
+                .hint(format!("add a line `{} = ...` to this unit", declared.name)),
+            None => error
+                .at(&declared.span)
+                .hint("give it in the scenario, or give it a default here"),
         }
     }
 }

@@ -33,7 +33,10 @@ impl Value {
     pub const NOTHING: Self = Self::Constant(0);
 
     pub fn held(slot: Slot, known: Known) -> Self {
-        known.bounds.constant().map_or(Self::Held(slot, known), Self::Constant)
+        known
+            .bounds
+            .constant()
+            .map_or(Self::Held(slot, known), Self::Constant)
     }
 
     pub fn known(&self) -> Known {
@@ -49,12 +52,20 @@ impl Value {
     }
 
     pub fn constant(&self) -> Option<i64> {
-        if let Self::Constant(value) = self { Some(*value) } else { None }
+        if let Self::Constant(value) = self {
+            Some(*value)
+        } else {
+            None
+        }
     }
 
     /// Whether it is other than 0, if that is known.
     pub fn truth(&self) -> Option<bool> {
-        if self.known().contains(0) { self.constant().map(|_| false) } else { Some(true) }
+        if self.known().contains(0) {
+            self.constant().map(|_| false)
+        } else {
+            Some(true)
+        }
     }
 
     /// The slot that it rests on, and what that can hold.
@@ -76,7 +87,10 @@ impl Value {
     }
 
     /// Several values as one, if all rest on the same source and `combine` always has an answer.
-    pub fn zip<const N: usize>(values: [&Self; N], mut combine: impl FnMut([i64; N]) -> Option<i64>) -> Option<Self> {
+    pub fn zip<const N: usize>(
+        values: [&Self; N],
+        mut combine: impl FnMut([i64; N]) -> Option<i64>,
+    ) -> Option<Self> {
         let mut sources = values.iter().filter_map(|value| value.source());
         let Some((source, domain)) = sources.next() else {
             return combine(values.map(|value| value.at(0))).map(Self::Constant);
@@ -86,22 +100,37 @@ impl Value {
         }
         let mut items: Vec<i64> = Vec::new();
         for key in domain.bounds.values() {
-            items.push(if domain.contains(key) { combine(values.map(|value| value.at(key)))? } else { items[0] });
+            items.push(if domain.contains(key) {
+                combine(values.map(|value| value.at(key)))?
+            } else {
+                items[0]
+            });
         }
         let known = Known::of(items.iter().copied())?;
-        Some(
-            known
-                .bounds
-                .constant()
-                .map_or_else(|| Self::Mapped(Rc::new(Mapping { source, domain, items, known })), Self::Constant),
-        )
+        Some(known.bounds.constant().map_or_else(
+            || {
+                Self::Mapped(Rc::new(Mapping {
+                    source,
+                    domain,
+                    items,
+                    known,
+                }))
+            },
+            Self::Constant,
+        ))
     }
 }
 
 impl Binder<'_> {
     /// A function of a value that has few enough possibilities to list.
-    pub(super) fn map(&mut self, value: &Value, mut function: impl FnMut(&mut Self, i64) -> i64) -> Value {
-        self.learned.work += value.source().map_or(0, |(_, domain)| 4 * domain.bounds.size());
+    pub(super) fn map(
+        &mut self,
+        value: &Value,
+        mut function: impl FnMut(&mut Self, i64) -> i64,
+    ) -> Value {
+        self.learned.work += value
+            .source()
+            .map_or(0, |(_, domain)| 4 * domain.bounds.size());
         Value::zip([value], |[key]| Some(function(self, key))).unwrap_or(Value::NOTHING)
     }
 
@@ -114,16 +143,29 @@ impl Binder<'_> {
         };
         let (index, low) = (mapping.source, mapping.domain.bounds.low);
         let shift = mapping.items[0].checked_sub(low);
-        let only_shifts = mapping.domain.values().all(|key| value.at(key).checked_sub(key) == shift);
+        let only_shifts = mapping
+            .domain
+            .values()
+            .all(|key| value.at(key).checked_sub(key) == shift);
         match shift.filter(|_| only_shifts) {
             Some(0) => index,
             Some(shift) => {
                 let b = self.constant(shift);
-                self.compute(|to| Op::Math { to, operator: Operator::Add, a: index, b })
+                self.compute(|to| Op::Math {
+                    to,
+                    operator: Operator::Add,
+                    a: index,
+                    b,
+                })
             }
             None => {
                 let list = self.lists.insert_full(mapping.items.clone()).0 as u32;
-                self.compute(|to| Op::Fetch { to, list, low, index })
+                self.compute(|to| Op::Fetch {
+                    to,
+                    list,
+                    low,
+                    index,
+                })
             }
         }
     }
@@ -136,6 +178,10 @@ impl Binder<'_> {
 
     /// The value, with more known of it than its operations show.
     pub(super) fn assume(&mut self, value: Value, known: Known) -> Value {
-        if value.constant().is_some() { value } else { Value::held(self.slot(&value), known) }
+        if value.constant().is_some() {
+            value
+        } else {
+            Value::held(self.slot(&value), known)
+        }
     }
 }

@@ -22,41 +22,88 @@ fn round_numbers(low: f64, high: f64, most: usize) -> Vec<f64> {
 
 impl Axis {
     /// For means or chances. It takes in 0 and all the values, and ends on ticks.
-    pub fn of_amounts(title: &str, values: impl IntoIterator<Item = f64>, (scale, unit): (f64, &str)) -> Self {
-        let (low, high) =
-            values.into_iter().fold((0.0, 0.0), |(low, high): (f64, f64), value| (low.min(value), high.max(value)));
+    pub fn of_amounts(
+        title: &str,
+        values: impl IntoIterator<Item = f64>,
+        (scale, unit): (f64, &str),
+    ) -> Self {
+        let (low, high) = values
+            .into_iter()
+            .fold((0.0, 0.0), |(low, high): (f64, f64), value| {
+                (low.min(value), high.max(value))
+            });
         let high = if high - low < 1e-12 { 1.0 } else { high };
-        let step = if let [first, second, ..] = round_numbers(low, high, 6)[..] { second - first } else { high - low };
-        let (first, last) = ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
+        let step = if let [first, second, ..] = round_numbers(low, high, 6)[..] {
+            second - first
+        } else {
+            high - low
+        };
+        let (first, last) = (
+            (low / step + 1e-9).floor() as i64,
+            (high / step - 1e-9).ceil() as i64,
+        );
         let label = |value: f64| (value, format!("{}{unit}", (value * scale) as f32));
-        let ticks = (first..=last).map(|tick| label(tick as f64 * step)).collect();
-        Self { title: title.to_owned(), low: first as f64 * step, high: last as f64 * step, ticks }
+        let ticks = (first..=last)
+            .map(|tick| label(tick as f64 * step))
+            .collect();
+        Self {
+            title: title.to_owned(),
+            low: first as f64 * step,
+            high: last as f64 * step,
+            ticks,
+        }
     }
 
     pub fn of_readings(title: &str, values: impl IntoIterator<Item = f64>, is_event: bool) -> Self {
-        Self::of_amounts(title, values, if is_event { (100.0, "%") } else { (1.0, "") })
+        Self::of_amounts(
+            title,
+            values,
+            if is_event { (100.0, "%") } else { (1.0, "") },
+        )
     }
 
     /// For whole numbers, with `margin` to spare at each end.
     pub fn of_numbers(title: &str, (low, high): (i64, i64), margin: f64) -> Self {
         let (low, high) = (low as f64, high as f64);
         let round = if high - low <= 12.0 {
-            (0..=(high - low) as i64).map(|step| low + step as f64).collect()
+            (0..=(high - low) as i64)
+                .map(|step| low + step as f64)
+                .collect()
         } else {
             round_numbers(low, high, 10)
         };
-        let ticks = round.into_iter().map(|tick| (tick, format!("{:.0}", tick + 0.0))).collect();
-        Self { title: title.to_owned(), low: low - margin, high: high + margin, ticks }
+        let ticks = round
+            .into_iter()
+            .map(|tick| (tick, format!("{:.0}", tick + 0.0)))
+            .collect();
+        Self {
+            title: title.to_owned(),
+            low: low - margin,
+            high: high + margin,
+            ticks,
+        }
     }
 
     /// The labels stand at 0, 1, 2 and so on.
     pub fn of_labels(title: &str, labels: &[String]) -> Self {
-        let ticks = labels.iter().enumerate().map(|(at, label)| (at as f64, label.clone())).collect();
-        Self { title: title.to_owned(), low: -0.5, high: labels.len() as f64 - 0.5, ticks }
+        let ticks = labels
+            .iter()
+            .enumerate()
+            .map(|(at, label)| (at as f64, label.clone()))
+            .collect();
+        Self {
+            title: title.to_owned(),
+            low: -0.5,
+            high: labels.len() as f64 - 0.5,
+            ticks,
+        }
     }
 
     /// Where a value falls, if the axis runs from one place to another.
     pub fn place(&self, value: f64, (start, end): (f64, f64)) -> f64 {
-        start + (end - start) * ((value - self.low) / (self.high - self.low).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+        start
+            + (end - start)
+                * ((value - self.low) / (self.high - self.low).max(f64::MIN_POSITIVE))
+                    .clamp(0.0, 1.0)
     }
 }

@@ -26,13 +26,20 @@ pub struct Bar {
 
 impl Bars {
     fn widest(&self, text: fn(&Bar) -> &String) -> f64 {
-        self.bars.iter().map(|bar| Type::PLAIN.width(text(bar))).fold(0.0, f64::max)
+        self.bars
+            .iter()
+            .map(|bar| Type::PLAIN.width(text(bar)))
+            .fold(0.0, f64::max)
     }
 
     /// The room that labels take: to the left of the bars, or above each.
     fn label_room(&self, width: f64) -> Spot {
         let widest = self.widest(|bar| &bar.label);
-        if widest > width * 0.42 { (0.0, LABEL_LINE) } else { (widest, 0.0) }
+        if widest > width * 0.42 {
+            (0.0, LABEL_LINE)
+        } else {
+            (widest, 0.0)
+        }
     }
 
     pub fn height(&self, width: f64) -> f64 {
@@ -43,31 +50,54 @@ impl Bars {
         let ((beside, above), bottom) = (self.label_room(width), height - BELOW);
         let across = (beside + 12.0, width - self.widest(|bar| &bar.text) - 14.0);
         let x = |value: f64| self.axis.place(value, across);
-        let tick_room = self.axis.ticks.iter().map(|(_, label)| Type::QUIET.width(label) + 8.0).sum::<f64>();
+        let tick_room = self
+            .axis
+            .ticks
+            .iter()
+            .map(|(_, label)| Type::QUIET.width(label) + 8.0)
+            .sum::<f64>();
         let every = (tick_room / (across.1 - across.0)).ceil().max(1.0) as usize;
         for (at, (tick, label)) in self.axis.ticks.iter().enumerate() {
             pen.line(
                 &[(x(*tick), 2.0), (x(*tick), bottom)],
                 1.0,
-                if *tick == 0.0 { Colour::GREY } else { Colour::RULE },
+                if *tick == 0.0 {
+                    Colour::GREY
+                } else {
+                    Colour::RULE
+                },
             );
             if at % every == 0 {
                 pen.text((x(*tick), bottom + 12.0), label, Type::QUIET.at(0.5));
             }
         }
-        pen.text((width / 2.0, bottom + 33.0), &Type::QUIET.fit(&self.axis.title, width), Type::QUIET.at(0.5));
+        pen.text(
+            (width / 2.0, bottom + 33.0),
+            &Type::QUIET.fit(&self.axis.title, width),
+            Type::QUIET.at(0.5),
+        );
         for (row, bar) in self.bars.iter().enumerate() {
             let y = 4.0 + (row + 1) as f64 * (ROW + above) - ROW / 2.0;
             if above > 0.0 {
-                pen.text((0.0, y - above - 3.0), &Type::PLAIN.fit(&bar.label, width), Type::PLAIN);
+                pen.text(
+                    (0.0, y - above - 3.0),
+                    &Type::PLAIN.fit(&bar.label, width),
+                    Type::PLAIN,
+                );
             } else {
                 pen.text((beside + 2.0, y), &bar.label, Type::PLAIN.at(1.0));
             }
-            pen.rectangle((x(bar.value.min(0.0)), y - 9.0), (x(bar.value.max(0.0)), y + 9.0), bar.colour);
+            pen.rectangle(
+                (x(bar.value.min(0.0)), y - 9.0),
+                (x(bar.value.max(0.0)), y + 9.0),
+                bar.colour,
+            );
             let (low, high) = (x(bar.interval.low), x(bar.interval.high));
             if high - low > 2.0 {
                 pen.line(&[(low, y), (high, y)], 1.0, Colour::INK);
-                [low, high].into_iter().for_each(|end| pen.line(&[(end, y - 4.0), (end, y + 4.0)], 1.0, Colour::INK));
+                [low, high]
+                    .into_iter()
+                    .for_each(|end| pen.line(&[(end, y - 4.0), (end, y + 4.0)], 1.0, Colour::INK));
             }
             pen.text((width - 2.0, y), &bar.text, Type::PLAIN.at(1.0));
             pen.tip(

@@ -27,20 +27,36 @@ impl Colour {
 
     /// From orange at -1, through nearly white at 0, to blue at 1.
     pub fn shade(level: f64) -> Self {
-        Self(0xf6, 0xf8, 0xfa)
-            .toward(if level < 0.0 { Self(0xc2, 0x4e, 0x00) } else { Self(0x05, 0x55, 0x94) }, level.abs().min(1.0))
+        Self(0xf6, 0xf8, 0xfa).toward(
+            if level < 0.0 {
+                Self(0xc2, 0x4e, 0x00)
+            } else {
+                Self(0x05, 0x55, 0x94)
+            },
+            level.abs().min(1.0),
+        )
     }
 
     pub fn toward(self, other: Self, share: f64) -> Self {
-        let mix = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8;
-        Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
+        let mix = |from: u8, to: u8| {
+            (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8
+        };
+        Self(
+            mix(self.0, other.0),
+            mix(self.1, other.1),
+            mix(self.2, other.2),
+        )
     }
 
     /// Whichever of white and black has the greater contrast with it, by the luminance of WCAG.
     pub fn ink(self) -> Self {
         let linear = |part: u8| ((f64::from(part) / 255.0 + 0.055) / 1.055).powf(2.4);
         let luminance = 0.2126 * linear(self.0) + 0.7152 * linear(self.1) + 0.0722 * linear(self.2);
-        if luminance < 0.18 { Self::PAPER } else { Self(0, 0, 0) }
+        if luminance < 0.18 {
+            Self::PAPER
+        } else {
+            Self(0, 0, 0)
+        }
     }
 }
 

@@ -44,13 +44,27 @@ pub struct Point {
 
 impl Graph {
     pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, (width, height): Spot) {
-        let labels = self.y.ticks.iter().map(|(_, label)| Type::QUIET.width(label)).fold(0.0, f64::max);
+        let labels = self
+            .y
+            .ticks
+            .iter()
+            .map(|(_, label)| Type::QUIET.width(label))
+            .fold(0.0, f64::max);
         let (across, up) = ((labels + 30.0, width - 12.0), (height - 46.0, 10.0));
         let spot = |x: f64, y: f64| (self.x.place(x, across), self.y.place(y, up));
         self.draw_axes(pen, across, up);
-        if let Some(Goal { range: Interval { low, high }, .. }) = self.goal {
+        if let Some(Goal {
+            range: Interval { low, high },
+            ..
+        }) = self.goal
+        {
             pen.band(
-                &[spot(self.x.low, low), spot(self.x.high, low), spot(self.x.high, high), spot(self.x.low, high)],
+                &[
+                    spot(self.x.low, low),
+                    spot(self.x.high, low),
+                    spot(self.x.high, high),
+                    spot(self.x.low, high),
+                ],
                 Goal::BAND,
             );
         }
@@ -64,8 +78,12 @@ impl Graph {
                 }
                 continue;
             }
-            let edge = |end: fn(&Point) -> f64| points.iter().map(move |point| spot(point.x, end(point)));
-            if points.iter().any(|point| point.interval.high > point.interval.low) {
+            let edge =
+                |end: fn(&Point) -> f64| points.iter().map(move |point| spot(point.x, end(point)));
+            if points
+                .iter()
+                .any(|point| point.interval.high > point.interval.low)
+            {
                 pen.band(
                     &edge(|point| point.interval.low)
                         .chain(edge(|point| point.interval.high).rev())
@@ -78,7 +96,11 @@ impl Graph {
                 .filter(|_| points.len() <= MOST_DOTS)
                 .for_each(|centre| pen.dot(centre, 3.0, *colour));
         }
-        if let Some(Goal { chosen: Some((x, y)), .. }) = self.goal {
+        if let Some(Goal {
+            chosen: Some((x, y)),
+            ..
+        }) = self.goal
+        {
             pen.dot(spot(x, y), 6.0, Goal::MARK);
         }
         self.add_tips(pen, across, up);
@@ -87,19 +109,53 @@ impl Graph {
     fn draw_axes<B: DrawingBackend>(&self, pen: &mut Pen<B>, across: Spot, up: Spot) {
         for (tick, label) in &self.y.ticks {
             let y = self.y.place(*tick, up);
-            pen.line(&[(across.0, y), (across.1, y)], 1.0, if *tick == 0.0 { Colour::GREY } else { Colour::RULE });
+            pen.line(
+                &[(across.0, y), (across.1, y)],
+                1.0,
+                if *tick == 0.0 {
+                    Colour::GREY
+                } else {
+                    Colour::RULE
+                },
+            );
             pen.text((across.0 - 6.0, y), label, Type::QUIET.at(1.0));
         }
         let room = (across.1 - across.0) / self.x.ticks.len().max(1) as f64;
-        let widest = self.x.ticks.iter().map(|(_, label)| Type::QUIET.width(label)).fold(0.0, f64::max).min(110.0);
-        for (tick, label) in self.x.ticks.iter().step_by(((widest + 6.0) / room).ceil().max(1.0) as usize) {
+        let widest = self
+            .x
+            .ticks
+            .iter()
+            .map(|(_, label)| Type::QUIET.width(label))
+            .fold(0.0, f64::max)
+            .min(110.0);
+        for (tick, label) in self
+            .x
+            .ticks
+            .iter()
+            .step_by(((widest + 6.0) / room).ceil().max(1.0) as usize)
+        {
             let x = self.x.place(*tick, across);
             pen.line(&[(x, up.0), (x, up.0 + 4.0)], 1.0, Colour::GREY);
-            pen.text((x, up.0 + 14.0), &Type::QUIET.fit(label, 110.0), Type::QUIET.at(0.5));
+            pen.text(
+                (x, up.0 + 14.0),
+                &Type::QUIET.fit(label, 110.0),
+                Type::QUIET.at(0.5),
+            );
         }
         let title = Type::PLAIN.at(0.5);
-        pen.text((across.0.midpoint(across.1), up.0 + 35.0), &title.fit(&self.x.title, across.1 - across.0), title);
-        pen.text((8.0, up.0.midpoint(up.1)), &title.fit(&self.y.title, up.0 - up.1), Type { is_turned: true, ..title });
+        pen.text(
+            (across.0.midpoint(across.1), up.0 + 35.0),
+            &title.fit(&self.x.title, across.1 - across.0),
+            title,
+        );
+        pen.text(
+            (8.0, up.0.midpoint(up.1)),
+            &title.fit(&self.y.title, up.0 - up.1),
+            Type {
+                is_turned: true,
+                ..title
+            },
+        );
     }
 
     /// A strip for each value of `x`, which tells of every curve there.
@@ -109,14 +165,23 @@ impl Graph {
         let strips: Vec<&[&Point]> = points.chunk_by(|a, b| a.x == b.x).collect();
         for (at, strip) in strips.iter().enumerate() {
             let edge = |other: Option<&&[&Point]>, end: f64| {
-                self.x.place(other.map_or(end, |other| other[0].x.midpoint(strip[0].x)), across)
+                self.x.place(
+                    other.map_or(end, |other| other[0].x.midpoint(strip[0].x)),
+                    across,
+                )
             };
-            let (left, right) =
-                (edge(strips.get(at.wrapping_sub(1)), self.x.low), edge(strips.get(at + 1), self.x.high));
+            let (left, right) = (
+                edge(strips.get(at.wrapping_sub(1)), self.x.low),
+                edge(strips.get(at + 1), self.x.high),
+            );
             pen.tip(
                 (left, up.1),
                 (right, up.0),
-                strip.iter().map(|point| point.tip.as_str()).collect::<Vec<_>>().join("\n"),
+                strip
+                    .iter()
+                    .map(|point| point.tip.as_str())
+                    .collect::<Vec<_>>()
+                    .join("\n"),
             );
         }
     }

@@ -5,14 +5,19 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use ab_glyph::{Font, FontArc, FontVec, PxScale, ScaleFont, point};
 use rustc_hash::FxHashMap;
 
-static OWN: LazyLock<[Option<FontArc>; 2]> =
-    LazyLock::new(|| [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| FontArc::try_from_slice(bytes).ok()));
+static OWN: LazyLock<[Option<FontArc>; 2]> = LazyLock::new(|| {
+    [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| FontArc::try_from_slice(bytes).ok())
+});
 
 /// The system's fonts are only looked through when a letter calls for it.
 static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
     let mut database = fontdb::Database::new();
     database.load_system_fonts();
-    Mutex::new(SystemFonts { database, loaded: Vec::new(), by_letter: FxHashMap::default() })
+    Mutex::new(SystemFonts {
+        database,
+        loaded: Vec::new(),
+        by_letter: FxHashMap::default(),
+    })
 });
 
 struct SystemFonts {
@@ -22,7 +27,8 @@ struct SystemFonts {
 }
 
 fn draws(font: &impl Font, letter: char) -> bool {
-    font.glyph_id(letter).0 != 0 && (letter.is_whitespace() || font.outline(font.glyph_id(letter)).is_some())
+    font.glyph_id(letter).0 != 0
+        && (letter.is_whitespace() || font.outline(font.glyph_id(letter)).is_some())
 }
 
 impl SystemFonts {
@@ -30,19 +36,31 @@ impl SystemFonts {
     fn search(&mut self, letter: char) -> Option<FontArc> {
         let mut faces: Vec<_> = self.database.faces().collect();
         faces.sort_by_key(|face| {
-            (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), face.monospaced, &face.post_script_name)
+            (
+                face.style != fontdb::Style::Normal,
+                face.weight.0.abs_diff(400),
+                face.monospaced,
+                &face.post_script_name,
+            )
         });
         let has_it = |bytes: &[u8], index| {
-            ab_glyph::FontRef::try_from_slice_and_index(bytes, index).is_ok_and(|font| draws(&font, letter))
+            ab_glyph::FontRef::try_from_slice_and_index(bytes, index)
+                .is_ok_and(|font| draws(&font, letter))
         };
-        let id = faces.into_iter().find(|face| self.database.with_face_data(face.id, has_it) == Some(true))?.id;
+        let id = faces
+            .into_iter()
+            .find(|face| self.database.with_face_data(face.id, has_it) == Some(true))?
+            .id;
         if !self.loaded.iter().any(|(loaded, _)| *loaded == id) {
-            let font = self
-                .database
-                .with_face_data(id, |bytes, index| FontVec::try_from_vec_and_index(bytes.to_vec(), index).ok())??;
+            let font = self.database.with_face_data(id, |bytes, index| {
+                FontVec::try_from_vec_and_index(bytes.to_vec(), index).ok()
+            })??;
             self.loaded.push((id, FontArc::new(font)));
         }
-        self.loaded.iter().find(|(loaded, _)| *loaded == id).map(|(_, font)| font.clone())
+        self.loaded
+            .iter()
+            .find(|(loaded, _)| *loaded == id)
+            .map(|(_, font)| font.clone())
     }
 }
 
@@ -52,16 +70,29 @@ fn font_for(letter: char, is_bold: bool) -> Option<FontArc> {
         return Some(own);
     }
     let mut system = SYSTEM.lock().unwrap_or_else(PoisonError::into_inner);
-    let found = system.by_letter.get(&letter).cloned().unwrap_or_else(|| system.search(letter));
+    let found = system
+        .by_letter
+        .get(&letter)
+        .cloned()
+        .unwrap_or_else(|| system.search(letter));
     system.by_letter.insert(letter, found.clone());
     found.or(Some(own))
 }
 
 /// Goes along a line of text, with each letter's font, scale and distance from the start. Gives the whole width.
-fn lay_out(text: &str, (size, is_bold): (f64, bool), mut each: impl FnMut(&FontArc, PxScale, char, f32)) -> f64 {
+fn lay_out(
+    text: &str,
+    (size, is_bold): (f64, bool),
+    mut each: impl FnMut(&FontArc, PxScale, char, f32),
+) -> f64 {
     let mut along = 0.0;
-    for (letter, font) in text.chars().filter_map(|letter| Some((letter, font_for(letter, is_bold)?))) {
-        let scale = PxScale::from(size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1_000.0));
+    for (letter, font) in text
+        .chars()
+        .filter_map(|letter| Some((letter, font_for(letter, is_bold)?)))
+    {
+        let scale = PxScale::from(
+            size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1_000.0),
+        );
         each(&font, scale, letter, along);
         along += font.as_scaled(scale).h_advance(font.glyph_id(letter));
     }
@@ -75,11 +106,18 @@ pub fn width(text: &str, size: f64, is_bold: bool) -> f64 {
 /// Hands over each pixel of a line of text, counted from the left end of its baseline, with how much of it is covered.
 pub fn paint(text: &str, style: (f64, bool), mut pixel: impl FnMut(i32, i32, f64)) {
     lay_out(text, style, |font, scale, letter, along| {
-        if let Some(outline) =
-            font.outline_glyph(font.glyph_id(letter).with_scale_and_position(scale, point(along, 0.0)))
-        {
+        if let Some(outline) = font.outline_glyph(
+            font.glyph_id(letter)
+                .with_scale_and_position(scale, point(along, 0.0)),
+        ) {
             let corner = outline.px_bounds().min;
-            outline.draw(|x, y, cover| pixel(corner.x as i32 + x as i32, corner.y as i32 + y as i32, f64::from(cover)));
+            outline.draw(|x, y, cover| {
+                pixel(
+                    corner.x as i32 + x as i32,
+                    corner.y as i32 + y as i32,
+                    f64::from(cover),
+                )
+            });
         }
     });
 }
@@ -88,7 +126,9 @@ pub fn paint(text: &str, style: (f64, bool), mut pixel: impl FnMut(i32, i32, f64
 pub fn fitted(text: &str, room: f64, size: f64, is_bold: bool) -> String {
     let shortened = |letters: usize| crate::source::names::shortened(text, letters);
     let mut lengths = (2..=text.chars().count().min(200)).rev();
-    lengths.find(|letters| width(&shortened(*letters), size, is_bold) <= room).map_or_else(|| shortened(2), shortened)
+    lengths
+        .find(|letters| width(&shortened(*letters), size, is_bold) <= room)
+        .map_or_else(|| shortened(2), shortened)
 }
 
 /// Breaks text into lines at its spaces.
@@ -96,7 +136,9 @@ pub fn wrap(text: &str, room: f64, measure: impl Fn(&str) -> f64) -> Vec<String>
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ').filter(|word| !word.is_empty()) {
         match lines.last_mut() {
-            Some(line) if measure(&format!("{line} {word}")) <= room => *line += &format!(" {word}"),
+            Some(line) if measure(&format!("{line} {word}")) <= room => {
+                *line += &format!(" {word}")
+            }
             _ => lines.push(word.to_owned()),
         }
     }

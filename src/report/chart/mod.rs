@@ -42,14 +42,33 @@ pub enum Plot {
 impl Chart {
     /// Only the letters and digits of `file` are kept, so no name leads out of the folder.
     pub fn new(file: &str, title: String, panels: Vec<Panel>) -> Self {
-        let file = file.chars().take(50).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
-        Self { file, title, note: String::new(), legend: Vec::new(), panels }
+        let file = file
+            .chars()
+            .take(50)
+            .map(|letter| {
+                if letter.is_alphanumeric() {
+                    letter
+                } else {
+                    '_'
+                }
+            })
+            .collect();
+        Self {
+            file,
+            title,
+            note: String::new(),
+            legend: Vec::new(),
+            panels,
+        }
     }
 }
 
 impl From<Plot> for Panel {
     fn from(plot: Plot) -> Self {
-        Self { title: String::new(), plot }
+        Self {
+            title: String::new(),
+            plot,
+        }
     }
 }
 

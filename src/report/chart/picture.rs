@@ -16,8 +16,16 @@ const PANELS_IN_A_COLUMN: usize = 6;
 const LONE_PANEL: f64 = 720.0;
 /// Narrow enough for its text to be read on a phone.
 const PAGE_PANEL: f64 = 400.0;
-const TITLE: Type = Type { size: 18.0, is_bold: true, ..Type::PLAIN };
-const PANEL_TITLE: Type = Type { size: 13.0, is_bold: true, ..Type::PLAIN };
+const TITLE: Type = Type {
+    size: 18.0,
+    is_bold: true,
+    ..Type::PLAIN
+};
+const PANEL_TITLE: Type = Type {
+    size: 13.0,
+    is_bold: true,
+    ..Type::PLAIN
+};
 
 fn failure(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot draw a chart: {error}"))
@@ -89,7 +97,10 @@ impl Chart {
         let layout = self.lay_out(method);
         let (width, height) = pixels(layout.size);
         let mut bitmap = vec![0xff; 3 * width as usize * height as usize];
-        let mut pen = Pen::new(BitMapBackend::with_buffer(&mut bitmap, (width, height)), true);
+        let mut pen = Pen::new(
+            BitMapBackend::with_buffer(&mut bitmap, (width, height)),
+            true,
+        );
         self.draw(&mut pen, &layout);
         let has_failed = pen.has_failed;
         drop(pen);
@@ -98,26 +109,52 @@ impl Chart {
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
         encoder.set_filter(png::Filter::Up);
-        encoder.add_text_chunk("Software".to_owned(), mark.to_owned()).map_err(failure)?;
+        encoder
+            .add_text_chunk("Software".to_owned(), mark.to_owned())
+            .map_err(failure)?;
         encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(&bitmap).and_then(|()| writer.finish()))
+            .and_then(|mut writer| {
+                writer
+                    .write_image_data(&bitmap)
+                    .and_then(|()| writer.finish())
+            })
             .map_err(failure)?;
-        if has_failed { Err(failure("plotters refused a shape")) } else { Ok(bytes) }
+        if has_failed {
+            Err(failure("plotters refused a shape"))
+        } else {
+            Ok(bytes)
+        }
     }
 
     fn lay_out(&self, method: &str) -> Layout {
-        let each = if self.panels.len() == 1 { LONE_PANEL } else { (ROOM - GAP) / 2.0 };
-        let sizes: Vec<Spot> = self.panels.iter().map(|panel| panel.plot.size(each)).collect();
-        let boxes: Vec<Spot> =
-            sizes.iter().zip(&self.panels).map(|(size, panel)| (size.0, size.1 + panel.heading())).collect();
+        let each = if self.panels.len() == 1 {
+            LONE_PANEL
+        } else {
+            (ROOM - GAP) / 2.0
+        };
+        let sizes: Vec<Spot> = self
+            .panels
+            .iter()
+            .map(|panel| panel.plot.size(each))
+            .collect();
+        let boxes: Vec<Spot> = sizes
+            .iter()
+            .zip(&self.panels)
+            .map(|(size, panel)| (size.0, size.1 + panel.heading()))
+            .collect();
         let columns = (boxes.len() / PANELS_IN_A_COLUMN + 1).min(3) as f64;
         let widest = boxes.iter().map(|size| size.0).fold(0.0, f64::max);
         let (corners, whole) = flow(&boxes, ROOM.max((widest + GAP) * columns - GAP), (GAP, GAP));
         let width = whole.0.max(TITLE.width(&self.title).clamp(480.0, ROOM));
-        let notes = wrap(format!("{} {method}", self.note).trim(), width, |text| Type::QUIET.width(text));
-        let entries: Vec<Spot> =
-            self.legend.iter().map(|(label, _)| (18.0 + Type::PLAIN.width(label).min(width - 18.0), LINE)).collect();
+        let notes = wrap(format!("{} {method}", self.note).trim(), width, |text| {
+            Type::QUIET.width(text)
+        });
+        let entries: Vec<Spot> = self
+            .legend
+            .iter()
+            .map(|(label, _)| (18.0 + Type::PLAIN.width(label).min(width - 18.0), LINE))
+            .collect();
         let (legend, key) = flow(&entries, width, (18.0, 0.0));
         let top = 32.0 + LINE * notes.len() as f64 + 6.0;
         let below = top + key.1 + 12.0;
@@ -125,7 +162,11 @@ impl Chart {
             size: (width + 2.0 * MARGIN, below + whole.1 + 2.0 * MARGIN - 6.0),
             notes,
             legend: legend.into_iter().map(|(x, y)| (x, top + y)).collect(),
-            panels: corners.into_iter().map(|(x, y)| (x, below + y)).zip(sizes).collect(),
+            panels: corners
+                .into_iter()
+                .map(|(x, y)| (x, below + y))
+                .zip(sizes)
+                .collect(),
         }
     }
 
@@ -133,15 +174,29 @@ impl Chart {
         let width = layout.size.0 - 2.0 * MARGIN;
         pen.origin = (MARGIN, MARGIN);
         pen.text((0.0, 10.0), &TITLE.fit(&self.title, width + 1.0), TITLE);
-        (0..).zip(&layout.notes).for_each(|(at, line)| pen.text((0.0, 38.0 + LINE * f64::from(at)), line, Type::QUIET));
+        (0..)
+            .zip(&layout.notes)
+            .for_each(|(at, line)| pen.text((0.0, 38.0 + LINE * f64::from(at)), line, Type::QUIET));
         for (&(x, y), (label, colour)) in layout.legend.iter().zip(&self.legend) {
-            pen.rectangle((x, y + 3.0), (x + 12.0, y + 15.0), colour.toward(Colour::INK, 0.2));
+            pen.rectangle(
+                (x, y + 3.0),
+                (x + 12.0, y + 15.0),
+                colour.toward(Colour::INK, 0.2),
+            );
             pen.rectangle((x + 0.5, y + 3.5), (x + 11.5, y + 14.5), *colour);
-            pen.text((x + 18.0, y + 9.0), &Type::PLAIN.fit(label, width - 17.0), Type::PLAIN);
+            pen.text(
+                (x + 18.0, y + 9.0),
+                &Type::PLAIN.fit(label, width - 17.0),
+                Type::PLAIN,
+            );
         }
         for (&((x, y), size), panel) in layout.panels.iter().zip(&self.panels) {
             pen.origin = (MARGIN + x, MARGIN + y + panel.heading());
-            pen.text((0.0, -14.0), &PANEL_TITLE.fit(&panel.title, size.0), PANEL_TITLE);
+            pen.text(
+                (0.0, -14.0),
+                &PANEL_TITLE.fit(&panel.title, size.0),
+                PANEL_TITLE,
+            );
             panel.plot.draw(pen, size);
         }
     }

@@ -21,10 +21,18 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
     let cells: Vec<Cell> = audit
         .tables
         .iter()
-        .flat_map(|it| it.weights.iter().enumerate().map(move |(cell, weight)| (it, cell, *weight)))
+        .flat_map(|it| {
+            it.weights
+                .iter()
+                .enumerate()
+                .map(move |(cell, weight)| (it, cell, *weight))
+        })
         .collect();
-    let mut decisive: Vec<Cell> =
-        cells.iter().copied().filter(|(.., weight)| weight.reads > 0.0 && weight.size() > 1e-12).collect();
+    let mut decisive: Vec<Cell> = cells
+        .iter()
+        .copied()
+        .filter(|(.., weight)| weight.reads > 0.0 && weight.size() > 1e-12)
+        .collect();
     decisive.sort_by(|a, b| b.2.size().total_cmp(&a.2.size()));
     decisive.truncate(MOST_DECISIVE);
     let messages = |kind| {
@@ -36,15 +44,21 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
             .map(|it| it.message.clone())
             .collect::<Vec<_>>()
     };
-    let (disorder, name) = (messages(OddityKind::OutOfOrder), names::list(inputs.iter().map(|(name, _)| name)));
-    let lead = decisive.first().map_or("No cell changes the result by one step.".to_owned(), |(it, cell, weight)| {
-        format!(
-            "{} matters most: one step up moves {} by {}.",
-            it.table.cell_title(*cell),
-            audit.subjects[weight.subject].metric,
-            effect(audit, weight)
-        )
-    });
+    let (disorder, name) = (
+        messages(OddityKind::OutOfOrder),
+        names::list(inputs.iter().map(|(name, _)| name)),
+    );
+    let lead = decisive.first().map_or(
+        "No cell changes the result by one step.".to_owned(),
+        |(it, cell, weight)| {
+            format!(
+                "{} matters most: one step up moves {} by {}.",
+                it.table.cell_title(*cell),
+                audit.subjects[weight.subject].metric,
+                effect(audit, weight)
+            )
+        },
+    );
     let order = if disorder.is_empty() {
         "No cell is".to_owned()
     } else {
@@ -55,7 +69,13 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
         )
     };
     let reading = |(it, cell, weight): &Cell| {
-        Some((it.table.cell_title(*cell), Reading { estimate: weight.effect?, is_event: false }))
+        Some((
+            it.table.cell_title(*cell),
+            Reading {
+                estimate: weight.effect?,
+                is_event: false,
+            },
+        ))
     };
     let mut report = Report {
         stem: "audit",
@@ -69,26 +89,52 @@ pub fn audit(audit: &Audit, inputs: Vec<(String, Inputs)>) -> Report {
         ..Report::default()
     };
     report.add_list("Out of order", disorder);
-    report.add_list("Orders taken from the tables, whose labels the rules do not know", taken_orders(audit));
-    report.add_list("Marks that are gained where results should fall", messages(OddityKind::MarkGained));
+    report.add_list(
+        "Orders taken from the tables, whose labels the rules do not know",
+        taken_orders(audit),
+    );
+    report.add_list(
+        "Marks that are gained where results should fall",
+        messages(OddityKind::MarkGained),
+    );
     report.add(Block::Chart(decisive_chart(&name, audit, &decisive)));
     if !decisive.is_empty() {
         report.add(Block::Heading("The cells that matter most".to_owned()));
         report.add(Block::Grid(decisive_grid(audit, &decisive)));
     }
     let unreached = audit.tables.iter().filter_map(|it| {
-        let count = it.weights.iter().filter(|weight| weight.reads == 0.0).count();
-        (count > 0).then(|| format!("{}: {count} of {}", it.table.name, names::counted(it.weights.len(), "cell")))
+        let count = it
+            .weights
+            .iter()
+            .filter(|weight| weight.reads == 0.0)
+            .count();
+        (count > 0).then(|| {
+            format!(
+                "{}: {count} of {}",
+                it.table.name,
+                names::counted(it.weights.len(), "cell")
+            )
+        })
     });
     report.add_list("Not reached by these scenarios", unreached.collect());
     let mut files = indexmap::IndexSet::new();
-    for audited in
-        audit.tables.iter().filter(|it| !it.oddities.is_empty() || it.weights.iter().any(|weight| weight.reads > 0.0))
+    for audited in audit
+        .tables
+        .iter()
+        .filter(|it| !it.oddities.is_empty() || it.weights.iter().any(|weight| weight.reads > 0.0))
     {
-        let twin = if files.insert(&audited.table.name) { String::new() } else { format!("_{}", report.blocks.len()) };
+        let twin = if files.insert(&audited.table.name) {
+            String::new()
+        } else {
+            format!("_{}", report.blocks.len())
+        };
         report.add_to(
             Shown::OnPage,
-            Block::Chart(table_chart(&format!("audit_{}{twin}", audited.table.name), audit, audited)),
+            Block::Chart(table_chart(
+                &format!("audit_{}{twin}", audited.table.name),
+                audit,
+                audited,
+            )),
         );
     }
     report
@@ -102,11 +148,21 @@ fn taken_orders(audit: &Audit) -> Vec<String> {
             let axis = &audited.table.frame.axes[order.axis];
             let labels = names::list(order.labels.iter().map(|label| &axis.written[*label]));
             let run = format!("{} along {}: {labels}", direction(order), axis.name);
-            let what = if audited.table.kind(0).is_chance() { "chance" } else { "result" };
-            tables.entry(format!("the {what} {run}")).or_default().push(&audited.table.name);
+            let what = if audited.table.kind(0).is_chance() {
+                "chance"
+            } else {
+                "result"
+            };
+            tables
+                .entry(format!("the {what} {run}"))
+                .or_default()
+                .push(&audited.table.name);
         }
     }
-    tables.into_iter().map(|(order, tables)| format!("In {}, {order}", names::list(tables))).collect()
+    tables
+        .into_iter()
+        .map(|(order, tables)| format!("In {}, {order}", names::list(tables)))
+        .collect()
 }
 
 fn direction(order: &Order) -> &'static str {
@@ -115,13 +171,21 @@ fn direction(order: &Order) -> &'static str {
 
 fn effect(audit: &Audit, weight: &Weight) -> String {
     weight.effect.map_or("no step up".to_owned(), |effect| {
-        change(effect.mean, effect.interval(), audit.subjects[weight.subject].is_event)
+        change(
+            effect.mean,
+            effect.interval(),
+            audit.subjects[weight.subject].is_event,
+        )
     })
 }
 
 /// A count of reads is only a guide, so two digits are enough.
 fn reads(weight: &Weight) -> String {
-    exact(format!("{:.1e}", weight.reads).parse().unwrap_or(weight.reads))
+    exact(
+        format!("{:.1e}", weight.reads)
+            .parse()
+            .unwrap_or(weight.reads),
+    )
 }
 
 fn decisive_grid(audit: &Audit, cells: &[Cell]) -> Grid {
@@ -132,9 +196,21 @@ fn decisive_grid(audit: &Audit, cells: &[Cell]) -> Grid {
         } else {
             subject.metric.clone()
         };
-        vec![it.table.cell_title(*cell), it.table.text(*cell), reads(weight), effect(audit, weight), on]
+        vec![
+            it.table.cell_title(*cell),
+            it.table.text(*cell),
+            reads(weight),
+            effect(audit, weight),
+            on,
+        ]
     };
-    Grid { words: vec![0, 4], ..Grid::new(["cell", "is", "reads a fight", "one step up", "on"], cells.iter().map(row)) }
+    Grid {
+        words: vec![0, 4],
+        ..Grid::new(
+            ["cell", "is", "reads a fight", "one step up", "on"],
+            cells.iter().map(row),
+        )
+    }
 }
 
 fn decisive_chart(name: &str, audit: &Audit, cells: &[Cell]) -> Chart {
@@ -149,21 +225,36 @@ fn decisive_chart(name: &str, audit: &Audit, cells: &[Cell]) -> Chart {
             colour,
         })
     };
-    let (bars, subject): (Vec<Bar>, _) = (cells.iter().filter_map(bar).collect(), &audit.subjects[0]);
-    let metric = if audit.subjects.iter().all(|other| other.metric == subject.metric) {
+    let (bars, subject): (Vec<Bar>, _) =
+        (cells.iter().filter_map(bar).collect(), &audit.subjects[0]);
+    let metric = if audit
+        .subjects
+        .iter()
+        .all(|other| other.metric == subject.metric)
+    {
         &subject.metric
     } else {
         "the first side's wins"
     };
-    let (scale, unit) = if subject.is_event { (100.0, ", in percentage points") } else { (1.0, "") };
+    let (scale, unit) = if subject.is_event {
+        (100.0, ", in percentage points")
+    } else {
+        (1.0, "")
+    };
     let axis = Axis::of_amounts(
         &format!("Change in {metric}{unit}"),
-        bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]),
+        bars.iter()
+            .flat_map(|bar| [bar.interval.low, bar.interval.high]),
         (scale, ""),
     );
     Chart {
-        note: "What one step up in each cell would do. A needed roll that goes up is harder to meet.".to_owned(),
-        legend: vec![("raises it".to_owned(), Colour::series(0)), ("lowers it".to_owned(), Colour::series(1))],
+        note:
+            "What one step up in each cell would do. A needed roll that goes up is harder to meet."
+                .to_owned(),
+        legend: vec![
+            ("raises it".to_owned(), Colour::series(0)),
+            ("lowers it".to_owned(), Colour::series(1)),
+        ],
         ..Chart::new(
             "audit",
             format!("{name}: the cells that matter most"),
@@ -173,28 +264,72 @@ fn decisive_chart(name: &str, audit: &Audit, cells: &[Cell]) -> Chart {
 }
 
 fn table_chart(file: &str, audit: &Audit, audited: &Audited) -> Chart {
-    let (table, largest) =
-        (&audited.table, audit.tables.iter().flat_map(|it| &it.weights).map(Weight::size).fold(1e-12, f64::max));
+    let (table, largest) = (
+        &audited.table,
+        audit
+            .tables
+            .iter()
+            .flat_map(|it| &it.weights)
+            .map(Weight::size)
+            .fold(1e-12, f64::max),
+    );
     let patch = |cell: usize| {
         let (weight, name) = (&audited.weights[cell], table.cell_title(cell));
-        let oddities: Vec<&Oddity> = audited.oddities.iter().filter(|it| blamed(it).contains(&cell)).collect();
+        let oddities: Vec<&Oddity> = audited
+            .oddities
+            .iter()
+            .filter(|it| blamed(it).contains(&cell))
+            .collect();
         let mut patch = if weight.reads == 0.0 {
             Patch {
                 ink: Colour::GREY,
-                ..Patch::new(table.text(cell), String::new(), format!("{name}: {NOT_REACHED}"), Colour::PAPER)
+                ..Patch::new(
+                    table.text(cell),
+                    String::new(),
+                    format!("{name}: {NOT_REACHED}"),
+                    Colour::PAPER,
+                )
             }
         } else {
-            let (level, effect) = (weight.effect.map_or(0.0, |effect| effect.mean / largest), effect(audit, weight));
-            let tip = format!("{name}: read {} times a fight. One step up: {effect}", reads(weight));
-            let short = effect.split(' ').next().filter(|_| weight.effect.is_some()).unwrap_or_default().to_owned();
-            Patch::new(table.text(cell), short, tip, Colour::shade(level.signum() * (0.08 + 0.92 * level.abs().sqrt())))
+            let (level, effect) = (
+                weight.effect.map_or(0.0, |effect| effect.mean / largest),
+                effect(audit, weight),
+            );
+            let tip = format!(
+                "{name}: read {} times a fight. One step up: {effect}",
+                reads(weight)
+            );
+            let short = effect
+                .split(' ')
+                .next()
+                .filter(|_| weight.effect.is_some())
+                .unwrap_or_default()
+                .to_owned();
+            Patch::new(
+                table.text(cell),
+                short,
+                tip,
+                Colour::shade(level.signum() * (0.08 + 0.92 * level.abs().sqrt())),
+            )
         };
-        oddities.iter().for_each(|oddity| patch.tip += &format!("\n{}", oddity.message));
-        Patch { is_marked: !oddities.is_empty(), ..patch }
+        oddities
+            .iter()
+            .for_each(|oddity| patch.tip += &format!("\n{}", oddity.message));
+        Patch {
+            is_marked: !oddities.is_empty(),
+            ..patch
+        }
     };
-    let mut legend = shade_key([("one step up raises the metric".to_owned(), 0.7), ("lowers it".to_owned(), -0.7)]);
+    let mut legend = shade_key([
+        ("one step up raises the metric".to_owned(), 0.7),
+        ("lowers it".to_owned(), -0.7),
+    ]);
     legend.push((NOT_REACHED.to_owned(), Colour::PAPER));
-    let unit = if audit.subjects[0].is_event { ", in percentage points" } else { "" };
+    let unit = if audit.subjects[0].is_event {
+        ", in percentage points"
+    } else {
+        ""
+    };
     let panels = Heat::panels(&table.frame, patch);
     Chart {
         note: format!(
@@ -212,10 +347,22 @@ fn blamed(oddity: &Oddity) -> &[usize] {
 }
 
 /// The kind and the message of each finding about a cell.
-fn findings<'a>((audited, cell, weight): &Cell<'a>) -> impl Iterator<Item = (&'static str, &'a str)> {
-    let oddities = audited.oddities.iter().filter(|it| blamed(it).contains(cell));
+fn findings<'a>(
+    (audited, cell, weight): &Cell<'a>,
+) -> impl Iterator<Item = (&'static str, &'a str)> {
+    let oddities = audited
+        .oddities
+        .iter()
+        .filter(|it| blamed(it).contains(cell));
     let oddities = oddities.map(|it| {
-        (if it.kind == OddityKind::OutOfOrder { "out_of_order" } else { "mark_gained" }, it.message.as_str())
+        (
+            if it.kind == OddityKind::OutOfOrder {
+                "out_of_order"
+            } else {
+                "mark_gained"
+            },
+            it.message.as_str(),
+        )
     });
     oddities.chain((weight.reads == 0.0).then_some(("not_reached", NOT_REACHED)))
 }
@@ -250,11 +397,30 @@ fn sheet(cells: &[Cell]) -> Sheet {
     let effects = || cells.iter().map(|(.., weight)| weight.effect);
     Sheet::new("audit")
         .text("table", cells.iter().map(|(it, ..)| &it.table.name))
-        .text("cell", cells.iter().map(|(it, cell, _)| it.table.frame.labels(*cell).join(", ")))
-        .text("text", cells.iter().map(|(it, cell, _)| it.table.text(*cell)))
+        .text(
+            "cell",
+            cells
+                .iter()
+                .map(|(it, cell, _)| it.table.frame.labels(*cell).join(", ")),
+        )
+        .text(
+            "text",
+            cells.iter().map(|(it, cell, _)| it.table.text(*cell)),
+        )
         .decimal("reads", cells.iter().map(|(.., weight)| weight.reads))
         .decimal("effect", effects().map(|effect| Some(effect?.mean)))
         .decimal("low", effects().map(|effect| Some(effect?.interval().low)))
-        .decimal("high", effects().map(|effect| Some(effect?.interval().high)))
-        .text("findings", cells.iter().map(|cell| findings(cell).map(|(kind, _)| kind).collect::<Vec<_>>().join(" ")))
+        .decimal(
+            "high",
+            effects().map(|effect| Some(effect?.interval().high)),
+        )
+        .text(
+            "findings",
+            cells.iter().map(|cell| {
+                findings(cell)
+                    .map(|(kind, _)| kind)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }),
+        )
 }

@@ -16,25 +16,45 @@ pub struct LineUp<'a> {
 impl LineUp<'_> {
     pub fn grid(&self) -> Grid {
         let rows = self.cast.units.iter().zip(self.stats).map(|(unit, stats)| {
-            let stats = stats.iter().map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
+            let stats = stats
+                .iter()
+                .map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
             let side = self.cast.sides[unit.side].clone();
-            vec![unit.name.clone(), side, unit.figures.len().to_string(), names::list(stats)]
+            vec![
+                unit.name.clone(),
+                side,
+                unit.figures.len().to_string(),
+                names::list(stats),
+            ]
         });
-        Grid { words: vec![0, 1, 3], ..Grid::new(["unit", "side", "figures", "stats"], rows) }
+        Grid {
+            words: vec![0, 1, 3],
+            ..Grid::new(["unit", "side", "figures", "stats"], rows)
+        }
     }
 
     /// Such as `blue: sniper (Elite, Braced). red: 3 × patrol (Trained, Walking).`
     pub fn caption(&self) -> Option<String> {
-        let sides: Vec<String> = (0..self.cast.sides.len()).map(|side| self.side_caption(side)).collect();
+        let sides: Vec<String> = (0..self.cast.sides.len())
+            .map(|side| self.side_caption(side))
+            .collect();
         let caption = sides.join(" ");
         (caption.chars().count() <= MOST_LETTERS_ON_A_CHART).then_some(caption)
     }
 
     fn side_caption(&self, side: usize) -> String {
         let name = &self.cast.sides[side];
-        let units = names::list(self.cast.units_on(side).map(|(unit, _)| self.unit_caption(unit)));
+        let units = names::list(
+            self.cast
+                .units_on(side)
+                .map(|(unit, _)| self.unit_caption(unit)),
+        );
         let is_named_already = self.cast.units_on(side).any(|(_, unit)| unit.name == *name);
-        if is_named_already { format!("{units}.") } else { format!("{name}: {units}.") }
+        if is_named_already {
+            format!("{units}.")
+        } else {
+            format!("{name}: {units}.")
+        }
     }
 
     fn unit_caption(&self, number: usize) -> String {
@@ -43,8 +63,15 @@ impl LineUp<'_> {
             1 => unit.name.clone(),
             count => format!("{count} × {}", unit.name),
         };
-        let labels = self.stats[number].iter().filter(|stat| stat.is_label).map(|stat| stat.value.as_str());
+        let labels = self.stats[number]
+            .iter()
+            .filter(|stat| stat.is_label)
+            .map(|stat| stat.value.as_str());
         let labels: indexmap::IndexSet<&str> = labels.filter(|label| *label != unit.name).collect();
-        if labels.is_empty() { name } else { format!("{name} ({})", names::list(labels)) }
+        if labels.is_empty() {
+            name
+        } else {
+            format!("{name} ({})", names::list(labels))
+        }
     }
 }

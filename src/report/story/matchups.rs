@@ -13,19 +13,37 @@ use crate::table::{self, Frame};
 const MOST_BARS: usize = 15;
 
 pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
-    let (unit, pairs) = (|at: usize| matchups.units[at].0.as_str(), || matchups.pairs.iter());
+    let (unit, pairs) = (
+        |at: usize| matchups.units[at].0.as_str(),
+        || matchups.pairs.iter(),
+    );
     let all = || 0..matchups.units.len();
-    let best: Vec<&str> = all().filter(|at| matchups.of(*at).iter().all(Pair::is_better)).map(unit).collect();
-    let worst: Vec<&str> = all().filter(|at| !matchups.of(*at).iter().any(Pair::is_better)).map(unit).collect();
+    let best: Vec<&str> = all()
+        .filter(|at| matchups.of(*at).iter().all(Pair::is_better))
+        .map(unit)
+        .collect();
+    let worst: Vec<&str> = all()
+        .filter(|at| !matchups.of(*at).iter().any(Pair::is_better))
+        .map(unit)
+        .collect();
     let finding = match (best.first(), worst.len()) {
-        (None, count) if count == matchups.units.len() => "No unit clearly beats any other.".to_owned(),
+        (None, count) if count == matchups.units.len() => {
+            "No unit clearly beats any other.".to_owned()
+        }
         (Some(best), _) if matchups.units.len() == 2 => {
-            let wins = pairs().filter(|pair| pair.is_better()).map(|pair| Reading::chance(pair.wins).text());
-            format!("{best} beats {} in {} of fights.", worst.concat(), wins.collect::<String>())
+            let wins = pairs()
+                .filter(|pair| pair.is_better())
+                .map(|pair| Reading::chance(pair.wins).text());
+            format!(
+                "{best} beats {} in {} of fights.",
+                worst.concat(),
+                wins.collect::<String>()
+            )
         }
         (best, count) => {
-            let lead =
-                best.map_or("No unit beats all the others.".to_owned(), |unit| format!("{unit} beats all the others."));
+            let lead = best.map_or("No unit beats all the others.".to_owned(), |unit| {
+                format!("{unit} beats all the others.")
+            });
             if count == 0 {
                 lead
             } else {
@@ -64,7 +82,12 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
             json!({ "name": name, "seed": matchups.methods.iter().find_map(|it| it.seed()), "beats_all": best, "beats_none": worst, "pairs": json.collect::<Vec<_>>() }),
         ]),
         readings: pairs()
-            .map(|pair| (format!("{} against {}", unit(pair.unit), unit(pair.against)), Reading::chance(pair.wins)))
+            .map(|pair| {
+                (
+                    format!("{} against {}", unit(pair.unit), unit(pair.against)),
+                    Reading::chance(pair.wins),
+                )
+            })
             .collect(),
         inputs: vec![(name.to_owned(), inputs)],
         ..Report::default()
@@ -75,10 +98,17 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
     );
     report.add(Block::Chart(wins_chart(name, matchups)));
     let bars = going_first(matchups);
-    report.add_to(Shown::InTerminal, Block::Heading("The worth of going first".to_owned()));
-    let mut note = "How much more often the unit that is named first wins when it acts first.".to_owned();
+    report.add_to(
+        Shown::InTerminal,
+        Block::Heading("The worth of going first".to_owned()),
+    );
+    let mut note =
+        "How much more often the unit that is named first wins when it acts first.".to_owned();
     if matchups.order_matters() {
-        let rows = bars.iter().take(MOST_BARS / 2).map(|bar| vec![bar.label.clone(), bar.text.clone()]);
+        let rows = bars
+            .iter()
+            .take(MOST_BARS / 2)
+            .map(|bar| vec![bar.label.clone(), bar.text.clone()]);
         report.add_to(Shown::InTerminal, Block::Grid(Grid::new([""; 0], rows)));
     } else {
         let verdict = "Going first makes no clear difference to any pair.";
@@ -87,7 +117,8 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
     }
     let axis = Axis::of_amounts(
         "Extra wins, in percentage points",
-        bars.iter().flat_map(|bar| [bar.interval.low, bar.interval.high]),
+        bars.iter()
+            .flat_map(|bar| [bar.interval.low, bar.interval.high]),
         (100.0, ""),
     );
     let chart = Chart::new(
@@ -103,7 +134,13 @@ fn wins_chart(name: &str, matchups: &Matchups) -> Chart {
     let labels: Vec<String> = matchups
         .units
         .iter()
-        .map(|(name, count)| if *count == 1 { name.clone() } else { format!("{count} × {name}") })
+        .map(|(name, count)| {
+            if *count == 1 {
+                name.clone()
+            } else {
+                format!("{count} × {name}")
+            }
+        })
         .collect();
     let frame = Frame::standard(
         ["unit", "against"]
@@ -115,30 +152,43 @@ fn wins_chart(name: &str, matchups: &Matchups) -> Chart {
             })
             .into(),
     );
-    let patch =
-        |cell: usize| match matchups.of(cell / labels.len()).iter().find(|pair| pair.against == cell % labels.len()) {
-            Some(pair) => {
-                let [wins, losses] = [pair.wins, pair.losses].map(Reading::chance);
-                let tip = format!(
-                    "{} against {}: wins {}, loses {}",
-                    labels[pair.unit],
-                    labels[pair.against],
-                    wins.text(),
-                    losses.text()
-                );
-                Patch::new(
-                    wins.value(),
-                    format!("loses {}", losses.value()),
-                    tip,
-                    Colour::shade(pair.wins.mean - pair.losses.mean),
-                )
-            }
-            None => Patch::new("·".to_owned(), String::new(), String::new(), Colour::PAPER),
-        };
+    let patch = |cell: usize| match matchups
+        .of(cell / labels.len())
+        .iter()
+        .find(|pair| pair.against == cell % labels.len())
+    {
+        Some(pair) => {
+            let [wins, losses] = [pair.wins, pair.losses].map(Reading::chance);
+            let tip = format!(
+                "{} against {}: wins {}, loses {}",
+                labels[pair.unit],
+                labels[pair.against],
+                wins.text(),
+                losses.text()
+            );
+            Patch::new(
+                wins.value(),
+                format!("loses {}", losses.value()),
+                tip,
+                Colour::shade(pair.wins.mean - pair.losses.mean),
+            )
+        }
+        None => Patch::new("·".to_owned(), String::new(), String::new(), Colour::PAPER),
+    };
     Chart {
-        note: format!("How often each row beats each column, over both acting orders.{}", Heat::caveat(&frame)),
-        legend: shade_key([("the row always wins".to_owned(), 1.0), ("the row always loses".to_owned(), -1.0)]),
-        ..Chart::new("matchups", format!("{name}: each unit against each other"), Heat::panels(&frame, patch))
+        note: format!(
+            "How often each row beats each column, over both acting orders.{}",
+            Heat::caveat(&frame)
+        ),
+        legend: shade_key([
+            ("the row always wins".to_owned(), 1.0),
+            ("the row always loses".to_owned(), -1.0),
+        ]),
+        ..Chart::new(
+            "matchups",
+            format!("{name}: each unit against each other"),
+            Heat::panels(&frame, patch),
+        )
     }
 }
 
@@ -147,7 +197,10 @@ fn going_first(matchups: &Matchups) -> Vec<Bar> {
     let bar = |pair: &Pair| {
         let (worth, label) = (
             pair.worth_of_going_first(),
-            format!("{} against {}", matchups.units[pair.unit].0, matchups.units[pair.against].0),
+            format!(
+                "{} against {}",
+                matchups.units[pair.unit].0, matchups.units[pair.against].0
+            ),
         );
         Bar {
             label,

@@ -42,14 +42,22 @@ fn headline(cast: &Cast) -> &[String] {
 /// How some results were worked out, in a sentence or two.
 fn method_of(methods: impl IntoIterator<Item = Method>) -> String {
     let methods: Vec<Method> = methods.into_iter().collect();
-    let sampled: Vec<Method> = methods.iter().copied().filter(|method| method.trials().is_some()).collect();
-    let (Some(&Method::Sample { seed, .. }), Some(trials)) =
-        (sampled.first(), crate::dice::Bounds::of(sampled.iter().filter_map(|it| Some(it.trials()? as i64))))
-    else {
+    let sampled: Vec<Method> = methods
+        .iter()
+        .copied()
+        .filter(|method| method.trials().is_some())
+        .collect();
+    let (Some(&Method::Sample { seed, .. }), Some(trials)) = (
+        sampled.first(),
+        crate::dice::Bounds::of(sampled.iter().filter_map(|it| Some(it.trials()? as i64))),
+    ) else {
         return "Solved exactly.".to_owned();
     };
-    let least =
-        if trials.low < trials.high { format!("{} to ", names::grouped(trials.low as u64)) } else { String::new() };
+    let least = if trials.low < trials.high {
+        format!("{} to ", names::grouped(trials.low as u64))
+    } else {
+        String::new()
+    };
     let size = format!(
         "{least}{}{}, seed {seed}",
         names::counted(trials.high as usize, "trial"),
@@ -57,12 +65,21 @@ fn method_of(methods: impl IntoIterator<Item = Method>) -> String {
     );
     match methods.len() - sampled.len() {
         0 => format!("Sampled: {size}. ± is the 95% interval."),
-        exact => format!("{exact} solved exactly, and {} sampled: {size}. ± is the 95% interval.", sampled.len()),
+        exact => format!(
+            "{exact} solved exactly, and {} sampled: {size}. ± is the 95% interval.",
+            sampled.len()
+        ),
     }
 }
 
 fn bar(label: String, reading: Reading, colour: Colour) -> Bar {
-    Bar { label, value: reading.estimate.mean, interval: reading.estimate.interval(), text: reading.text(), colour }
+    Bar {
+        label,
+        value: reading.estimate.mean,
+        interval: reading.estimate.interval(),
+        text: reading.text(),
+        colour,
+    }
 }
 
 /// `blue.wins` as `blue wins`.
@@ -72,5 +89,7 @@ fn ending_label(metric: &str) -> String {
 
 /// Swatches for the two ends of a scale of shades.
 fn shade_key(ends: [(String, f64); 2]) -> Vec<(String, Colour)> {
-    ends.into_iter().map(|(label, level)| (label, Colour::shade(level))).collect()
+    ends.into_iter()
+        .map(|(label, level)| (label, Colour::shade(level)))
+        .collect()
 }

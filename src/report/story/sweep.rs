@@ -17,12 +17,17 @@ const MOST_ROWS_IN_TERMINAL: usize = 25;
 const MOST_ROWS_ON_PAGE: usize = 500;
 
 pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
-    let Sweep { grid, metrics, points } = sweep;
+    let Sweep {
+        grid,
+        metrics,
+        points,
+    } = sweep;
     let json = points.iter().enumerate().map(|(at, point)| {
         json!({ "set": grid.to_json(at), "method": point.method.name(), "trials": point.trials(), "metrics": point.metrics_json() })
     });
     let labels: Vec<String> = grid.inputs.iter().map(Input::label).collect();
-    let readings = (0..grid.size).flat_map(|point| metrics.iter().map(move |metric| (point, metric)));
+    let readings =
+        (0..grid.size).flat_map(|point| metrics.iter().map(move |metric| (point, metric)));
     let mut report = Report {
         stem: "sweep",
         title: format!("{name}: varying {}", names::list(&labels)),
@@ -34,7 +39,10 @@ pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
         ]),
         readings: readings
             .filter_map(|(point, metric)| {
-                Some((format!("{metric} at {}", place(grid, point)), reading(sweep, point, metric)?))
+                Some((
+                    format!("{metric} at {}", place(grid, point)),
+                    reading(sweep, point, metric)?,
+                ))
             })
             .collect(),
         inputs: vec![(name.to_owned(), inputs)],
@@ -42,17 +50,33 @@ pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
     };
     if let [input] = &grid.inputs[..] {
         report.add(Block::Chart(lines(name, sweep, input)));
-        report.add_to(Shown::InTerminal, Block::Grid(listing(sweep, MOST_ROWS_IN_TERMINAL)));
-        report.add_to(Shown::OnPage, Block::Grid(listing(sweep, MOST_ROWS_ON_PAGE)));
+        report.add_to(
+            Shown::InTerminal,
+            Block::Grid(listing(sweep, MOST_ROWS_IN_TERMINAL)),
+        );
+        report.add_to(
+            Shown::OnPage,
+            Block::Grid(listing(sweep, MOST_ROWS_ON_PAGE)),
+        );
         if grid.size > MOST_ROWS_IN_TERMINAL {
-            report.add_to(Shown::InTerminal, Block::Text(format!("sweep.csv has all {} points.", grid.size)));
+            report.add_to(
+                Shown::InTerminal,
+                Block::Text(format!("sweep.csv has all {} points.", grid.size)),
+            );
         }
         return report;
     }
     for (at, metric) in metrics.iter().enumerate() {
-        report.add_to(Shown::InTerminal, Block::Heading(format!("{metric}, with {} across", labels[1])));
+        report.add_to(
+            Shown::InTerminal,
+            Block::Heading(format!("{metric}, with {} across", labels[1])),
+        );
         report.add(Block::Chart(heat(
-            &if at == 0 { "sweep".to_owned() } else { format!("sweep_{}", at + 1) },
+            &if at == 0 {
+                "sweep".to_owned()
+            } else {
+                format!("sweep_{}", at + 1)
+            },
             name,
             sweep,
             metric,
@@ -71,8 +95,11 @@ fn place(grid: &study::Grid, point: usize) -> String {
 
 /// The points where a metric is least and greatest.
 fn extremes(sweep: &Sweep, metric: &str) -> Option<[(usize, Reading); 2]> {
-    let all = || (0..sweep.grid.size).filter_map(|point| Some((point, reading(sweep, point, metric)?)));
-    let order = |a: &(usize, Reading), b: &(usize, Reading)| a.1.estimate.mean.total_cmp(&b.1.estimate.mean);
+    let all =
+        || (0..sweep.grid.size).filter_map(|point| Some((point, reading(sweep, point, metric)?)));
+    let order = |a: &(usize, Reading), b: &(usize, Reading)| {
+        a.1.estimate.mean.total_cmp(&b.1.estimate.mean)
+    };
     Some([all().min_by(order)?, all().rev().max_by(order)?])
 }
 
@@ -83,8 +110,9 @@ fn finding(sweep: &Sweep) -> String {
             format!("{metric} is {} at every point.", low.text())
         }
         Some(ends) => {
-            let [low, high] =
-                ends.map(|(point, reading)| format!("{} with {}", reading.value(), place(&sweep.grid, point)));
+            let [low, high] = ends.map(|(point, reading)| {
+                format!("{} with {}", reading.value(), place(&sweep.grid, point))
+            });
             format!("{metric} runs from {low} to {high}.")
         }
         None => format!("No point has {metric}."),
@@ -95,18 +123,34 @@ fn finding(sweep: &Sweep) -> String {
 fn listing(sweep: &Sweep, most: usize) -> Grid {
     let (input, size) = (&sweep.grid.inputs[0], sweep.grid.size);
     let row = |point: usize| {
-        let texts =
-            sweep.metrics.iter().map(|metric| reading(sweep, point, metric).map_or(String::new(), Reading::text));
-        [input.written[point].clone()].into_iter().chain(texts).collect()
+        let texts = sweep
+            .metrics
+            .iter()
+            .map(|metric| reading(sweep, point, metric).map_or(String::new(), Reading::text));
+        [input.written[point].clone()]
+            .into_iter()
+            .chain(texts)
+            .collect()
     };
     let points = (0..size).filter(|point| point % size.div_ceil(most) == 0 || point + 1 == size);
-    Grid::new([&input.label()].into_iter().chain(&sweep.metrics), points.map(row))
+    Grid::new(
+        [&input.label()].into_iter().chain(&sweep.metrics),
+        points.map(row),
+    )
 }
 
 /// An input as an axis, and where each of its values stands on it.
 pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
-    let title = input.label() + if input.assignment.sign.is_some() { "= this much" } else { "" };
-    match input.numbers().and_then(|numbers| Some((crate::dice::Bounds::of(numbers.iter().copied())?, numbers))) {
+    let title = input.label()
+        + if input.assignment.sign.is_some() {
+            "= this much"
+        } else {
+            ""
+        };
+    match input
+        .numbers()
+        .and_then(|numbers| Some((crate::dice::Bounds::of(numbers.iter().copied())?, numbers)))
+    {
         Some((bounds, numbers)) => {
             let margin = (bounds.size() as f64 / 40.0).max(0.3);
             (
@@ -114,12 +158,19 @@ pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
                 numbers.into_iter().map(|number| number as f64).collect(),
             )
         }
-        None => (Axis::of_labels(&title, &input.written), (0..input.values.len()).map(|at| at as f64).collect()),
+        None => (
+            Axis::of_labels(&title, &input.written),
+            (0..input.values.len()).map(|at| at as f64).collect(),
+        ),
     }
 }
 
 /// A curve through some readings, each with its place on the axis and the words for that place.
-pub(super) fn curve(metric: &str, readings: impl Iterator<Item = (f64, String, Reading)>, colour: Colour) -> Curve {
+pub(super) fn curve(
+    metric: &str,
+    readings: impl Iterator<Item = (f64, String, Reading)>,
+    colour: Colour,
+) -> Curve {
     const MOST_POINTS: usize = 500;
     let point = |(x, place, reading): (f64, String, Reading)| Point {
         x,
@@ -130,28 +181,48 @@ pub(super) fn curve(metric: &str, readings: impl Iterator<Item = (f64, String, R
     let mut points: Vec<Point> = readings.map(point).collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
     let every = points.len().div_ceil(MOST_POINTS).max(1);
-    Curve { colour, points: points.into_iter().step_by(every).collect() }
+    Curve {
+        colour,
+        points: points.into_iter().step_by(every).collect(),
+    }
 }
 
 /// Chances share a panel. Each other metric has its own.
 fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
     let (x, places) = axis_of(input);
     let line = |(at, metric): (usize, &String)| {
-        let readings = (0..sweep.grid.size)
-            .filter_map(|point| Some((places[point], place(&sweep.grid, point), reading(sweep, point, metric)?)));
+        let readings = (0..sweep.grid.size).filter_map(|point| {
+            Some((
+                places[point],
+                place(&sweep.grid, point),
+                reading(sweep, point, metric)?,
+            ))
+        });
         curve(metric, readings, Colour::series(at))
     };
     let panel = |title: &str, curves: Vec<Curve>, is_event: bool| {
         let y = Axis::of_readings(
             title,
-            curves.iter().flat_map(|curve| &curve.points).flat_map(|point| [point.interval.low, point.interval.high]),
+            curves
+                .iter()
+                .flat_map(|curve| &curve.points)
+                .flat_map(|point| [point.interval.low, point.interval.high]),
             is_event,
         );
-        Panel::from(Plot::Graph(Graph { x: x.clone(), y, curves, column_room: None, goal: None }))
+        Panel::from(Plot::Graph(Graph {
+            x: x.clone(),
+            y,
+            curves,
+            column_room: None,
+            goal: None,
+        }))
     };
-    let is_event = |(_, metric): &(usize, &String)| extremes(sweep, metric).is_some_and(|[(_, low), _]| low.is_event);
+    let is_event = |(_, metric): &(usize, &String)| {
+        extremes(sweep, metric).is_some_and(|[(_, low), _]| low.is_event)
+    };
     let (chances, means): (Vec<_>, Vec<_>) = sweep.metrics.iter().enumerate().partition(is_event);
-    let shared = (!chances.is_empty()).then(|| panel("Chance", chances.into_iter().map(line).collect(), true));
+    let shared = (!chances.is_empty())
+        .then(|| panel("Chance", chances.into_iter().map(line).collect(), true));
     let own = means
         .into_iter()
         .take(MOST_MULTIPLES)
@@ -163,8 +234,17 @@ fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
             ""
         }
         .to_owned(),
-        legend: sweep.metrics.iter().enumerate().map(|(at, metric)| (metric.clone(), Colour::series(at))).collect(),
-        ..Chart::new("sweep", format!("{name}: as {} varies", input.label()), shared.into_iter().chain(own).collect())
+        legend: sweep
+            .metrics
+            .iter()
+            .enumerate()
+            .map(|(at, metric)| (metric.clone(), Colour::series(at)))
+            .collect(),
+        ..Chart::new(
+            "sweep",
+            format!("{name}: as {} varies", input.label()),
+            shared.into_iter().chain(own).collect(),
+        )
     }
 }
 
@@ -181,12 +261,20 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
             })
             .collect(),
     );
-    let (multiples, [low, high]) =
-        (grid.size / frame.size(), ends.map_or([0.0; 2], |ends| ends.map(|(_, reading)| reading.estimate.mean)));
+    let (multiples, [low, high]) = (
+        grid.size / frame.size(),
+        ends.map_or([0.0; 2], |ends| {
+            ends.map(|(_, reading)| reading.estimate.mean)
+        }),
+    );
     let panels = (0..multiples.min(MOST_MULTIPLES)).flat_map(|multiple| {
         let patch = |cell: usize| match reading(sweep, cell * multiples + multiple, metric) {
             Some(reading) => {
-                let tip = format!("{}: {}", place(grid, cell * multiples + multiple), reading.text());
+                let tip = format!(
+                    "{}: {}",
+                    place(grid, cell * multiples + multiple),
+                    reading.text()
+                );
                 Patch::new(
                     reading.value(),
                     String::new(),
@@ -197,7 +285,12 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
             None => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
         };
         let title = grid.written_settings(multiple)[2..].join(", ");
-        Heat::panels(&frame, patch).into_iter().map(move |panel| Panel { title: title.clone(), ..panel })
+        Heat::panels(&frame, patch)
+            .into_iter()
+            .map(move |panel| Panel {
+                title: title.clone(),
+                ..panel
+            })
     });
     let more = if multiples > MOST_MULTIPLES {
         format!(" The first {MOST_MULTIPLES} of {multiples} maps are drawn: the CSV has all.")
@@ -206,7 +299,9 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
     };
     Chart {
         note: format!("Darker is higher.{}{more}", Heat::caveat(&frame)),
-        legend: ends.map_or(Vec::new(), |[(_, low), (_, high)]| shade_key([(low.value(), 0.0), (high.value(), 1.0)])),
+        legend: ends.map_or(Vec::new(), |[(_, low), (_, high)]| {
+            shade_key([(low.value(), 0.0), (high.value(), 1.0)])
+        }),
         ..Chart::new(file, format!("{name}: {metric}"), panels.collect())
     }
 }
@@ -214,20 +309,27 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
 /// A row for each metric at each point.
 fn sheet(sweep: &Sweep) -> Sheet {
     let rows = || {
-        sweep
-            .points
-            .iter()
-            .enumerate()
-            .flat_map(|(at, point)| point.metrics.iter().map(move |(name, metric)| (at, name, metric)))
+        sweep.points.iter().enumerate().flat_map(|(at, point)| {
+            point
+                .metrics
+                .iter()
+                .map(move |(name, metric)| (at, name, metric))
+        })
     };
     let mut sheet = Sheet::new("sweep");
     for (number, input) in sweep.grid.inputs.iter().enumerate() {
-        sheet = sheet.text(&input.label(), rows().map(|(point, ..)| &input.values[sweep.grid.places(point)[number]]));
+        sheet = sheet.text(
+            &input.label(),
+            rows().map(|(point, ..)| &input.values[sweep.grid.places(point)[number]]),
+        );
     }
     sheet
         .text("metric", rows().map(|(_, name, _)| name))
         .decimal("mean", rows().map(|(.., metric)| metric.mean()))
         .decimal("low", rows().map(|(.., metric)| metric.interval().0))
         .decimal("high", rows().map(|(.., metric)| metric.interval().1))
-        .text("method", rows().map(|(point, ..)| sweep.points[point].method.name()))
+        .text(
+            "method",
+            rows().map(|(point, ..)| sweep.points[point].method.name()),
+        )
 }

@@ -15,23 +15,36 @@ use crate::study::tabulate::{Entry, Tabulation};
 /// With `is_named` there is one table, which was asked for by name.
 pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inputs) -> Report {
     let cells = || {
-        tables.iter().flat_map(|table| table.cells.iter().enumerate().map(move |(cell, entry)| (table, cell, entry)))
+        tables.iter().flat_map(|table| {
+            table
+                .cells
+                .iter()
+                .enumerate()
+                .map(move |(cell, entry)| (table, cell, entry))
+        })
     };
     let sheet = Sheet::new("table")
         .text("table", cells().map(|(table, ..)| &table.name))
-        .text("cell", cells().map(|(table, cell, _)| table.frame.labels(cell).join(", ")))
+        .text(
+            "cell",
+            cells().map(|(table, cell, _)| table.frame.labels(cell).join(", ")),
+        )
         .text("text", cells().map(|(.., entry)| &entry.text))
         .decimal("value", cells().map(|(.., entry)| entry.value));
     let reading = |(table, cell, entry): (&Tabulation, usize, &Entry)| {
         Some((
             table.frame.cell_title(&table.name, cell),
-            Reading { estimate: Estimate::exactly(entry.value?), is_event: entry.is_chance && !table.is_difference },
+            Reading {
+                estimate: Estimate::exactly(entry.value?),
+                is_event: entry.is_chance && !table.is_difference,
+            },
         ))
     };
     let (title, finding, json) = match tables {
         [only] if is_named => (heading(only), finding(only), to_json(only)),
         _ => {
-            let finding = "These are the tables and views of the rules. Name one to see it alone.".to_owned();
+            let finding =
+                "These are the tables and views of the rules. Name one to see it alone.".to_owned();
             (
                 format!("{scenario}: tables and views"),
                 finding,
@@ -51,9 +64,17 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
         ..Report::default()
     };
     if !is_named {
-        let rows =
-            tables.iter().map(|table| vec![table.name.clone(), table.title.clone(), table.cells.len().to_string()]);
-        report.add(Block::Grid(Grid { words: vec![0, 1], ..Grid::new(["name", "shows", "cells"], rows) }));
+        let rows = tables.iter().map(|table| {
+            vec![
+                table.name.clone(),
+                table.title.clone(),
+                table.cells.len().to_string(),
+            ]
+        });
+        report.add(Block::Grid(Grid {
+            words: vec![0, 1],
+            ..Grid::new(["name", "shows", "cells"], rows)
+        }));
     }
     for table in tables {
         let (shown, file) = if is_named {
@@ -68,13 +89,22 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
 
 /// A view without a title goes by its name.
 fn heading(table: &Tabulation) -> String {
-    if table.title.starts_with(&table.name) { table.title.clone() } else { format!("{}: {}", table.name, table.title) }
+    if table.title.starts_with(&table.name) {
+        table.title.clone()
+    } else {
+        format!("{}: {}", table.name, table.title)
+    }
 }
 
 fn to_json(table: &Tabulation) -> Value {
     let cell = |(cell, entry): (usize, &Entry)| {
-        let text = if entry.text.is_empty() { shown(table, entry) } else { entry.text.clone() };
-        let mut fields = json!({ "cell": table.frame.labels(cell), "text": text, "value": entry.value });
+        let text = if entry.text.is_empty() {
+            shown(table, entry)
+        } else {
+            entry.text.clone()
+        };
+        let mut fields =
+            json!({ "cell": table.frame.labels(cell), "text": text, "value": entry.value });
         let remarks = table.frame.remarks_on(cell);
         if !remarks.is_empty() {
             let remark = |(heading, text)| json!({ "heading": heading, "text": text });
@@ -107,7 +137,10 @@ fn extremes(table: &Tabulation, kind: usize) -> Option<[(usize, f64); 2]> {
             .step_by(table.kinds)
             .filter_map(|(cell, entry)| Some((cell, entry.rank?)))
     };
-    Some([ranked().min_by(|a, b| a.1.total_cmp(&b.1))?, ranked().rev().max_by(|a, b| a.1.total_cmp(&b.1))?])
+    Some([
+        ranked().min_by(|a, b| a.1.total_cmp(&b.1))?,
+        ranked().rev().max_by(|a, b| a.1.total_cmp(&b.1))?,
+    ])
 }
 
 fn finding(table: &Tabulation) -> String {
@@ -115,9 +148,17 @@ fn finding(table: &Tabulation) -> String {
         return format!("It has {}.", names::counted(table.cells.len(), "cell"));
     };
     let [low, high] = ends.map(|(cell, _)| {
-        format!("{} at {}", shown(table, &table.cells[cell]), table.frame.written_labels(cell).join(", "))
+        format!(
+            "{} at {}",
+            shown(table, &table.cells[cell]),
+            table.frame.written_labels(cell).join(", ")
+        )
     });
-    let unit = if table.is_difference && table.cells[0].is_chance { ", in percentage points," } else { "" };
+    let unit = if table.is_difference && table.cells[0].is_chance {
+        ", in percentage points,"
+    } else {
+        ""
+    };
     format!("It runs{unit} from {low} to {high}.")
 }
 
@@ -133,18 +174,31 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
     };
     let patch = |cell: usize| {
         let (entry, text) = (&table.cells[cell], shown(table, &table.cells[cell]));
-        let detail = if entry.text == text { String::new() } else { entry.text.clone() };
+        let detail = if entry.text == text {
+            String::new()
+        } else {
+            entry.text.clone()
+        };
         let tip = format!(
             "{}: {} {}",
             table.frame.cell_title(&table.name, cell),
             entry.text,
-            entry.value.map_or(String::new(), |value| format!("= {}", value as f32))
+            entry
+                .value
+                .map_or(String::new(), |value| format!("= {}", value as f32))
         );
-        Patch::new(text, detail, tip + &table.frame.aside(cell), Colour::shade(level(cell).unwrap_or(0.0)))
+        Patch::new(
+            text,
+            detail,
+            tip + &table.frame.aside(cell),
+            Colour::shade(level(cell).unwrap_or(0.0)),
+        )
     };
-    let key = ends[0]
-        .filter(|_| table.kinds == 1)
-        .map(|ends| shade_key(ends.map(|(cell, _)| (shown(table, &table.cells[cell]), level(cell).unwrap_or(0.0)))));
+    let key = ends[0].filter(|_| table.kinds == 1).map(|ends| {
+        shade_key(
+            ends.map(|(cell, _)| (shown(table, &table.cells[cell]), level(cell).unwrap_or(0.0))),
+        )
+    });
     let note = match (table.is_difference, table.cells[0].is_chance) {
         (true, true) => "In percentage points. Blue is higher, and orange lower.",
         (true, false) => "Blue is higher, and orange lower.",

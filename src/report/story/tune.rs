@@ -17,24 +17,45 @@ const MOST_BARS: usize = 12;
 const MOST_ROWS: usize = 200;
 
 pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
-    let Tuning { grid, targets, candidates, outcome, is_reached, .. } = tuning;
+    let Tuning {
+        grid,
+        targets,
+        candidates,
+        outcome,
+        is_reached,
+        ..
+    } = tuning;
     let point = candidates.get(tuning.best).map_or(0, |best| best.point);
-    let results: Vec<(&Target, Reading)> =
-        targets.iter().filter_map(|target| Some((target, (&outcome.measure(&target.metric).ok()?).into()))).collect();
+    let results: Vec<(&Target, Reading)> = targets
+        .iter()
+        .filter_map(|target| Some((target, (&outcome.measure(&target.metric).ok()?).into())))
+        .collect();
     let (values, gives) = (
         grid.written_settings(point).join(" and "),
-        names::list(results.iter().map(|(target, it)| format!("{} {}", target.metric, it.text()))),
+        names::list(
+            results
+                .iter()
+                .map(|(target, it)| format!("{} {}", target.metric, it.text())),
+        ),
     );
-    let nearest: Vec<&Candidate> = if *is_reached { Vec::new() } else { nearest(tuning) };
+    let nearest: Vec<&Candidate> = if *is_reached {
+        Vec::new()
+    } else {
+        nearest(tuning)
+    };
     let of_candidate = |it: &&Candidate| {
-        let metrics =
-            targets.iter().zip(&it.metrics).map(|(target, metric)| (target.metric.to_string(), metric.to_json()));
+        let metrics = targets
+            .iter()
+            .zip(&it.metrics)
+            .map(|(target, metric)| (target.metric.to_string(), metric.to_json()));
         json!({ "set": grid.to_json(it.point), "metrics": metrics.collect::<serde_json::Map<_, _>>() })
     };
-    let rest =
-        json!({ "nearest": nearest.iter().map(of_candidate).collect::<Vec<_>>(), "metrics": outcome.metrics_json() });
+    let rest = json!({ "nearest": nearest.iter().map(of_candidate).collect::<Vec<_>>(), "metrics": outcome.metrics_json() });
     let (reaches, fresh) = if outcome.trials().is_some() {
-        ("can be shown to reach", " The result is from a run of its own.")
+        (
+            "can be shown to reach",
+            " The result is from a run of its own.",
+        )
     } else {
         ("reaches", "")
     };
@@ -42,9 +63,13 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
         stem: "tune",
         title: format!("{name}: tuning"),
         finding: match is_reached {
-            true => format!("The smallest change that reaches the target is {values}, which gives {gives}."),
+            true => format!(
+                "The smallest change that reaches the target is {values}, which gives {gives}."
+            ),
             false => {
-                format!("None of these values {reaches} the target. The nearest is {values}, which gives {gives}.")
+                format!(
+                    "None of these values {reaches} the target. The nearest is {values}, which gives {gives}."
+                )
             }
         },
         method: format!(
@@ -58,45 +83,78 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
             outcome.method.to_json(),
             rest,
         ]),
-        readings: results.iter().map(|(target, reading)| (target.metric.to_string(), *reading)).collect(),
+        readings: results
+            .iter()
+            .map(|(target, reading)| (target.metric.to_string(), *reading))
+            .collect(),
         inputs: vec![(name.to_owned(), inputs)],
         ..Report::default()
     };
     let rows = results.iter().map(|(target, it)| {
-        vec![target.metric.to_string(), number::range(target.low, target.high, it.is_event), it.text()]
+        vec![
+            target.metric.to_string(),
+            number::range(target.low, target.high, it.is_event),
+            it.text(),
+        ]
     });
     report.add(Block::Grid(Grid::new(["metric", "target", "found"], rows)));
     if *is_reached {
-        let flags: Vec<String> =
-            grid.settings(point).iter().map(|setting| format!("--set {}", names::for_a_shell(setting))).collect();
+        let flags: Vec<String> = grid
+            .settings(point)
+            .iter()
+            .map(|setting| format!("--set {}", names::for_a_shell(setting)))
+            .collect();
         report.add(Block::Text(format!("Try it with {}", flags.join(" "))));
     } else {
         report.add(Block::Heading("The nearest on each side".to_owned()));
         report.add(Block::Grid(listing(tuning, nearest)));
-        report.add(Block::Text("Widen the target or the values, or vary another input.".to_owned()));
+        report.add(Block::Text(
+            "Widen the target or the values, or vary another input.".to_owned(),
+        ));
     }
-    let panels = (0..targets.len()).map(|target| panel(tuning, target)).collect();
+    let panels = (0..targets.len())
+        .map(|target| panel(tuning, target))
+        .collect();
     report.add(Block::Chart(Chart {
         legend: legend(tuning),
         note: report.finding.clone(),
-        ..Chart::new("tune", format!("{name}: the values that were tried"), panels)
+        ..Chart::new(
+            "tune",
+            format!("{name}: the values that were tried"),
+            panels,
+        )
     }));
-    report.add_to(Shown::OnPage, Block::Heading("Every candidate, from the smallest change up".to_owned()));
-    report.add_to(Shown::OnPage, Block::Grid(listing(tuning, candidates.iter().take(MOST_ROWS).collect())));
+    report.add_to(
+        Shown::OnPage,
+        Block::Heading("Every candidate, from the smallest change up".to_owned()),
+    );
+    report.add_to(
+        Shown::OnPage,
+        Block::Grid(listing(tuning, candidates.iter().take(MOST_ROWS).collect())),
+    );
     report
 }
 
 fn legend(tuning: &Tuning) -> Vec<(String, Colour)> {
-    let chosen = if tuning.is_reached { "the smallest change" } else { "the nearest" };
+    let chosen = if tuning.is_reached {
+        "the smallest change"
+    } else {
+        "the nearest"
+    };
     let keys = match tuning.grid.inputs.len() {
         1 => vec![
             ("tried", Colour::series(0)),
             (chosen, Goal::MARK),
             ("the target", Goal::BAND.toward(Colour::PAPER, 0.8)),
         ],
-        _ => vec![("within the target", Colour::series(2)), ("outside it", Colour::series(0))],
+        _ => vec![
+            ("within the target", Colour::series(2)),
+            ("outside it", Colour::series(0)),
+        ],
     };
-    keys.into_iter().map(|(label, colour)| (label.to_owned(), colour)).collect()
+    keys.into_iter()
+        .map(|(label, colour)| (label.to_owned(), colour))
+        .collect()
 }
 
 /// For each target, the candidates that come closest from below and from above.
@@ -104,7 +162,11 @@ fn nearest(tuning: &Tuning) -> Vec<&Candidate> {
     let mut found = indexmap::IndexSet::from([tuning.best]);
     for (at, target) in tuning.targets.iter().enumerate() {
         for side in [-1.0, 1.0] {
-            let misses = tuning.candidates.iter().map(|it| side * target.miss(it.metrics[at].mean())).enumerate();
+            let misses = tuning
+                .candidates
+                .iter()
+                .map(|it| side * target.miss(it.metrics[at].mean()))
+                .enumerate();
             found.extend(
                 misses
                     .filter(|(_, miss)| *miss > 0.0)
@@ -113,7 +175,10 @@ fn nearest(tuning: &Tuning) -> Vec<&Candidate> {
             );
         }
     }
-    found.into_iter().filter_map(|at| tuning.candidates.get(at)).collect()
+    found
+        .into_iter()
+        .filter_map(|at| tuning.candidates.get(at))
+        .collect()
 }
 
 fn standing(tuning: &Tuning, candidate: &Candidate) -> &'static str {
@@ -132,12 +197,12 @@ fn standing(tuning: &Tuning, candidate: &Candidate) -> &'static str {
 }
 
 fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> Grid {
-    let head = tuning
-        .grid
-        .inputs
-        .iter()
-        .map(|input| input.label())
-        .chain(tuning.targets.iter().map(|target| target.metric.to_string()));
+    let head = tuning.grid.inputs.iter().map(|input| input.label()).chain(
+        tuning
+            .targets
+            .iter()
+            .map(|target| target.metric.to_string()),
+    );
     let row = |candidate: &Candidate| {
         let values = tuning
             .grid
@@ -146,7 +211,12 @@ fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> Grid {
             .zip(tuning.grid.places(candidate.point))
             .map(|(input, place)| input.written[place].clone());
         values
-            .chain(candidate.metrics.iter().map(|metric| Reading::from(metric).text()))
+            .chain(
+                candidate
+                    .metrics
+                    .iter()
+                    .map(|metric| Reading::from(metric).text()),
+            )
             .chain([standing(tuning, candidate).to_owned()])
             .collect()
     };
@@ -159,8 +229,13 @@ fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> Grid {
 /// A line for one input, and otherwise a bar for each of the nearest candidates.
 fn panel(tuning: &Tuning, at: usize) -> Panel {
     let (target, grid) = (&tuning.targets[at], &tuning.grid);
-    let (metric, reading) = (target.metric.to_string(), |candidate: &Candidate| Reading::from(&candidate.metrics[at]));
-    let is_event = tuning.candidates.first().is_some_and(|candidate| reading(candidate).is_event);
+    let (metric, reading) = (target.metric.to_string(), |candidate: &Candidate| {
+        Reading::from(&candidate.metrics[at])
+    });
+    let is_event = tuning
+        .candidates
+        .first()
+        .is_some_and(|candidate| reading(candidate).is_event);
     let values = tuning
         .candidates
         .iter()
@@ -169,15 +244,31 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
         .chain(target.high);
     let axis = Axis::of_readings(
         &metric,
-        values.chain(tuning.candidates.iter().map(|candidate| reading(candidate).estimate.mean)),
+        values.chain(
+            tuning
+                .candidates
+                .iter()
+                .map(|candidate| reading(candidate).estimate.mean),
+        ),
         is_event,
     );
     let plot = if let [input] = &grid.inputs[..] {
         let (x, places) = axis_of(input);
-        let readings =
-            tuning.candidates.iter().map(|it| (places[it.point], grid.settings(it.point).concat(), reading(it)));
-        let range = Interval { low: target.low.unwrap_or(axis.low), high: target.high.unwrap_or(axis.high) };
-        let chosen = tuning.candidates.get(tuning.best).map(|best| (places[best.point], reading(best).estimate.mean));
+        let readings = tuning.candidates.iter().map(|it| {
+            (
+                places[it.point],
+                grid.settings(it.point).concat(),
+                reading(it),
+            )
+        });
+        let range = Interval {
+            low: target.low.unwrap_or(axis.low),
+            high: target.high.unwrap_or(axis.high),
+        };
+        let chosen = tuning
+            .candidates
+            .get(tuning.best)
+            .map(|best| (places[best.point], reading(best).estimate.mean));
         let goal = Some(Goal { range, chosen });
         Plot::Graph(Graph {
             x,
@@ -190,36 +281,65 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
         let mut near: Vec<&Candidate> = tuning.candidates.iter().collect();
         near.sort_by(|a, b| a.miss(&tuning.targets).total_cmp(&b.miss(&tuning.targets)));
         let bar = |it: &Candidate| {
-            let values = grid.inputs.iter().zip(grid.places(it.point)).map(|(input, place)| &input.written[place]);
+            let values = grid
+                .inputs
+                .iter()
+                .zip(grid.places(it.point))
+                .map(|(input, place)| &input.written[place]);
             super::bar(
                 names::list(values),
                 reading(it),
-                Colour::series(if target.miss(reading(it).estimate.mean) == 0.0 { 2 } else { 0 }),
+                Colour::series(if target.miss(reading(it).estimate.mean) == 0.0 {
+                    2
+                } else {
+                    0
+                }),
             )
         };
         let axis = Axis {
-            title: format!("{metric}, by {}", names::list(grid.inputs.iter().map(|input| input.label()))),
+            title: format!(
+                "{metric}, by {}",
+                names::list(grid.inputs.iter().map(|input| input.label()))
+            ),
             ..axis
         };
-        Plot::Bars(Bars { axis, bars: near.into_iter().take(MOST_BARS).map(bar).collect() })
+        Plot::Bars(Bars {
+            axis,
+            bars: near.into_iter().take(MOST_BARS).map(bar).collect(),
+        })
     };
-    Panel { title: format!("{metric}: the target is {}", number::range(target.low, target.high, is_event)), plot }
+    Panel {
+        title: format!(
+            "{metric}: the target is {}",
+            number::range(target.low, target.high, is_event)
+        ),
+        plot,
+    }
 }
 
 /// A row for each target of each candidate.
 fn sheet(tuning: &Tuning) -> Sheet {
     let rows = || {
-        tuning
-            .candidates
-            .iter()
-            .flat_map(|it| tuning.targets.iter().zip(&it.metrics).map(move |(target, metric)| (it, target, metric)))
+        tuning.candidates.iter().flat_map(|it| {
+            tuning
+                .targets
+                .iter()
+                .zip(&it.metrics)
+                .map(move |(target, metric)| (it, target, metric))
+        })
     };
     let mut sheet = Sheet::new("tune");
     for (number, input) in tuning.grid.inputs.iter().enumerate() {
-        sheet = sheet.text(&input.label(), rows().map(|(it, ..)| &input.values[tuning.grid.places(it.point)[number]]));
+        sheet = sheet.text(
+            &input.label(),
+            rows().map(|(it, ..)| &input.values[tuning.grid.places(it.point)[number]]),
+        );
     }
     sheet
-        .text("metric", rows().map(|(_, target, _)| target.metric.to_string()))
+        .text(
+            "metric",
+            rows().map(|(_, target, _)| target.metric.to_string()),
+        )
         .decimal("mean", rows().map(|(.., metric)| metric.mean()))
         .decimal("low", rows().map(|(.., metric)| metric.interval().0))
         .decimal("high", rows().map(|(.., metric)| metric.interval().1))

@@ -27,7 +27,9 @@ impl Checker<'_> {
     /// Checks a node, with a hint of its type that settles what a label means.
     pub(super) fn infer(&mut self, node: &Node, hint: Option<Type>) -> Result<Expr> {
         self.depth += 1;
-        limits::DEPTH.check(self.depth).map_err(|error| error.at(&node.span))?;
+        limits::DEPTH
+            .check(self.depth)
+            .map_err(|error| error.at(&node.span))?;
         let value = self.form(node, hint);
         self.depth -= 1;
         value
@@ -72,9 +74,12 @@ impl Checker<'_> {
                     return self.label_or_else(value, choice, otherwise, span);
                 }
                 if !matches!(value.ty, Type::Figure | Type::Side) {
-                    let error =
-                        Diagnostic::new("`else` goes after an `if { ... }`, a figure that may be nobody, or a label");
-                    return Err(error.at(&value.span).hint(format!("this is {}", self.program.describe(value.ty))));
+                    let error = Diagnostic::new(
+                        "`else` goes after an `if { ... }`, a figure that may be nobody, or a label",
+                    );
+                    return Err(error
+                        .at(&value.span)
+                        .hint(format!("this is {}", self.program.describe(value.ty))));
                 }
                 let (ty, otherwise) = (value.ty, self.check(otherwise, Some(value.ty))?);
                 Ok(self.make(Kind::Else(Box::new(value), Box::new(otherwise)), ty, span))
@@ -110,8 +115,11 @@ impl Checker<'_> {
             let b = self.check(b, Some(a.ty))?;
             (a, b)
         };
-        if !matches!(operator, Operator::Equal | Operator::Differs) && !matches!(a.ty, Type::Number | Type::Choice(_)) {
-            let error = Diagnostic::new(format!("{} has no order", self.program.describe(a.ty))).at(span);
+        if !matches!(operator, Operator::Equal | Operator::Differs)
+            && !matches!(a.ty, Type::Number | Type::Choice(_))
+        {
+            let error =
+                Diagnostic::new(format!("{} has no order", self.program.describe(a.ty))).at(span);
             return Err(error.hint("compare it with `==` or `!=`"));
         }
         Ok(self.math(operator, a, b, span))
@@ -135,7 +143,10 @@ impl Checker<'_> {
                 constants.push(value);
             }
             let same = self.math(Operator::Equal, subject.clone(), label, &node.span);
-            any = self.bounded(Expr { ty: Type::Flag, ..self.math(Operator::Or, any, same, &node.span) })?;
+            any = self.bounded(Expr {
+                ty: Type::Flag,
+                ..self.math(Operator::Or, any, same, &node.span)
+            })?;
         }
         Ok((any, constants))
     }
@@ -143,27 +154,42 @@ impl Checker<'_> {
     /// `label as Choice`: the label of another choice that has the same name.
     fn convert(&mut self, node: &Node, name: &Span, span: &Span) -> Result<Expr> {
         let (value, to) = (self.comparable(node, None)?, self.choice(name)?);
-        let Type::Choice(from) = value.ty else { return Err(self.mismatch(&value, Type::Choice(to))) };
+        let Type::Choice(from) = value.ty else {
+            return Err(self.mismatch(&value, Type::Choice(to)));
+        };
         let (from, target) = (&self.program.choices[from], &self.program.choices[to]);
-        let place =
-            |at: usize| self.label_number(to, from.label(at)).ok_or_else(|| target.refuse(name.text(), from.label(at)));
-        let places =
-            (0..from.size()).map(|at| Ok(place(at).map_err(|error| error.at(span))? as i64)).collect::<Result<_>>()?;
-        Ok(self.make(Kind::Lookup(places, Box::new(value)), Type::Choice(to), span))
+        let place = |at: usize| {
+            self.label_number(to, from.label(at))
+                .ok_or_else(|| target.refuse(name.text(), from.label(at)))
+        };
+        let places = (0..from.size())
+            .map(|at| Ok(place(at).map_err(|error| error.at(span))? as i64))
+            .collect::<Result<_>>()?;
+        Ok(self.make(
+            Kind::Lookup(places, Box::new(value)),
+            Type::Choice(to),
+            span,
+        ))
     }
 
     /// Dice become their result.
     pub(super) fn rolled(&self, value: Expr) -> Expr {
         let value = self.without_words(value);
         let span = value.span.clone();
-        if value.ty == Type::Dice { self.make(Kind::Roll(Box::new(value)), Type::Number, &span) } else { value }
+        if value.ty == Type::Dice {
+            self.make(Kind::Roll(Box::new(value)), Type::Number, &span)
+        } else {
+            value
+        }
     }
 
     /// A cell that may hold a word becomes its dice or its number.
     fn without_words(&self, value: Expr) -> Expr {
         let span = value.span.clone();
         match self.base_of(value.ty) {
-            Some(base @ (Type::Dice | Type::Number)) => self.make(Kind::Plain(Box::new(value)), base, &span),
+            Some(base @ (Type::Dice | Type::Number)) => {
+                self.make(Kind::Plain(Box::new(value)), base, &span)
+            }
             _ => value,
         }
     }
@@ -178,7 +204,9 @@ impl Checker<'_> {
     }
 
     fn base_of(&self, ty: Type) -> Option<Type> {
-        let Type::Compound(compound) = ty else { return None };
+        let Type::Compound(compound) = ty else {
+            return None;
+        };
         self.program.compounds[compound].base
     }
 
@@ -200,7 +228,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn mismatch(&self, value: &Expr, wanted: Type) -> Diagnostic {
-        let (is, needed) = (self.program.describe(value.ty), self.program.describe(wanted));
+        let (is, needed) = (
+            self.program.describe(value.ty),
+            self.program.describe(wanted),
+        );
         let hint = match (value.ty, wanted) {
             (_, Type::Nothing) => {
                 let error = Diagnostic::new("this is worked out, and then nothing is done with it").at(&value.span);
@@ -228,6 +259,8 @@ impl Checker<'_> {
             (Type::Nothing, _) => "end it with a value, and give each `if` an `else`".to_owned(),
             _ => format!("give {needed} here"),
         };
-        Diagnostic::new(format!("this is {is}, where {needed} is needed")).at(&value.span).hint(hint)
+        Diagnostic::new(format!("this is {is}, where {needed} is needed"))
+            .at(&value.span)
+            .hint(hint)
     }
 }

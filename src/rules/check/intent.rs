@@ -26,11 +26,19 @@ impl Checker<'_> {
     fn order(&self, text: &OrderText, name: &Span) -> Result<Order> {
         let table = self.table(name)?;
         let axes = &self.program.tables[table].frame.axes;
-        let (known, kind) = (|| axes.iter().map(|axis| &axis.name), format!("axis of `{}`", name.text()));
+        let (known, kind) = (
+            || axes.iter().map(|axis| &axis.name),
+            format!("axis of `{}`", name.text()),
+        );
         let axis = names::position(known(), text.axis.text());
-        let axis = axis.ok_or_else(|| names::unknown(&kind, text.axis.text(), known()).at(&text.axis))?;
+        let axis =
+            axis.ok_or_else(|| names::unknown(&kind, text.axis.text(), known()).at(&text.axis))?;
         let all = &axes[axis].labels;
-        let mut labels: Vec<usize> = if text.labels.is_empty() { (0..all.len()).collect() } else { Vec::new() };
+        let mut labels: Vec<usize> = if text.labels.is_empty() {
+            (0..all.len()).collect()
+        } else {
+            Vec::new()
+        };
         let is_of_the_choice = |label: &str| match self.program.key_types[table].get(axis) {
             Some(Type::Choice(choice)) => self.label_number(*choice, label).is_some(),
             _ => false,
@@ -39,49 +47,92 @@ impl Checker<'_> {
             match names::position(all, label.text()) {
                 Some(at) => labels.push(at),
                 None if is_of_the_choice(label.text()) => {}
-                None => return Err(names::unknown("label", label.text(), &axes[axis].written).at(label)),
+                None => {
+                    return Err(names::unknown("label", label.text(), &axes[axis].written).at(label));
+                }
             }
         }
         let is_partial = labels.len() < text.labels.len();
-        Ok(Order { table, axis, labels, rises: text.rises, is_partial })
+        Ok(Order {
+            table,
+            axis,
+            labels,
+            rises: text.rises,
+            is_partial,
+        })
     }
 
     fn view(&mut self, text: &ViewText) -> Result<View> {
-        let (axes, inputs): (Vec<Axis>, _) =
-            text.axes.iter().map(|axis| self.view_axis(axis)).collect::<Result<_>>()?;
-        let size = axes.iter().fold(1, |size: usize, axis| size.saturating_mul(axis.labels.len()));
-        limits::POINTS.check(size).map_err(|error| error.at(&text.name))?;
+        let (axes, inputs): (Vec<Axis>, _) = text
+            .axes
+            .iter()
+            .map(|axis| self.view_axis(axis))
+            .collect::<Result<_>>()?;
+        let size = axes.iter().fold(1, |size: usize, axis| {
+            size.saturating_mul(axis.labels.len())
+        });
+        limits::POINTS
+            .check(size)
+            .map_err(|error| error.at(&text.name))?;
         let body = self.answer(&text.body)?;
         if let Type::Choice(_) = body.ty {
-            let error = Diagnostic::new("a view shows a chance or a mean, and this gives a label").at(&text.name);
+            let error = Diagnostic::new("a view shows a chance or a mean, and this gives a label")
+                .at(&text.name);
             return Err(error.hint("compare the label with one that you care about, using `==`"));
         }
-        let (name, title) = (text.name.text().to_owned(), text.title.as_ref().unwrap_or(&text.name).text().to_owned());
-        Ok(View { name, title, frame: Frame::standard(axes), inputs, body })
+        let (name, title) = (
+            text.name.text().to_owned(),
+            text.title.as_ref().unwrap_or(&text.name).text().to_owned(),
+        );
+        Ok(View {
+            name,
+            title,
+            frame: Frame::standard(axes),
+            inputs,
+            body,
+        })
     }
 
     fn view_axis(&mut self, axis: &AxisText) -> Result<(Axis, (usize, Vec<i64>))> {
         let (ty, bounds) = self.resolve(&axis.kind)?;
         let is_listed = bounds.low > i64::MIN && bounds.high < i64::MAX && axis.step > 0;
         let (values, labels): (Vec<i64>, Vec<String>) = match ty {
-            Type::Choice(choice) => (0..).zip(self.program.choices[choice].labels().iter().cloned()).unzip(),
+            Type::Choice(choice) => (0..)
+                .zip(self.program.choices[choice].labels().iter().cloned())
+                .unzip(),
             Type::Flag => (0..).zip(["false", "true"].map(String::from)).unzip(),
             Type::Number if is_listed => {
-                limits::POINTS.check(bounds.size() / axis.step as u64).map_err(|error| error.at(&axis.name))?;
-                bounds.values().step_by(axis.step as usize).map(|value| (value, value.to_string())).unzip()
+                limits::POINTS
+                    .check(bounds.size() / axis.step as u64)
+                    .map_err(|error| error.at(&axis.name))?;
+                bounds
+                    .values()
+                    .step_by(axis.step as usize)
+                    .map(|value| (value, value.to_string()))
+                    .unzip()
             }
             _ => {
-                let error = Diagnostic::new("a view needs a list of values for this").at(&axis.name);
+                let error =
+                    Diagnostic::new("a view needs a list of values for this").at(&axis.name);
                 return Err(error.hint("give a choice, or a range such as `10..150 step 10`"));
             }
         };
-        let bands = (ty == Type::Number).then(|| values.iter().copied().map(Bounds::only).collect());
+        let bands =
+            (ty == Type::Number).then(|| values.iter().copied().map(Bounds::only).collect());
         let written = match ty {
             Type::Choice(choice) => self.program.choices[choice].written().to_vec(),
             _ => labels.clone(),
         };
         let local = self.name_local(&axis.name, (ty, bounds), false);
-        Ok((Axis { name: axis.name.text().to_owned(), labels, written, bands }, (local, values)))
+        Ok((
+            Axis {
+                name: axis.name.text().to_owned(),
+                labels,
+                written,
+                bands,
+            },
+            (local, values),
+        ))
     }
 
     /// An expression whose distribution is wanted.
@@ -89,7 +140,8 @@ impl Checker<'_> {
         let value = self.check(node, None)?;
         let value = self.as_code(self.rolled(value));
         if !matches!(value.ty, Type::Number | Type::Flag | Type::Choice(_)) {
-            let error = Diagnostic::new(format!("this gives {}", self.program.describe(value.ty))).at(&node.span);
+            let error = Diagnostic::new(format!("this gives {}", self.program.describe(value.ty)))
+                .at(&node.span);
             return Err(error.hint("only a number, a label, or true or false has odds"));
         }
         self.bounded(value)

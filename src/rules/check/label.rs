@@ -15,15 +15,24 @@ impl Checker<'_> {
         };
         let choice = &self.program.choices[at];
         let Some(label) = self.label_number(at, text) else {
-            let visible = choice.written().iter().map(String::as_str).chain(self.visible_names());
-            return Err(choice.refuse(choice.name(), text).at(name).suggest(text, visible));
+            let visible = choice
+                .written()
+                .iter()
+                .map(String::as_str)
+                .chain(self.visible_names());
+            return Err(choice
+                .refuse(choice.name(), text)
+                .at(name)
+                .suggest(text, visible));
         };
         Ok(self.constant(label as i64, Type::Choice(at), name))
     }
 
     /// The label of the hinted choice, if it is known to have one of this name.
     pub(super) fn known_label(&self, name: &Span, hint: Option<Type>) -> Option<Expr> {
-        let Some(ty @ Type::Choice(choice)) = hint else { return None };
+        let Some(ty @ Type::Choice(choice)) = hint else {
+            return None;
+        };
         let label = self.program.choices[choice].find_even_absent(name.text())?;
         Some(self.constant(label as i64, ty, name))
     }
@@ -46,28 +55,44 @@ impl Checker<'_> {
     fn choice_with_label(&self, name: &Span) -> Result<usize> {
         let text = name.text();
         let choices = &self.program.choices;
-        let owners: Vec<usize> =
-            (0..choices.len()).filter(|at| choices[*at].find_even_absent(text).is_some()).collect();
-        let open: Vec<usize> = (0..self.takes_any_label.len()).filter(|at| self.takes_any_label[*at]).collect();
+        let owners: Vec<usize> = (0..choices.len())
+            .filter(|at| choices[*at].find_even_absent(text).is_some())
+            .collect();
+        let open: Vec<usize> = (0..self.takes_any_label.len())
+            .filter(|at| self.takes_any_label[*at])
+            .collect();
         let is_in_a_default = self.scope.own.is_some();
         match (&owners[..], &open[..]) {
             ([only], _) => Ok(*only),
             ([], [only]) if is_in_a_default => Ok(*only),
             ([], _) => Err(self.unknown_name(name)),
             ([first, ..], _) => {
-                let error = Diagnostic::new(format!("more than one choice has the label `{text}`")).at(name);
-                Err(error.hint(format!("say which, as in `{}.{text}`", choices[*first].name())))
+                let error = Diagnostic::new(format!("more than one choice has the label `{text}`"))
+                    .at(name);
+                Err(error.hint(format!(
+                    "say which, as in `{}.{text}`",
+                    choices[*first].name()
+                )))
             }
         }
     }
 
     /// `label else other`: the other stands in where no table has the label.
-    pub(super) fn label_or_else(&mut self, label: Expr, choice: usize, other: &Node, span: &Span) -> Result<Expr> {
+    pub(super) fn label_or_else(
+        &mut self,
+        label: Expr,
+        choice: usize,
+        other: &Node,
+        span: &Span,
+    ) -> Result<Expr> {
         let other = self.check(other, Some(label.ty))?;
         let mut steps = Vec::new();
         let label = self.hold(label, &mut steps);
-        let is_present =
-            self.math_with(Operator::Less, label.clone(), self.program.choices[choice].labels().len() as i64);
+        let is_present = self.math_with(
+            Operator::Less,
+            label.clone(),
+            self.program.choices[choice].labels().len() as i64,
+        );
         steps.push(self.branch(is_present, label, other, span));
         Ok(self.sequence(steps, span))
     }
@@ -75,13 +100,18 @@ impl Checker<'_> {
     /// `first(Choice)` or `last(Choice)`.
     pub(super) fn end_label(&self, end: &str, choice: usize, span: &Span) -> Expr {
         let last = self.program.choices[choice].labels().len() as i64 - 1;
-        self.constant(if end == "first" { 0 } else { last }, Type::Choice(choice), span)
+        self.constant(
+            if end == "first" { 0 } else { last },
+            Type::Choice(choice),
+            span,
+        )
     }
 
     /// `guess(value)`.
     pub(super) fn guess(&mut self, value: &Node, hint: Option<Type>, span: &Span) -> Result<Expr> {
         if self.scope.own.is_none() {
-            let error = Diagnostic::new("`guess` only has a meaning in the default of a stat or a setting");
+            let error =
+                Diagnostic::new("`guess` only has a meaning in the default of a stat or a setting");
             return Err(error.at(span).hint("leave it out here"));
         }
         let value = self.infer(value, hint)?;

@@ -33,10 +33,16 @@ pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) ->
     let source = files.text(location)?;
     let text = Span::new(&source, 0..source.text.len());
     let file = parse::file(&text)?;
-    let tables::Tables { mut program, takes_any_label } = tables::load(&file, files, location, replacements)?;
+    let tables::Tables {
+        mut program,
+        takes_any_label,
+    } = tables::load(&file, files, location, replacements)?;
     // Labels are numbered before the check, so one that finds absent labels has to be made again with them.
     loop {
-        let mut checker = Checker { takes_any_label: &takes_any_label, ..Checker::new(&file, program.clone()) };
+        let mut checker = Checker {
+            takes_any_label: &takes_any_label,
+            ..Checker::new(&file, program.clone())
+        };
         let checked = checker.declare_all();
         let absent = checker.absent_labels.take();
         if absent.is_empty() {
@@ -96,7 +102,9 @@ struct Local {
 
 impl<'a> Checker<'a> {
     fn new(file: &'a File, mut program: Program) -> Self {
-        program.reassigned.resize(program.reassigned.len().max(OWN + 1), false);
+        program
+            .reassigned
+            .resize(program.reassigned.len().max(OWN + 1), false);
         Self {
             file,
             program,
@@ -120,18 +128,33 @@ impl<'a> Checker<'a> {
         let weight = if let Kind::Say(_) = kind {
             0
         } else {
-            parts.iter().fold(1, |all: u64, part| all.saturating_add(part.weight))
+            parts
+                .iter()
+                .fold(1, |all: u64, part| all.saturating_add(part.weight))
         };
         let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
-        Expr { kind, ty, span: span.clone(), effects, weight, depth }
+        Expr {
+            kind,
+            ty,
+            span: span.clone(),
+            effects,
+            weight,
+            depth,
+        }
     }
 
     fn effects(kind: &Kind) -> Effects {
         let picks_at_random = matches!(kind, Kind::Pick(super::Pick::Random, _));
         Effects {
             rolls: picks_at_random
-                || matches!(kind, Kind::Meets(..) | Kind::Roll(_) | Kind::Die(_) | Kind::Pool(..) | Kind::Draw(_)),
-            changes: matches!(kind, Kind::Set(..) | Kind::Tally(..) | Kind::Draw(_) | Kind::Shuffle(_)),
+                || matches!(
+                    kind,
+                    Kind::Meets(..) | Kind::Roll(_) | Kind::Die(_) | Kind::Pool(..) | Kind::Draw(_)
+                ),
+            changes: matches!(
+                kind,
+                Kind::Set(..) | Kind::Tally(..) | Kind::Draw(_) | Kind::Shuffle(_)
+            ),
         }
     }
 
@@ -144,7 +167,11 @@ impl<'a> Checker<'a> {
     }
 
     fn math(&self, operator: Operator, a: Expr, b: Expr, span: &Span) -> Expr {
-        let ty = if operator.compares() { Type::Flag } else { Type::Number };
+        let ty = if operator.compares() {
+            Type::Flag
+        } else {
+            Type::Number
+        };
         self.make(Kind::Math(operator, Box::new(a), Box::new(b)), ty, span)
     }
 
@@ -154,8 +181,16 @@ impl<'a> Checker<'a> {
     }
 
     fn branch(&self, condition: Expr, then: Expr, otherwise: Expr, span: &Span) -> Expr {
-        let ty = if then.ty == Type::Never { otherwise.ty } else { then.ty };
-        self.make(Kind::If(Box::new(condition), Box::new(then), Box::new(otherwise)), ty, span)
+        let ty = if then.ty == Type::Never {
+            otherwise.ty
+        } else {
+            then.ty
+        };
+        self.make(
+            Kind::If(Box::new(condition), Box::new(then), Box::new(otherwise)),
+            ty,
+            span,
+        )
     }
 
     /// The steps in order, with the value of the last.
@@ -169,7 +204,11 @@ impl<'a> Checker<'a> {
             return value;
         }
         let span = value.span.clone();
-        self.make(Kind::Within(Box::new(value), bounds, what.to_owned()), Type::Number, &span)
+        self.make(
+            Kind::Within(Box::new(value), bounds, what.to_owned()),
+            Type::Number,
+            &span,
+        )
     }
 
     fn new_local(&mut self) -> usize {
@@ -179,7 +218,14 @@ impl<'a> Checker<'a> {
 
     fn name_local(&mut self, name: &Span, (ty, bounds): (Type, Bounds), can_change: bool) -> usize {
         let id = self.new_local();
-        self.scope.locals.push(Local { name: name.clone(), id, ty, bounds, can_change, is_used: Cell::new(false) });
+        self.scope.locals.push(Local {
+            name: name.clone(),
+            id,
+            ty,
+            bounds,
+            can_change,
+            is_used: Cell::new(false),
+        });
         id
     }
 
@@ -190,7 +236,11 @@ impl<'a> Checker<'a> {
         self.make(Kind::Local(local), ty, &span)
     }
 
-    fn in_scope<T>(&mut self, scope: Scope, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn in_scope<T>(
+        &mut self,
+        scope: Scope,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let outer = std::mem::replace(&mut self.scope, scope);
         let checked = check(self);
         self.scope = outer;
@@ -210,33 +260,69 @@ impl<'a> Checker<'a> {
             ("side", Type::Side),
             ("pool", Type::Pool),
         ];
-        let choices = self.program.choices.iter().enumerate().map(|(at, choice)| (choice.name(), Type::Choice(at)));
+        let choices = self
+            .program
+            .choices
+            .iter()
+            .enumerate()
+            .map(|(at, choice)| (choice.name(), Type::Choice(at)));
         // A table's name stands for the kind of its cells, so that a rule can be handed one.
-        let cells = self.program.tables.iter().enumerate().map(|(at, table)| (table.name.as_str(), self.found_in(at)));
+        let cells = self
+            .program
+            .tables
+            .iter()
+            .enumerate()
+            .map(|(at, table)| (table.name.as_str(), self.found_in(at)));
         let known: Vec<(&str, Type)> = plain.into_iter().chain(choices).collect();
-        let found = known.iter().copied().chain(cells).find(|(known, _)| *known == name.text());
-        let unknown = || names::unknown("kind of value", name.text(), known.iter().map(|(name, _)| name)).at(name);
+        let found = known
+            .iter()
+            .copied()
+            .chain(cells)
+            .find(|(known, _)| *known == name.text());
+        let unknown = || {
+            names::unknown(
+                "kind of value",
+                name.text(),
+                known.iter().map(|(name, _)| name),
+            )
+            .at(name)
+        };
         found.map(|(_, ty)| (ty, Bounds::ANY)).ok_or_else(unknown)
     }
 
     /// The type of `table[...]`.
     fn found_in(&self, table: usize) -> Type {
-        let has_fields = self.program.key_types[table].len() < self.program.tables[table].frame.axes.len();
-        if has_fields { Type::Row(table) } else { self.program.cell_types[table][0] }
+        let has_fields =
+            self.program.key_types[table].len() < self.program.tables[table].frame.axes.len();
+        if has_fields {
+            Type::Row(table)
+        } else {
+            self.program.cell_types[table][0]
+        }
     }
 
     fn bounded(&self, value: Expr) -> Result<Expr> {
-        let checked = limits::OPERATIONS.check(value.weight).and(limits::DEPTH.check(value.depth));
-        checked.map_err(|error| error.at(&value.span)).map(|()| value)
+        let checked = limits::OPERATIONS
+            .check(value.weight)
+            .and(limits::DEPTH.check(value.depth));
+        checked
+            .map_err(|error| error.at(&value.span))
+            .map(|()| value)
     }
 }
 
 /// Refuses a name that is given twice.
 fn distinct<'a>(kind: &str, spans: impl IntoIterator<Item = &'a Span>) -> Result<()> {
     let mut seen = rustc_hash::FxHashSet::default();
-    match spans.into_iter().find(|span| !seen.insert(names::key(span.text()))) {
+    match spans
+        .into_iter()
+        .find(|span| !seen.insert(names::key(span.text())))
+    {
         Some(again) => {
-            let error = Diagnostic::new(format!("there is a {kind} called `{}` already", again.text()));
+            let error = Diagnostic::new(format!(
+                "there is a {kind} called `{}` already",
+                again.text()
+            ));
             Err(error.at(again).hint("give this one another name"))
         }
         None => Ok(()),

@@ -8,14 +8,22 @@ use crate::source::{Diagnostic, Result, Span, names};
 impl Checker<'_> {
     pub(super) fn name(&self, name: &Span, hint: Option<Type>) -> Result<Expr> {
         match name.text() {
-            "true" | "false" => return Ok(self.constant(i64::from(name.text() == "true"), Type::Flag, name)),
+            "true" | "false" => {
+                return Ok(self.constant(i64::from(name.text() == "true"), Type::Flag, name));
+            }
             "nobody" => {
-                return Ok(self.constant(NOBODY, hint.filter(|ty| *ty == Type::Side).unwrap_or(Type::Figure), name));
+                return Ok(self.constant(
+                    NOBODY,
+                    hint.filter(|ty| *ty == Type::Side).unwrap_or(Type::Figure),
+                    name,
+                ));
             }
             _ => {}
         }
         match (self.named_value(name), hint) {
-            (Some(value), Some(Type::Choice(_))) if self.as_code(value.clone()).ty != hint.unwrap_or(value.ty) => {
+            (Some(value), Some(Type::Choice(_)))
+                if self.as_code(value.clone()).ty != hint.unwrap_or(value.ty) =>
+            {
                 Ok(self.known_label(name, hint).unwrap_or(value))
             }
             (Some(value), _) => Ok(value),
@@ -24,15 +32,26 @@ impl Checker<'_> {
     }
 
     fn named_value(&self, name: &Span) -> Option<Expr> {
-        if let Some(local) = self.scope.locals.iter().rfind(|local| local.name.text() == name.text()) {
+        if let Some(local) = self
+            .scope
+            .locals
+            .iter()
+            .rfind(|local| local.name.text() == name.text())
+        {
             local.is_used.set(true);
             return Some(self.make(Kind::Local(local.id), local.ty, name));
         }
         let of = |owner: Owner| Some((owner, self.program.variable(owner, name.text())?));
         match self.scope.own.and_then(of).or_else(|| of(Owner::Fight)) {
             Some((owner, variable)) => {
-                let own = owner.ty().map(|ty| Box::new(self.make(Kind::Local(OWN), ty, name)));
-                Some(self.make(Kind::Variable(variable, own), self.program.variables[variable].ty, name))
+                let own = owner
+                    .ty()
+                    .map(|ty| Box::new(self.make(Kind::Local(OWN), ty, name)));
+                Some(self.make(
+                    Kind::Variable(variable, own),
+                    self.program.variables[variable].ty,
+                    name,
+                ))
             }
             None => (name.text() == "round").then(|| self.make(Kind::Round, Type::Number, name)),
         }
@@ -44,9 +63,14 @@ impl Checker<'_> {
 
     pub(super) fn visible_names(&self) -> impl Iterator<Item = &str> {
         let variables = self.program.variables.iter();
-        let shared =
-            variables.filter(|variable| variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own);
-        self.scope.locals.iter().map(|local| local.name.text()).chain(shared.map(|variable| variable.name.as_str()))
+        let shared = variables.filter(|variable| {
+            variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own
+        });
+        self.scope
+            .locals
+            .iter()
+            .map(|local| local.name.text())
+            .chain(shared.map(|variable| variable.name.as_str()))
     }
 
     pub(super) fn unknown_name(&self, name: &Span) -> Diagnostic {
@@ -55,16 +79,29 @@ impl Checker<'_> {
         if self.program.variable(Owner::Figure, text).is_some()
             || names::position(&self.program.tallies, text).is_some()
         {
-            let figure = self.scope.locals.iter().find(|local| local.ty == Type::Figure);
-            error
-                .hint(format!("say whose it is, as in `{}.{text}`", figure.map_or("figure", |local| local.name.text())))
+            let figure = self
+                .scope
+                .locals
+                .iter()
+                .find(|local| local.ty == Type::Figure);
+            error.hint(format!(
+                "say whose it is, as in `{}.{text}`",
+                figure.map_or("figure", |local| local.name.text())
+            ))
         } else if self.program.table(text).is_some() {
             error.hint(format!("read a cell of the table with `{text}[...]`"))
         } else if self.file.rules.iter().any(|rule| rule.name.text() == text) {
             error.hint(format!("use the rule with `{text}(...)`"))
         } else {
-            let labels = self.program.choices.iter().flat_map(|choice| choice.labels()).map(String::as_str);
-            error.hint("name a new value with `let`").suggest(text, self.visible_names().chain(labels))
+            let labels = self
+                .program
+                .choices
+                .iter()
+                .flat_map(|choice| choice.labels())
+                .map(String::as_str);
+            error
+                .hint("name a new value with `let`")
+                .suggest(text, self.visible_names().chain(labels))
         }
     }
 
@@ -77,13 +114,26 @@ impl Checker<'_> {
 
     /// The choice that a node names, as in `Chart.sniper`.
     pub(super) fn named_choice(&self, node: &Node) -> Option<usize> {
-        let Form::Name { name, quoted: false } = &node.form else { return None };
-        self.choice(name).ok().filter(|_| self.scope.locals.iter().all(|local| local.name.text() != name.text()))
+        let Form::Name {
+            name,
+            quoted: false,
+        } = &node.form
+        else {
+            return None;
+        };
+        self.choice(name).ok().filter(|_| {
+            self.scope
+                .locals
+                .iter()
+                .all(|local| local.name.text() != name.text())
+        })
     }
 
     pub(super) fn table(&self, name: &Span) -> Result<usize> {
         let known = self.program.tables.iter().map(|table| &table.name);
-        self.program.table(name.text()).ok_or_else(|| names::unknown("table", name.text(), known).at(name))
+        self.program
+            .table(name.text())
+            .ok_or_else(|| names::unknown("table", name.text(), known).at(name))
     }
 
     pub(super) fn field(&mut self, owner: &Node, name: &Span, span: &Span) -> Result<Expr> {
@@ -92,71 +142,143 @@ impl Checker<'_> {
         }
         let owner = self.check(owner, None)?;
         let among = |kind: &str, fields: &[String]| {
-            names::position(fields, name.text()).ok_or_else(|| names::unknown(kind, name.text(), fields).at(name))
+            names::position(fields, name.text())
+                .ok_or_else(|| names::unknown(kind, name.text(), fields).at(name))
         };
         let (kind, ty) = match owner.ty {
             Type::Figure if name.text() == "side" => (Kind::SideOf(Box::new(owner)), Type::Side),
             Type::Figure | Type::Side => {
                 let variable = self.variable_of(owner.ty, name)?;
-                (Kind::Variable(variable, Some(Box::new(owner))), self.program.variables[variable].ty)
+                (
+                    Kind::Variable(variable, Some(Box::new(owner))),
+                    self.program.variables[variable].ty,
+                )
             }
             Type::Row(table) => {
                 let axes = &self.program.tables[table].frame.axes;
                 let columns = &axes[axes.len() - 1].labels;
                 let column = among("column", columns)?;
-                (Kind::Read(table, Box::new(owner), column), self.program.cell_types[table][column])
+                (
+                    Kind::Read(table, Box::new(owner), column),
+                    self.program.cell_types[table][column],
+                )
             }
             Type::Compound(compound) => {
                 let compound = &self.program.compounds[compound];
                 let part = among("part", &compound.fields)? + usize::from(compound.base.is_some());
-                (Kind::Part(Box::new(owner), part), if compound.base.is_some() { Type::Flag } else { Type::Number })
+                (
+                    Kind::Part(Box::new(owner), part),
+                    if compound.base.is_some() {
+                        Type::Flag
+                    } else {
+                        Type::Number
+                    },
+                )
             }
             ty => {
-                let error = Diagnostic::new(format!("{} has no `{}`", self.program.describe(ty), name.text()));
-                return Err(error.at(span).hint("only a figure, a side, a row or a cell has parts"));
+                let error = Diagnostic::new(format!(
+                    "{} has no `{}`",
+                    self.program.describe(ty),
+                    name.text()
+                ));
+                return Err(error
+                    .at(span)
+                    .hint("only a figure, a side, a row or a cell has parts"));
             }
         };
         Ok(self.make(kind, ty, span))
     }
 
     pub(super) fn variable_of(&self, owner: Type, name: &Span) -> Result<usize> {
-        let (owner, kind) =
-            if owner == Type::Side { (Owner::Side, "variable of a side") } else { (Owner::Figure, "stat") };
+        let (owner, kind) = if owner == Type::Side {
+            (Owner::Side, "variable of a side")
+        } else {
+            (Owner::Figure, "stat")
+        };
         self.program.variable(owner, name.text()).ok_or_else(|| {
-            if owner == Owner::Figure && names::position(&self.program.tallies, name.text()).is_some() {
-                let error =
-                    Diagnostic::new(format!("`{}` is a tally, which rules can add to but not read", name.text()));
-                return error.at(name).hint("keep a count that rules read in a variable, as in `figure taken = 0`");
+            if owner == Owner::Figure
+                && names::position(&self.program.tallies, name.text()).is_some()
+            {
+                let error = Diagnostic::new(format!(
+                    "`{}` is a tally, which rules can add to but not read",
+                    name.text()
+                ));
+                return error
+                    .at(name)
+                    .hint("keep a count that rules read in a variable, as in `figure taken = 0`");
             }
-            let variables = self.program.variables.iter().filter(|variable| variable.owner == owner);
-            let tallies = self.program.tallies.iter().filter(|_| owner == Owner::Figure);
-            names::unknown(kind, name.text(), variables.map(|variable| &variable.name).chain(tallies)).at(name)
+            let variables = self
+                .program
+                .variables
+                .iter()
+                .filter(|variable| variable.owner == owner);
+            let tallies = self
+                .program
+                .tallies
+                .iter()
+                .filter(|_| owner == Owner::Figure);
+            names::unknown(
+                kind,
+                name.text(),
+                variables.map(|variable| &variable.name).chain(tallies),
+            )
+            .at(name)
         })
     }
 
     pub(super) fn index(&mut self, subject: &Node, keys: &[Node], span: &Span) -> Result<Expr> {
         let Form::Name { name, .. } = &subject.form else {
-            return Err(Diagnostic::new("only a table or a pool can be read with `[ ]`, and only by its name")
-                .at(&subject.span)
-                .hint("name a pool first: `let dice = pool(3d6)`, then `dice[2]`"));
+            return Err(Diagnostic::new(
+                "only a table or a pool can be read with `[ ]`, and only by its name",
+            )
+            .at(&subject.span)
+            .hint("name a pool first: `let dice = pool(3d6)`, then `dice[2]`"));
         };
-        if let (Some(pool), [place]) = (self.named_value(name).filter(|value| value.ty == Type::Pool), keys) {
+        if let (Some(pool), [place]) = (
+            self.named_value(name)
+                .filter(|value| value.ty == Type::Pool),
+            keys,
+        ) {
             let place = self.number(place)?;
-            return Ok(self.make(Kind::PoolAt(Box::new(pool), Box::new(place)), Type::Number, span));
+            return Ok(self.make(
+                Kind::PoolAt(Box::new(pool), Box::new(place)),
+                Type::Number,
+                span,
+            ));
         }
         let table = self.table(name)?;
         let types = self.program.key_types[table].clone();
         if keys.len() != types.len() {
-            let axes = self.program.tables[table].frame.axes.iter().take(types.len()).map(|axis| &axis.name);
-            let error =
-                Diagnostic::new(format!("`{}` is read with {}", name.text(), names::counted(types.len(), "label")));
-            return Err(error.at(span).hint(format!("write `{}[{}]`", name.text(), names::list(axes))));
+            let axes = self.program.tables[table]
+                .frame
+                .axes
+                .iter()
+                .take(types.len())
+                .map(|axis| &axis.name);
+            let error = Diagnostic::new(format!(
+                "`{}` is read with {}",
+                name.text(),
+                names::counted(types.len(), "label")
+            ));
+            return Err(error.at(span).hint(format!(
+                "write `{}[{}]`",
+                name.text(),
+                names::list(axes)
+            )));
         }
-        let keys = keys.iter().zip(types).map(|(key, ty)| self.check(key, Some(ty))).collect::<Result<_>>()?;
+        let keys = keys
+            .iter()
+            .zip(types)
+            .map(|(key, ty)| self.check(key, Some(ty)))
+            .collect::<Result<_>>()?;
         Ok(match self.found_in(table) {
             row @ Type::Row(_) => self.make(Kind::Locate(table, keys), row, span),
             ty => self.make(
-                Kind::Read(table, Box::new(self.make(Kind::Locate(table, keys), Type::Number, span)), 0),
+                Kind::Read(
+                    table,
+                    Box::new(self.make(Kind::Locate(table, keys), Type::Number, span)),
+                    0,
+                ),
                 ty,
                 span,
             ),

@@ -7,10 +7,20 @@ use crate::rules::{Expr, Group, Kind, NOBODY, Pick, Query, Type};
 use crate::source::{Diagnostic, Result, Span};
 
 impl Checker<'_> {
-    pub(super) fn ask(&mut self, name: &Span, text: &QueryText, each: Option<&Node>, span: &Span) -> Result<Expr> {
+    pub(super) fn ask(
+        &mut self,
+        name: &Span,
+        text: &QueryText,
+        each: Option<&Node>,
+        span: &Span,
+    ) -> Result<Expr> {
         let of_numbers = matches!(text.group, GroupText::Range(..) | GroupText::Other(_));
         let misuse = |hint: &str| {
-            Err(Diagnostic::new(format!("`{}` cannot be used like this", name.text())).at(span).hint(hint))
+            Err(
+                Diagnostic::new(format!("`{}` cannot be used like this", name.text()))
+                    .at(span)
+                    .hint(hint),
+            )
         };
         let pick = match (name.text(), each) {
             ("sum", Some(each)) => {
@@ -21,7 +31,9 @@ impl Checker<'_> {
                     })
                 });
             }
-            ("sum", None) => return misuse("say what to add up, as in `sum(foe.health for foe in standing)`"),
+            ("sum", None) => {
+                return misuse("say what to add up, as in `sum(foe.health for foe in standing)`");
+            }
             (_, Some(_)) => return misuse("only `sum` has a value before `for`"),
             ("first" | "random", _) if of_numbers => return misuse("it picks a figure or a side"),
             ("random" | "count" | "any", _) if text.by.is_some() => {
@@ -29,9 +41,14 @@ impl Checker<'_> {
             }
             (word, _) if of_numbers => {
                 let one = self.constant(1, Type::Number, span);
-                let count =
-                    self.total(span, |checker, add| checker.each(text, span, |checker| Ok(add(checker, one))))?;
-                return Ok(if word == "any" { self.math_with(Operator::Greater, count, 0) } else { count });
+                let count = self.total(span, |checker, add| {
+                    checker.each(text, span, |checker| Ok(add(checker, one)))
+                })?;
+                return Ok(if word == "any" {
+                    self.math_with(Operator::Greater, count, 0)
+                } else {
+                    count
+                });
             }
             ("random", _) => Pick::Random,
             ("count", _) => Pick::Count,
@@ -40,9 +57,20 @@ impl Checker<'_> {
         let outer = self.scope.locals.len();
         let (query, member) = self.query(text)?;
         self.scope.locals.truncate(outer);
-        let picked =
-            self.make(Kind::Pick(pick, Box::new(query)), if pick == Pick::Count { Type::Number } else { member }, span);
-        Ok(if name.text() == "any" { self.math_with(Operator::Differs, picked, NOBODY) } else { picked })
+        let picked = self.make(
+            Kind::Pick(pick, Box::new(query)),
+            if pick == Pick::Count {
+                Type::Number
+            } else {
+                member
+            },
+            span,
+        );
+        Ok(if name.text() == "any" {
+            self.math_with(Operator::Differs, picked, NOBODY)
+        } else {
+            picked
+        })
     }
 
     /// A running total. `steps` is handed a way to make a step that adds to it.
@@ -54,7 +82,11 @@ impl Checker<'_> {
         let local = self.new_local();
         self.program.reassigned[local] = true;
         let total = self.make(Kind::Local(local), Type::Number, span);
-        let start = self.make(Kind::Let(local, Box::new(self.constant(0, Type::Number, span))), Type::Nothing, span);
+        let start = self.make(
+            Kind::Let(local, Box::new(self.constant(0, Type::Number, span))),
+            Type::Nothing,
+            span,
+        );
         let steps = steps(self, &|checker, amount| {
             let sum = checker.math(Operator::Add, amount, total.clone(), span);
             checker.make(Kind::SetLocal(local, Box::new(sum)), Type::Nothing, span)
@@ -64,12 +96,32 @@ impl Checker<'_> {
 
     pub(super) fn repeated(&mut self, times: Expr, body: Expr, span: &Span) -> Expr {
         let member = self.new_local();
-        self.counting(member, (self.constant(1, Type::Number, span), times), body, span)
+        self.counting(
+            member,
+            (self.constant(1, Type::Number, span), times),
+            body,
+            span,
+        )
     }
 
-    pub(super) fn counting(&self, member: usize, (low, high): (Expr, Expr), body: Expr, span: &Span) -> Expr {
-        let query = Query { member, group: Group::Range(low, high), filters: Vec::new(), rank: None };
-        self.make(Kind::For(Box::new(query), Box::new(body)), Type::Nothing, span)
+    pub(super) fn counting(
+        &self,
+        member: usize,
+        (low, high): (Expr, Expr),
+        body: Expr,
+        span: &Span,
+    ) -> Expr {
+        let query = Query {
+            member,
+            group: Group::Range(low, high),
+            filters: Vec::new(),
+            rank: None,
+        };
+        self.make(
+            Kind::For(Box::new(query), Box::new(body)),
+            Type::Nothing,
+            span,
+        )
     }
 
     /// A loop over a group, with the member in scope for `body`.
@@ -85,7 +137,11 @@ impl Checker<'_> {
         } else {
             let (query, _) = self.query(text)?;
             let body = body(self)?;
-            self.make(Kind::For(Box::new(query), Box::new(body)), Type::Nothing, span)
+            self.make(
+                Kind::For(Box::new(query), Box::new(body)),
+                Type::Nothing,
+                span,
+            )
         };
         self.scope.locals.truncate(outer);
         Ok(whole)
@@ -99,18 +155,27 @@ impl Checker<'_> {
         body: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
         if let Some((key, _)) = &text.by {
-            return Err(Diagnostic::new("only figures and sides can be put in order")
-                .at(&key.span)
-                .hint("remove the `by`"));
+            return Err(
+                Diagnostic::new("only figures and sides can be put in order")
+                    .at(&key.span)
+                    .hint("remove the `by`"),
+            );
         }
         let (mut before, counter) = (Vec::new(), self.new_local());
         let counted = |checker: &Self, ty| checker.make(Kind::Local(counter), ty, span);
-        let number = |checker: &Self, value: usize| checker.constant(value as i64, Type::Number, span);
+        let number =
+            |checker: &Self, value: usize| checker.constant(value as i64, Type::Number, span);
         let (ends, member) = match &text.group {
-            GroupText::Range(low, high) => ((self.number(low)?, self.number(high)?), counted(self, Type::Number)),
+            GroupText::Range(low, high) => (
+                (self.number(low)?, self.number(high)?),
+                counted(self, Type::Number),
+            ),
             GroupText::Other(node) if let Some(choice) = self.named_choice(node) => {
                 let last = self.program.choices[choice].labels().len() - 1;
-                ((number(self, 0), number(self, last)), counted(self, Type::Choice(choice)))
+                (
+                    (number(self, 0), number(self, last)),
+                    counted(self, Type::Choice(choice)),
+                )
             }
             GroupText::Other(node) => {
                 let groups = "a group is `figures`, `standing`, `enemies of x`, `allies of x`, `sides`, a range, a choice or a pool";
@@ -119,16 +184,29 @@ impl Checker<'_> {
                 let size = self.make(Kind::PoolSize(pool.clone()), Type::Number, span);
                 (
                     (number(self, 1), size),
-                    self.make(Kind::PoolAt(pool, Box::new(counted(self, Type::Number))), Type::Number, span),
+                    self.make(
+                        Kind::PoolAt(pool, Box::new(counted(self, Type::Number))),
+                        Type::Number,
+                        span,
+                    ),
                 )
             }
             _ => return Err(Diagnostic::new("this is not a group of numbers").at(span)),
         };
         let local = self.member(text, member.ty);
         let name = self.make(Kind::Let(local, Box::new(member)), Type::Nothing, span);
-        let filter = text.filter.as_ref().map(|node| self.watching(node, Type::Flag)).transpose()?;
+        let filter = text
+            .filter
+            .as_ref()
+            .map(|node| self.watching(node, Type::Flag))
+            .transpose()?;
         let body = body(self)?;
-        let body = self.branch(filter.unwrap_or(self.constant(1, Type::Flag, span)), body, self.nothing(span), span);
+        let body = self.branch(
+            filter.unwrap_or(self.constant(1, Type::Flag, span)),
+            body,
+            self.nothing(span),
+            span,
+        );
         before.push(self.counting(counter, ends, self.sequence(vec![name, body], span), span));
         Ok(self.sequence(before, span))
     }
@@ -145,7 +223,10 @@ impl Checker<'_> {
         let group = match &text.group {
             GroupText::Figures { standing, on } => Group::Figures {
                 standing: *standing,
-                on: on.as_ref().map(|node| self.check(node, Some(Type::Side))).transpose()?,
+                on: on
+                    .as_ref()
+                    .map(|node| self.check(node, Some(Type::Side)))
+                    .transpose()?,
             },
             GroupText::Enemies(node) => {
                 let of = self.check(node, None)?;
@@ -159,31 +240,56 @@ impl Checker<'_> {
             GroupText::Allies(node) => Group::Allies(self.check(node, Some(Type::Figure))?),
             _ => Group::Sides,
         };
-        let ty = if let Group::Sides = group { Type::Side } else { Type::Figure };
+        let ty = if let Group::Sides = group {
+            Type::Side
+        } else {
+            Type::Figure
+        };
         let member = self.member(text, ty);
         let conditions = text.filter.iter().flat_map(conjuncts);
-        let filters = conditions.map(|node| self.watching(node, Type::Flag)).collect::<Result<_>>()?;
+        let filters = conditions
+            .map(|node| self.watching(node, Type::Flag))
+            .collect::<Result<_>>()?;
         let mut rank = None;
         if let Some((node, highest)) = &text.by {
             let key = self.comparable(node, None)?;
             let key = self.watching(node, key.ty)?;
-            rank = Some(if *highest { key } else { self.math_with(Operator::Multiply, key, -1) });
+            rank = Some(if *highest {
+                key
+            } else {
+                self.math_with(Operator::Multiply, key, -1)
+            });
         }
-        Ok((Query { member, group, filters, rank }, ty))
+        Ok((
+            Query {
+                member,
+                group,
+                filters,
+                rank,
+            },
+            ty,
+        ))
     }
 
     /// A `where` or a `by`, which may roll but may not change anything.
     fn watching(&mut self, node: &Node, ty: Type) -> Result<Expr> {
-        let outer = (std::mem::take(&mut self.scope.in_loop), self.scope.gives.take());
+        let outer = (
+            std::mem::take(&mut self.scope.in_loop),
+            self.scope.gives.take(),
+        );
         let value = self.check(node, Some(ty))?;
         (self.scope.in_loop, self.scope.gives) = outer;
         let mut changes = value.effects.changes;
         let is_named = |id: &usize| self.scope.locals.iter().any(|local| local.id == *id);
-        value.visit(&mut |part| changes |= matches!(&part.kind, Kind::SetLocal(id, _) if is_named(id)));
+        value.visit(&mut |part| {
+            changes |= matches!(&part.kind, Kind::SetLocal(id, _) if is_named(id))
+        });
         if changes {
-            return Err(Diagnostic::new("a `where` or a `by` cannot change anything")
-                .at(&node.span)
-                .hint("do that inside the loop"));
+            return Err(
+                Diagnostic::new("a `where` or a `by` cannot change anything")
+                    .at(&node.span)
+                    .hint("do that inside the loop"),
+            );
         }
         Ok(value)
     }

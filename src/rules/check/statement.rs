@@ -21,15 +21,27 @@ impl Checker<'_> {
                 return Ok(self.branch(condition, then, otherwise, span));
             }
             Form::Match(subject, arms) => return self.matching(subject, arms, hint, span),
-            Form::Assign { target, operator, value, to_tally } => {
+            Form::Assign {
+                target,
+                operator,
+                value,
+                to_tally,
+            } => {
                 return self.assign(target, *operator, value, *to_tally, span);
             }
-            Form::For(query, body) => return self.each(query, span, |checker| checker.loop_body(None, body)),
+            Form::For(query, body) => {
+                return self.each(query, span, |checker| checker.loop_body(None, body));
+            }
             Form::Repeat(times, condition, body) => {
-                let (times, body) = (self.number(times)?, self.loop_body(condition.as_deref(), body)?);
+                let (times, body) = (
+                    self.number(times)?,
+                    self.loop_body(condition.as_deref(), body)?,
+                );
                 return Ok(self.repeated(times, body, span));
             }
-            Form::While(condition, body) => Kind::Loop(Box::new(self.loop_body(Some(condition), body)?)),
+            Form::While(condition, body) => {
+                Kind::Loop(Box::new(self.loop_body(Some(condition), body)?))
+            }
             Form::Let(name, kind, value) => self.new_value(name, kind.as_ref(), value)?,
             Form::Require(condition, message) => {
                 Kind::Require(Box::new(self.flag(condition)?), message.text().to_owned())
@@ -37,18 +49,32 @@ impl Checker<'_> {
             Form::Say(text) => Kind::Say(self.pieces(text)?),
             Form::Return(value) => return self.leave(value.as_deref(), span),
             _ if !self.scope.in_loop => {
-                let error = Diagnostic::new(format!("`{}` only has a meaning inside a loop", span.text())).at(span);
+                let error = Diagnostic::new(format!(
+                    "`{}` only has a meaning inside a loop",
+                    span.text()
+                ))
+                .at(span);
                 return Err(error.hint("to leave a rule, write `return`"));
             }
             form => {
-                return Ok(self.make(if let Form::Skip = form { Kind::Skip } else { Kind::Stop }, Type::Never, span));
+                return Ok(self.make(
+                    if let Form::Skip = form {
+                        Kind::Skip
+                    } else {
+                        Kind::Stop
+                    },
+                    Type::Never,
+                    span,
+                ));
             }
         };
         Ok(self.make(kind, Type::Nothing, span))
     }
 
     fn block(&mut self, nodes: &[Node], hint: Option<Type>, span: &Span) -> Result<Expr> {
-        let Some((last, first)) = nodes.split_last() else { return Ok(self.nothing(span)) };
+        let Some((last, first)) = nodes.split_last() else {
+            return Ok(self.nothing(span));
+        };
         let outer = self.scope.locals.len();
         let mut mistakes = Mistakes::default();
         let mut steps = Vec::new();
@@ -57,7 +83,11 @@ impl Checker<'_> {
             let locals = self.scope.locals.len();
             let in_loop = self.scope.in_loop;
             let gives = self.scope.gives;
-            let step = if gives_value { self.infer(node, hint) } else { self.check(node, Some(Type::Nothing)) };
+            let step = if gives_value {
+                self.infer(node, hint)
+            } else {
+                self.check(node, Some(Type::Nothing))
+            };
             if let Some(step) = mistakes.keep(step) {
                 steps.push(step);
                 continue;
@@ -71,7 +101,13 @@ impl Checker<'_> {
             self.scope.gives = gives;
         }
         mistakes.finish()?;
-        for local in self.scope.locals.split_off(outer).iter().filter(|local| !local.is_used.get()) {
+        for local in self
+            .scope
+            .locals
+            .split_off(outer)
+            .iter()
+            .filter(|local| !local.is_used.get())
+        {
             self.program.warnings.push(self.never_used(&local.name));
         }
         Ok(self.sequence(steps, &last.span))
@@ -81,33 +117,56 @@ impl Checker<'_> {
     fn never_used(&self, name: &Span) -> Diagnostic {
         let text = name.text();
         let hint = if self.program.variable(Owner::Figure, text).is_some() {
-            format!("to change a figure's, leave out `let` and say whose it is, as in `target.{text} = ...`")
+            format!(
+                "to change a figure's, leave out `let` and say whose it is, as in `target.{text} = ...`"
+            )
         } else if self.program.variable(Owner::Fight, text).is_some()
-            || self.scope.locals.iter().any(|local| local.name.text() == text)
+            || self
+                .scope
+                .locals
+                .iter()
+                .any(|local| local.name.text() == text)
         {
             format!("to change the `{text}` that there is already, leave out `let`")
         } else {
             "use it before the closing `}`, or remove it".to_owned()
         };
-        Diagnostic::new(format!("this `let` names a new value, `{text}`, which is never used")).at(name).hint(hint)
+        Diagnostic::new(format!(
+            "this `let` names a new value, `{text}`, which is never used"
+        ))
+        .at(name)
+        .hint(hint)
     }
 
     /// Branches of which one is taken. They all get one type.
     fn alternatives(&mut self, nodes: &[&Node], mut hint: Option<Type>) -> Result<Vec<Expr>> {
         let (wanted, mut values) = (hint, Vec::new());
         for node in nodes {
-            let value = if wanted == Some(Type::Nothing) { self.check(node, wanted)? } else { self.infer(node, hint)? };
+            let value = if wanted == Some(Type::Nothing) {
+                self.check(node, wanted)?
+            } else {
+                self.infer(node, hint)?
+            };
             hint = hint.or(Some(value.ty).filter(|ty| matches!(ty, Type::Choice(_) | Type::Side)));
             values.push(value);
         }
-        let types = || values.iter().map(|value| value.ty).filter(|ty| *ty != Type::Never);
-        let widest =
-            types().find(|ty| *ty == Type::Nothing).or(types().find(|ty| matches!(ty, Type::Number | Type::Choice(_))));
+        let types = || {
+            values
+                .iter()
+                .map(|value| value.ty)
+                .filter(|ty| *ty != Type::Never)
+        };
+        let widest = types()
+            .find(|ty| *ty == Type::Nothing)
+            .or(types().find(|ty| matches!(ty, Type::Number | Type::Choice(_))));
         match widest.or(types().next()) {
             Some(Type::Pool) => Err(Diagnostic::new("a pool cannot come out of a branch")
                 .at(&nodes[0].span)
                 .hint("choose its size in the branch")),
-            Some(ty) => values.into_iter().map(|value| self.coerce(value, ty)).collect(),
+            Some(ty) => values
+                .into_iter()
+                .map(|value| self.coerce(value, ty))
+                .collect(),
             None => Ok(values),
         }
     }
@@ -124,8 +183,11 @@ impl Checker<'_> {
         let (mut tests, mut covered) = (Vec::new(), Vec::new());
         for (at, (labels, body)) in arms.iter().enumerate() {
             let (test, constants) = self.is_among(&held, labels)?;
-            if (labels.is_empty() && at + 1 < arms.len()) || constants.iter().any(|label| covered.contains(label)) {
-                let error = Diagnostic::new("an earlier line of this `match` would always be taken first");
+            if (labels.is_empty() && at + 1 < arms.len())
+                || constants.iter().any(|label| covered.contains(label))
+            {
+                let error =
+                    Diagnostic::new("an earlier line of this `match` would always be taken first");
                 return Err(error
                     .at(labels.first().map_or(&body.span, |label| &label.span))
                     .hint("name each case once, and put `else` last"));
@@ -137,16 +199,25 @@ impl Checker<'_> {
             _ if arms.last().is_some_and(|(labels, _)| labels.is_empty()) => Vec::new(),
             Type::Choice(choice) => {
                 let labels = (0..).zip(self.program.choices[choice].labels());
-                labels.filter(|(at, _)| !covered.contains(at)).map(|(_, label)| label.as_str()).collect()
+                labels
+                    .filter(|(at, _)| !covered.contains(at))
+                    .map(|(_, label)| label.as_str())
+                    .collect()
             }
             Type::Flag if covered.len() == 2 => Vec::new(),
             _ => vec!["other values"],
         };
         if !missing.is_empty() {
-            let error = Diagnostic::new(format!("this `match` does not say what to do for: {}", names::list(missing)));
-            return Err(error.at(&subject.span).hint("add a line for each, or end with `else => ...`"));
+            let error = Diagnostic::new(format!(
+                "this `match` does not say what to do for: {}",
+                names::list(missing)
+            ));
+            return Err(error
+                .at(&subject.span)
+                .hint("add a line for each, or end with `else => ...`"));
         }
-        let mut bodies = self.alternatives(&arms.iter().map(|(_, body)| body).collect::<Vec<_>>(), hint)?;
+        let mut bodies =
+            self.alternatives(&arms.iter().map(|(_, body)| body).collect::<Vec<_>>(), hint)?;
         let mut chain = bodies.pop().unwrap_or_else(|| self.nothing(span));
         for (test, body) in tests.into_iter().zip(bodies).rev() {
             chain = self.bounded(self.branch(test, body, chain, span))?;
@@ -158,7 +229,10 @@ impl Checker<'_> {
     fn loop_body(&mut self, condition: Option<&Node>, body: &Node) -> Result<Expr> {
         let mut steps = Vec::new();
         if let Some(node) = condition {
-            let (holds, stop) = (self.flag(node)?, self.make(Kind::Stop, Type::Never, &node.span));
+            let (holds, stop) = (
+                self.flag(node)?,
+                self.make(Kind::Stop, Type::Never, &node.span),
+            );
             steps.push(self.branch(holds, self.nothing(&node.span), stop, &node.span));
         }
         let outer = std::mem::replace(&mut self.scope.in_loop, true);
@@ -170,13 +244,20 @@ impl Checker<'_> {
     fn new_value(&mut self, name: &Span, kind: Option<&TypeText>, node: &Node) -> Result<Kind> {
         let stated = kind.map(|kind| self.resolve(kind)).transpose()?;
         let value = self.check(node, stated.map(|(ty, _)| ty))?;
-        let value = if stated.is_some() { value } else { self.rolled(value) };
+        let value = if stated.is_some() {
+            value
+        } else {
+            self.rolled(value)
+        };
         if let Type::Nothing | Type::Never = value.ty {
             return Err(self.mismatch(&value, Type::Number));
         }
         let (ty, bounds) = stated.unwrap_or((value.ty, Bounds::ANY));
         let value = self.within(value, bounds, &format!("`{}`", name.text()));
-        Ok(Kind::Let(self.name_local(name, (ty, bounds), ty != Type::Pool), Box::new(value)))
+        Ok(Kind::Let(
+            self.name_local(name, (ty, bounds), ty != Type::Pool),
+            Box::new(value),
+        ))
     }
 
     fn leave(&mut self, value: Option<&Node>, span: &Span) -> Result<Expr> {
@@ -219,12 +300,22 @@ impl Checker<'_> {
                 // The amount comes first, because working it out may change the variable.
                 let amount = self.number(node)?;
                 let amount = self.hold(amount, &mut steps);
-                self.math(operator, self.coerce(old.clone(), Type::Number)?, amount, span)
+                self.math(
+                    operator,
+                    self.coerce(old.clone(), Type::Number)?,
+                    amount,
+                    span,
+                )
             }
             None => self.check(node, Some(old.ty))?,
         };
         let new = self.coerce(new, old.ty)?;
-        let local = |id: usize| self.scope.locals.iter().find(|local| local.id == id && local.can_change);
+        let local = |id: usize| {
+            self.scope
+                .locals
+                .iter()
+                .find(|local| local.id == id && local.can_change)
+        };
         let kind = match old.kind {
             Kind::Local(id) if !to_tally && local(id).is_some() => {
                 let new = self.within(
@@ -240,8 +331,11 @@ impl Checker<'_> {
                 Kind::Set(variable, owner, Box::new(new))
             }
             _ => {
-                let error = Diagnostic::new(format!("`{}` cannot be changed", target.span.text())).at(&target.span);
-                return Err(error.hint("only a stat, a variable, a tally or a value named by `let` can"));
+                let error = Diagnostic::new(format!("`{}` cannot be changed", target.span.text()))
+                    .at(&target.span);
+                return Err(
+                    error.hint("only a stat, a variable, a tally or a value named by `let` can")
+                );
             }
         };
         steps.push(self.make(kind, Type::Nothing, span));
@@ -260,27 +354,42 @@ impl Checker<'_> {
         let amount = match operator {
             Some(Operator::Add) => amount,
             Some(Operator::Subtract) => self.math_with(Operator::Multiply, amount, -1),
-            _ => return Err(Diagnostic::new("a tally can only be added to").at(span).hint("write `+=`")),
+            _ => {
+                return Err(Diagnostic::new("a tally can only be added to")
+                    .at(span)
+                    .hint("write `+=`"));
+            }
         };
-        Ok(self.make(Kind::Tally(tally, Box::new(figure), Box::new(amount)), Type::Nothing, span))
+        Ok(self.make(
+            Kind::Tally(tally, Box::new(figure), Box::new(amount)),
+            Type::Nothing,
+            span,
+        ))
     }
 
     /// The text of a `say`, with values between braces.
     fn pieces(&mut self, text: &Span) -> Result<Vec<Piece>> {
         let (mut pieces, mut rest) = (Vec::new(), text.clone());
         while let Some(open) = rest.text().find('{') {
-            let unclosed =
-                || Diagnostic::new("this `{` is never closed").at(&rest.part(open..open + 1)).hint("add `}`");
+            let unclosed = || {
+                Diagnostic::new("this `{` is never closed")
+                    .at(&rest.part(open..open + 1))
+                    .hint("add `}`")
+            };
             let close = open + rest.text()[open..].find('}').ok_or_else(unclosed)?;
             let value = self.check(&parse::expression(&rest.part(open + 1..close))?, None)?;
             if value.effects.rolls
                 || value.effects.changes
                 || matches!(value.ty, Type::Nothing | Type::Never | Type::Pool)
             {
-                let error = Diagnostic::new("`say` can only show a value that is already known").at(&value.span);
+                let error = Diagnostic::new("`say` can only show a value that is already known")
+                    .at(&value.span);
                 return Err(error.hint("work it out with `let` on the line before"));
             }
-            pieces.extend([Piece::Text(rest.text()[..open].to_owned()), Piece::Value(value)]);
+            pieces.extend([
+                Piece::Text(rest.text()[..open].to_owned()),
+                Piece::Value(value),
+            ]);
             rest = rest.part(close + 1..rest.text().len());
         }
         pieces.push(Piece::Text(rest.text().to_owned()));

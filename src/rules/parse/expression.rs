@@ -16,28 +16,50 @@ impl Parser {
         if self.ahead(1).span.text() == "=>" || !self.eat("else") {
             return Ok(value);
         }
-        let otherwise = self.nested(|parser| if parser.sees("{") { parser.block() } else { parser.expression() })?;
-        Ok(self.node(&value.span.clone(), Form::Else(Box::new(value), Box::new(otherwise))))
+        let otherwise = self.nested(|parser| {
+            if parser.sees("{") {
+                parser.block()
+            } else {
+                parser.expression()
+            }
+        })?;
+        Ok(self.node(
+            &value.span.clone(),
+            Form::Else(Box::new(value), Box::new(otherwise)),
+        ))
     }
 
     /// An expression without an `else`.
     pub(super) fn condition(&mut self) -> Result<Node> {
-        self.chain(&[("or", Operator::Or)], |parser| parser.chain(&[("and", Operator::And)], Self::negation))
+        self.chain(&[("or", Operator::Or)], |parser| {
+            parser.chain(&[("and", Operator::And)], Self::negation)
+        })
     }
 
-    fn chain(&mut self, operators: &[(&str, Operator)], part: impl Fn(&mut Self) -> Result<Node>) -> Result<Node> {
+    fn chain(
+        &mut self,
+        operators: &[(&str, Operator)],
+        part: impl Fn(&mut Self) -> Result<Node>,
+    ) -> Result<Node> {
         let mut left = part(self)?;
         while let Some((_, operator)) = operators.iter().find(|(sign, _)| self.eat_operator(sign)) {
             self.deepen()?;
             let (start, right) = (left.span.clone(), part(self)?);
-            left = self.node(&start, Form::Binary(*operator, Box::new(left), Box::new(right)));
+            left = self.node(
+                &start,
+                Form::Binary(*operator, Box::new(left), Box::new(right)),
+            );
         }
         Ok(left)
     }
 
     /// A line may start with any operator but `-`, which would start a new value.
     fn eat_operator(&mut self, sign: &str) -> bool {
-        if sign == "-" { self.eat_on_line(sign) } else { self.eat(sign) }
+        if sign == "-" {
+            self.eat_on_line(sign)
+        } else {
+            self.eat(sign)
+        }
     }
 
     fn negation(&mut self) -> Result<Node> {
@@ -59,28 +81,46 @@ impl Parser {
         } else if self.eat("is") {
             let (negated, out) = (self.eat("not"), self.eat("out"));
             if !out && !self.eat("standing") {
-                return Err(self.expected("`standing` or `out`").note("to compare two values, write `==`"));
+                return Err(self
+                    .expected("`standing` or `out`")
+                    .note("to compare two values, write `==`"));
             }
             let standing = Form::IsStanding(Box::new(left));
-            if negated == out { standing } else { Form::Not(Box::new(self.node(&start, standing))) }
+            if negated == out {
+                standing
+            } else {
+                Form::Not(Box::new(self.node(&start, standing)))
+            }
         } else {
             return Ok(left);
         };
         let (node, sign) = (self.node(&start, form), self.peek().span.clone());
         match self.comparer() {
-            Some(_) => Err(Diagnostic::new("comparisons cannot be chained").at(&sign).hint("write `a < b and b < c`")),
+            Some(_) => Err(Diagnostic::new("comparisons cannot be chained")
+                .at(&sign)
+                .hint("write `a < b and b < c`")),
             None => Ok(node),
         }
     }
 
     fn comparer(&mut self) -> Option<Operator> {
-        Operator::COMPARISONS.iter().find(|(sign, _)| *sign != "=" && self.eat(sign)).map(|(_, operator)| *operator)
+        Operator::COMPARISONS
+            .iter()
+            .find(|(sign, _)| *sign != "=" && self.eat(sign))
+            .map(|(_, operator)| *operator)
     }
 
     pub(super) fn sum(&mut self) -> Result<Node> {
         use Operator::{Add, Divide, Multiply, Remainder, Subtract};
-        let products = [("*", Multiply), ("×", Multiply), ("/", Divide), ("%", Remainder)];
-        self.chain(&[("+", Add), ("-", Subtract)], |parser| parser.chain(&products, Self::signed_value))
+        let products = [
+            ("*", Multiply),
+            ("×", Multiply),
+            ("/", Divide),
+            ("%", Remainder),
+        ];
+        self.chain(&[("+", Add), ("-", Subtract)], |parser| {
+            parser.chain(&products, Self::signed_value)
+        })
     }
 
     fn signed_value(&mut self) -> Result<Node> {
@@ -111,22 +151,40 @@ impl Parser {
         let form = match class {
             Class::Number => Form::Number(self.number()?),
             Class::Dice => Form::Dice(Dice::parse(&self.next())?),
-            Class::Quoted => Form::Name { name: self.quoted("a label")?, quoted: true },
-            Class::Sign if self.sees("(") => self.enclosed("(", |parser, _| parser.expression())?.form,
+            Class::Quoted => Form::Name {
+                name: self.quoted("a label")?,
+                quoted: true,
+            },
+            Class::Sign if self.sees("(") => {
+                self.enclosed("(", |parser, _| parser.expression())?.form
+            }
             Class::Word if self.eat("if") => self.branches()?,
             Class::Word if self.eat("match") => self.arms()?,
             Class::Word if self.eat("skip") => Form::Skip,
             Class::Word if self.eat("stop") => Form::Stop,
             Class::Word if self.eat("return") => {
-                let is_bare = self.peek().starts_line || ["}", ",", ";", ")"].iter().any(|sign| self.sees(sign));
-                Form::Return(if is_bare { None } else { Some(self.nested(Self::boxed)?) })
+                let is_bare = self.peek().starts_line
+                    || ["}", ",", ";", ")"].iter().any(|sign| self.sees(sign));
+                Form::Return(if is_bare {
+                    None
+                } else {
+                    Some(self.nested(Self::boxed)?)
+                })
             }
-            Class::Word if ["true", "false", "nobody"].contains(&start.text()) => {
-                Form::Name { name: self.next(), quoted: false }
-            }
+            Class::Word if ["true", "false", "nobody"].contains(&start.text()) => Form::Name {
+                name: self.next(),
+                quoted: false,
+            },
             Class::Word => {
                 let name = self.name()?;
-                if self.continues_with("(") { self.call(name)? } else { Form::Name { name, quoted: false } }
+                if self.continues_with("(") {
+                    self.call(name)?
+                } else {
+                    Form::Name {
+                        name,
+                        quoted: false,
+                    }
+                }
             }
             Class::Sign | Class::End => return Err(self.expected("a value")),
         };
@@ -143,7 +201,11 @@ impl Parser {
             }
             let mut values = parser.several(Self::expression)?;
             if values.len() == 1 && parser.eat("for") {
-                return Ok(Form::Ask(name, Box::new(parser.query()?), values.pop().map(Box::new)));
+                return Ok(Form::Ask(
+                    name,
+                    Box::new(parser.query()?),
+                    values.pop().map(Box::new),
+                ));
             }
             Ok(Form::Call(name, values))
         })

@@ -20,13 +20,17 @@ pub fn file(text: &Span) -> Result<File> {
 pub fn expression(text: &Span) -> Result<Node> {
     let mut parser = Parser::new(text)?;
     let node = parser.expression()?;
-    if parser.peek().class == Class::End { Ok(node) } else { Err(parser.expected("the end")) }
+    if parser.peek().class == Class::End {
+        Ok(node)
+    } else {
+        Err(parser.expected("the end"))
+    }
 }
 
 /// Words that always have their own meaning. A label that is one of them goes between quotes.
 const RESERVED: [&str; 22] = [
-    "and", "as", "by", "else", "false", "for", "if", "in", "is", "let", "match", "nobody", "not", "or", "repeat",
-    "require", "return", "skip", "stop", "true", "where", "while",
+    "and", "as", "by", "else", "false", "for", "if", "in", "is", "let", "match", "nobody", "not",
+    "or", "repeat", "require", "return", "skip", "stop", "true", "where", "while",
 ];
 
 struct Parser {
@@ -41,7 +45,13 @@ struct Parser {
 
 impl Parser {
     fn new(text: &Span) -> Result<Self> {
-        Ok(Self { tokens: lex::tokens(text)?, at: 0, nesting: 0, depth: 0, in_brackets: false })
+        Ok(Self {
+            tokens: lex::tokens(text)?,
+            at: 0,
+            nesting: 0,
+            depth: 0,
+            in_brackets: false,
+        })
     }
 
     fn peek(&self) -> &Token {
@@ -78,21 +88,36 @@ impl Parser {
     }
 
     fn expect(&mut self, text: &str) -> Result<Span> {
-        if self.sees(text) { Ok(self.next()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.sees(text) {
+            Ok(self.next())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     fn expected(&self, what: &str) -> Diagnostic {
         let found = self.peek();
-        let seen = if found.class == Class::End { "the end".to_owned() } else { format!("`{}`", found.span.text()) };
+        let seen = if found.class == Class::End {
+            "the end".to_owned()
+        } else {
+            format!("`{}`", found.span.text())
+        };
         let error = Diagnostic::new(format!("expected {what}, but found {seen}"));
-        if let Some(sign) = self.tokens[..self.at].last().filter(|last| last.span.text() == "%") {
+        if let Some(sign) = self.tokens[..self.at]
+            .last()
+            .filter(|last| last.span.text() == "%")
+        {
             return error
                 .at(&sign.span)
                 .hint("`%` gives a remainder; write a percentage without it, as in `d100 <= 50`");
         }
         match self.at.checked_sub(1).filter(|_| found.starts_line) {
-            Some(last) => error.at(&self.tokens[last].span).hint(format!("add {what} after this")),
-            None if self.sees("=") => error.at(&found.span).hint("`=` sets a value; to compare, write `==`"),
+            Some(last) => error
+                .at(&self.tokens[last].span)
+                .hint(format!("add {what} after this")),
+            None if self.sees("=") => error
+                .at(&found.span)
+                .hint("`=` sets a value; to compare, write `==`"),
             None => error.at(&found.span).hint(format!("write {what} here")),
         }
     }
@@ -102,17 +127,23 @@ impl Parser {
         if ended {
             return Ok(());
         }
-        let (error, last) = (self.expected("the end of the line"), &self.tokens[self.at.saturating_sub(1)]);
+        let (error, last) = (
+            self.expected("the end of the line"),
+            &self.tokens[self.at.saturating_sub(1)],
+        );
         let word = last.span.text().to_lowercase();
         Err(match self.peek().span.text() {
             "=" => error,
             "elif" | "elseif" | "elsif" => error.hint("write `else if`"),
-            dice if last.class == Class::Number && dice.starts_with(['d', 'D']) && self.peek().class == Class::Dice => {
+            dice if last.class == Class::Number
+                && dice.starts_with(['d', 'D'])
+                && self.peek().class == Class::Dice =>
+            {
                 error.hint(format!("write `{word}{dice}`, without the space"))
             }
-            _ if word != last.span.text() && RESERVED.contains(&word.as_str()) => {
-                error.moved_to(&last.span).hint(format!("write `{word}`, in lower case"))
-            }
+            _ if word != last.span.text() && RESERVED.contains(&word.as_str()) => error
+                .moved_to(&last.span)
+                .hint(format!("write `{word}`, in lower case")),
             _ => error.hint("start a new line here, or add the sign that is missing"),
         })
     }
@@ -121,12 +152,20 @@ impl Parser {
         let Token { class, span, .. } = self.peek();
         match class {
             Class::Word if RESERVED.contains(&span.text()) => {
-                let error = Diagnostic::new(format!("`{}` has its own meaning in rules", span.text())).at(span);
+                let error =
+                    Diagnostic::new(format!("`{}` has its own meaning in rules", span.text()))
+                        .at(span);
                 Err(error.hint("choose another name, or put a label between quotes"))
             }
             Class::Word => Ok(self.next()),
-            Class::Dice if !span.text().starts_with(|letter: char| letter.is_ascii_digit()) => {
-                Err(self.expected("a name").hint("this reads as dice; choose another name, such as `d6_roll`"))
+            Class::Dice
+                if !span
+                    .text()
+                    .starts_with(|letter: char| letter.is_ascii_digit()) =>
+            {
+                Err(self
+                    .expected("a name")
+                    .hint("this reads as dice; choose another name, such as `d6_roll`"))
             }
             _ => Err(self.expected("a name")),
         }
@@ -142,7 +181,11 @@ impl Parser {
     }
 
     fn label(&mut self) -> Result<Span> {
-        if self.peek().class == Class::Quoted { self.quoted("a label") } else { self.name() }
+        if self.peek().class == Class::Quoted {
+            self.quoted("a label")
+        } else {
+            self.name()
+        }
     }
 
     /// One item or more, with commas between them.
@@ -155,7 +198,11 @@ impl Parser {
     }
 
     /// Items up to a closing bracket, with commas or line ends between them.
-    fn list<T>(&mut self, open: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn list<T>(
+        &mut self,
+        open: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.enclosed(open, |parser, close| {
             let mut items = Vec::new();
             while !parser.sees(close) && parser.peek().class != Class::End {
@@ -168,7 +215,11 @@ impl Parser {
         })
     }
 
-    fn enclosed<T>(&mut self, open: &str, inside: impl FnOnce(&mut Self, &str) -> Result<T>) -> Result<T> {
+    fn enclosed<T>(
+        &mut self,
+        open: &str,
+        inside: impl FnOnce(&mut Self, &str) -> Result<T>,
+    ) -> Result<T> {
         let close = match open {
             "(" => ")",
             "[" => "]",
@@ -188,7 +239,9 @@ impl Parser {
 
     fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.nesting += 1;
-        limits::NESTING.check(self.nesting).map_err(|error| error.at(&self.peek().span))?;
+        limits::NESTING
+            .check(self.nesting)
+            .map_err(|error| error.at(&self.peek().span))?;
         let content = inside(self);
         self.nesting -= 1;
         content
@@ -197,11 +250,18 @@ impl Parser {
     /// Counts a link of a chain. The count starts again with each line of the file's top or of a block.
     fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
-        limits::DEPTH.check(self.depth).map_err(|error| error.at(&self.peek().span).hint("split it into several lines"))
+        limits::DEPTH.check(self.depth).map_err(|error| {
+            error
+                .at(&self.peek().span)
+                .hint("split it into several lines")
+        })
     }
 
     /// A node that reaches from `start` to the last token read.
     fn node(&self, start: &Span, form: Form) -> Node {
-        Node { form, span: start.to(&self.tokens[self.at.saturating_sub(1)].span) }
+        Node {
+            form,
+            span: start.to(&self.tokens[self.at.saturating_sub(1)].span),
+        }
     }
 }

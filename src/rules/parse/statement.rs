@@ -19,7 +19,10 @@ impl Parser {
         let (start, depth) = (self.peek().span.clone(), self.depth);
         let steps = self.enclosed("{", |parser, close| {
             let mut steps = Vec::new();
-            while !parser.sees(close) && parser.peek().class != Class::End && !parser.sees_declaration() {
+            while !parser.sees(close)
+                && parser.peek().class != Class::End
+                && !parser.sees_declaration()
+            {
                 steps.push(parser.statement()?);
                 parser.end_of_line()?;
                 parser.depth = depth;
@@ -39,14 +42,22 @@ impl Parser {
         let start = self.peek().span.clone();
         let form = if self.eat("let") {
             let name = self.name()?;
-            let kind = if self.eat(":") { Some(self.type_text()?) } else { None };
+            let kind = if self.eat(":") {
+                Some(self.type_text()?)
+            } else {
+                None
+            };
             self.expect("=")?;
             Form::Let(name, kind, self.boxed()?)
         } else if self.eat("for") {
             Form::For(Box::new(self.query()?), Box::new(self.block()?))
         } else if self.eat("repeat") {
             let times = self.boxed()?;
-            let condition = if self.eat("while") { Some(self.boxed()?) } else { None };
+            let condition = if self.eat("while") {
+                Some(self.boxed()?)
+            } else {
+                None
+            };
             Form::Repeat(times, condition, Box::new(self.block()?))
         } else if self.eat("while") {
             Form::While(self.boxed()?, Box::new(self.block()?))
@@ -65,9 +76,19 @@ impl Parser {
     fn assignment(&mut self) -> Result<Node> {
         let to_tally = self.ahead(1).class == Class::Word && self.eat("tally");
         let target = self.expression()?;
-        let Some(&(_, operator)) = ASSIGNMENTS.iter().find(|(sign, _)| self.eat(sign)) else { return Ok(target) };
+        let Some(&(_, operator)) = ASSIGNMENTS.iter().find(|(sign, _)| self.eat(sign)) else {
+            return Ok(target);
+        };
         let (start, value) = (target.span.clone(), self.boxed()?);
-        Ok(self.node(&start, Form::Assign { target: Box::new(target), operator, value, to_tally }))
+        Ok(self.node(
+            &start,
+            Form::Assign {
+                target: Box::new(target),
+                operator,
+                value,
+                to_tally,
+            },
+        ))
     }
 
     /// What follows `if`.
@@ -79,8 +100,11 @@ impl Parser {
             return Ok(Form::If(condition, then, None));
         }
         let start = self.peek().span.clone();
-        let otherwise =
-            if self.eat("if") { self.branches().map(|form| self.node(&start, form))? } else { self.block()? };
+        let otherwise = if self.eat("if") {
+            self.branches().map(|form| self.node(&start, form))?
+        } else {
+            self.block()?
+        };
         Ok(Form::If(condition, then, Some(Box::new(otherwise))))
     }
 
@@ -88,9 +112,20 @@ impl Parser {
     pub(super) fn arms(&mut self) -> Result<Form> {
         let subject = self.nested(Self::boxed)?;
         let arms = self.list("{", |parser| {
-            let labels = if parser.eat("else") { Vec::new() } else { parser.several(Self::condition)? };
+            let labels = if parser.eat("else") {
+                Vec::new()
+            } else {
+                parser.several(Self::condition)?
+            };
             parser.expect("=>")?;
-            Ok((labels, if parser.sees("{") { parser.block()? } else { parser.statement()? }))
+            Ok((
+                labels,
+                if parser.sees("{") {
+                    parser.block()?
+                } else {
+                    parser.statement()?
+                },
+            ))
         })?;
         Ok(Form::Match(subject, arms))
     }
@@ -106,12 +141,20 @@ impl Parser {
     }
 
     pub(super) fn query(&mut self) -> Result<QueryText> {
-        let member = if self.sees_query() && self.ahead(1).span.text() != "in" { None } else { Some(self.name()?) };
+        let member = if self.sees_query() && self.ahead(1).span.text() != "in" {
+            None
+        } else {
+            Some(self.name()?)
+        };
         if member.is_some() {
             self.expect("in")?;
         }
         let group = self.group()?;
-        let filter = if self.eat("where") { Some(self.condition()?) } else { None };
+        let filter = if self.eat("where") {
+            Some(self.condition()?)
+        } else {
+            None
+        };
         let mut by = None;
         if self.eat("by") {
             let highest = self.eat("highest");
@@ -120,13 +163,25 @@ impl Parser {
             }
             by = Some((self.condition()?, highest));
         }
-        Ok(QueryText { member, group, filter, by })
+        Ok(QueryText {
+            member,
+            group,
+            filter,
+            by,
+        })
     }
 
     fn group(&mut self) -> Result<GroupText> {
         let standing = self.eat("standing");
         if standing || self.eat("figures") {
-            return Ok(GroupText::Figures { standing, on: if self.eat("on") { Some(self.sum()?) } else { None } });
+            return Ok(GroupText::Figures {
+                standing,
+                on: if self.eat("on") {
+                    Some(self.sum()?)
+                } else {
+                    None
+                },
+            });
         }
         if self.eat("sides") {
             return Ok(GroupText::Sides);
@@ -134,9 +189,17 @@ impl Parser {
         let enemies = self.eat("enemies");
         if enemies || self.eat("allies") {
             self.expect("of")?;
-            return self.sum().map(if enemies { GroupText::Enemies } else { GroupText::Allies });
+            return self.sum().map(if enemies {
+                GroupText::Enemies
+            } else {
+                GroupText::Allies
+            });
         }
         let first = self.sum()?;
-        Ok(if self.eat("..") { GroupText::Range(first, self.sum()?) } else { GroupText::Other(first) })
+        Ok(if self.eat("..") {
+            GroupText::Range(first, self.sum()?)
+        } else {
+            GroupText::Other(first)
+        })
     }
 }

@@ -48,36 +48,80 @@ pub fn weigh(
     progress: &dyn Progress,
 ) -> Result<(Method, Vec<Vec<Weight>>)> {
     let bind = |style: Style| {
-        let mut fight = Fight::bind(scenario, Style { counts_reads: true, ..style })?;
-        fight.keep_only(std::slice::from_ref(metric)).map(|()| fight)
+        let mut fight = Fight::bind(
+            scenario,
+            Style {
+                counts_reads: true,
+                ..style
+            },
+        )?;
+        fight
+            .keep_only(std::slice::from_ref(metric))
+            .map(|()| fight)
     };
     let fight = bind(Style::FAST)?;
     let tables = fight.rules.tables.iter().enumerate();
-    let cells: Vec<Cell> = tables.flat_map(|(at, table)| (0..table.cells.len()).map(move |cell| (at, cell))).collect();
+    let cells: Vec<Cell> = tables
+        .flat_map(|(at, table)| (0..table.cells.len()).map(move |cell| (at, cell)))
+        .collect();
     let (method, measured) = match effort.solve(&fight)? {
         Some(solution) => {
-            let (before, reads) =
-                (solution.outcome.measure(metric)?.mean(), &solution.means[solution.means.len() - cells.len()..]);
-            progress.begin(reads.iter().filter(|reads| **reads > 0.0).count() as u64, "cells");
+            let (before, reads) = (
+                solution.outcome.measure(metric)?.mean(),
+                &solution.means[solution.means.len() - cells.len()..],
+            );
+            progress.begin(
+                reads.iter().filter(|reads| **reads > 0.0).count() as u64,
+                "cells",
+            );
             let effect = |at: usize| {
-                let after = if reads[at] > 0.0 { solved(scenario, &fight, cells[at], metric) } else { Some(before) };
+                let after = if reads[at] > 0.0 {
+                    solved(scenario, &fight, cells[at], metric)
+                } else {
+                    Some(before)
+                };
                 progress.advance(u64::from(reads[at] > 0.0));
-                Ok((reads[at], after.map(|after| Estimate::exactly(after - before))))
+                Ok((
+                    reads[at],
+                    after.map(|after| Estimate::exactly(after - before)),
+                ))
             };
             (solution.outcome.method, in_order(cells.len(), effect)?)
         }
         None => {
             let is_asked = effort.trials.is_some() || effort.precision.is_some();
-            let trials = if is_asked { effort.size(scenario) } else { scenario.trials.min(USUAL_TRIALS) };
-            let replay = Replay { scenario, fight: &bind(Style::LITERAL)?, metric, cells: &cells, trials };
-            (Method::Sample { trials, seed: scenario.seed }, replay.run(progress)?)
+            let trials = if is_asked {
+                effort.size(scenario)
+            } else {
+                scenario.trials.min(USUAL_TRIALS)
+            };
+            let replay = Replay {
+                scenario,
+                fight: &bind(Style::LITERAL)?,
+                metric,
+                cells: &cells,
+                trials,
+            };
+            (
+                Method::Sample {
+                    trials,
+                    seed: scenario.seed,
+                },
+                replay.run(progress)?,
+            )
         }
     };
     let mut weights = vec![Vec::new(); fight.rules.tables.len()];
     cells
         .iter()
         .zip(measured)
-        .for_each(|((table, _), (reads, effect))| weights[*table].push(Weight { reads, effect, subject }));
+        .for_each(|((table, _), (reads, effect))| {
+            weights[*table].push(Weight {
+                reads,
+                effect,
+                subject,
+            })
+        });
     Ok((method, weights))
 }
 
@@ -88,7 +132,9 @@ fn stepped(
     metric: &MetricName,
     style: Style,
 ) -> Option<Fight> {
-    let (table, line) = (&fight.rules.tables[table], |text: &str| Source::line("audit", text));
+    let (table, line) = (&fight.rules.tables[table], |text: &str| {
+        Source::line("audit", text)
+    });
     let value = line(&table.stepped_up(cell)?);
     let edit = Edit {
         pattern: table.frame.labels(cell).into_iter().map(line).collect(),
@@ -99,11 +145,18 @@ fn stepped(
     let mut scenario = scenario.clone();
     scenario.edits.push((line(&table.name), edit));
     let mut fight = Fight::bind(&scenario, style).ok()?;
-    fight.keep_only(std::slice::from_ref(metric)).ok().map(|()| fight)
+    fight
+        .keep_only(std::slice::from_ref(metric))
+        .ok()
+        .map(|()| fight)
 }
 
 fn solved(scenario: &Scenario, fight: &Fight, cell: Cell, metric: &MetricName) -> Option<f64> {
-    let solution = solve(&stepped(scenario, (fight, cell), metric, Style::FAST)?, Budget::MOST).ok()??;
+    let solution = solve(
+        &stepped(scenario, (fight, cell), metric, Style::FAST)?,
+        Budget::MOST,
+    )
+    .ok()??;
     Some(solution.outcome.measure(metric).ok()?.mean())
 }
 
@@ -138,7 +191,10 @@ impl Replay<'_> {
                 sums[cell].reads += reads as f64;
                 readers[cell].push(trial);
             }
-            progress.begin(readers.iter().map(|trials| trials.len() as u64).sum(), "replays");
+            progress.begin(
+                readers.iter().map(|trials| trials.len() as u64).sum(),
+                "replays",
+            );
             let read = sums
                 .par_iter_mut()
                 .zip(readers)
@@ -154,13 +210,26 @@ impl Replay<'_> {
         let estimate = |sums: &Sums| {
             // Even if no trial changed, one more might have.
             let (mean, squares) = (sums.changes / trials, (sums.squares + 1.0) / trials);
-            Estimate { variance: squares - mean * mean, trials: Some(self.trials), ..Estimate::exactly(mean) }
+            Estimate {
+                variance: squares - mean * mean,
+                trials: Some(self.trials),
+                ..Estimate::exactly(mean)
+            }
         };
-        Ok(sums.iter().map(|sums| (sums.reads / trials, (!sums.has_failed).then(|| estimate(sums)))).collect())
+        Ok(sums
+            .iter()
+            .map(|sums| {
+                (
+                    sums.reads / trials,
+                    (!sums.has_failed).then(|| estimate(sums)),
+                )
+            })
+            .collect())
     }
 
     fn value(&self, walker: &Walker, fight: &Fight) -> i64 {
-        self.metric.value(fight.readouts[0].value(walker.sum(&fight.series[0])))
+        self.metric
+            .value(fight.readouts[0].value(walker.sum(&fight.series[0])))
     }
 
     /// For each cell that a trial read: the cell, how often, and the trial with its metric.
@@ -168,8 +237,10 @@ impl Replay<'_> {
         let (mut walker, mut found) = (Walker::new(self.fight), Vec::new());
         for trial in trials {
             walker.play(self.scenario.seed, trial)?;
-            let (value, reads) =
-                (self.value(&walker, self.fight), &walker.counters()[self.fight.counters.count - self.cells.len()..]);
+            let (value, reads) = (
+                self.value(&walker, self.fight),
+                &walker.counters()[self.fight.counters.count - self.cells.len()..],
+            );
             found.extend(
                 reads
                     .iter()
@@ -182,7 +253,12 @@ impl Replay<'_> {
     }
 
     fn second_play(&self, cell: Cell, trials: &[Played], sums: &mut Sums) -> Option<()> {
-        let fight = stepped(self.scenario, (self.fight, cell), self.metric, Style::LITERAL)?;
+        let fight = stepped(
+            self.scenario,
+            (self.fight, cell),
+            self.metric,
+            Style::LITERAL,
+        )?;
         let mut walker = Walker::new(&fight);
         for &(trial, before) in trials {
             walker.play(self.scenario.seed, trial).ok()?;

@@ -10,24 +10,36 @@ const NEARLY_EVERY: usize = 5;
 /// the table lacks. They are taken from the table's file, so that an edit cannot change what it is held to.
 pub fn orders(program: &Program, table: usize) -> Vec<Order> {
     let is_unknown = |axis: &usize| {
-        program.orders.iter().any(|order| order.table == table && order.axis == *axis && order.is_partial)
+        program
+            .orders
+            .iter()
+            .any(|order| order.table == table && order.axis == *axis && order.is_partial)
     };
     let printed = &program.tables[table];
     let axes: Vec<usize> = (0..printed.frame.axes.len()).filter(is_unknown).collect();
     if axes.is_empty() {
         return Vec::new();
     }
-    let ranks: Vec<Option<f64>> = (0..printed.cells.len()).map(|cell| printed.rank(cell)).collect();
+    let ranks: Vec<Option<f64>> = (0..printed.cells.len())
+        .map(|cell| printed.rank(cell))
+        .collect();
     let mut orders: Vec<Order> = Vec::new();
     for axis in axes {
         let steps = steps_along(printed, &ranks, axis);
         for (pair, steps) in printed.frame.printed_order(axis).windows(2).zip(steps) {
             let Some(rises) = steps.rises() else { continue };
-            let continues =
-                |run: &&mut Order| run.axis == axis && run.rises == rises && run.labels.last() == Some(&pair[0]);
+            let continues = |run: &&mut Order| {
+                run.axis == axis && run.rises == rises && run.labels.last() == Some(&pair[0])
+            };
             match orders.last_mut().filter(continues) {
                 Some(run) => run.labels.push(pair[1]),
-                None => orders.push(Order { table, axis, labels: pair.to_vec(), rises, is_partial: false }),
+                None => orders.push(Order {
+                    table,
+                    axis,
+                    labels: pair.to_vec(),
+                    rises,
+                    is_partial: false,
+                }),
             }
         }
     }
@@ -47,7 +59,8 @@ impl Steps {
     fn rises(self) -> Option<bool> {
         let most = self.up.max(self.down);
         let against = self.up.min(self.down);
-        let is_clear = against * NEARLY_EVERY <= self.up + self.down + self.level && most > 2 * against;
+        let is_clear =
+            against * NEARLY_EVERY <= self.up + self.down + self.level && most > 2 * against;
         is_clear.then_some(self.up > self.down)
     }
 }
@@ -63,9 +76,13 @@ fn steps_along(table: &Table, ranks: &[Option<f64>], axis: usize) -> Vec<Steps> 
     for (cell, rank) in ranks.iter().enumerate() {
         let mut keys = table.frame.keys(cell);
         let place = places[keys[axis]];
-        let Some(&next_label) = labels.get(place + 1) else { continue };
+        let Some(&next_label) = labels.get(place + 1) else {
+            continue;
+        };
         keys[axis] = next_label;
-        let (Some(rank), Some(next)) = (rank, ranks[table.frame.cell(&keys)]) else { continue };
+        let (Some(rank), Some(next)) = (rank, ranks[table.frame.cell(&keys)]) else {
+            continue;
+        };
         match next - rank {
             rise if rise > 1e-12 => steps[place].up += 1,
             rise if rise < -1e-12 => steps[place].down += 1,

@@ -47,24 +47,49 @@ pub fn audit(
     effort: Effort,
     progress: &dyn Progress,
 ) -> Result<Audit> {
-    let metric_of = |fight: &Fight| metric.cloned().unwrap_or_else(|| MetricName::plain(&fight.readouts[0].name));
-    let spelt: Vec<String> =
-        cases.iter().map(|(_, fight)| metric_of(fight).spelt(fight.metric_names())).collect::<Result<_>>()?;
-    let mut audit = Audit { tables: Vec::new(), subjects: Vec::new() };
+    let metric_of = |fight: &Fight| {
+        metric
+            .cloned()
+            .unwrap_or_else(|| MetricName::plain(&fight.readouts[0].name))
+    };
+    let spelt: Vec<String> = cases
+        .iter()
+        .map(|(_, fight)| metric_of(fight).spelt(fight.metric_names()))
+        .collect::<Result<_>>()?;
+    let mut audit = Audit {
+        tables: Vec::new(),
+        subjects: Vec::new(),
+    };
     for ((scenario, fight), name) in cases.iter().zip(spelt) {
         let metric = metric_of(fight);
-        let (method, weights) = effect::weigh(scenario, (&metric, audit.subjects.len()), effort, progress)?;
+        let (method, weights) =
+            effect::weigh(scenario, (&metric, audit.subjects.len()), effort, progress)?;
         let is_event = fight.is_event(&metric)?;
-        audit.subjects.push(Subject { stem: scenario.stem(), metric: name, is_event, method });
+        audit.subjects.push(Subject {
+            stem: scenario.stem(),
+            metric: name,
+            is_event,
+            method,
+        });
         for (at, (table, weights)) in fight.rules.tables.iter().zip(weights).enumerate() {
-            match audit.tables.iter_mut().find(|known| is_same(&known.table, table)) {
+            match audit
+                .tables
+                .iter_mut()
+                .find(|known| is_same(&known.table, table))
+            {
                 Some(known) => known.absorb(weights),
                 None => {
                     let program = &fight.rules.program;
                     let inferred = inferred::orders(program, at);
                     let declared = program.orders.iter().filter(|order| order.table == at);
                     let oddities = order::oddities(table, declared.chain(&inferred));
-                    audit.tables.push(Audited { table: Arc::clone(table), oddities, inferred, weights, scenarios: 1 });
+                    audit.tables.push(Audited {
+                        table: Arc::clone(table),
+                        oddities,
+                        inferred,
+                        weights,
+                        scenarios: 1,
+                    });
                 }
             }
         }
@@ -74,7 +99,8 @@ pub fn audit(
 
 fn is_same(a: &Table, b: &Table) -> bool {
     a.cells.len() == b.cells.len()
-        && (0..a.cells.len()).all(|cell| (a.cell_name(cell), a.text(cell)) == (b.cell_name(cell), b.text(cell)))
+        && (0..a.cells.len())
+            .all(|cell| (a.cell_name(cell), a.text(cell)) == (b.cell_name(cell), b.text(cell)))
 }
 
 impl Audited {
@@ -83,7 +109,10 @@ impl Audited {
         for (old, new) in self.weights.iter_mut().zip(weights) {
             let reads = old.reads + (new.reads - old.reads) / self.scenarios as f64;
             let is_larger = new.reads > 0.0 && (old.reads == 0.0 || new.size() > old.size());
-            *old = Weight { reads, ..if is_larger { new } else { *old } };
+            *old = Weight {
+                reads,
+                ..if is_larger { new } else { *old }
+            };
         }
     }
 }

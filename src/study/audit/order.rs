@@ -26,29 +26,49 @@ pub fn oddities<'a>(table: &Table, orders: impl Iterator<Item = &'a Order>) -> V
     for order in orders {
         for cell in 0..table.cells.len() {
             let mut keys = table.frame.keys(cell);
-            let Some(pair) = order.labels.windows(2).find(|pair| pair[0] == keys[order.axis]) else { continue };
+            let Some(pair) = order
+                .labels
+                .windows(2)
+                .find(|pair| pair[0] == keys[order.axis])
+            else {
+                continue;
+            };
             keys[order.axis] = pair[1];
-            let (cells, axis) = ([cell, table.frame.cell(&keys)], &table.frame.axes[order.axis].name);
+            let (cells, axis) = (
+                [cell, table.frame.cell(&keys)],
+                &table.frame.axes[order.axis].name,
+            );
             if !compared.insert((cells[0].min(cells[1]), cells[0].max(cells[1]))) {
                 continue;
             }
-            let [before, after] = cells.map(|cell| format!("{} is `{}`", table.cell_title(cell), table.text(cell)));
+            let [before, after] =
+                cells.map(|cell| format!("{} is `{}`", table.cell_title(cell), table.text(cell)));
             let ranks = cells.map(|cell| table.rank(cell));
             if let [Some(old), Some(new)] = ranks
                 && (if order.rises { old - new } else { new - old }) > 1e-12
             {
-                let what = if table.kind(cell).is_chance() { "chance" } else { "result" };
+                let what = if table.kind(cell).is_chance() {
+                    "chance"
+                } else {
+                    "result"
+                };
                 let message = format!(
                     "{before} and {after}, but the {what} should {} along {axis}",
                     if order.rises { "rise" } else { "fall" }
                 );
-                found.push(Oddity { kind: OddityKind::OutOfOrder, cells, message });
+                found.push(Oddity {
+                    kind: OddityKind::OutOfOrder,
+                    cells,
+                    message,
+                });
             }
             for Mark { name, letters } in gained_marks(table, cells).filter(|_| !order.rises) {
                 found.push(Oddity {
                     kind: OddityKind::MarkGained,
                     cells,
-                    message: format!("{before} and {after}: it gains `{letters}` ({name}) along {axis}"),
+                    message: format!(
+                        "{before} and {after}: it gains `{letters}` ({name}) along {axis}"
+                    ),
                 });
             }
         }
@@ -57,7 +77,15 @@ pub fn oddities<'a>(table: &Table, orders: impl Iterator<Item = &'a Order>) -> V
 }
 
 fn gained_marks(table: &Table, cells: [usize; 2]) -> impl Iterator<Item = &Mark> {
-    let marks = if let CellKind::Code(_, marks) = table.kind(cells[0]) { &marks[..] } else { &[] };
+    let marks = if let CellKind::Code(_, marks) = table.kind(cells[0]) {
+        &marks[..]
+    } else {
+        &[]
+    };
     let has = |cell: usize, mark: usize| matches!(&table.cells[cell].value, Value::Parts(parts) if parts.get(1 + mark) == Some(&1));
-    marks.iter().enumerate().filter(move |(at, _)| !has(cells[0], *at) && has(cells[1], *at)).map(|(_, mark)| mark)
+    marks
+        .iter()
+        .enumerate()
+        .filter(move |(at, _)| !has(cells[0], *at) && has(cells[1], *at))
+        .map(|(_, mark)| mark)
 }

@@ -40,21 +40,33 @@ pub enum Stored {
 
 impl Baseline {
     pub fn path(scenario: &Scenario) -> PathBuf {
-        scenario.location.path().with_file_name(format!("{}.baseline.json", scenario.stem()))
+        scenario
+            .location
+            .path()
+            .with_file_name(format!("{}.baseline.json", scenario.stem()))
     }
 
     pub fn text(outcome: &Outcome, inputs: &Inputs) -> String {
-        let kept = outcome.metrics.iter().map(|(name, Metric { distribution, is_event, .. })| {
-            (
+        let kept = outcome.metrics.iter().map(
+            |(
                 name,
-                Kept {
-                    mean: distribution.mean(),
-                    is_event: *is_event,
-                    tails: tails(distribution),
-                    distribution: distribution.clone(),
+                Metric {
+                    distribution,
+                    is_event,
+                    ..
                 },
-            )
-        });
+            )| {
+                (
+                    name,
+                    Kept {
+                        mean: distribution.mean(),
+                        is_event: *is_event,
+                        tails: tails(distribution),
+                        distribution: distribution.clone(),
+                    },
+                )
+            },
+        );
         let metrics: IndexMap<_, _> = kept.collect();
         pretty(&document([
             json!({ "name": outcome.name }),
@@ -72,7 +84,8 @@ impl Baseline {
             source => source?,
         };
         let damaged = |fault: &str| {
-            let fix = "restore it from version control, or make it again with `simulate check --update`";
+            let fix =
+                "restore it from version control, or make it again with `simulate check --update`";
             Diagnostic::new(format!("the baseline `{location}` {fault}")).note(fix)
         };
         if let Some(at) = ["<<<<<<<", "=======", ">>>>>>>"]
@@ -88,26 +101,38 @@ impl Baseline {
             Ok(whole) => whole,
             Err(error) => return Ok(Stored::Damaged(damaged(&format!("is corrupt: {error}")))),
         };
-        Ok(match (whole["format"].as_u64(), serde_json::from_value::<Self>(whole)) {
-            (Some(format), _) if format > FORMAT => {
-                let error = Diagnostic::new(format!(
-                    "the baseline `{location}` has format {format}, which is newer than this version reads"
-                ));
-                return Err(error.hint("upgrade `simulate`"));
-            }
-            (_, Err(error)) => Stored::Damaged(damaged(&format!("is corrupt: {error}"))),
-            (Some(1..), Ok(baseline)) if baseline.is_valid() => Stored::Whole(Box::new(baseline)),
-            _ => Stored::Damaged(damaged("is corrupt: its figures do not agree with each other")),
-        })
+        Ok(
+            match (
+                whole["format"].as_u64(),
+                serde_json::from_value::<Self>(whole),
+            ) {
+                (Some(format), _) if format > FORMAT => {
+                    let error = Diagnostic::new(format!(
+                        "the baseline `{location}` has format {format}, which is newer than this version reads"
+                    ));
+                    return Err(error.hint("upgrade `simulate`"));
+                }
+                (_, Err(error)) => Stored::Damaged(damaged(&format!("is corrupt: {error}"))),
+                (Some(1..), Ok(baseline)) if baseline.is_valid() => {
+                    Stored::Whole(Box::new(baseline))
+                }
+                _ => Stored::Damaged(damaged(
+                    "is corrupt: its figures do not agree with each other",
+                )),
+            },
+        )
     }
 
     fn is_valid(&self) -> bool {
         let is_sound = |kept: &Kept| {
-            let agrees = (kept.mean - kept.distribution.mean()).abs() <= 1e-9 * kept.mean.abs().max(1.0);
+            let agrees =
+                (kept.mean - kept.distribution.mean()).abs() <= 1e-9 * kept.mean.abs().max(1.0);
             kept.distribution.is_valid() && agrees && kept.tails.len() <= MOST_TAILS
         };
-        matches!((self.method.as_str(), self.trials), ("exact", None) | ("sample", Some(1..)))
-            && !self.metrics.is_empty()
+        matches!(
+            (self.method.as_str(), self.trials),
+            ("exact", None) | ("sample", Some(1..))
+        ) && !self.metrics.is_empty()
             && self.metrics.values().all(is_sound)
     }
 
@@ -116,7 +141,11 @@ impl Baseline {
         self.metrics.iter().map(|(name, kept)| {
             (
                 name,
-                Metric { distribution: kept.distribution.clone(), trials: self.trials, is_event: kept.is_event },
+                Metric {
+                    distribution: kept.distribution.clone(),
+                    trials: self.trials,
+                    is_event: kept.is_event,
+                },
                 &kept.tails[..],
             )
         })
@@ -125,14 +154,21 @@ impl Baseline {
 
 /// Every value above the least if there are few, and otherwise values spread over the body and far into both tails.
 fn tails(distribution: &Distribution) -> Vec<i64> {
-    let mut values: Vec<i64> = distribution.points().iter().skip(1).map(|point| point.0).collect();
+    let mut values: Vec<i64> = distribution
+        .points()
+        .iter()
+        .skip(1)
+        .map(|point| point.0)
+        .collect();
     if values.len() > MOST_TAILS {
         let ends = [1e-4, 1e-3, 1e-2];
         let shares = ends
             .into_iter()
             .chain((1..=26).map(|step| f64::from(step) / 27.0))
             .chain(ends.map(|end| 1.0 - end).into_iter().rev());
-        values = shares.map(|share| distribution.quantile(share).max(values[0])).collect();
+        values = shares
+            .map(|share| distribution.quantile(share).max(values[0]))
+            .collect();
         values.dedup();
     }
     values

@@ -27,25 +27,40 @@ pub struct Moved {
 
 impl Moved {
     fn size(&self) -> f64 {
-        self.before.as_ref().zip(self.after.as_ref()).map_or(f64::INFINITY, |(before, after)| before.distance(after))
+        self.before
+            .as_ref()
+            .zip(self.after.as_ref())
+            .map_or(f64::INFINITY, |(before, after)| before.distance(after))
     }
 }
 
 pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift {
     let kept: Vec<_> = baseline.metrics().collect();
     let known: rustc_hash::FxHashSet<&String> = kept.iter().map(|(name, ..)| *name).collect();
-    let trials = kept.first().and_then(|(_, metric, _)| metric.trials).into_iter().chain(outcome.trials());
-    let error = ERROR / kept.iter().map(|(_, _, tails)| 1 + tails.len()).sum::<usize>() as f64;
+    let trials = kept
+        .first()
+        .and_then(|(_, metric, _)| metric.trials)
+        .into_iter()
+        .chain(outcome.trials());
+    let error = ERROR
+        / kept
+            .iter()
+            .map(|(_, _, tails)| 1 + tails.len())
+            .sum::<usize>() as f64;
     let mut metrics = Vec::new();
     for (name, before, tails) in kept {
         let after = outcome.metrics.get(name);
-        let mean_has_moved = after.is_none_or(|after| match (before.estimate(), after.estimate()) {
-            (old, new) if before.is_event => chance_moved(&old, &new, tolerance, error),
-            (old, new) if old.is_chance && new.is_chance => chance_moved(&old, &new, tolerance * old.mean, error),
-            (old, new) => mean_moved(&old, &new, tolerance, error),
-        });
-        let tail =
-            after.filter(|_| !mean_has_moved).and_then(|after| moved_tail(&before, after, tails, tolerance, error));
+        let mean_has_moved =
+            after.is_none_or(|after| match (before.estimate(), after.estimate()) {
+                (old, new) if before.is_event => chance_moved(&old, &new, tolerance, error),
+                (old, new) if old.is_chance && new.is_chance => {
+                    chance_moved(&old, &new, tolerance * old.mean, error)
+                }
+                (old, new) => mean_moved(&old, &new, tolerance, error),
+            });
+        let tail = after
+            .filter(|_| !mean_has_moved)
+            .and_then(|after| moved_tail(&before, after, tails, tolerance, error));
         metrics.push(Moved {
             name: name.clone(),
             before: Some(before),
@@ -54,7 +69,10 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
             tail,
         });
     }
-    let new = outcome.metrics.iter().filter(|(name, _)| !known.contains(name));
+    let new = outcome
+        .metrics
+        .iter()
+        .filter(|(name, _)| !known.contains(name));
     metrics.extend(new.map(|(name, after)| Moved {
         name: name.clone(),
         before: None,
@@ -62,9 +80,21 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
         has_moved: true,
         tail: None,
     }));
-    metrics.sort_by(|a, b| b.has_moved.cmp(&a.has_moved).then(b.size().total_cmp(&a.size())));
+    metrics.sort_by(|a, b| {
+        b.has_moved
+            .cmp(&a.has_moved)
+            .then(b.size().total_cmp(&a.size()))
+    });
     let variance: f64 = trials.map(|trials| 0.25 / trials as f64).sum();
-    Drift { metrics, detectable: tolerance + if variance > 0.0 { (z(error) + POWER) * variance.sqrt() } else { 1e-9 } }
+    Drift {
+        metrics,
+        detectable: tolerance
+            + if variance > 0.0 {
+                (z(error) + POWER) * variance.sqrt()
+            } else {
+                1e-9
+            },
+    }
 }
 
 /// The tail that moved most, of those that moved. Two exact results are held together at every value.
@@ -75,13 +105,23 @@ fn moved_tail(
     tolerance: f64,
     error: f64,
 ) -> Option<(i64, [Estimate; 2])> {
-    let every = before.distribution().iter().chain(after.distribution()).map(|point| point.0);
-    let values: Vec<i64> = if before.trials.or(after.trials).is_none() { every.collect() } else { chosen.to_vec() };
+    let every = before
+        .distribution()
+        .iter()
+        .chain(after.distribution())
+        .map(|point| point.0);
+    let values: Vec<i64> = if before.trials.or(after.trials).is_none() {
+        every.collect()
+    } else {
+        chosen.to_vec()
+    };
     let [old, new] = [before, after].map(|metric| {
         let (points, tails) = (metric.distribution(), metric.distribution.at_least());
         move |value: i64| {
             Estimate::chance(
-                tails.get(points.partition_point(|point| point.0 < value)).map_or(0.0, |tail| *tail),
+                tails
+                    .get(points.partition_point(|point| point.0 < value))
+                    .map_or(0.0, |tail| *tail),
                 metric.trials,
             )
         }
@@ -90,5 +130,9 @@ fn moved_tail(
         .into_iter()
         .map(|value| (value, [old(value), new(value)]))
         .filter(|(_, [old, new])| chance_moved(old, new, tolerance, error));
-    moved.max_by(|(_, a), (_, b)| (a[1].mean - a[0].mean).abs().total_cmp(&(b[1].mean - b[0].mean).abs()))
+    moved.max_by(|(_, a), (_, b)| {
+        (a[1].mean - a[0].mean)
+            .abs()
+            .total_cmp(&(b[1].mean - b[0].mean).abs())
+    })
 }

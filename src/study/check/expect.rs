@@ -27,7 +27,10 @@ impl Verdict {
     pub fn of(interval: Interval, min: Option<f64>, max: Option<f64>) -> Self {
         // An exact figure may be off by rounding, but not from zero.
         let slack = |bound: f64| bound.abs() * 1e-11;
-        let (min, max) = (min.map_or(f64::MIN, |min| min - slack(min)), max.map_or(f64::MAX, |max| max + slack(max)));
+        let (min, max) = (
+            min.map_or(f64::MIN, |min| min - slack(min)),
+            max.map_or(f64::MAX, |max| max + slack(max)),
+        );
         if interval.high < min || interval.low > max {
             Self::Fail
         } else if min <= interval.low && interval.high <= max {
@@ -39,10 +42,12 @@ impl Verdict {
 }
 
 fn judge(expectation: &Expectation, outcome: &Outcome, error: f64) -> Result<Expected> {
-    let (metric, Expectation { min, max, .. }) = (outcome.measure(&expectation.metric)?, expectation);
+    let (metric, Expectation { min, max, .. }) =
+        (outcome.measure(&expectation.metric)?, expectation);
     let interval = metric.estimate().strict_interval(error);
     let verdict = Verdict::of(interval, *min, *max);
-    let is_at_bound = metric.distribution.is_constant() && [*min, *max].contains(&Some(metric.mean()));
+    let is_at_bound =
+        metric.distribution.is_constant() && [*min, *max].contains(&Some(metric.mean()));
     Ok(Expected {
         expectation: expectation.clone(),
         metric,
@@ -53,8 +58,11 @@ fn judge(expectation: &Expectation, outcome: &Outcome, error: f64) -> Result<Exp
 }
 
 pub fn exactly(scenario: &Scenario, outcome: Outcome) -> Result<(Outcome, Vec<Expected>)> {
-    let expected =
-        scenario.expectations.iter().map(|expectation| judge(expectation, &outcome, ERROR)).collect::<Result<_>>()?;
+    let expected = scenario
+        .expectations
+        .iter()
+        .map(|expectation| judge(expectation, &outcome, ERROR))
+        .collect::<Result<_>>()?;
     Ok((outcome, expected))
 }
 
@@ -66,7 +74,10 @@ pub fn by_sampling(
     effort: Effort,
     progress: &dyn Progress,
 ) -> Result<(Outcome, Vec<Expected>)> {
-    let (error, mut sampler) = (ERROR / (shared_by.max(1) * LOOKS) as f64, effort.sampler(scenario, fight, 0)?);
+    let (error, mut sampler) = (
+        ERROR / (shared_by.max(1) * LOOKS) as f64,
+        effort.sampler(scenario, fight, 0)?,
+    );
     let mut look = |doublings: usize| {
         let trials = (effort.size(scenario) << doublings).min(limits::TRIALS.most);
         progress.begin(trials - sampler.trials(), "trials");
@@ -74,8 +85,11 @@ pub fn by_sampling(
         sampler.outcome()
     };
     let first = look(0)?;
-    let mut expected: Vec<Expected> =
-        scenario.expectations.iter().map(|each| judge(each, &first, error)).collect::<Result<_>>()?;
+    let mut expected: Vec<Expected> = scenario
+        .expectations
+        .iter()
+        .map(|each| judge(each, &first, error))
+        .collect::<Result<_>>()?;
     let is_open = |expected: &Expected| expected.verdict == Verdict::Inconclusive;
     for doublings in 1..LOOKS {
         if !expected.iter().any(is_open) {

@@ -53,43 +53,87 @@ impl Case {
                     "`{}` has no baseline and no `[[expect]]`, so there is nothing to check",
                     scenario.location
                 ));
-                return Err(error.hint("run `simulate check --update` on it, or add an `[[expect]]`"));
+                return Err(
+                    error.hint("run `simulate check --update` on it, or add an `[[expect]]`")
+                );
             }
             Stored::Missing | Stored::Damaged(_) => None,
         };
-        Ok(Self { scenario, fight, baseline })
+        Ok(Self {
+            scenario,
+            fight,
+            baseline,
+        })
     }
 
     /// `expectations` is how many all the cases have together, since they share one chance of a false alarm.
-    pub fn check(&self, expectations: usize, effort: Effort, progress: &dyn Progress) -> Result<Checked> {
-        let Self { scenario, fight, baseline } = self;
+    pub fn check(
+        &self,
+        expectations: usize,
+        effort: Effort,
+        progress: &dyn Progress,
+    ) -> Result<Checked> {
+        let Self {
+            scenario,
+            fight,
+            baseline,
+        } = self;
         let (outcome, expected) = match effort.solve(fight)? {
             Some(solution) => expect::exactly(scenario, solution.outcome)?,
             None => expect::by_sampling(scenario, fight, expectations, effort, progress)?,
         };
         let inputs = fight.inputs(scenario)?;
-        let drift = baseline.as_ref().map(|baseline| drift::measure(baseline, &outcome, scenario.tolerance));
-        let edits = baseline.as_ref().map_or(Vec::new(), |baseline| edits(&baseline.inputs, &inputs));
+        let drift = baseline
+            .as_ref()
+            .map(|baseline| drift::measure(baseline, &outcome, scenario.tolerance));
+        let edits = baseline
+            .as_ref()
+            .map_or(Vec::new(), |baseline| edits(&baseline.inputs, &inputs));
         let readable: Vec<bool> = fight.readable.concat();
-        let is_read =
-            |edit: &Edit| !edit.is_cell || inputs.cells.get_index_of(&edit.name).is_none_or(|cell| readable[cell]);
-        let edits =
-            edits.into_iter().map(|edit| (is_read(&edit), edit)).map(|(is_read, edit)| (edit, is_read)).collect();
-        Ok(Checked { stem: scenario.stem(), outcome, inputs, expected, drift, edits })
+        let is_read = |edit: &Edit| {
+            !edit.is_cell
+                || inputs
+                    .cells
+                    .get_index_of(&edit.name)
+                    .is_none_or(|cell| readable[cell])
+        };
+        let edits = edits
+            .into_iter()
+            .map(|edit| (is_read(&edit), edit))
+            .map(|(is_read, edit)| (edit, is_read))
+            .collect();
+        Ok(Checked {
+            stem: scenario.stem(),
+            outcome,
+            inputs,
+            expected,
+            drift,
+            edits,
+        })
     }
 }
 
 impl Checked {
     /// On the designer's intent alone, which an update does not waive.
     pub fn intent(&self) -> Verdict {
-        self.expected.iter().map(|expected| expected.verdict).max().unwrap_or(Verdict::Pass)
+        self.expected
+            .iter()
+            .map(|expected| expected.verdict)
+            .max()
+            .unwrap_or(Verdict::Pass)
     }
 
     pub fn has_drifted(&self) -> bool {
-        self.drift.as_ref().is_some_and(|drift| drift.metrics.iter().any(|metric| metric.has_moved))
+        self.drift
+            .as_ref()
+            .is_some_and(|drift| drift.metrics.iter().any(|metric| metric.has_moved))
     }
 
     pub fn verdict(&self, is_update: bool) -> Verdict {
-        if self.has_drifted() && !is_update { Verdict::Fail } else { self.intent() }
+        if self.has_drifted() && !is_update {
+            Verdict::Fail
+        } else {
+            self.intent()
+        }
     }
 }

@@ -10,7 +10,9 @@ use self::matching::Matches;
 use crate::outcome::pretty;
 use crate::rules::{self, Program, Replacement};
 use crate::scenario::{Scenario, schema};
-use crate::source::{Diagnostic, Files, Location, Result, Span, built_in_games, built_in_scenarios, names};
+use crate::source::{
+    Diagnostic, Files, Location, Result, Span, built_in_games, built_in_scenarios, names,
+};
 use crate::table::SheetRef;
 
 const SCHEMA: &str = "scenario.schema.json";
@@ -39,28 +41,52 @@ pub fn starter(request: &StarterRequest, files: &Files) -> Result<Starter> {
     let game = built_in_game(&request.game)?;
     let location = Location::of_game(game);
     let original = rules::load(files, &location, &[])?;
-    let Matches { replacements, unused, mut warnings } = matching::find(files, &original, &request.tables)?;
+    let Matches {
+        replacements,
+        unused,
+        mut warnings,
+    } = matching::find(files, &original, &request.tables)?;
     let program = rules::load(files, &location, &replacements)?;
-    warnings.extend(program.tables.iter().flat_map(|table| table.warnings.clone()));
+    warnings.extend(
+        program
+            .tables
+            .iter()
+            .flat_map(|table| table.warnings.clone()),
+    );
 
     let rules_file = format!("{game}.rules");
     let mut made = IndexMap::new();
     for built_in in built_in_scenarios() {
         let scenario = Scenario::read(files, &built_in)?;
-        if scenario.rules.as_ref().is_none_or(|(rules, _)| *rules != location) {
+        if scenario
+            .rules
+            .as_ref()
+            .is_none_or(|(rules, _)| *rules != location)
+        {
             continue;
         }
         match scenario::text(&scenario, &rules_file, &replacements) {
-            Ok(text) => _ = made.insert(built_in.file_name(), format!("#:schema {SCHEMA}\n{text}").into_bytes()),
+            Ok(text) => {
+                _ = made.insert(
+                    built_in.file_name(),
+                    format!("#:schema {SCHEMA}\n{text}").into_bytes(),
+                )
+            }
             Err(error) => warnings.push(left_out(&built_in, &error)),
         }
     }
     let scenarios: Vec<String> = made.keys().cloned().collect();
-    made.insert(SCHEMA.to_owned(), pretty(&schema(&[(rules_file.clone(), &program)])).into_bytes());
+    made.insert(
+        SCHEMA.to_owned(),
+        pretty(&schema(&[(rules_file.clone(), &program)])).into_bytes(),
+    );
     made.insert(WORKFLOW.to_owned(), include_bytes!("balance.yml").to_vec());
     made.insert(rules_file.clone(), Vec::new());
     let copies = copy_tables(files, &program, &mut made)?;
-    made.insert(rules_file.clone(), rules_text(files, &location, &program, &copies)?.into_bytes());
+    made.insert(
+        rules_file.clone(),
+        rules_text(files, &location, &program, &copies)?.into_bytes(),
+    );
 
     let (matched, left_built_in) = sources(&program, &replacements);
     Ok(Starter {
@@ -78,12 +104,17 @@ pub fn starter(request: &StarterRequest, files: &Files) -> Result<Starter> {
 fn built_in_game(name: &Span) -> Result<&'static str> {
     let games = built_in_games();
     let found = names::position(&games, name.text());
-    found.map(|game| games[game]).ok_or_else(|| names::unknown("built-in game", name.text(), &games).at(name))
+    found
+        .map(|game| games[game])
+        .ok_or_else(|| names::unknown("built-in game", name.text(), &games).at(name))
 }
 
 fn left_out(scenario: &Location, cause: &Diagnostic) -> Diagnostic {
-    Diagnostic::new(format!("the example `{}` is left out, because it does not fit your tables", scenario.file_name()))
-        .note(cause.message())
+    Diagnostic::new(format!(
+        "the example `{}` is left out, because it does not fit your tables",
+        scenario.file_name()
+    ))
+    .note(cause.message())
 }
 
 /// Adds the file of each table under a name that is free, and gives those names.
@@ -92,7 +123,11 @@ fn copy_tables(
     program: &Program,
     made: &mut IndexMap<String, Vec<u8>>,
 ) -> Result<IndexMap<Location, String>> {
-    let mut locations: Vec<&Location> = program.tables.iter().map(|table| &table.origin.location).collect();
+    let mut locations: Vec<&Location> = program
+        .tables
+        .iter()
+        .map(|table| &table.origin.location)
+        .collect();
     // The designer's files have the first claim to their names.
     locations.sort_by_key(|location| matches!(location, Location::BuiltIn(_)));
     let mut copies = IndexMap::new();
@@ -102,9 +137,16 @@ fn copy_tables(
         }
         // The rules put it between quotes.
         let wanted = location.file_name().replace(['"', '\n'], "_");
-        let is_free = |name: &String| made.keys().all(|taken| taken.to_lowercase() != name.to_lowercase());
+        let is_free = |name: &String| {
+            made.keys()
+                .all(|taken| taken.to_lowercase() != name.to_lowercase())
+        };
         let numbered = (2..).map(|number| format!("{number}_{wanted}"));
-        let name = [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        let name = [wanted.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or_default();
         made.insert(name.clone(), files.bytes(location)?.to_vec());
         copies.insert(location.clone(), name);
     }
@@ -122,16 +164,25 @@ fn rules_text(
     for (file, table) in program.files.iter().zip(&program.tables).rev() {
         let part = table.origin.suffix().replace('\n', " ");
         if part.contains('"') {
-            let error = Diagnostic::new(format!("the name of the sheet `{}` has a `\"` in it", table.origin.short()));
+            let error = Diagnostic::new(format!(
+                "the name of the sheet `{}` has a `\"` in it",
+                table.origin.short()
+            ));
             return Err(error.hint("rename the sheet, since rules cannot name it"));
         }
-        text.replace_range(file.range.clone(), &format!("{}{part}", copies[&table.origin.location]));
+        text.replace_range(
+            file.range.clone(),
+            &format!("{}{part}", copies[&table.origin.location]),
+        );
     }
     Ok(text)
 }
 
 /// The designer's tables with their sheets, and the names of the others.
-fn sources(program: &Program, replacements: &[Replacement]) -> (Vec<(String, String)>, Vec<String>) {
+fn sources(
+    program: &Program,
+    replacements: &[Replacement],
+) -> (Vec<(String, String)>, Vec<String>) {
     let mut matched = Vec::new();
     let mut built_in = Vec::new();
     for table in &program.tables {

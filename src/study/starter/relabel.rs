@@ -15,9 +15,13 @@ impl<'a> Versions<'a> {
     /// The labels of the designer's table as they wrote them, the most like `label` first.
     pub fn by_likeness(self, label: &str) -> Vec<&'a String> {
         let written = &self.own.frame.axes[self.axis].written;
-        let original = names::position(&self.original.frame.axes[self.axis].labels, label).unwrap_or(0);
-        let gaps =
-            if self.own.kinds.len() > 1 { self.differing_columns(original) } else { self.gaps_in_rank(original) };
+        let original =
+            names::position(&self.original.frame.axes[self.axis].labels, label).unwrap_or(0);
+        let gaps = if self.own.kinds.len() > 1 {
+            self.differing_columns(original)
+        } else {
+            self.gaps_in_rank(original)
+        };
         let mut labels: Vec<usize> = (0..written.len()).collect();
         labels.sort_by(|a, b| gaps[*a].total_cmp(&gaps[*b]));
         // `Standing in open` is `standing`, however hard it is to hit.
@@ -32,7 +36,10 @@ impl<'a> Versions<'a> {
     /// The best is like the best and the middling like the middling, whichever way round the tables are printed.
     fn gaps_in_rank(self, original: usize) -> Vec<f64> {
         let wanted = standings(self.original, self.axis)[original];
-        standings(self.own, self.axis).into_iter().map(|standing| (standing - wanted).abs()).collect()
+        standings(self.own, self.axis)
+            .into_iter()
+            .map(|standing| (standing - wanted).abs())
+            .collect()
     }
 
     /// In a table of facts, such as a list of weapons, rows are alike where they say the same.
@@ -41,11 +48,21 @@ impl<'a> Versions<'a> {
             let mut keys = vec![0; table.frame.axes.len()];
             keys[self.axis] = label;
             let first = table.frame.cell(&keys);
-            (first..first + table.kinds.len()).map(|cell| table.text(cell)).collect::<Vec<_>>()
+            (first..first + table.kinds.len())
+                .map(|cell| table.text(cell))
+                .collect::<Vec<_>>()
         };
         let wanted = row(self.original, original);
-        let differing = |label: usize| row(self.own, label).iter().zip(&wanted).filter(|(a, b)| a != b).count() as f64;
-        (0..self.own.frame.axes[self.axis].labels.len()).map(differing).collect()
+        let differing = |label: usize| {
+            row(self.own, label)
+                .iter()
+                .zip(&wanted)
+                .filter(|(a, b)| a != b)
+                .count() as f64
+        };
+        (0..self.own.frame.axes[self.axis].labels.len())
+            .map(differing)
+            .collect()
     }
 }
 

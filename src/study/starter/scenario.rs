@@ -45,7 +45,10 @@ struct Relabeller<'a> {
 
 pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement]) -> Result<String> {
     let source = built_in.files.text(&built_in.location)?;
-    let mut document: DocumentMut = source.text.parse().map_err(|error| Diagnostic::new(format!("{error}")))?;
+    let mut document: DocumentMut = source
+        .text
+        .parse()
+        .map_err(|error| Diagnostic::new(format!("{error}")))?;
     document["rules"] = toml_edit::value(rules_file);
     if replacements.is_empty() {
         return Ok(document.to_string());
@@ -54,8 +57,13 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
     let mut scenario = built_in.clone();
     scenario.replacements = replacements.to_vec();
     let program = scenario.rules()?.program;
-    let mut relabeller =
-        Relabeller { original, program: &program, scenario, needed: IndexMap::new(), labels: IndexMap::new() };
+    let mut relabeller = Relabeller {
+        original,
+        program: &program,
+        scenario,
+        needed: IndexMap::new(),
+        labels: IndexMap::new(),
+    };
     let fight = relabeller.relabel()?;
     for (input, (label, on)) in &relabeller.labels {
         let name = &program.variables[input.variable].name;
@@ -64,12 +72,22 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
             None => document.entry("settings").or_insert(toml_edit::table()),
         };
         // One label may have made another needless, which would then get a warning.
-        let is_read = fight.read.contains(&(input.variable, relabeller.holder(input)));
-        section[name] = if is_read { relabeller.with_other_labels(label, *on) } else { Item::None };
+        let is_read = fight
+            .read
+            .contains(&(input.variable, relabeller.holder(input)));
+        section[name] = if is_read {
+            relabeller.with_other_labels(label, *on)
+        } else {
+            Item::None
+        };
     }
     // The ranges that it expects are those of the example tables.
     document.remove("expect");
-    let metric = relabeller.original.metric_names().next().unwrap_or_default();
+    let metric = relabeller
+        .original
+        .metric_names()
+        .next()
+        .unwrap_or_default();
     Ok(document.to_string() + &ABOUT_EXPECTATIONS.replace("METRIC", metric))
 }
 
@@ -88,7 +106,9 @@ impl Relabeller<'_> {
             }
             for LabelNeed { variable, unit, on } in needs {
                 let input = Input { unit, variable };
-                let on = on.or_else(|| self.own_axis(&input)).or_else(|| self.axes(&input).next());
+                let on = on
+                    .or_else(|| self.own_axis(&input))
+                    .or_else(|| self.axes(&input).next());
                 if let Some(on) = on {
                     self.needed.entry(input.clone()).or_default().push(on);
                     self.choose(input, on)?;
@@ -96,24 +116,41 @@ impl Relabeller<'_> {
             }
         }
         // A label that only some fights reach is not found before they are played.
-        let effort = Effort { prefer: Prefer::Sample, trials: Some(TRIALS_TO_TRY), ..Effort::default() };
+        let effort = Effort {
+            prefer: Prefer::Sample,
+            trials: Some(TRIALS_TO_TRY),
+            ..Effort::default()
+        };
         let fight = effort.bind(&self.scenario)?;
         effort.answer(&self.scenario, &fight, (0, &[]), &())?;
         Ok(fight)
     }
 
     fn holder(&self, input: &Input) -> usize {
-        self.original.cast.units.iter().position(|unit| Some(&unit.name) == input.unit.as_ref()).unwrap_or(0)
+        self.original
+            .cast
+            .units
+            .iter()
+            .position(|unit| Some(&unit.name) == input.unit.as_ref())
+            .unwrap_or(0)
     }
 
     fn given_inputs(&self) -> Vec<Input> {
         let settings = self.scenario.settings.iter().filter_map(|input| {
-            Some(Input { unit: None, variable: self.program.variable(Owner::Fight, input.name.text())? })
+            Some(Input {
+                unit: None,
+                variable: self.program.variable(Owner::Fight, input.name.text())?,
+            })
         });
         let stats = self.scenario.units.iter().flat_map(|unit| {
-            let variables =
-                unit.stats.iter().filter_map(|input| self.program.variable(Owner::Figure, input.name.text()));
-            variables.map(|variable| Input { unit: Some(unit.name.text().to_owned()), variable })
+            let variables = unit
+                .stats
+                .iter()
+                .filter_map(|input| self.program.variable(Owner::Figure, input.name.text()));
+            variables.map(|variable| Input {
+                unit: Some(unit.name.text().to_owned()),
+                variable,
+            })
         });
         settings.chain(stats).collect()
     }
@@ -124,13 +161,18 @@ impl Relabeller<'_> {
             Type::Choice(choice) => Some(choice),
             _ => None,
         };
-        choice.into_iter().flat_map(|choice| self.program.axes_of(choice))
+        choice
+            .into_iter()
+            .flat_map(|choice| self.program.axes_of(choice))
     }
 
     /// The first of them that is in one of the designer's tables.
     fn own_axis(&self, input: &Input) -> Option<TableAxis> {
         let is_own = |on: &TableAxis| {
-            self.scenario.replacements.iter().any(|new| new.table == self.program.tables[on.table].name)
+            self.scenario
+                .replacements
+                .iter()
+                .any(|new| new.table == self.program.tables[on.table].name)
         };
         self.axes(input).find(is_own)
     }
@@ -142,14 +184,24 @@ impl Relabeller<'_> {
         let axes = self.needed.get(&input).map_or(&[][..], Vec::as_slice);
         let tables = &self.program.tables;
         let is_on_all = |label: &&String| {
-            axes.iter().all(|on| names::position(&tables[on.table].frame.axes[on.axis].labels, label).is_some())
+            axes.iter().all(|on| {
+                names::position(&tables[on.table].frame.axes[on.axis].labels, label).is_some()
+            })
         };
-        let versions =
-            Versions { original: &self.original.rules.tables[on.table], own: &tables[on.table], axis: on.axis };
-        let Some(label) = versions.by_likeness(original.as_str().unwrap_or_default()).into_iter().find(is_on_all)
+        let versions = Versions {
+            original: &self.original.rules.tables[on.table],
+            own: &tables[on.table],
+            axis: on.axis,
+        };
+        let Some(label) = versions
+            .by_likeness(original.as_str().unwrap_or_default())
+            .into_iter()
+            .find(is_on_all)
         else {
-            let read: indexmap::IndexSet<String> =
-                axes.iter().map(|on| format!("`{}`", tables[on.table].name)).collect();
+            let read: indexmap::IndexSet<String> = axes
+                .iter()
+                .map(|on| format!("`{}`", tables[on.table].name))
+                .collect();
             return Err(Diagnostic::new(format!(
                 "it reads {}, which share no label for `{}`",
                 names::list(read),
@@ -160,17 +212,24 @@ impl Relabeller<'_> {
             Some(unit) => format!("units.{unit}.{}", variable.name),
             None => format!("settings.{}", variable.name),
         };
-        self.scenario
-            .assign(&Assignment::new(&Source::line("the example", path), Source::line("the example", label))?)?;
+        self.scenario.assign(&Assignment::new(
+            &Source::line("the example", path),
+            Source::line("the example", label),
+        )?)?;
         self.labels.insert(input, (label.clone(), on));
         Ok(())
     }
 
     /// A label, with all that its axis has in a comment beside it.
     fn with_other_labels(&self, label: &str, on: TableAxis) -> Item {
-        let labels = self.program.tables[on.table].frame.axes[on.axis].written.join(", ");
+        let labels = self.program.tables[on.table].frame.axes[on.axis]
+            .written
+            .join(", ");
         let mut value = Value::from(label);
-        value.decor_mut().set_suffix(format!("  # {}", printable(&names::shortened(&labels, MOST_LETTERS_OF_LABELS))));
+        value.decor_mut().set_suffix(format!(
+            "  # {}",
+            printable(&names::shortened(&labels, MOST_LETTERS_OF_LABELS))
+        ));
         Item::Value(value)
     }
 }

@@ -49,19 +49,29 @@ impl Target {
     pub fn parse(span: &Span) -> Result<Self> {
         let text = span.text();
         let misuse = || {
-            Diagnostic::new("a target is a metric and a range").at(span).hint("write it like `blue.wins=0.45..0.55`")
+            Diagnostic::new("a target is a metric and a range")
+                .at(span)
+                .hint("write it like `blue.wins=0.45..0.55`")
         };
         let equals = text.rfind('=').ok_or_else(misuse)?;
         let dots = equals + text[equals..].find("..").ok_or_else(misuse)?;
         let end = |range| {
-            Some(span.part(range).trimmed()).filter(|end| !end.text().is_empty()).as_ref().map(decimal).transpose()
+            Some(span.part(range).trimmed())
+                .filter(|end| !end.text().is_empty())
+                .as_ref()
+                .map(decimal)
+                .transpose()
         };
         match (end(equals + 1..dots)?, end(dots + 2..text.len())?) {
             (None, None) => Err(misuse()),
             (Some(low), Some(high)) if low > high => {
                 Err(misuse().hint("put the lower number first, and `%` after both or neither"))
             }
-            (low, high) => Ok(Self { metric: MetricName::parse(&span.part(0..equals))?, low, high }),
+            (low, high) => Ok(Self {
+                metric: MetricName::parse(&span.part(0..equals))?,
+                low,
+                high,
+            }),
         }
     }
 
@@ -74,14 +84,24 @@ impl Target {
 impl Candidate {
     /// How far it is from all the targets, each in its own scale.
     pub fn miss(&self, targets: &[Target]) -> f64 {
-        let scale = |target: &Target| target.high.or(target.low).map_or(1.0, |bound| bound.abs().max(1.0));
-        targets.iter().zip(&self.metrics).map(|(target, metric)| target.miss(metric.mean()).abs() / scale(target)).sum()
+        let scale = |target: &Target| {
+            target
+                .high
+                .or(target.low)
+                .map_or(1.0, |bound| bound.abs().max(1.0))
+        };
+        targets
+            .iter()
+            .zip(&self.metrics)
+            .map(|(target, metric)| target.miss(metric.mean()).abs() / scale(target))
+            .sum()
     }
 
     /// How far it is from the middle of the ranges.
     fn offset(&self, targets: &[Target]) -> f64 {
-        let offset =
-            |(target, metric): (&Target, &Metric)| Some((metric.mean() - target.low?.midpoint(target.high?)).abs());
+        let offset = |(target, metric): (&Target, &Metric)| {
+            Some((metric.mean() - target.low?.midpoint(target.high?)).abs())
+        };
         targets.iter().zip(&self.metrics).filter_map(offset).sum()
     }
 }
@@ -102,20 +122,34 @@ pub fn tune(
     progress: &dyn Progress,
 ) -> Result<Tuning> {
     let metrics: Vec<MetricName> = targets.iter().map(|target| target.metric.clone()).collect();
-    let race = Race { scenario, grid: &grid, targets: &targets, metrics, effort };
+    let race = Race {
+        scenario,
+        grid: &grid,
+        targets: &targets,
+        metrics,
+        effort,
+    };
     let (mut candidates, mut reached) = (Vec::new(), None);
     progress.begin(grid.size as u64, "candidates");
     for equals in distance::ranks(scenario, &grid) {
         let run = |at: usize| {
-            race.run(equals[at]).inspect(|_| progress.advance(1)).map_err(|error| grid.blame(equals[at], error))
+            race.run(equals[at])
+                .inspect(|_| progress.advance(1))
+                .map_err(|error| grid.blame(equals[at], error))
         };
-        let mut round: Vec<Candidate> = in_order(equals.len(), run)?.into_iter().flatten().collect();
+        let mut round: Vec<Candidate> =
+            in_order(equals.len(), run)?.into_iter().flatten().collect();
         round.sort_by(|a, b| a.offset(&targets).total_cmp(&b.offset(&targets)));
         for mut candidate in round {
             if reached.is_none() && candidate.verdict == Verdict::Pass {
                 let outcome = race.confirm(candidate.point)?;
-                candidate = race.judge(candidate.point, &outcome, CONFIRM_ERROR / targets.len() as f64)?;
-                reached = (candidate.verdict == Verdict::Pass).then_some((candidates.len(), outcome));
+                candidate = race.judge(
+                    candidate.point,
+                    &outcome,
+                    CONFIRM_ERROR / targets.len() as f64,
+                )?;
+                reached =
+                    (candidate.verdict == Verdict::Pass).then_some((candidates.len(), outcome));
             }
             candidates.push(candidate);
         }
@@ -124,23 +158,49 @@ pub fn tune(
         }
     }
     let nearest = (0..candidates.len())
-        .min_by(|a, b| candidates[*a].miss(&targets).total_cmp(&candidates[*b].miss(&targets)))
+        .min_by(|a, b| {
+            candidates[*a]
+                .miss(&targets)
+                .total_cmp(&candidates[*b].miss(&targets))
+        })
         .unwrap_or(0);
     let is_reached = reached.is_some();
-    let (best, outcome) = reached
-        .map_or_else(|| race.confirm(candidates.get(nearest).map_or(0, |it| it.point)).map(|it| (nearest, it)), Ok)?;
-    Ok(Tuning { grid, targets, is_reached, candidates, best, outcome })
+    let (best, outcome) = reached.map_or_else(
+        || {
+            race.confirm(candidates.get(nearest).map_or(0, |it| it.point))
+                .map(|it| (nearest, it))
+        },
+        Ok,
+    )?;
+    Ok(Tuning {
+        grid,
+        targets,
+        is_reached,
+        candidates,
+        best,
+        outcome,
+    })
 }
 
 impl Race<'_> {
     fn judge(&self, point: usize, outcome: &Outcome, error: f64) -> Result<Candidate> {
-        let metrics: Vec<Metric> = self.metrics.iter().map(|metric| outcome.measure(metric)).collect::<Result<_>>()?;
-        let verdicts = self
-            .targets
+        let metrics: Vec<Metric> = self
+            .metrics
             .iter()
-            .zip(&metrics)
-            .map(|(target, metric)| Verdict::of(metric.estimate().strict_interval(error), target.low, target.high));
-        Ok(Candidate { point, verdict: verdicts.max().unwrap_or(Verdict::Pass), metrics })
+            .map(|metric| outcome.measure(metric))
+            .collect::<Result<_>>()?;
+        let verdicts = self.targets.iter().zip(&metrics).map(|(target, metric)| {
+            Verdict::of(
+                metric.estimate().strict_interval(error),
+                target.low,
+                target.high,
+            )
+        });
+        Ok(Candidate {
+            point,
+            verdict: verdicts.max().unwrap_or(Verdict::Pass),
+            metrics,
+        })
     }
 
     /// Samples a candidate until it is clearly in or out. `None` if it leaves out a unit that a target is about.
@@ -153,12 +213,18 @@ impl Race<'_> {
         if let Some(solution) = self.effort.solve(&fight)? {
             return self.judge(point, &solution.outcome, RACE_ERROR).map(Some);
         }
-        let (mut sampler, cap) =
-            (self.effort.sampler(&scenario, &fight, 1 + point as u64)?, self.effort.size(&scenario));
+        let (mut sampler, cap) = (
+            self.effort.sampler(&scenario, &fight, 1 + point as u64)?,
+            self.effort.size(&scenario),
+        );
         loop {
             sampler.draw_up_to((2 * sampler.trials()).max(FIRST_TRIALS).min(cap), &|_| {})?;
             let is_last = sampler.trials() >= cap;
-            let candidate = self.judge(point, &sampler.outcome()?, if is_last { CONFIRM_ERROR } else { RACE_ERROR })?;
+            let candidate = self.judge(
+                point,
+                &sampler.outcome()?,
+                if is_last { CONFIRM_ERROR } else { RACE_ERROR },
+            )?;
             if is_last || candidate.verdict != Verdict::Inconclusive {
                 return Ok(Some(candidate));
             }
@@ -168,6 +234,11 @@ impl Race<'_> {
     fn confirm(&self, point: usize) -> Result<Outcome> {
         let scenario = self.grid.scenario(self.scenario, point)?;
         let stream = (1 + self.grid.size + point) as u64;
-        self.effort.answer(&scenario, &self.effort.bind(&scenario)?, (stream, &self.metrics), &())
+        self.effort.answer(
+            &scenario,
+            &self.effort.bind(&scenario)?,
+            (stream, &self.metrics),
+            &(),
+        )
     }
 }

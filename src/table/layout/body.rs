@@ -31,28 +31,51 @@ struct Line<'a> {
 }
 
 impl<'a> Arrangement<'a> {
-    pub(super) fn gather_body(&self, below: &[(u32, &'a Row)], place: &mut Place<'a>) -> Result<()> {
+    pub(super) fn gather_body(
+        &self,
+        below: &[(u32, &'a Row)],
+        place: &mut Place<'a>,
+    ) -> Result<()> {
         let axis = self.inner_left();
         let key_column = place.key_columns[self.left.len() - 1];
-        let own = place.columns.values().flat_map(|labels| labels.last()).map(|it| names::key(&it.text)).collect();
-        let last_with_cells = below.iter().rfind(|(_, row)| self.holds_cells(row)).map_or(0, |(at, _)| *at);
+        let own = place
+            .columns
+            .values()
+            .flat_map(|labels| labels.last())
+            .map(|it| names::key(&it.text))
+            .collect();
+        let last_with_cells = below
+            .iter()
+            .rfind(|(_, row)| self.holds_cells(row))
+            .map_or(0, |(at, _)| *at);
         let mut previous = place.headers.last().copied();
         let mut stranger = None;
         let mut has_groups = false;
         let mut slipped = Vec::new();
         for &(at, row) in below {
             self.refuse_other_headers(row, place, &own)?;
-            let cells = row.iter().filter(|(column, _)| place.columns.contains_key(column)).map(|(_, entry)| entry);
+            let cells = row
+                .iter()
+                .filter(|(column, _)| place.columns.contains_key(column))
+                .map(|(_, entry)| entry);
             let adjoins = previous.is_some_and(|previous| previous + 1 == at);
-            let line = Line { at, row, label: row.get(&key_column), cells: cells.collect(), adjoins };
+            let line = Line {
+                at,
+                row,
+                label: row.get(&key_column),
+                cells: cells.collect(),
+                adjoins,
+            };
             match self.role(&line, place) {
                 Role::Body => {
                     if slipped.len() < self.most_mistakes {
                         slipped.extend(self.refuse_stray_cells(row, place).err());
                     }
-                    let is_new = axis.takes_any_label() && !line.label.is_some_and(|label| axis.recognises(label));
+                    let is_new = axis.takes_any_label()
+                        && !line.label.is_some_and(|label| axis.recognises(label));
                     if let Some(header) = stranger.take().filter(|_| is_new) {
-                        let error = Diagnostic::new("another table seems to start here").note(NAME_A_RANGE);
+                        let error =
+                            Diagnostic::new("another table seems to start here").note(NAME_A_RANGE);
                         let fix = "remove this row if those under it belong to the table";
                         return Err(self.at(header, error.hint(fix)));
                     }
@@ -67,7 +90,8 @@ impl<'a> Arrangement<'a> {
                         stranger = line.label;
                     }
                     // Under a group row, a mistyped row is still a row. Under a first footnote it is another footnote.
-                    let is_group = row.len() == 1 && adjoins && (has_groups || at < last_with_cells);
+                    let is_group =
+                        row.len() == 1 && adjoins && (has_groups || at < last_with_cells);
                     has_groups |= is_group;
                     if !is_group {
                         continue;
@@ -83,13 +107,25 @@ impl<'a> Arrangement<'a> {
     fn role(&self, line: &Line, place: &Place) -> Role {
         let axis = self.inner_left();
         let Some(label) = line.label else {
-            return if self.has_cells(line, place) { Role::Body } else { Role::Outside };
+            return if self.has_cells(line, place) {
+                Role::Body
+            } else {
+                Role::Outside
+            };
         };
         if axis.recognises(label) {
-            return if self.is_group_among_bands(line, place) { Role::Outside } else { Role::Body };
+            return if self.is_group_among_bands(line, place) {
+                Role::Outside
+            } else {
+                Role::Body
+            };
         }
         if axis.is_named_by(label) {
-            return if line.row.len() > 1 { Role::Heading } else { Role::Outside };
+            return if line.row.len() > 1 {
+                Role::Heading
+            } else {
+                Role::Outside
+            };
         }
         if line.adjoins && self.repeats_headings(line, place) {
             return Role::Heading;
@@ -98,7 +134,10 @@ impl<'a> Arrangement<'a> {
             return Role::Total;
         }
         let is_full = line.cells.len() == place.columns.len();
-        let is_words = line.cells.iter().all(|cell| !cell.has_digit() && !self.reads_as_cell(cell));
+        let is_words = line
+            .cells
+            .iter()
+            .all(|cell| !cell.has_digit() && !self.reads_as_cell(cell));
         let is_turned = self.left != [0] && line.cells.len() > 1;
         if line.adjoins && is_turned && is_words && (self.is_lenient() || !axis.takes_any_label()) {
             return Role::Remarks;
@@ -121,7 +160,11 @@ impl<'a> Arrangement<'a> {
         } else {
             line.adjoins && label.has_digit() && line.cells.iter().all(|cell| cell.has_digit())
         };
-        if is_full && is_mistyped { Role::Body } else { Role::Outside }
+        if is_full && is_mistyped {
+            Role::Body
+        } else {
+            Role::Outside
+        }
     }
 
     /// A title or a footnote has nothing that reads as a cell, or else it is short and stands apart.
@@ -135,23 +178,36 @@ impl<'a> Arrangement<'a> {
         let axis = self.inner_left();
         let unit = |entry: &Entry| band::read(&entry.text, &axis.name).and_then(|band| band.unit);
         let key_column = place.key_columns[self.left.len() - 1];
-        let above = || place.body.last().and_then(|row| self.sheet.shown_at(*row, key_column));
-        let has_own_unit = |label: &Entry| unit(label).is_some() && unit(label) != above().and_then(unit);
+        let above = || {
+            place
+                .body
+                .last()
+                .and_then(|row| self.sheet.shown_at(*row, key_column))
+        };
+        let has_own_unit =
+            |label: &Entry| unit(label).is_some() && unit(label) != above().and_then(unit);
         axis.has_bands()
             && line.row.len() == 1
             && line.label.is_some_and(has_own_unit)
-            && place.columns.keys().all(|column| self.sheet.shown_at(line.at, *column).is_none())
+            && place
+                .columns
+                .keys()
+                .all(|column| self.sheet.shown_at(line.at, *column).is_none())
     }
 
     /// A row such as `Ranged weapons | Damage | Price`, under `Melee weapons | Damage | Price`.
     fn repeats_headings(&self, line: &Line, place: &Place) -> bool {
-        let Some(headings) = self.heading_row(place).map(|row| &self.sheet.rows[&row]) else { return false };
-        place.columns.keys().all(|column| match (headings.get(column), line.row.get(column)) {
-            (Some(heading), Some(own)) => {
-                names::key(&heading.text) == names::key(&own.text) && !self.reads_as_cell(own)
-            }
-            _ => false,
-        })
+        let Some(headings) = self.heading_row(place).map(|row| &self.sheet.rows[&row]) else {
+            return false;
+        };
+        place.columns.keys().all(
+            |column| match (headings.get(column), line.row.get(column)) {
+                (Some(heading), Some(own)) => {
+                    names::key(&heading.text) == names::key(&own.text) && !self.reads_as_cell(own)
+                }
+                _ => false,
+            },
+        )
     }
 
     /// A fact that the rules do not ask for, or a row that only another column of labels has a band for.
@@ -160,7 +216,10 @@ impl<'a> Arrangement<'a> {
         if axis.name == AxisShape::FIELDS {
             return true;
         }
-        let mut others = line.row.iter().filter(|(column, _)| !place.columns.contains_key(column));
+        let mut others = line
+            .row
+            .iter()
+            .filter(|(column, _)| !place.columns.contains_key(column));
         axis.has_bands() && label.is_dash() && others.any(|(_, other)| axis.recognises(other))
     }
 }

@@ -26,22 +26,37 @@ struct Spot<'a> {
 impl<'a> Arrangement<'a> {
     pub(super) fn fill(&self, place: &Place<'a>) -> Attempt<Found> {
         let too_many = limits::CELLS.check(place.body.len() * place.columns.len());
-        too_many
-            .map_err(|error| Stage::Content.failure(error.note(format!("`{}` has more than that", self.sheet.name))))?;
+        too_many.map_err(|error| {
+            Stage::Content.failure(error.note(format!("`{}` has more than that", self.sheet.name)))
+        })?;
         let row_labels = self.row_labels(place);
         let frame = self.frame(place, &row_labels);
         if let (Err(error), 1) = (&frame, self.most_mistakes) {
             return Err(Stage::Content.failure(error.clone()));
         }
-        let Contents { cells, dropped, errors } = self.contents(place, &row_labels);
-        let stage = if frame.is_ok() && self.is_mostly_cells(place) { Stage::Cells } else { Stage::Content };
+        let Contents {
+            cells,
+            dropped,
+            errors,
+        } = self.contents(place, &row_labels);
+        let stage = if frame.is_ok() && self.is_mostly_cells(place) {
+            Stage::Cells
+        } else {
+            Stage::Content
+        };
         let mut mistakes = Mistakes::default();
         let frame = mistakes.keep(frame);
         for error in errors.into_iter().chain(self.mixed_units(&dropped)) {
             mistakes.add(error);
         }
-        let kind = if stage == Stage::Cells { ErrorKind::Cell } else { ErrorKind::Other };
-        mistakes.finish().map_err(|error| stage.failure(error.of_kind(kind)))?;
+        let kind = if stage == Stage::Cells {
+            ErrorKind::Cell
+        } else {
+            ErrorKind::Other
+        };
+        mistakes
+            .finish()
+            .map_err(|error| stage.failure(error.of_kind(kind)))?;
         let mut frame = frame.ok_or_else(|| stage.failure(self.not_found()))?;
 
         let mut ordered = vec![None; frame.size()];
@@ -67,18 +82,41 @@ impl<'a> Arrangement<'a> {
     }
 
     fn frame(&self, place: &Place<'a>, row_labels: &[Vec<Option<&'a Entry>>]) -> Result<Frame> {
-        let [down, across] = if self.sheet.is_transposed() { ["column", "row"] } else { ["row", "column"] };
+        let [down, across] = if self.sheet.is_transposed() {
+            ["column", "row"]
+        } else {
+            ["row", "column"]
+        };
         let may_have_gaps = self.is_lenient() && self.starts_at_its_top(place);
         let mut axes = vec![Axis::default(); self.shape.axes.len()];
         let mut mistakes = Mistakes::default();
 
         let labels = place.columns.values().cloned().collect();
-        let columns =
-            mistakes.keep(self.keys(&Lines { word: across, axes: &self.top, labels, may_have_gaps }, &mut axes));
-        let whole = place.body.iter().zip(row_labels).map(|(row, labels)| self.whole_labels(*row, labels, place));
-        let rows = self
-            .gathered(whole)
-            .and_then(|labels| self.keys(&Lines { word: down, axes: &self.left, labels, may_have_gaps }, &mut axes));
+        let columns = mistakes.keep(self.keys(
+            &Lines {
+                word: across,
+                axes: &self.top,
+                labels,
+                may_have_gaps,
+            },
+            &mut axes,
+        ));
+        let whole = place
+            .body
+            .iter()
+            .zip(row_labels)
+            .map(|(row, labels)| self.whole_labels(*row, labels, place));
+        let rows = self.gathered(whole).and_then(|labels| {
+            self.keys(
+                &Lines {
+                    word: down,
+                    axes: &self.left,
+                    labels,
+                    may_have_gaps,
+                },
+                &mut axes,
+            )
+        });
         let rows = mistakes.keep(rows);
         mistakes.finish()?;
         Ok(Frame {
@@ -96,7 +134,10 @@ impl<'a> Arrangement<'a> {
         let mut rows: Vec<Vec<Option<&Entry>>> = Vec::new();
         for &row in &place.body {
             let label = |(at, &column): (usize, &u32)| {
-                let above = rows.last().filter(|_| at + 1 < self.left.len()).and_then(|labels| labels[at]);
+                let above = rows
+                    .last()
+                    .filter(|_| at + 1 < self.left.len())
+                    .and_then(|labels| labels[at]);
                 self.sheet.shown_at(row, column).or(above)
             };
             let labels = place.key_columns.iter().enumerate().map(label).collect();
@@ -105,18 +146,33 @@ impl<'a> Arrangement<'a> {
         rows
     }
 
-    fn whole_labels(&self, row: u32, labels: &[Option<&'a Entry>], place: &Place) -> Result<Vec<&'a Entry>> {
+    fn whole_labels(
+        &self,
+        row: u32,
+        labels: &[Option<&'a Entry>],
+        place: &Place,
+    ) -> Result<Vec<&'a Entry>> {
         let missing = |at: usize| {
-            let span = self.sheet.span(self.sheet.address(row, place.key_columns[at]));
+            let span = self
+                .sheet
+                .span(self.sheet.address(row, place.key_columns[at]));
             let fix = format!("write its `{}` here", self.axis(self.left[at]).name);
             Diagnostic::new("this row has no label").at(&span).hint(fix)
         };
-        labels.iter().enumerate().map(|(at, label)| label.ok_or_else(|| missing(at))).collect()
+        labels
+            .iter()
+            .enumerate()
+            .map(|(at, label)| label.ok_or_else(|| missing(at)))
+            .collect()
     }
 
     fn contents(&self, place: &Place<'a>, row_labels: &[Vec<Option<&'a Entry>>]) -> Contents<'a> {
         let mut contents = Contents::default();
-        let mut spot = Spot { row: 0, column: 0, labels: vec![None; self.shape.axes.len()] };
+        let mut spot = Spot {
+            row: 0,
+            column: 0,
+            labels: vec![None; self.shape.axes.len()],
+        };
         for (&row, beside) in place.body.iter().zip(row_labels) {
             spot.row = row;
             for (axis, label) in self.left.iter().zip(beside) {
@@ -140,24 +196,37 @@ impl<'a> Arrangement<'a> {
 
     fn read_cell(&self, spot: &Spot, contents: &mut Contents<'a>) -> Result<()> {
         // The kind of a cell under an unknown label is unknown, and the label has its own error.
-        let Some(kind) = self.kind_at(spot) else { return Ok(()) };
+        let Some(kind) = self.kind_at(spot) else {
+            return Ok(());
+        };
         let title = || {
-            let labels: Vec<&str> = spot.labels.iter().map(|label| label.map_or("?", |it| &it.text)).collect();
+            let labels: Vec<&str> = spot
+                .labels
+                .iter()
+                .map(|label| label.map_or("?", |it| &it.text))
+                .collect();
             format!("{}[{}]", self.shape.name, labels.join(","))
         };
         let address = self.sheet.address(spot.row, spot.column);
         let Some(entry) = self.sheet.shown_at(spot.row, spot.column) else {
-            let error = Diagnostic::new(format!("the cell `{}` is empty", title())).at(&self.sheet.span(address));
+            let error = Diagnostic::new(format!("the cell `{}` is empty", title()))
+                .at(&self.sheet.span(address));
             return Err(error.hint("fill it in, or look for a cell missing from this row"));
         };
-        let placed = |error: Diagnostic| self.at(entry, error.note(format!("this is `{}`", title())));
+        let placed =
+            |error: Diagnostic| self.at(entry, error.note(format!("this is `{}`", title())));
         entry.check().map_err(placed)?;
         let value = match self.shape.kinds[kind].parse(&entry.text) {
             Ok(value) => value,
             Err(error) => {
-                let parts = suffix::split(&self.shape.kinds[kind], &entry.text).filter(|_| self.is_lenient());
+                let parts = suffix::split(&self.shape.kinds[kind], &entry.text)
+                    .filter(|_| self.is_lenient());
                 let (value, suffix) = parts.ok_or_else(|| placed(error))?;
-                contents.dropped.push(Dropped { entry, suffix, kind });
+                contents.dropped.push(Dropped {
+                    entry,
+                    suffix,
+                    kind,
+                });
                 value
             }
         };
@@ -177,14 +246,24 @@ impl<'a> Arrangement<'a> {
     /// Whether three in four of the first cells can be read.
     fn is_mostly_cells(&self, place: &Place) -> bool {
         const SAMPLE: usize = 200;
-        let spots = place.body.iter().flat_map(|row| place.columns.keys().map(move |column| (*row, *column)));
-        let is_cell = |(row, column)| self.sheet.shown_at(row, column).is_some_and(|entry| self.reads_as_cell(entry));
+        let spots = place
+            .body
+            .iter()
+            .flat_map(|row| place.columns.keys().map(move |column| (*row, *column)));
+        let is_cell = |(row, column)| {
+            self.sheet
+                .shown_at(row, column)
+                .is_some_and(|entry| self.reads_as_cell(entry))
+        };
         let sample: Vec<bool> = spots.take(SAMPLE).map(is_cell).collect();
         4 * sample.iter().filter(|is_cell| **is_cell).count() >= 3 * sample.len()
     }
 
     /// Every value, or else as many of the mistakes as are wanted.
-    pub(super) fn gathered<T>(&self, results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    pub(super) fn gathered<T>(
+        &self,
+        results: impl IntoIterator<Item = Result<T>>,
+    ) -> Result<Vec<T>> {
         let mut mistakes = Mistakes::default();
         let mut values = Vec::new();
         for (tried, result) in (1..).zip(results) {
@@ -199,6 +278,7 @@ impl<'a> Arrangement<'a> {
 
     /// Fails with as many of these errors as are wanted, if there are any.
     pub(super) fn refuse_all(&self, errors: impl IntoIterator<Item = Diagnostic>) -> Result<()> {
-        self.gathered(errors.into_iter().map(Err::<(), _>)).map(drop)
+        self.gathered(errors.into_iter().map(Err::<(), _>))
+            .map(drop)
     }
 }

@@ -16,22 +16,45 @@ impl<'a> Arrangement<'a> {
         if self.top.is_empty() {
             return Some(Vec::new());
         }
-        let rows: Vec<(&u32, &Row)> = self.sheet.rows.iter().filter(|(_, row)| !self.is_caption(row)).collect();
-        let known = |axis: &AxisShape, row: &Row| row.values().filter(|entry| axis.recognises(entry)).take(2).count();
-        let is_sure = |axis: &AxisShape, row: &Row| known(axis, row) == 2 || (axis.is_new() && row.len() > 1);
-        let may_be = |axis: &AxisShape, row: &Row| row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label());
+        let rows: Vec<(&u32, &Row)> = self
+            .sheet
+            .rows
+            .iter()
+            .filter(|(_, row)| !self.is_caption(row))
+            .collect();
+        let known = |axis: &AxisShape, row: &Row| {
+            row.values()
+                .filter(|entry| axis.recognises(entry))
+                .take(2)
+                .count()
+        };
+        let is_sure =
+            |axis: &AxisShape, row: &Row| known(axis, row) == 2 || (axis.is_new() && row.len() > 1);
+        let may_be = |axis: &AxisShape, row: &Row| {
+            row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label())
+        };
         // A title such as `Version | 2 | 2024` is much narrower than the table.
         let is_wide = |lowest: usize| {
             let room = 2 * rows[lowest].1.len() + self.left.len();
-            let is_over_header =
-                rows.get(lowest + 1).is_some_and(|(_, next)| self.is_wider_header(next, rows[lowest].1));
-            !is_over_header && rows[lowest + 1..].iter().take(ROWS_TO_MEASURE).all(|(_, row)| row.len() < room)
+            let is_over_header = rows
+                .get(lowest + 1)
+                .is_some_and(|(_, next)| self.is_wider_header(next, rows[lowest].1));
+            !is_over_header
+                && rows[lowest + 1..]
+                    .iter()
+                    .take(ROWS_TO_MEASURE)
+                    .all(|(_, row)| row.len() < room)
         };
         let find = |test: &dyn Fn(&AxisShape, &Row) -> bool, has_to_be_wide: bool| {
-            let fits =
-                |run: &[(&u32, &Row)]| self.top.iter().zip(run).all(|(axis, (_, row))| test(self.axis(*axis), row));
+            let fits = |run: &[(&u32, &Row)]| {
+                self.top
+                    .iter()
+                    .zip(run)
+                    .all(|(axis, (_, row))| test(self.axis(*axis), row))
+            };
             let mut runs = rows.windows(self.top.len()).enumerate();
-            runs.find(|(at, run)| fits(run) && (!has_to_be_wide || is_wide(at + run.len() - 1))).map(|(_, run)| run)
+            runs.find(|(at, run)| fits(run) && (!has_to_be_wide || is_wide(at + run.len() - 1)))
+                .map(|(_, run)| run)
         };
         let run = (find(&is_sure, true).or_else(|| find(&is_sure, false)))
             .or_else(|| find(&may_be, true).or_else(|| find(&may_be, false)));
@@ -44,17 +67,28 @@ impl<'a> Arrangement<'a> {
             return false;
         }
         let axes = &self.shape.axes;
-        let mut words = row.values().filter(|entry| !axes.iter().any(|axis| axis.is_named_by(entry)));
-        let Some(first) = words.next() else { return true };
-        words.all(|entry| entry.text == first.text) && !axes.iter().any(|axis| axis.recognises(first))
+        let mut words = row
+            .values()
+            .filter(|entry| !axes.iter().any(|axis| axis.is_named_by(entry)));
+        let Some(first) = words.next() else {
+            return true;
+        };
+        words.all(|entry| entry.text == first.text)
+            && !axes.iter().any(|axis| axis.recognises(first))
     }
 
     /// Whether a row is words, over more columns than the row above it, which is then a caption.
     fn is_wider_header(&self, row: &Row, above: &Row) -> bool {
         self.is_lenient()
-            && self.top.last().is_some_and(|axis| self.axis(*axis).takes_any_label())
+            && self
+                .top
+                .last()
+                .is_some_and(|axis| self.axis(*axis).takes_any_label())
             && !self.holds_cells(row)
-            && row.keys().skip(self.left.len()).any(|column| !above.contains_key(column))
+            && row
+                .keys()
+                .skip(self.left.len())
+                .any(|column| !above.contains_key(column))
     }
 
     /// The columns of cells, of which none is before `from`.
@@ -65,17 +99,31 @@ impl<'a> Arrangement<'a> {
         below: &[(u32, &Row)],
     ) -> Result<BTreeMap<u32, Vec<&'a Entry>>> {
         let mut columns = BTreeMap::new();
-        let (lowest, axis) = (&self.sheet.rows[&headers[headers.len() - 1]], self.axis(self.top[self.top.len() - 1]));
+        let (lowest, axis) = (
+            &self.sheet.rows[&headers[headers.len() - 1]],
+            self.axis(self.top[self.top.len() - 1]),
+        );
         let grouped = self.even_groups(headers, from).unwrap_or_default();
-        for (&column, own) in lowest.range(from..).filter(|(_, own)| !own.heads_notes() || axis.recognises(own)) {
+        for (&column, own) in lowest
+            .range(from..)
+            .filter(|(_, own)| !own.heads_notes() || axis.recognises(own))
+        {
             let label = |row: &u32| self.label_over(*row, from, column);
-            let holds_cells =
-                || below.iter().any(|(_, row)| row.get(&column).is_some_and(|entry| self.reads_as_cell(entry)));
+            let holds_cells = || {
+                below.iter().any(|(_, row)| {
+                    row.get(&column)
+                        .is_some_and(|entry| self.reads_as_cell(entry))
+                })
+            };
             let labels = grouped.get(&column).map(|upper| vec![*upper, own]);
             let Some(labels) = labels.or_else(|| headers.iter().map(label).collect()) else {
                 if holds_cells() && axis.recognises(own) {
-                    let error = Diagnostic::new(format!("the column `{}` has no label above it", own.text));
-                    return Err(self.at(own, error.hint("write each upper label over the first column of its group")));
+                    let error =
+                        Diagnostic::new(format!("the column `{}` has no label above it", own.text));
+                    return Err(self.at(
+                        own,
+                        error.hint("write each upper label over the first column of its group"),
+                    ));
                 }
                 continue;
             };
@@ -87,9 +135,17 @@ impl<'a> Arrangement<'a> {
                         || (holds_cells() && (label.flaw.is_some() || number::is_date(&label.text)))
                 }
                 // A word among numbers heads something else, such as the levels of another class.
-                Keys::Bands(_) if self.is_lenient() && !label.has_digit() && label.flaw.is_none() => false,
+                Keys::Bands(_)
+                    if self.is_lenient() && !label.has_digit() && label.flaw.is_none() =>
+                {
+                    false
+                }
                 Keys::Defining(_) | Keys::Bands(_) => {
-                    holds_cells() && !self.left.iter().any(|left| self.axis(*left).is_named_by(label))
+                    holds_cells()
+                        && !self
+                            .left
+                            .iter()
+                            .any(|left| self.axis(*left).is_named_by(label))
                 }
             };
             if self.top.iter().zip(&labels).all(is_wanted) {
@@ -101,7 +157,10 @@ impl<'a> Arrangement<'a> {
 
     /// A label that is merged over several columns stands in the first of them, which is not before `from`.
     pub(super) fn label_over(&self, header: u32, from: u32, column: u32) -> Option<&'a Entry> {
-        self.sheet.rows[&header].range(from..=column).next_back().map(|(_, entry)| entry)
+        self.sheet.rows[&header]
+            .range(from..=column)
+            .next_back()
+            .map(|(_, entry)| entry)
     }
 
     /// The upper label of each column, where the lower labels come round once for each upper one. It then does not
@@ -109,14 +168,30 @@ impl<'a> Arrangement<'a> {
     fn even_groups(&self, headers: &[u32], from: u32) -> Option<BTreeMap<u32, &'a Entry>> {
         let [upper, lower] = headers else { return None };
         let labels = |row: &u32| -> Vec<(&u32, &'a Entry)> {
-            self.sheet.rows[row].range(from..).filter(|(_, entry)| !entry.heads_notes()).collect()
+            self.sheet.rows[row]
+                .range(from..)
+                .filter(|(_, entry)| !entry.heads_notes())
+                .collect()
         };
         let (upper, lower) = (labels(upper), labels(lower));
-        let size =
-            lower.len().checked_div(upper.len()).filter(|size| *size > 1 && size * upper.len() == lower.len())?;
-        let keys = |group: &[(&u32, &Entry)]| group.iter().map(|(_, it)| names::key(&it.text)).collect::<BTreeSet<_>>();
+        let size = lower
+            .len()
+            .checked_div(upper.len())
+            .filter(|size| *size > 1 && size * upper.len() == lower.len())?;
+        let keys = |group: &[(&u32, &Entry)]| {
+            group
+                .iter()
+                .map(|(_, it)| names::key(&it.text))
+                .collect::<BTreeSet<_>>()
+        };
         let first = keys(&lower[..size]);
         let is_even = first.len() == size && lower.chunks(size).all(|group| keys(group) == first);
-        is_even.then(|| lower.iter().enumerate().map(|(at, (column, _))| (**column, upper[at / size].1)).collect())
+        is_even.then(|| {
+            lower
+                .iter()
+                .enumerate()
+                .map(|(at, (column, _))| (**column, upper[at / size].1))
+                .collect()
+        })
     }
 }

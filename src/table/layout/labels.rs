@@ -47,7 +47,11 @@ impl Arrangement<'_> {
         self.refuse_all(keys.iter().zip(&lines.labels).filter_map(|(keys, labels)| {
             let entry = labels.last()?;
             let first = seen.insert(keys, entry.address)?;
-            let error = Diagnostic::new(format!("the {} `{}` is here twice", lines.word, name(axes, keys)));
+            let error = Diagnostic::new(format!(
+                "the {} `{}` is here twice",
+                lines.word,
+                name(axes, keys)
+            ));
             let error = error.hint(format!("it is also at {first}; remove one"));
             Some(self.at(entry, error.note(super::NAME_A_RANGE)))
         }))
@@ -56,7 +60,9 @@ impl Arrangement<'_> {
     fn refuse_omissions(&self, lines: &Lines, axes: &[&Axis], keys: &[Vec<usize>]) -> Result<()> {
         let present: FxHashSet<&Vec<usize>> = keys.iter().collect();
         let next = |keys: &Vec<usize>| {
-            let last = (0..axes.len()).rev().find(|at| keys[*at] + 1 < axes[*at].labels.len())?;
+            let last = (0..axes.len())
+                .rev()
+                .find(|at| keys[*at] + 1 < axes[*at].labels.len())?;
             let mut next = keys.clone();
             next[last] += 1;
             next[last + 1..].fill(0);
@@ -68,16 +74,28 @@ impl Arrangement<'_> {
     }
 
     fn missing(&self, lines: &Lines, name: &str, wanted: &[usize]) -> Diagnostic {
-        let mut error = Diagnostic::new(format!("`{}` has no {} for `{name}`", self.sheet.name, lines.word));
+        let mut error = Diagnostic::new(format!(
+            "`{}` has no {} for `{name}`",
+            self.sheet.name, lines.word
+        ));
         for (axis, key) in lines.axes.iter().zip(wanted) {
-            let Keys::Labels(choice) = &self.axis(*axis).keys else { continue };
+            let Keys::Labels(choice) = &self.axis(*axis).keys else {
+                continue;
+            };
             let entries = || self.sheet.rows.values().flat_map(|row| row.values());
-            let strangers =
-                entries().filter(|entry| choice.find(&entry.text).is_none()).take(1_000).map(|entry| &entry.text);
+            let strangers = entries()
+                .filter(|entry| choice.find(&entry.text).is_none())
+                .take(1_000)
+                .map(|entry| &entry.text);
             let misspelt = names::nearest(choice.label(*key), strangers)
                 .and_then(|text| entries().find(|entry| entry.text == text));
-            if let Some(entry) = misspelt.filter(|_| !entries().any(|entry| choice.find(&entry.text) == Some(*key))) {
-                error = self.at(entry, error.hint(format!("did you mean `{}`?", choice.label(*key))));
+            if let Some(entry) =
+                misspelt.filter(|_| !entries().any(|entry| choice.find(&entry.text) == Some(*key)))
+            {
+                error = self.at(
+                    entry,
+                    error.hint(format!("did you mean `{}`?", choice.label(*key))),
+                );
             }
             error = error.note(format!(
                 "{} give `{}` these labels: {}",
@@ -94,23 +112,39 @@ impl Arrangement<'_> {
         let shape = self.axis(lines.axes[at]);
         let entries: Vec<&Entry> = lines.labels.iter().map(|labels| labels[at]).collect();
         let choice = match &shape.keys {
-            Keys::Bands(cover) => return self.settle_bands(shape, &entries, *cover, lines.may_have_gaps),
+            Keys::Bands(cover) => {
+                return self.settle_bands(shape, &entries, *cover, lines.may_have_gaps);
+            }
             Keys::Labels(choice) => choice.clone(),
-            Keys::Defining(known) => known.as_found(entries.iter().map(|entry| entry.text.as_str())),
+            Keys::Defining(known) => {
+                known.as_found(entries.iter().map(|entry| entry.text.as_str()))
+            }
         };
-        let is_odds = |entry: &&Entry| ratio(&entry.text).is_some() || number::is_share_of_a_day(&entry.text);
-        let has_odds = entries.iter().all(is_odds) || choice.labels().iter().any(|it| ratio(it).is_some());
+        let is_odds =
+            |entry: &&Entry| ratio(&entry.text).is_some() || number::is_share_of_a_day(&entry.text);
+        let has_odds =
+            entries.iter().all(is_odds) || choice.labels().iter().any(|it| ratio(it).is_some());
         let place = |entry: &&Entry| {
             self.refuse_spoiled_label(shape, entry)?;
             if has_odds && number::is_share_of_a_day(&entry.text) {
                 return Err(self.at(entry, number::date_error(&entry.text)));
             }
-            choice.find(&entry.text).ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, lines.word)))
+            choice
+                .find(&entry.text)
+                .ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, lines.word)))
         };
         let places = self.gathered(entries.iter().map(place))?;
         let labels = choice.labels().to_vec();
         let written = as_written(&labels, &entries, &places);
-        Ok(Settled { axis: Axis { name: shape.name.clone(), labels, written, bands: None }, places })
+        Ok(Settled {
+            axis: Axis {
+                name: shape.name.clone(),
+                labels,
+                written,
+                bands: None,
+            },
+            places,
+        })
     }
 
     /// Refuses a label that a spreadsheet has made into a date or an error.
@@ -118,7 +152,11 @@ impl Arrangement<'_> {
         if shape.recognises(entry) && entry.flaw.is_none() {
             return Ok(());
         }
-        let checked = if number::is_date(&entry.text) { Err(number::date_error(&entry.text)) } else { entry.check() };
+        let checked = if number::is_date(&entry.text) {
+            Err(number::date_error(&entry.text))
+        } else {
+            entry.check()
+        };
         checked.map_err(|error| self.at(entry, error))
     }
 
@@ -133,7 +171,9 @@ impl Arrangement<'_> {
         let mut bands = printed.clone();
         bands.sort_by_key(|band| (band.low, band.high));
         bands.dedup();
-        let place = |band: &Bounds| bands.partition_point(|other| (other.low, other.high) < (band.low, band.high));
+        let place = |band: &Bounds| {
+            bands.partition_point(|other| (other.low, other.high) < (band.low, band.high))
+        };
         let places: Vec<usize> = printed.iter().map(place).collect();
         let labels: Vec<String> = bands.iter().copied().map(band::label).collect();
         let written = as_written(&labels, entries, &places);
@@ -141,19 +181,34 @@ impl Arrangement<'_> {
         let day = lost_date(entries, &printed);
         let are_single = band::are_single_numbers(&bands);
         let gaps_are_meant = may_have_gaps && are_single && cover.is_none() && day.is_none();
-        let faults = band::faults(&bands, &written, cover).filter(|fault| !(fault.is_gap && gaps_are_meant));
+        let faults =
+            band::faults(&bands, &written, cover).filter(|fault| !(fault.is_gap && gaps_are_meant));
         self.refuse_all(faults.map(|fault| {
             if let Some(day) = day {
                 return self.at(day, number::date_error(&day.text));
             }
-            let entry = entries[places.iter().position(|place| *place == fault.band).unwrap_or(0)];
+            let entry = entries[places
+                .iter()
+                .position(|place| *place == fault.band)
+                .unwrap_or(0)];
             let error = self.at(entry, fault.error);
             if fault.is_gap && are_single && cover.is_some() {
-                return error.note(format!("if the gaps are meant, write `{}: number` in the rules", shape.name));
+                return error.note(format!(
+                    "if the gaps are meant, write `{}: number` in the rules",
+                    shape.name
+                ));
             }
             error
         }))?;
-        Ok(Settled { axis: Axis { name: shape.name.clone(), labels, written, bands: Some(bands) }, places })
+        Ok(Settled {
+            axis: Axis {
+                name: shape.name.clone(),
+                labels,
+                written,
+                bands: Some(bands),
+            },
+            places,
+        })
     }
 
     /// The numbers that each entry stands for.
@@ -162,17 +217,29 @@ impl Arrangement<'_> {
             self.refuse_spoiled_label(shape, entry)?;
             band::read(&entry.text, &shape.name).ok_or_else(|| {
                 let error = Diagnostic::new(format!("`{}` is not a number or a band", entry.text));
-                self.at(entry, error.hint("write it like `7`, `1-4`, `20+` or `3 or less`"))
+                self.at(
+                    entry,
+                    error.hint("write it like `7`, `1-4`, `20+` or `3 or less`"),
+                )
             })
         };
         let printed = self.gathered(entries.iter().map(read))?;
-        let mut measured = entries.iter().zip(&printed).filter(|(_, band)| band.unit.is_some());
+        let mut measured = entries
+            .iter()
+            .zip(&printed)
+            .filter(|(_, band)| band.unit.is_some());
         if let Some((first, usual)) = measured.next() {
             let others = measured.filter(|(_, band)| band.unit != usual.unit);
             self.refuse_all(others.map(|(entry, _)| self.other_unit(entry, first)))?;
         }
         let mut bands: Vec<Bounds> = printed.iter().map(|band| band.bounds).collect();
-        band::settle_hundreds(&entries.iter().map(|entry| entry.text.as_str()).collect::<Vec<_>>(), &mut bands);
+        band::settle_hundreds(
+            &entries
+                .iter()
+                .map(|entry| entry.text.as_str())
+                .collect::<Vec<_>>(),
+            &mut bands,
+        );
         Ok(bands)
     }
 }
@@ -181,8 +248,14 @@ impl Arrangement<'_> {
 fn lost_date<'a>(entries: &[&'a Entry], bands: &[Bounds]) -> Option<&'a Entry> {
     const LARGE: i64 = 1_000;
     let is_day = |entry: &Entry| number::is_day_number(&entry.text);
-    let has_large = entries.iter().zip(bands).any(|(entry, band)| band.low >= LARGE && !is_day(entry));
-    entries.iter().copied().find(|entry| !has_large && is_day(entry))
+    let has_large = entries
+        .iter()
+        .zip(bands)
+        .any(|(entry, band)| band.low >= LARGE && !is_day(entry));
+    entries
+        .iter()
+        .copied()
+        .find(|entry| !has_large && is_day(entry))
 }
 
 /// A row or a column, by its labels as they were written.
@@ -201,8 +274,13 @@ fn as_written(labels: &[String], entries: &[&Entry], places: &[usize]) -> Vec<St
 
 fn stranger(choice: &Choice, label: &str, word: &str) -> Diagnostic {
     if choice.find_even_absent(label).is_some() {
-        let error = Diagnostic::new(format!("{} lack `{label}`, which this table has", choice.origin()));
+        let error = Diagnostic::new(format!(
+            "{} lack `{label}`, which this table has",
+            choice.origin()
+        ));
         return error.hint(format!("add it there, or remove this {word}"));
     }
-    choice.refuse(choice.name(), label).note("a new label goes there too, and in every table that has these labels")
+    choice
+        .refuse(choice.name(), label)
+        .note("a new label goes there too, and in every table that has these labels")
 }

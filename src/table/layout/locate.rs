@@ -22,22 +22,41 @@ pub(super) struct Place<'a> {
 
 impl<'a> Arrangement<'a> {
     pub(super) fn locate(&self) -> Attempt<Place<'a>> {
-        let headers = self.headers().ok_or_else(|| Stage::Headers.failure(self.no_header()))?;
-        let start = headers.last().map_or_else(|| self.naming_row().unwrap_or(0), |row| row.saturating_add(1));
+        let headers = self
+            .headers()
+            .ok_or_else(|| Stage::Headers.failure(self.no_header()))?;
+        let start = headers.last().map_or_else(
+            || self.naming_row().unwrap_or(0),
+            |row| row.saturating_add(1),
+        );
         let below: Vec<(u32, &Row)> = (self.sheet.rows.range(start..).map(|(at, row)| (*at, row)))
-            .filter(|(_, row)| !headers.iter().any(|header| repeats(row, &self.sheet.rows[header])))
+            .filter(|(_, row)| {
+                !headers
+                    .iter()
+                    .any(|header| repeats(row, &self.sheet.rows[header]))
+            })
             .collect();
         let used = self.used_columns(&below);
         let Some(&last_key) = used.iter().nth(self.left.len() - 1) else {
             return Err(Stage::Headers.failure(self.too_few_columns(&headers)));
         };
         let at_right = self.labels_at_right(&headers, &below, &used);
-        let from = if at_right.is_some() { 0 } else { last_key.saturating_add(1) };
-        let mut columns = if headers.is_empty() {
-            let from = if at_right.is_some() { from } else { self.after_named_columns(&used).max(from) };
-            self.value_column(&below, from, at_right).map_err(|error| Stage::KeyColumns.failure(error))?
+        let from = if at_right.is_some() {
+            0
         } else {
-            self.labelled_columns(&headers, from, &below).map_err(|error| Stage::Content.failure(error))?
+            last_key.saturating_add(1)
+        };
+        let mut columns = if headers.is_empty() {
+            let from = if at_right.is_some() {
+                from
+            } else {
+                self.after_named_columns(&used).max(from)
+            };
+            self.value_column(&below, from, at_right)
+                .map_err(|error| Stage::KeyColumns.failure(error))?
+        } else {
+            self.labelled_columns(&headers, from, &below)
+                .map_err(|error| Stage::Content.failure(error))?
         };
         columns.retain(|column, _| Some(*column) != at_right);
         let Some(&first_column) = columns.keys().next() else {
@@ -47,12 +66,20 @@ impl<'a> Arrangement<'a> {
             Some(column) => vec![column],
             None => {
                 let candidates: Vec<u32> = used.range(..first_column).copied().collect();
-                self.key_columns(&candidates, &below).map_err(|error| Stage::KeyColumns.failure(error))?
+                self.key_columns(&candidates, &below)
+                    .map_err(|error| Stage::KeyColumns.failure(error))?
             }
         };
-        let mut place = Place { headers, key_columns, columns, ..Place::default() };
-        self.refuse_cells_as_header(&place).map_err(|error| Stage::Content.failure(error))?;
-        self.gather_body(&below, &mut place).map_err(|error| Stage::Content.failure(error))?;
+        let mut place = Place {
+            headers,
+            key_columns,
+            columns,
+            ..Place::default()
+        };
+        self.refuse_cells_as_header(&place)
+            .map_err(|error| Stage::Content.failure(error))?;
+        self.gather_body(&below, &mut place)
+            .map_err(|error| Stage::Content.failure(error))?;
         if place.body.is_empty() {
             return Err(Stage::KeyColumns.failure(self.no_rows(&below, &place)));
         }
@@ -63,12 +90,22 @@ impl<'a> Arrangement<'a> {
     fn naming_row(&self) -> Option<u32> {
         let axes = || self.left.iter().map(|axis| self.axis(*axis));
         let holds_values = |row: &Row| {
-            let mut rest = row.values().skip_while(|entry| !axes().any(|axis| axis.recognises(entry))).skip(1);
+            let mut rest = row
+                .values()
+                .skip_while(|entry| !axes().any(|axis| axis.recognises(entry)))
+                .skip(1);
             rest.any(|entry| self.reads_as_cell(entry))
         };
-        let names_axis = |row: &Row| row.len() > 1 && row.values().any(|it| axes().any(|axis| axis.is_named_by(it)));
+        let names_axis = |row: &Row| {
+            row.len() > 1
+                && row
+                    .values()
+                    .any(|it| axes().any(|axis| axis.is_named_by(it)))
+        };
         let mut rows = self.sheet.rows.iter().take(super::ROWS_OF_TITLES);
-        rows.find(|(_, row)| names_axis(row) || holds_values(row)).filter(|(_, row)| names_axis(row)).map(|(at, _)| *at)
+        rows.find(|(_, row)| names_axis(row) || holds_values(row))
+            .filter(|(_, row)| names_axis(row))
+            .map(|(at, _)| *at)
     }
 
     /// The row with the heading of each column, once the body has begun.
@@ -82,14 +119,30 @@ impl<'a> Arrangement<'a> {
 
     /// The columns that are filled in the rows with cells. If no cell can be read, any row of several entries counts.
     fn used_columns(&self, below: &[(u32, &Row)]) -> BTreeSet<u32> {
-        let rows = || below.iter().map(|(_, row)| *row).filter(|row| row.len() > 1);
-        let used: BTreeSet<u32> = rows().filter(|row| self.holds_cells(row)).flat_map(Row::keys).copied().collect();
-        if used.is_empty() { rows().flat_map(Row::keys).copied().collect() } else { used }
+        let rows = || {
+            below
+                .iter()
+                .map(|(_, row)| *row)
+                .filter(|row| row.len() > 1)
+        };
+        let used: BTreeSet<u32> = rows()
+            .filter(|row| self.holds_cells(row))
+            .flat_map(Row::keys)
+            .copied()
+            .collect();
+        if used.is_empty() {
+            rows().flat_map(Row::keys).copied().collect()
+        } else {
+            used
+        }
     }
 }
 
 /// Whether a row is a header again, as after a page break.
 fn repeats(row: &Row, header: &Row) -> bool {
     row.len() == header.len()
-        && row.iter().zip(header).all(|(a, b)| a.0 == b.0 && a.1.text.eq_ignore_ascii_case(&b.1.text))
+        && row
+            .iter()
+            .zip(header)
+            .all(|(a, b)| a.0 == b.0 && a.1.text.eq_ignore_ascii_case(&b.1.text))
 }

@@ -31,10 +31,12 @@ const MOST_AXES_TO_REARRANGE: usize = 4;
 /// How far down a sheet the name of a column is looked for.
 const ROWS_OF_TITLES: usize = 20;
 
-const NAME_A_RANGE: &str = "for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`";
+const NAME_A_RANGE: &str =
+    "for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`";
 
 /// The words over a column that no rule reads.
-const NOTES: &str = "note notes comment comments remark remarks description example examples source page reference";
+const NOTES: &str =
+    "note notes comment comments remark remarks description example examples source page reference";
 
 pub(super) struct Found {
     pub frame: Frame,
@@ -106,7 +108,14 @@ fn find_with(sheet: &Sheet, shape: &Shape, strictness: Strictness) -> Result<Fou
 
 impl<'a> Arrangement<'a> {
     fn declared(sheet: &'a Sheet, shape: &'a Shape, strictness: Strictness) -> Self {
-        Self { sheet, shape, left: vec![0], top: (1..shape.axes.len()).collect(), strictness, most_mistakes: 1 }
+        Self {
+            sheet,
+            shape,
+            left: vec![0],
+            top: (1..shape.axes.len()).collect(),
+            strictness,
+            most_mistakes: 1,
+        }
     }
 
     fn is_declared(&self) -> bool {
@@ -127,19 +136,38 @@ impl<'a> Arrangement<'a> {
         let count = self.shape.axes.len();
         let mut orders = vec![vec![]];
         for axis in (0..count).filter(|_| count <= MOST_AXES_TO_REARRANGE) {
-            let inserted =
-                |order: Vec<usize>| (0..=axis).rev().map(move |at| [&order[..at], &[axis], &order[at..]].concat());
+            let inserted = |order: Vec<usize>| {
+                (0..=axis)
+                    .rev()
+                    .map(move |at| [&order[..at], &[axis], &order[at..]].concat())
+            };
             orders = orders.into_iter().flat_map(inserted).collect();
         }
-        let splits = orders.iter().flat_map(|order| (1..=order.len()).map(|at| order.split_at(at)));
+        let splits = orders
+            .iter()
+            .flat_map(|order| (1..=order.len()).map(|at| order.split_at(at)));
         let others = splits.filter(|(left, top)| *left != self.left || *top != self.top);
-        others.map(|(left, top)| Self { left: left.to_vec(), top: top.to_vec(), ..*self }).collect()
+        others
+            .map(|(left, top)| Self {
+                left: left.to_vec(),
+                top: top.to_vec(),
+                ..*self
+            })
+            .collect()
     }
 
     fn describe(&self) -> String {
-        let list = |axes: &[usize]| names::list(axes.iter().map(|axis| format!("`{}`", self.axis(*axis).name)));
-        let across =
-            if self.top.is_empty() { "one column of values".to_owned() } else { list(&self.top) + " across the top" };
+        let list = |axes: &[usize]| {
+            names::list(
+                axes.iter()
+                    .map(|axis| format!("`{}`", self.axis(*axis).name)),
+            )
+        };
+        let across = if self.top.is_empty() {
+            "one column of values".to_owned()
+        } else {
+            list(&self.top) + " across the top"
+        };
         format!("{} down the left, and {across}", list(&self.left))
     }
 
@@ -153,7 +181,8 @@ impl<'a> Arrangement<'a> {
     }
 
     fn reads_as_cell(&self, entry: &Entry) -> bool {
-        self.shape.reads_as_cell(entry) || (self.is_lenient() && self.shape.reads_with_suffix(entry))
+        self.shape.reads_as_cell(entry)
+            || (self.is_lenient() && self.shape.reads_with_suffix(entry))
     }
 
     /// Whether a row has a cell after its first entry.
@@ -168,11 +197,17 @@ impl<'a> Arrangement<'a> {
 
 impl Shape {
     fn reads_as_cell(&self, entry: &Entry) -> bool {
-        entry.flaw.is_some() || self.kinds.iter().any(|kind| kind.parse(&entry.text).is_ok())
+        entry.flaw.is_some()
+            || self
+                .kinds
+                .iter()
+                .any(|kind| kind.parse(&entry.text).is_ok())
     }
 
     fn reads_with_suffix(&self, entry: &Entry) -> bool {
-        self.kinds.iter().any(|kind| suffix::split(kind, &entry.text).is_some())
+        self.kinds
+            .iter()
+            .any(|kind| suffix::split(kind, &entry.text).is_some())
     }
 }
 
@@ -207,14 +242,18 @@ impl AxisShape {
         let words = format!(" {} ", names::words(&entry.text));
         let name = names::words(&self.name);
         let name = without_unit(&name);
-        words.find(&format!(" {name} ")).or_else(|| words.find(&format!(" {name}s ")))
+        words
+            .find(&format!(" {name} "))
+            .or_else(|| words.find(&format!(" {name}s ")))
     }
 }
 
 /// Words such as `distance ft`, without the unit at their end.
 fn without_unit(words: &str) -> &str {
     match words.rsplit_once(' ') {
-        Some((before, last)) if unit::find(last).is_some() => before.strip_suffix(" in").unwrap_or(before),
+        Some((before, last)) if unit::find(last).is_some() => {
+            before.strip_suffix(" in").unwrap_or(before)
+        }
         _ => words,
     }
 }
@@ -228,8 +267,11 @@ impl Entry {
         if words == name {
             return true;
         }
-        let bracketed = text.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
-        bracketed.is_some_and(|(before, _)| names::words(before) == name) || without_unit(&words) == name
+        let bracketed = text
+            .strip_suffix([')', ']'])
+            .and_then(|rest| rest.rsplit_once(['(', '[']));
+        bracketed.is_some_and(|(before, _)| names::words(before) == name)
+            || without_unit(&words) == name
     }
 
     fn is_total(&self) -> bool {
@@ -245,12 +287,17 @@ impl Entry {
     }
 
     fn heads_notes(&self) -> bool {
-        names::words(&self.text).rsplit(' ').next().is_some_and(|last| NOTES.split(' ').any(|word| word == last))
+        names::words(&self.text)
+            .rsplit(' ')
+            .next()
+            .is_some_and(|last| NOTES.split(' ').any(|word| word == last))
             && self.text.split(' ').count() <= 2
     }
 
     fn starts_as_a_number(&self) -> bool {
-        self.text.trim_start_matches(['+', '-', '(', '=', '<', '>']).starts_with(|letter: char| letter.is_ascii_digit())
+        self.text
+            .trim_start_matches(['+', '-', '(', '=', '<', '>'])
+            .starts_with(|letter: char| letter.is_ascii_digit())
     }
 
     /// Refuses what a spreadsheet has left in place of a value.
@@ -259,10 +306,14 @@ impl Entry {
         match self.flaw {
             None => Ok(()),
             Some(Flaw::Date) => Err(number::date_error(&self.text)),
-            Some(Flaw::Error) => error(format!("this cell holds the error `{}`", self.text), "mend its formula"),
-            Some(Flaw::NoStoredValue) => {
-                error("this formula has no stored value".into(), "open the file in a spreadsheet and save it again")
-            }
+            Some(Flaw::Error) => error(
+                format!("this cell holds the error `{}`", self.text),
+                "mend its formula",
+            ),
+            Some(Flaw::NoStoredValue) => error(
+                "this formula has no stored value".into(),
+                "open the file in a spreadsheet and save it again",
+            ),
         }
     }
 }

@@ -40,8 +40,12 @@ pub(super) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(Value, &'t st
         return None;
     }
     let has_digit = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
-    let cuts = unmarked.char_indices().rev().map(|(at, _)| unmarked.split_at(at));
-    let mut cuts = cuts.filter(|(before, after)| has_digit(before) && is_harmless(kind, before, after));
+    let cuts = unmarked
+        .char_indices()
+        .rev()
+        .map(|(at, _)| unmarked.split_at(at));
+    let mut cuts =
+        cuts.filter(|(before, after)| has_digit(before) && is_harmless(kind, before, after));
     cuts.find_map(|(before, after)| Some((kind.parse(before).ok()?, after.trim())))
 }
 
@@ -59,13 +63,25 @@ fn is_harmless(kind: &CellKind, before: &str, after: &str) -> bool {
             && unit::find(after.trim_end_matches('.')).is_some();
     }
     let lower = lower.trim();
-    let inside = lower.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(lower);
-    let words: Vec<&str> = inside.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+    let inside = lower
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+        .unwrap_or(lower);
+    let words: Vec<&str> = inside
+        .split([' ', ','])
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_plain = |word: &&str| {
         let word = word.trim_end_matches('.');
-        let is_word = word.split('-').all(|part| !part.is_empty() && part.chars().all(unit::is_letter));
-        let changes = word.split('-').any(|part| CHANGE_THE_MEANING.split(' ').any(|known| known == part))
-            || BEGIN_A_CHANGE.iter().any(|start| word.replace('-', "").starts_with(start));
+        let is_word = word
+            .split('-')
+            .all(|part| !part.is_empty() && part.chars().all(unit::is_letter));
+        let changes = word
+            .split('-')
+            .any(|part| CHANGE_THE_MEANING.split(' ').any(|known| known == part))
+            || BEGIN_A_CHANGE
+                .iter()
+                .any(|start| word.replace('-', "").starts_with(start));
         is_word && !changes && kind.parse(word).is_err()
     };
     (1..=MOST_WORDS).contains(&words.len()) && words.iter().all(is_plain)
@@ -83,7 +99,10 @@ impl Dropped<'_> {
     /// What it is counted in: a known unit, or else its first word.
     fn measure(&self) -> Option<String> {
         let lower = self.suffix.to_lowercase();
-        let word = lower.trim_start_matches('(').split(|letter| !unit::is_letter(letter)).next()?;
+        let word = lower
+            .trim_start_matches('(')
+            .split(|letter| !unit::is_letter(letter))
+            .next()?;
         (!word.is_empty()).then(|| unit::find(word).unwrap_or(word).to_owned())
     }
 }
@@ -93,10 +112,21 @@ impl Arrangement<'_> {
     pub(super) fn mixed_units(&self, dropped: &[Dropped]) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
         for kind in 0..self.shape.kinds.len() {
-            let measured =
-                || dropped.iter().filter(|cell| cell.kind == kind).filter_map(|it| Some((it, it.measure()?)));
-            let Some((first, usual)) = measured().find(|(_, measure)| unit::find(measure).is_some()) else { continue };
-            for (cell, _) in measured().filter(|(_, measure)| *measure != usual).take(self.most_mistakes) {
+            let measured = || {
+                dropped
+                    .iter()
+                    .filter(|cell| cell.kind == kind)
+                    .filter_map(|it| Some((it, it.measure()?)))
+            };
+            let Some((first, usual)) =
+                measured().find(|(_, measure)| unit::find(measure).is_some())
+            else {
+                continue;
+            };
+            for (cell, _) in measured()
+                .filter(|(_, measure)| *measure != usual)
+                .take(self.most_mistakes)
+            {
                 errors.push(self.other_unit(cell.entry, first.entry));
             }
         }
@@ -104,25 +134,37 @@ impl Arrangement<'_> {
     }
 
     pub(super) fn other_unit(&self, entry: &Entry, first: &Entry) -> Diagnostic {
-        let message = format!("`{}` is not in the same unit as `{}` at {}", entry.text, first.text, first.address);
-        self.at(entry, Diagnostic::new(message).hint("write them all in one unit"))
+        let message = format!(
+            "`{}` is not in the same unit as `{}` at {}",
+            entry.text, first.text, first.address
+        );
+        self.at(
+            entry,
+            Diagnostic::new(message).hint("write them all in one unit"),
+        )
     }
 
     /// The one note for all the cells of a table that were read without their suffix.
     pub(super) fn note_on_suffixes(&self, dropped: &[Dropped]) -> Option<Diagnostic> {
         let first = dropped.first()?;
         let suffixes: IndexSet<&str> = dropped.iter().map(|cell| cell.suffix).collect();
-        let mut shown = names::list(suffixes.iter().take(WORDS_IN_THE_NOTE).map(|suffix| format!("`{suffix}`")));
+        let mut shown = names::list(
+            suffixes
+                .iter()
+                .take(WORDS_IN_THE_NOTE)
+                .map(|suffix| format!("`{suffix}`")),
+        );
         if suffixes.len() > WORDS_IN_THE_NOTE {
             shown += &format!(" and {} more", suffixes.len() - WORDS_IN_THE_NOTE);
         }
         let cells = names::counted(dropped.len(), "cell");
-        let message = format!("in {cells} of `{}`, what follows the value is not read: {shown}", self.shape.name);
-        Some(
-            self.at(
-                first.entry,
-                Diagnostic::new(message).hint("if it changes the value, write the value that it gives"),
-            ),
-        )
+        let message = format!(
+            "in {cells} of `{}`, what follows the value is not read: {shown}",
+            self.shape.name
+        );
+        Some(self.at(
+            first.entry,
+            Diagnostic::new(message).hint("if it changes the value, write the value that it gives"),
+        ))
     }
 }

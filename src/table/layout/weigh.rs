@@ -45,11 +45,14 @@ impl Reading<'_> {
             return true;
         }
         if self.known_labels > other.known_labels + 1 {
-            return other.names <= self.names + FOR_A_NAME_ELSEWHERE_IN_LINE || other.named.len() < 2;
+            return other.names <= self.names + FOR_A_NAME_ELSEWHERE_IN_LINE
+                || other.named.len() < 2;
         }
         let keeps_the_rows = self.arrangement.left == [0] && other.arrangement.left != [0];
         self.names > other.names
-            || (self.names == other.names && !other.arrangement.is_declared() && (self.names > 0 || keeps_the_rows))
+            || (self.names == other.names
+                && !other.arrangement.is_declared()
+                && (self.names > 0 || keeps_the_rows))
     }
 
     /// Weighs what stands over the column of labels of `under`, in the row of labels of `beside` if there is one.
@@ -59,22 +62,35 @@ impl Reading<'_> {
         let exact = axes.iter().position(|axis| axis.is_named_by(entry));
         let mentioned: Vec<usize> = match exact {
             Some(axis) => vec![axis],
-            None => (0..axes.len()).filter(|axis| axes[*axis].mention_in(entry).is_some()).collect(),
+            None => (0..axes.len())
+                .filter(|axis| axes[*axis].mention_in(entry).is_some())
+                .collect(),
         };
         let is_in_upper_header = beside.is_some() && beside != own.top.last().copied();
-        let usual = if is_in_upper_header { beside } else { Some(under) };
+        let usual = if is_in_upper_header {
+            beside
+        } else {
+            Some(under)
+        };
         // Where two header rows or two columns of labels meet, the last corner may speak of its row or of its column.
-        let is_last_corner = own.left.last() == Some(&under) && beside.is_some() && !is_in_upper_header;
+        let is_last_corner =
+            own.left.last() == Some(&under) && beside.is_some() && !is_in_upper_header;
         for &axis in &mentioned {
             if axis != under && Some(axis) != beside {
                 self.is_doubtful |= mentioned.len() == 1;
                 continue;
             }
-            let may_be_either = is_last_corner && (own.left.len() > 1 || (own.top.len() > 1 && axis != 0));
-            let is_usual = Some(axis) == usual || (may_be_either && (exact.is_none() || own.is_declared()));
+            let may_be_either =
+                is_last_corner && (own.left.len() > 1 || (own.top.len() > 1 && axis != 0));
+            let is_usual =
+                Some(axis) == usual || (may_be_either && (exact.is_none() || own.is_declared()));
             let is_as_declared = exact.is_some() && (own.is_declared() || own.left.len() > 1);
             self.corner_is_unclear |= may_be_either && !is_as_declared;
-            self.names += if is_usual { FOR_A_NAME_IN_ITS_USUAL_PLACE } else { FOR_A_NAME_ELSEWHERE_IN_LINE };
+            self.names += if is_usual {
+                FOR_A_NAME_IN_ITS_USUAL_PLACE
+            } else {
+                FOR_A_NAME_ELSEWHERE_IN_LINE
+            };
             self.named.push(axis);
         }
     }
@@ -95,20 +111,38 @@ impl<'a> Arrangement<'a> {
             starts_at_its_top: self.starts_at_its_top(place),
         };
         for row in self.corner_rows(place) {
-            let beside = place.headers.iter().position(|header| *header == row).map(|at| self.top[at]);
+            let beside = place
+                .headers
+                .iter()
+                .position(|header| *header == row)
+                .map(|at| self.top[at]);
             for (column, under) in place.key_columns.iter().zip(&self.left) {
                 if let Some(entry) = self.sheet.rows[&row].get(column) {
                     reading.weigh_corner(entry, *under, beside);
                 }
             }
         }
-        for (at, (shape, axis)) in self.shape.axes.iter().zip(&reading.found.frame.axes).enumerate() {
-            let Keys::Defining(known) = &shape.keys else { continue };
-            let kept = axis.labels.iter().filter(|label| known.find(label).is_some()).count();
+        for (at, (shape, axis)) in self
+            .shape
+            .axes
+            .iter()
+            .zip(&reading.found.frame.axes)
+            .enumerate()
+        {
+            let Keys::Defining(known) = &shape.keys else {
+                continue;
+            };
+            let kept = axis
+                .labels
+                .iter()
+                .filter(|label| known.find(label).is_some())
+                .count();
             reading.known_labels += kept;
             reading.is_doubtful |= !shape.is_new() && kept < axis.labels.len();
             let meets_corner = self.left.last() == Some(&at) || self.top.last() == Some(&at);
-            if kept == 0 && (!reading.named.contains(&at) || (reading.corner_is_unclear && meets_corner)) {
+            if kept == 0
+                && (!reading.named.contains(&at) || (reading.corner_is_unclear && meets_corner))
+            {
                 reading.unplaced.push(at);
             }
         }
@@ -117,27 +151,50 @@ impl<'a> Arrangement<'a> {
 
     /// The rows that may name the axes.
     fn corner_rows(&self, place: &Place) -> Vec<u32> {
-        let Some(&first) = place.headers.first() else { return self.heading_row(place).into_iter().collect() };
+        let Some(&first) = place.headers.first() else {
+            return self.heading_row(place).into_iter().collect();
+        };
         let last = place.headers[place.headers.len() - 1];
         // Some tables give the name of the left-hand labels a row of its own, under the header.
-        let names_only = self.sheet.rows.range(last + 1..place.body[0]).filter(|(_, row)| {
-            row.len() <= self.left.len()
-                && row.values().all(|it| self.shape.axes.iter().any(|axis| axis.is_named_by(it)))
-        });
-        self.sheet.rows.range(first..=last).chain(names_only).map(|(at, _)| *at).collect()
+        let names_only = self
+            .sheet
+            .rows
+            .range(last + 1..place.body[0])
+            .filter(|(_, row)| {
+                row.len() <= self.left.len()
+                    && row
+                        .values()
+                        .all(|it| self.shape.axes.iter().any(|axis| axis.is_named_by(it)))
+            });
+        self.sheet
+            .rows
+            .range(first..=last)
+            .chain(names_only)
+            .map(|(at, _)| *at)
+            .collect()
     }
 
     /// Whether the corner names the columns' axis first, or a title over the columns names only the rows' axis.
     fn may_be_turned(&self, place: &Place) -> bool {
-        let ([left], [top]) = (&self.left[..], &self.top[..]) else { return false };
+        let ([left], [top]) = (&self.left[..], &self.top[..]) else {
+            return false;
+        };
         let (header, key_column) = (place.headers[0], place.key_columns[0]);
         let mentions = |entry: &Entry| [left, top].map(|axis| self.axis(*axis).mention_in(entry));
-        let mut above = self.sheet.rows.range(..header).next_back().into_iter().flat_map(|(_, row)| row);
+        let mut above = self
+            .sheet
+            .rows
+            .range(..header)
+            .next_back()
+            .into_iter()
+            .flat_map(|(_, row)| row);
         match self.sheet.shown_at(header, key_column).map(mentions) {
             Some([Some(left), Some(top)]) => top < left,
             Some([Some(_), None]) => false,
             Some([None, Some(_)]) => true,
-            _ => above.any(|(column, entry)| *column > key_column && matches!(mentions(entry), [Some(_), None])),
+            _ => above.any(|(column, entry)| {
+                *column > key_column && matches!(mentions(entry), [Some(_), None])
+            }),
         }
     }
 }

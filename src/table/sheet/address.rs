@@ -12,23 +12,41 @@ pub struct Address {
 impl Address {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let text = text.trim().replace('$', "").to_uppercase();
-        let (letters, digits) =
-            text.split_at(text.find(|c: char| c.is_ascii_digit()).filter(|at| (1..=3).contains(at))?);
-        let digit = |letter: u8| letter.is_ascii_uppercase().then(|| u32::from(letter - b'A') + 1);
-        let column = letters.bytes().try_fold(0, |column, letter| Some(column * 26 + digit(letter)?))?;
-        Some(Self { row: digits.parse::<u32>().ok()?.checked_sub(1)?, column: column - 1 })
+        let (letters, digits) = text.split_at(
+            text.find(|c: char| c.is_ascii_digit())
+                .filter(|at| (1..=3).contains(at))?,
+        );
+        let digit = |letter: u8| {
+            letter
+                .is_ascii_uppercase()
+                .then(|| u32::from(letter - b'A') + 1)
+        };
+        let column = letters
+            .bytes()
+            .try_fold(0, |column, letter| Some(column * 26 + digit(letter)?))?;
+        Some(Self {
+            row: digits.parse::<u32>().ok()?.checked_sub(1)?,
+            column: column - 1,
+        })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", column_letters(self.column), u64::from(self.row) + 1)
+        write!(
+            out,
+            "{}{}",
+            column_letters(self.column),
+            u64::from(self.row) + 1
+        )
     }
 }
 
 pub(super) fn column_letters(column: u32) -> String {
     let columns = std::iter::successors(Some(column), |column| (column / 26).checked_sub(1));
-    let letters: Vec<char> = columns.map(|column| char::from(b'A' + (column % 26) as u8)).collect();
+    let letters: Vec<char> = columns
+        .map(|column| char::from(b'A' + (column % 26) as u8))
+        .collect();
     letters.iter().rev().collect()
 }
 
@@ -43,6 +61,7 @@ impl Area {
     }
 
     pub(super) fn contains(self, at: Address) -> bool {
-        (self.0.row..=self.1.row).contains(&at.row) && (self.0.column..=self.1.column).contains(&at.column)
+        (self.0.row..=self.1.row).contains(&at.row)
+            && (self.0.column..=self.1.column).contains(&at.column)
     }
 }

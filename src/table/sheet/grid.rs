@@ -35,11 +35,17 @@ pub(super) struct Content {
 
 impl Content {
     pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     pub fn flawed(text: impl Into<String>, flaw: Flaw) -> Self {
-        Self { flaw: Some(flaw), ..Self::plain(text) }
+        Self {
+            flaw: Some(flaw),
+            ..Self::plain(text)
+        }
     }
 }
 
@@ -69,7 +75,10 @@ const MOST_ENTRIES: u64 = 2 * limits::CELLS.most + 1_000;
 
 impl Sheet {
     pub(super) fn named(name: String) -> Self {
-        Self { name, ..Self::default() }
+        Self {
+            name,
+            ..Self::default()
+        }
     }
 
     /// The entry at a place, on a sheet whose rows and columns are where the file has them.
@@ -80,7 +89,11 @@ impl Sheet {
     /// The same sheet, with other text in some of its entries.
     pub fn with_texts(mut self, texts: &BTreeMap<Address, String>) -> Self {
         for (at, text) in texts {
-            if let Some(entry) = self.rows.get_mut(&at.row).and_then(|row| row.get_mut(&at.column)) {
+            if let Some(entry) = self
+                .rows
+                .get_mut(&at.row)
+                .and_then(|row| row.get_mut(&at.column))
+            {
                 entry.text.clone_from(text);
             }
         }
@@ -90,8 +103,15 @@ impl Sheet {
     /// Puts in a cell, and keeps what its appearance adds to its text.
     pub(super) fn put_content(&mut self, address: Address, content: &Content) -> Result<()> {
         self.put(address, &content.text, content.flaw)?;
-        let Some(entry) = self.entry(address) else { return Ok(()) };
-        if let Some(shown) = content.shown.as_deref().map(names::plain).filter(|shown| *shown != entry.text) {
+        let Some(entry) = self.entry(address) else {
+            return Ok(());
+        };
+        if let Some(shown) = content
+            .shown
+            .as_deref()
+            .map(names::plain)
+            .filter(|shown| *shown != entry.text)
+        {
             self.appearance.shown.insert(address, shown);
         }
         if content.is_struck {
@@ -110,11 +130,23 @@ impl Sheet {
             return Err(limits::CELLS.exceeded());
         }
         // Typing `'1-4` keeps a spreadsheet from making a date, and some exports keep the apostrophe.
-        let text = text.strip_prefix('\'').filter(|rest| !rest.is_empty()).map_or(text.clone(), str::to_owned);
-        let flaw = flaw
-            .or((text.starts_with('#') && text.ends_with(['!', '?']) && !text.contains(' ') || text == "#N/A")
-                .then_some(Flaw::Error));
-        self.rows.entry(address.row).or_default().insert(address.column, Entry { text, flaw, address });
+        let text = text
+            .strip_prefix('\'')
+            .filter(|rest| !rest.is_empty())
+            .map_or(text.clone(), str::to_owned);
+        let flaw = flaw.or((text.starts_with('#')
+            && text.ends_with(['!', '?'])
+            && !text.contains(' ')
+            || text == "#N/A")
+            .then_some(Flaw::Error));
+        self.rows.entry(address.row).or_default().insert(
+            address.column,
+            Entry {
+                text,
+                flaw,
+                address,
+            },
+        );
         Ok(())
     }
 
@@ -122,17 +154,31 @@ impl Sheet {
     pub fn transposed(&self) -> Self {
         let mut rows = BTreeMap::<u32, Row>::new();
         for entry in self.rows.values().flat_map(Row::values) {
-            rows.entry(entry.address.column).or_default().insert(entry.address.row, entry.clone());
+            rows.entry(entry.address.column)
+                .or_default()
+                .insert(entry.address.row, entry.clone());
         }
-        Self { transposed: true, ..self.with_rows(rows) }
+        Self {
+            transposed: true,
+            ..self.with_rows(rows)
+        }
     }
 
     /// The sheet from a row down, with several rows in the place of that one.
     pub fn with_headers(&self, row: u32, headers: Vec<Row>) -> Self {
         let lowered = headers.len() as u32 - 1;
-        let below = self.rows.range(row..).skip(1).map(|(at, row)| (at.saturating_add(lowered), row.clone()));
-        let headers = (0..).zip(headers).map(|(at, header)| (row.saturating_add(at), header));
-        Self { lowered, ..self.with_rows(headers.chain(below).collect()) }
+        let below = self
+            .rows
+            .range(row..)
+            .skip(1)
+            .map(|(at, row)| (at.saturating_add(lowered), row.clone()));
+        let headers = (0..)
+            .zip(headers)
+            .map(|(at, header)| (row.saturating_add(at), header));
+        Self {
+            lowered,
+            ..self.with_rows(headers.chain(below).collect())
+        }
     }
 
     fn with_rows(&self, rows: BTreeMap<u32, Row>) -> Self {
@@ -153,8 +199,14 @@ impl Sheet {
             return;
         }
         for (_, row) in self.rows.range_mut(area.0.row..=area.1.row) {
-            let covered = row.range(area.0.column..=area.1.column).filter(|(_, entry)| entry.address != area.0);
-            covered.map(|(column, _)| *column).collect::<Vec<_>>().iter().for_each(|column| _ = row.remove(column));
+            let covered = row
+                .range(area.0.column..=area.1.column)
+                .filter(|(_, entry)| entry.address != area.0);
+            covered
+                .map(|(column, _)| *column)
+                .collect::<Vec<_>>()
+                .iter()
+                .for_each(|column| _ = row.remove(column));
         }
         self.merged.push(area);
     }
@@ -167,29 +219,52 @@ impl Sheet {
     pub fn shown_at(&self, row: u32, column: u32) -> Option<&Entry> {
         let own = |row: u32, column: u32| self.rows.get(&row)?.get(&column);
         own(row, column).or_else(|| {
-            let Area(first, _) = self.merged.iter().find(|area| area.contains(self.address(row, column)))?;
-            if self.transposed { own(first.column, first.row) } else { own(first.row + self.lowered, first.column) }
+            let Area(first, _) = self
+                .merged
+                .iter()
+                .find(|area| area.contains(self.address(row, column)))?;
+            if self.transposed {
+                own(first.column, first.row)
+            } else {
+                own(first.row + self.lowered, first.column)
+            }
         })
     }
 
     pub fn address(&self, row: u32, column: u32) -> Address {
         if self.transposed {
-            Address { row: column, column: row }
+            Address {
+                row: column,
+                column: row,
+            }
         } else {
-            Address { row: row.saturating_sub(self.lowered), column }
+            Address {
+                row: row.saturating_sub(self.lowered),
+                column,
+            }
         }
     }
 
     /// The row around a cell as one line of text, with the cell marked.
     pub fn span(&self, at: Address) -> Span {
-        let entries = self.rows.values().flat_map(Row::values).filter(|entry| entry.address.row == at.row);
-        let mut texts: BTreeMap<u32, &str> = entries.map(|entry| (entry.address.column, entry.text.as_str())).collect();
+        let entries = self
+            .rows
+            .values()
+            .flat_map(Row::values)
+            .filter(|entry| entry.address.row == at.row);
+        let mut texts: BTreeMap<u32, &str> = entries
+            .map(|entry| (entry.address.column, entry.text.as_str()))
+            .collect();
         let length = texts.entry(at.column).or_insert(" ").len();
-        let start: usize = texts.range(..at.column).map(|(_, text)| text.len() + " | ".len()).sum();
+        let start: usize = texts
+            .range(..at.column)
+            .map(|(_, text)| text.len() + " | ".len())
+            .sum();
         let place = match self.in_markdown {
             true => format!("{}, line {}, cell {}", self.name, at.row + 1, at.column + 1),
             false => format!("{}, cell {at}", self.name),
         };
-        Source::line(place, texts.into_values().collect::<Vec<_>>().join(" | ")).part(start..start + length)
+        Source::line(place, texts.into_values().collect::<Vec<_>>().join(" | "))
+            .part(start..start + length)
     }
 }

@@ -15,9 +15,16 @@ impl SheetRef {
         let is_file = |path: &str| from.beside(path).path().is_file();
         let marks = || text.match_indices('#').map(|(at, _)| at);
         // A file's own name may hold a `#`.
-        let split = marks().find(|at| is_file(&text[..*at])).or(marks().next().filter(|_| !is_file(text)));
-        let (path, part) = split.map_or((text, None), |at| (&text[..at], Some(text[at + 1..].trim().to_owned())));
-        Self { location: from.beside(path), part: part.filter(|part| !part.is_empty()) }
+        let split = marks()
+            .find(|at| is_file(&text[..*at]))
+            .or(marks().next().filter(|_| !is_file(text)));
+        let (path, part) = split.map_or((text, None), |at| {
+            (&text[..at], Some(text[at + 1..].trim().to_owned()))
+        });
+        Self {
+            location: from.beside(path),
+            part: part.filter(|part| !part.is_empty()),
+        }
     }
 
     /// Without its folder, so that it is the same on any machine.
@@ -26,7 +33,9 @@ impl SheetRef {
     }
 
     pub fn suffix(&self) -> String {
-        self.part.as_ref().map_or(String::new(), |part| format!("#{part}"))
+        self.part
+            .as_ref()
+            .map_or(String::new(), |part| format!("#{part}"))
     }
 
     pub(super) fn is_markdown(&self) -> bool {

@@ -12,7 +12,11 @@ impl SheetRef {
             return None;
         }
         let (text, encoding) = decode(bytes);
-        let text = if self.is_markdown() { markdown::patched(&text, cells) } else { patch_delimited(&text, cells)? };
+        let text = if self.is_markdown() {
+            markdown::patched(&text, cells)
+        } else {
+            patch_delimited(&text, cells)?
+        };
         let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
         let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
         Some(match encoding.name() {
@@ -33,22 +37,46 @@ impl SheetRef {
         cells: &[(Address, String)],
     ) -> Result<Vec<u8>> {
         let sheet = super::read(files, self, table)?.with_texts(as_shown);
-        let last_column = sheet.rows.values().filter_map(|row| row.keys().last()).max().copied().unwrap_or(0);
+        let last_column = sheet
+            .rows
+            .values()
+            .filter_map(|row| row.keys().last())
+            .max()
+            .copied()
+            .unwrap_or(0);
         let mut writer = csv::Writer::from_writer(Vec::new());
         for &row in sheet.rows.keys() {
-            let fields = (0..=last_column).map(|column| field(&sheet, Address { row, column }, cells));
-            writer.write_record(fields).map_err(|error| Diagnostic::new(error.to_string()))?;
+            let fields =
+                (0..=last_column).map(|column| field(&sheet, Address { row, column }, cells));
+            writer
+                .write_record(fields)
+                .map_err(|error| Diagnostic::new(error.to_string()))?;
         }
-        writer.into_inner().map_err(|error| Diagnostic::new(error.to_string()))
+        writer
+            .into_inner()
+            .map_err(|error| Diagnostic::new(error.to_string()))
     }
 }
 
 fn field(sheet: &Sheet, at: Address, cells: &[(Address, String)]) -> String {
-    let changed = cells.iter().find(|(address, _)| *address == at).map(|(_, text)| text);
+    let changed = cells
+        .iter()
+        .find(|(address, _)| *address == at)
+        .map(|(_, text)| text);
     // A merged title spreads over columns and must stay one cell. A merged cell of the table is repeated.
-    let has_own_label = |entry: &&super::Entry| entry.address == at || sheet.rows[&at.row].len() > 1;
-    let text = changed.or(sheet.shown_at(at.row, at.column).filter(has_own_label).map(|entry| &entry.text));
-    text.map_or(String::new(), |text| if text.starts_with(['=', '@']) { format!("'{text}") } else { text.clone() })
+    let has_own_label =
+        |entry: &&super::Entry| entry.address == at || sheet.rows[&at.row].len() > 1;
+    let text = changed.or(sheet
+        .shown_at(at.row, at.column)
+        .filter(has_own_label)
+        .map(|entry| &entry.text));
+    text.map_or(String::new(), |text| {
+        if text.starts_with(['=', '@']) {
+            format!("'{text}")
+        } else {
+            text.clone()
+        }
+    })
 }
 
 fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
@@ -56,13 +84,27 @@ fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
     let text = &delimited::with_dittos_quoted(text, separator);
     let (mut patched, mut copied) = (String::new(), 0);
     for (row, range, record) in delimited::records(text, separator) {
-        let changed =
-            |column: u32| cells.iter().find(|(at, _)| *at == Address { row, column }).map(|(_, new)| new.as_str());
+        let changed = |column: u32| {
+            cells
+                .iter()
+                .find(|(at, _)| *at == Address { row, column })
+                .map(|(_, new)| new.as_str())
+        };
         if cells.iter().any(|(at, _)| at.row == row) {
-            let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
-            writer.write_record((0..).zip(&record).map(|(column, old)| changed(column).unwrap_or(old))).ok()?;
+            let mut writer = csv::WriterBuilder::new()
+                .delimiter(separator)
+                .from_writer(Vec::new());
+            writer
+                .write_record(
+                    (0..)
+                        .zip(&record)
+                        .map(|(column, old)| changed(column).unwrap_or(old)),
+                )
+                .ok()?;
             patched += &text[copied..range.start];
-            patched += String::from_utf8(writer.into_inner().ok()?).ok()?.trim_end_matches('\n');
+            patched += String::from_utf8(writer.into_inner().ok()?)
+                .ok()?
+                .trim_end_matches('\n');
             copied = range.end;
         }
     }

@@ -34,14 +34,20 @@ pub(super) fn content(runs: &[Run]) -> Content {
         let follows_a_digit = text.ends_with(char::is_numeric);
         match run.font.position {
             Position::Raised => text.extend(with_digits(&run.text, "⁰¹²³⁴⁵⁶⁷⁸⁹")),
-            Position::Lowered if follows_a_digit => text.extend(with_digits(&run.text, "₀₁₂₃₄₅₆₇₈₉")),
+            Position::Lowered if follows_a_digit => {
+                text.extend(with_digits(&run.text, "₀₁₂₃₄₅₆₇₈₉"))
+            }
             Position::Lowered | Position::OnTheLine => text.push_str(&run.text),
         }
     }
-    Content { is_struck, ..Content::plain(text.trim()) }
+    Content {
+        is_struck,
+        ..Content::plain(text.trim())
+    }
 }
 
 fn with_digits(text: &str, digits: &str) -> impl Iterator<Item = char> {
     let replaced = |letter: char| digits.chars().nth(letter.to_digit(10)? as usize);
-    text.chars().map(move |letter| replaced(letter).unwrap_or(letter))
+    text.chars()
+        .map(move |letter| replaced(letter).unwrap_or(letter))
 }

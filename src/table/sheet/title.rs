@@ -15,7 +15,12 @@ pub(super) struct Title {
 }
 
 /// The one that is meant: the one asked for, the one named after the table, or the only one.
-pub(super) fn choose(kind: &str, titles: &[Title], asked: Option<&str>, table: &str) -> Result<usize> {
+pub(super) fn choose(
+    kind: &str,
+    titles: &[Title],
+    asked: Option<&str>,
+    table: &str,
+) -> Result<usize> {
     let wanted = asked.unwrap_or(table);
     let key = names::key(wanted);
     let only = |test: &dyn Fn(&Title) -> bool| {
@@ -23,7 +28,12 @@ pub(super) fn choose(kind: &str, titles: &[Title], asked: Option<&str>, table: &
         found.next().filter(|_| found.next().is_none())
     };
     let has_name = |title: &Title| names::key(&title.name) == key;
-    let has_caption = |title: &Title| title.caption.as_ref().is_some_and(|caption| names::key(caption) == key);
+    let has_caption = |title: &Title| {
+        title
+            .caption
+            .as_ref()
+            .is_some_and(|caption| names::key(caption) == key)
+    };
     let named = only(&|title| title.name == wanted)
         .or_else(|| only(&has_name))
         .or_else(|| only(&has_caption))
@@ -31,19 +41,33 @@ pub(super) fn choose(kind: &str, titles: &[Title], asked: Option<&str>, table: &
     if let Some(named) = named {
         return Ok(named);
     }
-    if titles.iter().any(|title| has_name(title) || has_caption(title)) {
-        return Err(Diagnostic::new(format!("more than one table has the {kind} `{wanted}`"))
-            .hint(format!("give each table a {kind} of its own"))
-            .note(format!("choose from: {}", names::list(names_of(titles)))));
+    if titles
+        .iter()
+        .any(|title| has_name(title) || has_caption(title))
+    {
+        return Err(
+            Diagnostic::new(format!("more than one table has the {kind} `{wanted}`"))
+                .hint(format!("give each table a {kind} of its own"))
+                .note(format!("choose from: {}", names::list(names_of(titles)))),
+        );
     }
     if titles.len() > 1 && names_of(titles).is_empty() {
-        let error = Diagnostic::new(format!("there are {} tables here, and none has a {kind}", titles.len()));
+        let error = Diagnostic::new(format!(
+            "there are {} tables here, and none has a {kind}",
+            titles.len()
+        ));
         return Err(error.hint(format!("write `## {wanted}` above the one that you mean")));
     }
     if asked.is_some() {
         return Err(names::unknown(kind, wanted, names_of(titles)));
     }
-    let mentions_table = |title: &Title| title.caption.iter().chain([&title.name]).any(|name| mentions(name, table));
+    let mentions_table = |title: &Title| {
+        title
+            .caption
+            .iter()
+            .chain([&title.name])
+            .any(|name| mentions(name, table))
+    };
     let likely = only(&|_| true)
         .or_else(|| only(&|title| !title.is_hidden && mentions_table(title)))
         .or_else(|| only(&|title| !title.is_hidden).filter(|_| !titles.iter().any(mentions_table)));
@@ -74,5 +98,7 @@ pub(super) fn names_of(titles: &[Title]) -> Vec<&str> {
 /// Whether a title has every word of a table's name, as `Regular Hit Chart` has those of `regular_hit`.
 fn mentions(title: &str, table: &str) -> bool {
     let title = names::words(title);
-    names::words(table).split(' ').all(|wanted| title.split(' ').any(|word| word == wanted))
+    names::words(table)
+        .split(' ')
+        .all(|wanted| title.split(' ').any(|word| word == wanted))
 }

@@ -17,7 +17,11 @@ pub fn desk() -> Desk {
 
 /// With more at the end of the scenario.
 pub fn desk_with(more: &str) -> Desk {
-    Desk::with(&[("duel.rules", RULES), ("hit.csv", TABLE), ("duel.toml", &format!("{SCENARIO}\n{more}\n"))])
+    Desk::with(&[
+        ("duel.rules", RULES),
+        ("hit.csv", TABLE),
+        ("duel.toml", &format!("{SCENARIO}\n{more}\n")),
+    ])
 }
 
 /// Edits the cell that Ann reads, `hit[light,trained]`, from its 11.

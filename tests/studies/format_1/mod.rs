@@ -26,10 +26,16 @@ fn assert_holds(new: &Value, old: &Value, path: &str, are_alike: &dyn Fn(&Value,
     match old {
         Value::Object(fields) => {
             assert!(new.is_object(), "{path} is gone");
-            fields.iter().for_each(|(key, old)| assert_holds(&new[key], old, &format!("{path}/{key}"), are_alike));
+            fields.iter().for_each(|(key, old)| {
+                assert_holds(&new[key], old, &format!("{path}/{key}"), are_alike)
+            });
         }
         _ if ["/version", "/digest", "/cut"].contains(&path) => {
-            assert_eq!([new.is_string(), new.is_number()], [old.is_string(), old.is_number()], "{path}");
+            assert_eq!(
+                [new.is_string(), new.is_number()],
+                [old.is_string(), old.is_number()],
+                "{path}"
+            );
         }
         _ => assert!(are_alike(new, old), "{path} was {old} and is {new}"),
     }
@@ -53,7 +59,12 @@ fn format_1_baselines_pass_against_either_method_and_show_no_edit() {
     for method in ["--exact", "--sample"] {
         let report = desk.json(&["check", ".", method]);
         assert_eq!(list(&report["checks"]).len(), 2 * 9);
-        assert!(list(&report["scenarios"]).iter().all(|scenario| list(&scenario["edits"]).is_empty()), "{report}");
+        assert!(
+            list(&report["scenarios"])
+                .iter()
+                .all(|scenario| list(&scenario["edits"]).is_empty()),
+            "{report}"
+        );
     }
 }
 
@@ -62,7 +73,10 @@ fn format_1_baselines_still_catch_an_edit_and_name_it() {
     let desk = desk();
     desk.edit("hit.csv", "light,16,11", "light,16,12");
     for command in ["check solved.toml", "check sampled.toml --sample"] {
-        assert_says(&desk.run(&words(command)).expect(1).out, &["hit[light,trained]: 11 → 12", "ann.wins"]);
+        assert_says(
+            &desk.run(&words(command)).expect(1).out,
+            &["hit[light,trained]: 11 → 12", "ann.wins"],
+        );
     }
 }
 
@@ -78,15 +92,22 @@ fn a_solved_report_has_every_field_of_format_1_with_the_same_value() {
 #[test]
 fn a_sampled_report_has_every_field_of_format_1_with_the_same_meaning() {
     let desk = desk();
-    let (mut old, new) = (kept(&desk, "sampled.report.json"), desk.json(&["sampled.toml"]));
+    let (mut old, new) = (
+        kept(&desk, "sampled.report.json"),
+        desk.json(&["sampled.toml"]),
+    );
     assert_eq!(disagreement(&old, &new), None);
     // Another sampler may draw other numbers, but an interval stays a 95% interval.
     for (name, metric) in old["metrics"].take().as_object().unwrap() {
         assert_holds(&new["metrics"][name], metric, name, &|new, old| {
             new.is_number() == old.is_number() && !new.is_null()
         });
-        let [then, now] = [metric, &new["metrics"][name]].map(|it| number(&it["high"]) - number(&it["low"]));
-        assert!((now / then - 1.0).abs() < 0.15, "the interval of {name} was {then} wide and is {now}");
+        let [then, now] =
+            [metric, &new["metrics"][name]].map(|it| number(&it["high"]) - number(&it["low"]));
+        assert!(
+            (now / then - 1.0).abs() < 0.15,
+            "the interval of {name} was {then} wide and is {now}"
+        );
     }
     old.as_object_mut().unwrap().remove("metrics");
     assert_holds(&new, &old, "", &is_same);

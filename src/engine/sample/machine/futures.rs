@@ -42,7 +42,9 @@ struct Growth<'a> {
 
 impl Grower {
     pub fn new(budget: Budget) -> Self {
-        Self { edges_left: (budget.work / EDGE_WORK) as usize }
+        Self {
+            edges_left: (budget.work / EDGE_WORK) as usize,
+        }
     }
 
     /// Looks further and further along the likeliest ways, while there is room for so many outcomes.
@@ -60,7 +62,9 @@ impl Grower {
             growth.follow(root, Packed::default(), 1.0);
         }
         // Outcomes may fill up the columns that the first edges need anyway.
-        let most_edges = self.edges_left.min(EDGES_FOR_AN_OUTCOME * room.max(growth.outcomes));
+        let most_edges = self
+            .edges_left
+            .min(EDGES_FOR_AN_OUTCOME * room.max(growth.outcomes));
         while growth.edges_followed < most_edges
             && growth.futures.len() < 8 * room + 16
             && let Some((bits, at)) = growth.likeliest.pop()
@@ -75,13 +79,19 @@ impl Grower {
 impl Growth<'_> {
     /// Puts what can follow a future in its place, if its chance is still this one and they fit.
     fn look_past(&mut self, at: usize, chance: f64) {
-        let Some((&(node, step), current)) = self.futures.get_index_mut(at) else { return };
+        let Some((&(node, step), current)) = self.futures.get_index_mut(at) else {
+            return;
+        };
         let edges = self.graph.edges(node, false);
         let room = self.room.max(self.outcomes.next_power_of_two());
         if *current != chance || self.outcomes - 1 + edges.len() > room {
             return;
         }
-        if edges.iter().any(|edge| self.layout.add(&step, &self.layout.steps[edge.tallies as usize]).is_none()) {
+        if edges.iter().any(|edge| {
+            self.layout
+                .add(&step, &self.layout.steps[edge.tallies as usize])
+                .is_none()
+        }) {
             self.edges_followed += edges.len();
             return;
         }
@@ -94,13 +104,16 @@ impl Growth<'_> {
     fn follow(&mut self, node: NodeId, step: Packed, chance: f64) {
         let Self { graph, layout, .. } = *self;
         for edge in graph.edges(node, false) {
-            let sum = layout.add(&step, &layout.steps[edge.tallies as usize]).unwrap_or_default();
+            let sum = layout
+                .add(&step, &layout.steps[edge.tallies as usize])
+                .unwrap_or_default();
             let entry = self.futures.entry((edge.to, sum));
             let at = entry.index();
             let total = entry.or_insert(0.0);
             self.outcomes += usize::from(*total == 0.0);
             *total += (chance * edge.chance).max(f64::MIN_POSITIVE);
-            let may_go_on = !graph.is_between_rounds(edge.to) || layout.rounds().of(&sum) <= layout.lookahead;
+            let may_go_on =
+                !graph.is_between_rounds(edge.to) || layout.rounds().of(&sum) <= layout.lookahead;
             if *total >= LEAST_CHANCE && may_go_on && is_open(graph, edge.to) {
                 self.likeliest.push((total.to_bits(), at));
             }

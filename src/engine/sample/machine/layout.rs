@@ -73,7 +73,11 @@ impl Layout {
             steps: Vec::new(),
         };
         let mut used = vec![STATE.count_ones()];
-        let highest = pilot.highest.iter().copied().chain([pilot.longest.saturating_mul(2).min(fight.max_rounds) - 1]);
+        let highest = pilot.highest.iter().copied().chain([pilot
+            .longest
+            .saturating_mul(2)
+            .min(fight.max_rounds)
+            - 1]);
         let needs: Vec<i64> = highest
             .zip(&steps)
             .map(|(highest, steps)| steps.iter().copied().fold(highest + highest / 4, i64::max))
@@ -81,12 +85,22 @@ impl Layout {
         // Going backward places the rounds first. Series that always take the same steps share a field.
         layout.fields = vec![Bits::default(); all.len()];
         for at in (0..all.len()).rev() {
-            let twin = (at + 1..all.len()).find(|other| steps[*other] == steps[at]).map(|other| layout.fields[other]);
-            let width = if needs[at] == 0 { 0 } else { needs[at].ilog2() + 2 };
-            layout.fields[at] = if let Some(twin) = twin { twin } else { layout.place(width, &mut used)? };
+            let twin = (at + 1..all.len())
+                .find(|other| steps[*other] == steps[at])
+                .map(|other| layout.fields[other]);
+            let width = if needs[at] == 0 {
+                0
+            } else {
+                needs[at].ilog2() + 2
+            };
+            layout.fields[at] = if let Some(twin) = twin {
+                twin
+            } else {
+                layout.place(width, &mut used)?
+            };
         }
-        layout.first_round =
-            (1_u64 << layout.rounds().width >> 1).checked_sub(fight.max_rounds as u64 - layout.lookahead);
+        layout.first_round = (1_u64 << layout.rounds().width >> 1)
+            .checked_sub(fight.max_rounds as u64 - layout.lookahead);
         layout.steps = vec![Packed::default(); graph.tallies.len()];
         for (field, steps) in layout.fields.iter().zip(&steps) {
             layout.guards[field.word] |= field.guard();
@@ -103,9 +117,16 @@ impl Layout {
         if width == 0 || width > WIDEST_FIELD {
             return (width == 0).then(Bits::default);
         }
-        let word = used.iter().position(|used| used + width <= 64).unwrap_or(used.len());
+        let word = used
+            .iter()
+            .position(|used| used + width <= 64)
+            .unwrap_or(used.len());
         used.resize(used.len().max(word + 1), 0);
-        let field = Bits { word, shift: used[word], width };
+        let field = Bits {
+            word,
+            shift: used[word],
+            width,
+        };
         used[word] += width;
         self.words = used.len();
         match self.groups.iter_mut().rfind(|group| group.word == word) {
@@ -122,13 +143,22 @@ impl Layout {
     /// What a field stands for when it holds `raw`.
     pub fn value(&self, field: Bits, raw: u64) -> i64 {
         let rounds = self.rounds();
-        let is_rounds = (field.word, field.shift, field.width) == (rounds.word, rounds.shift, rounds.width);
-        raw as i64 - if is_rounds { self.first_round.unwrap_or(0) as i64 } else { 0 }
+        let is_rounds =
+            (field.word, field.shift, field.width) == (rounds.word, rounds.shift, rounds.width);
+        raw as i64
+            - if is_rounds {
+                self.first_round.unwrap_or(0) as i64
+            } else {
+                0
+            }
     }
 
     /// The sum of two steps, unless it fills a field.
     pub fn add(&self, a: &Packed, b: &Packed) -> Option<Packed> {
         let sum: Packed = std::array::from_fn(|word| a[word] + b[word]);
-        sum.iter().zip(&self.guards).all(|(word, guards)| word & guards == 0).then_some(sum)
+        sum.iter()
+            .zip(&self.guards)
+            .all(|(word, guards)| word & guards == 0)
+            .then_some(sum)
     }
 }

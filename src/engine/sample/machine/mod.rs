@@ -31,16 +31,24 @@ impl<'a> Machine<'a> {
     pub fn build(fight: &'a Fight, pilot: &Pilot, trials: u64, budget: Budget) -> Option<Self> {
         let mut graph = Graph::new(fight, budget).ok()?;
         // Opening a node costs about as much as interpreting a trial does.
-        let flow = Flow::through(&mut graph, Pruning::Rare((0.1 / trials as f64).min(1e-6))).ok()?;
-        let unbounded: f64 =
-            (0..).zip(&flow.visits).filter(|(node, _)| graph.cut(*node) > 0.0).map(|(_, visits)| visits[0]).sum();
+        let flow =
+            Flow::through(&mut graph, Pruning::Rare((0.1 / trials as f64).min(1e-6))).ok()?;
+        let unbounded: f64 = (0..)
+            .zip(&flow.visits)
+            .filter(|(node, _)| graph.cut(*node) > 0.0)
+            .map(|(_, visits)| visits[0])
+            .sum();
         if flow.cut + unbounded > MOST_ESCAPES {
             return None;
         }
         graph.budget.spend(graph.work_of_steps()).ok()?;
         let layout = Layout::new(&graph, pilot)?;
         let tables = Tables::new(&mut graph, &layout, &flow, trials, Grower::new(budget))?;
-        Some(Self { graph, layout, tables })
+        Some(Self {
+            graph,
+            layout,
+            tables,
+        })
     }
 
     pub fn worker<'w>(&'w self, player: Player<'w>) -> Box<dyn Worker + 'w> {

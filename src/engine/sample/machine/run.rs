@@ -41,8 +41,19 @@ fn has_any<const W: usize>(words: &[u64; W], mask: &[u64; W]) -> bool {
 
 impl<'a, const W: usize> Runner<'a, W> {
     pub fn new(machine: &'a Machine<'a>, player: Player<'a>) -> Self {
-        let counts = machine.layout.groups.iter().map(|group| vec![0; 1 << group.width]).collect();
-        Self { machine, player, counts, lanes: [[0; W]; LANES], done: [[0; W]; LANES] }
+        let counts = machine
+            .layout
+            .groups
+            .iter()
+            .map(|group| vec![0; 1 << group.width])
+            .collect();
+        Self {
+            machine,
+            player,
+            counts,
+            lanes: [[0; W]; LANES],
+            done: [[0; W]; LANES],
+        }
     }
 
     fn guards(&self) -> [u64; W] {
@@ -54,15 +65,27 @@ impl<'a, const W: usize> Runner<'a, W> {
     /// No store here goes to a place that rests on a draw, so the processor can work on many lanes at once.
     #[inline(never)]
     fn step(&mut self, active: usize) -> [u64; LANES / 64] {
-        let (columns, follow) = (&self.machine.tables.columns[..], self.machine.tables.follower());
+        let (columns, follow) = (
+            &self.machine.tables.columns[..],
+            self.machine.tables.follower(),
+        );
         let (mut leaving, mut drawn, mut leavers) = (self.guards(), [0; LANES], [0; LANES / 64]);
         leaving[0] |= LEAVES;
         let lanes = &mut self.lanes[..active];
-        for ((drawn, lane), &word) in drawn.iter_mut().zip(&*lanes).zip(self.player.draws.ahead(active)) {
-            *drawn = columns[first_column(lane[0]) + word.wrapping_shr(lane[0] as u32) as usize].outcome(word);
+        for ((drawn, lane), &word) in drawn
+            .iter_mut()
+            .zip(&*lanes)
+            .zip(self.player.draws.ahead(active))
+        {
+            *drawn = columns[first_column(lane[0]) + word.wrapping_shr(lane[0] as u32) as usize]
+                .outcome(word);
         }
         self.player.draws.next += active;
-        for ((leavers, lanes), drawn) in leavers.iter_mut().zip(lanes.chunks_mut(64)).zip(drawn.chunks(64)) {
+        for ((leavers, lanes), drawn) in leavers
+            .iter_mut()
+            .zip(lanes.chunks_mut(64))
+            .zip(drawn.chunks(64))
+        {
             let bits = lanes.iter_mut().zip(drawn).fold(0, |bits, (lane, drawn)| {
                 *lane = follow(*lane, *drawn);
                 2 * bits + u64::from(has_any(lane, &leaving))
@@ -74,17 +97,32 @@ impl<'a, const W: usize> Runner<'a, W> {
 
     /// Takes each leaver out, the last first, and starts a new trial in its lane or closes the lane. Gives how many are done.
     #[inline(never)]
-    fn turn_over(&mut self, leavers: [u64; LANES / 64], pass: &mut Pass<W>) -> Result<usize, Stumble> {
+    fn turn_over(
+        &mut self,
+        leavers: [u64; LANES / 64],
+        pass: &mut Pass<W>,
+    ) -> Result<usize, Stumble> {
         let (mut count, mut unusual, mut end) = (0, self.overflows(), [0; W]);
         (unusual[0], end[0]) = (unusual[0] | STATE, self.machine.tables.state(END));
-        let Pass { start, mut to_start, mut active } = *pass;
+        let Pass {
+            start,
+            mut to_start,
+            mut active,
+        } = *pass;
         for (block, mut bits) in leavers.into_iter().enumerate().rev() {
             while bits != 0 {
                 let at = (64 * block + 63 - bits.trailing_zeros() as usize) % LANES;
                 bits &= bits - 1;
                 let lane = self.lanes[at];
-                let has_ended = !has_any(&std::array::from_fn(|word| lane[word] ^ end[word]), &unusual);
-                if let Some(lane) = if has_ended { Some(lane) } else { self.settle(lane)? } {
+                let has_ended = !has_any(
+                    &std::array::from_fn(|word| lane[word] ^ end[word]),
+                    &unusual,
+                );
+                if let Some(lane) = if has_ended {
+                    Some(lane)
+                } else {
+                    self.settle(lane)?
+                } {
                     self.done[count % LANES] = lane;
                     count += 1;
                 }
@@ -96,7 +134,11 @@ impl<'a, const W: usize> Runner<'a, W> {
                 }
             }
         }
-        *pass = Pass { start, to_start, active };
+        *pass = Pass {
+            start,
+            to_start,
+            active,
+        };
         Ok(count)
     }
 
@@ -111,8 +153,13 @@ impl<'a, const W: usize> Runner<'a, W> {
     #[inline(never)]
     fn settle(&mut self, lane: [u64; W]) -> Result<Option<[u64; W]>, Stumble> {
         let Machine { layout, tables, .. } = self.machine;
-        let is_at_limit = layout.lookahead == 0 && !has_any(&lane, &self.overflows()) && has_any(&lane, &self.guards());
-        match tables.owners[first_column(lane[0])].1.filter(|_| is_at_limit) {
+        let is_at_limit = layout.lookahead == 0
+            && !has_any(&lane, &self.overflows())
+            && has_any(&lane, &self.guards());
+        match tables.owners[first_column(lane[0])]
+            .1
+            .filter(|_| is_at_limit)
+        {
             Some(last) => Ok(Some(tables.follower()(lane, last))),
             None => self.hand_over(lane).map(|()| None),
         }
@@ -125,18 +172,32 @@ impl<'a, const W: usize> Runner<'a, W> {
             let (mask, (eights, rest)) = (counts.len() - 1, self.done[..count].as_chunks::<8>());
             let place = |lane: &[u64; W]| (lane[word] >> shift) as usize & mask;
             // Finding eight places first lets their counts be fetched together.
-            eights.iter().for_each(|lanes| lanes.each_ref().map(place).into_iter().for_each(|at| counts[at] += 1));
+            eights.iter().for_each(|lanes| {
+                lanes
+                    .each_ref()
+                    .map(place)
+                    .into_iter()
+                    .for_each(|at| counts[at] += 1)
+            });
             rest.iter().for_each(|lane| counts[place(lane)] += 1);
         }
     }
 
     #[cold]
     fn hand_over(&mut self, lane: [u64; W]) -> Result<(), Stumble> {
-        let Machine { graph, layout, tables } = self.machine;
+        let Machine {
+            graph,
+            layout,
+            tables,
+        } = self.machine;
         let node = Some(tables.owners[first_column(lane[0])].0).filter(|node| *node != END);
         node.inspect(|node| graph.restore(*node, &mut self.player.slots));
         let value = |field: &super::layout::Bits| layout.value(*field, field.of(&lane));
-        self.player.resume(node.map(|node| graph.place(node)), value(&layout.rounds()), layout.fields.iter().map(value))
+        self.player.resume(
+            node.map(|node| graph.place(node)),
+            value(&layout.rounds()),
+            layout.fields.iter().map(value),
+        )
     }
 }
 
@@ -148,11 +209,22 @@ impl<const W: usize> Worker for Runner<'_, W> {
         start[0] |= tables.state(START);
         self.player.draws.seek(self.player.stream, chunk);
         let active = LANES.min(trials as usize);
-        let (mut pass, mut idle) = (Pass { start, to_start: trials as usize - active, active }, 0);
+        let (mut pass, mut idle) = (
+            Pass {
+                start,
+                to_start: trials as usize - active,
+                active,
+            },
+            0,
+        );
         self.lanes.fill(start);
         while pass.active > 0 {
             let mut leavers = self.step(pass.active);
-            idle = if leavers == [0; LANES / 64] { idle + 1 } else { 0 };
+            idle = if leavers == [0; LANES / 64] {
+                idle + 1
+            } else {
+                0
+            };
             leavers[0] |= u64::from(idle > MOST_IDLE_PASSES) << 63;
             let done = self.turn_over(leavers, &mut pass)?;
             self.record(done);
@@ -178,14 +250,23 @@ impl<const W: usize> Worker for Runner<'_, W> {
             for (bits, &count) in (0_u64..).zip(counts).filter(|(_, count)| **count > 0) {
                 words[group.word] = bits << group.shift;
                 recorded += count;
-                for (histogram, field) in
-                    self.player.histograms.iter_mut().zip(&layout.fields).filter(|(_, field)| holds(field))
+                for (histogram, field) in self
+                    .player
+                    .histograms
+                    .iter_mut()
+                    .zip(&layout.fields)
+                    .filter(|(_, field)| holds(field))
                 {
                     histogram.add(layout.value(*field, field.of(&words)), count);
                 }
             }
         }
-        let constant = self.player.histograms.iter_mut().zip(&layout.fields).filter(|(_, field)| field.width == 0);
+        let constant = self
+            .player
+            .histograms
+            .iter_mut()
+            .zip(&layout.fields)
+            .filter(|(_, field)| field.width == 0);
         constant.for_each(|(histogram, _)| histogram.add(0, recorded));
         self.player.histograms
     }

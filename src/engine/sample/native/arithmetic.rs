@@ -10,7 +10,13 @@ use crate::dice::Operator;
 
 impl Translator<'_> {
     /// `known` is the right operand, if it is a constant.
-    pub(super) fn math(&mut self, operator: Operator, a: Value, b: Value, known: Option<i64>) -> Value {
+    pub(super) fn math(
+        &mut self,
+        operator: Operator,
+        a: Value,
+        b: Value,
+        known: Option<i64>,
+    ) -> Value {
         let ins = self.builder.ins();
         let condition = match operator {
             Operator::Add => return ins.iadd(a, b),
@@ -50,8 +56,8 @@ impl Translator<'_> {
     }
 
     fn cannot_divide(&mut self, a: Value, b: Value) -> Value {
-        let [by_zero, is_least, by_minus_one] =
-            [(b, 0), (a, i64::MIN), (b, -1)].map(|(value, number)| self.compare(IntCC::Equal, value, number));
+        let [by_zero, is_least, by_minus_one] = [(b, 0), (a, i64::MIN), (b, -1)]
+            .map(|(value, number)| self.compare(IntCC::Equal, value, number));
         let overflows = self.builder.ins().band(is_least, by_minus_one);
         self.builder.ins().bor(by_zero, overflows)
     }
@@ -67,9 +73,16 @@ impl Translator<'_> {
         let whole = self.builder.ins().imul(quotient, b);
         let rest = self.builder.ins().isub(a, whole);
         let signs = self.builder.ins().bxor(rest, b);
-        let (differ, is_left) = (self.compare(IntCC::SignedLessThan, signs, 0), self.compare(IntCC::NotEqual, rest, 0));
+        let (differ, is_left) = (
+            self.compare(IntCC::SignedLessThan, signs, 0),
+            self.compare(IntCC::NotEqual, rest, 0),
+        );
         let rounded_up = self.builder.ins().band(differ, is_left);
-        let mend = self.builder.ins().select(rounded_up, if operator == Operator::Divide { one } else { b }, zero);
+        let mend = self.builder.ins().select(
+            rounded_up,
+            if operator == Operator::Divide { one } else { b },
+            zero,
+        );
         if operator == Operator::Divide {
             self.builder.ins().isub(quotient, mend)
         } else {

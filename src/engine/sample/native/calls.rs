@@ -25,7 +25,15 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn new(dice: &'a DiceTables, draws: &'a mut Draws, reserve: usize) -> Self {
         let nothing = std::ptr::null();
-        let mut frame = Self { cursor: nothing, limit: nothing, refused: 0, first: nothing, reserve, dice, draws };
+        let mut frame = Self {
+            cursor: nothing,
+            limit: nothing,
+            refused: 0,
+            first: nothing,
+            reserve,
+            dice,
+            draws,
+        };
         frame.take();
         frame
     }
@@ -33,8 +41,11 @@ impl<'a> Frame<'a> {
     #[inline]
     fn take(&mut self) {
         let words = self.draws.ahead(self.reserve);
-        (self.first, self.cursor, self.limit) =
-            (words.as_ptr(), words.as_ptr(), words[words.len() - self.reserve..].as_ptr());
+        (self.first, self.cursor, self.limit) = (
+            words.as_ptr(),
+            words.as_ptr(),
+            words[words.len() - self.reserve..].as_ptr(),
+        );
     }
 
     /// Marks the words that were drawn as used.
@@ -63,7 +74,10 @@ pub extern "C" fn roll(frame: &mut Frame, dice: i64, _: i64) -> i64 {
 /// `first` has to point at `length` slots that nothing else refers to.
 pub unsafe extern "C" fn insert(first: *mut i64, length: usize, value: i64) -> i64 {
     // SAFETY: as the caller promises.
-    interpret::insert(unsafe { std::slice::from_raw_parts_mut(first, length) }, value);
+    interpret::insert(
+        unsafe { std::slice::from_raw_parts_mut(first, length) },
+        value,
+    );
     0
 }
 
@@ -84,7 +98,9 @@ pub fn nth_bit() -> usize {
     if is_x86_feature_detected!("bmi2") {
         #[target_feature(enable = "bmi2")]
         extern "C" fn by_deposit(bits: u64, below: u32, _: i64) -> u64 {
-            u64::from(std::arch::x86_64::_pdep_u64(1_u64.wrapping_shl(below), bits).trailing_zeros())
+            u64::from(
+                std::arch::x86_64::_pdep_u64(1_u64.wrapping_shl(below), bits).trailing_zeros(),
+            )
         }
         return by_deposit as *const () as usize;
     }

@@ -25,7 +25,12 @@ struct SlotUse {
 }
 
 pub fn pay(code: &Code, budget: &mut Budget) -> Result<(), Stop> {
-    let array_slots: usize = code.ops.iter().filter_map(|op| op.array()).map(|array| array.length as usize).sum();
+    let array_slots: usize = code
+        .ops
+        .iter()
+        .filter_map(|op| op.array())
+        .map(|array| array.length as usize)
+        .sum();
     budget.spend(STARTING_WORK + OP_WORK * code.ops.len() + array_slots)?;
     budget.keep(OP_BYTES * code.ops.len())?;
     let all_blocks = 0..code.ops.iter().map(blocks_begun).sum();
@@ -36,7 +41,11 @@ pub fn pay(code: &Code, budget: &mut Budget) -> Result<(), Stop> {
             continue;
         }
         let is_state = slot < code.state;
-        let blocks = if is_state { all_blocks.clone() } else { usage.blocks.unwrap_or_default() };
+        let blocks = if is_state {
+            all_blocks.clone()
+        } else {
+            usage.blocks.unwrap_or_default()
+        };
         carried += blocks.len();
         if is_state || usage.writers > 1 {
             entries += blocks.end;

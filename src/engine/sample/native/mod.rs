@@ -24,7 +24,12 @@ use crate::engine::interpret::Stumble;
 use crate::fight::Fight;
 
 /// Gives 0, or one more than the number of a fault.
-type Trial = unsafe extern "C" fn(frame: *mut Frame, slots: *mut i64, counters: *mut i64, data: *const i64) -> i64;
+type Trial = unsafe extern "C" fn(
+    frame: *mut Frame,
+    slots: *mut i64,
+    counters: *mut i64,
+    data: *const i64,
+) -> i64;
 
 pub struct Native {
     trial: Trial,
@@ -54,12 +59,29 @@ impl Data {
             words.extend(items);
             first
         };
-        let pair = |Column { outcomes: [a, b], .. }: &Column| i64::from(*a) | i64::from(*b) << 32;
-        let columns = add(&mut dice.columns.iter().flat_map(|column| [column.threshold as i64, pair(column)]));
-        let heads =
-            add(&mut dice.heads.iter().flat_map(|Head { first, shift }| [16 * i64::from(*first), i64::from(*shift)]));
-        let lists = fight.code.lists.iter().map(|list| add(&mut list.iter().copied())).collect();
-        Self { words, lists, heads, columns }
+        let pair = |Column {
+                        outcomes: [a, b], ..
+                    }: &Column| i64::from(*a) | i64::from(*b) << 32;
+        let columns = add(&mut dice
+            .columns
+            .iter()
+            .flat_map(|column| [column.threshold as i64, pair(column)]));
+        let heads = add(&mut dice
+            .heads
+            .iter()
+            .flat_map(|Head { first, shift }| [16 * i64::from(*first), i64::from(*shift)]));
+        let lists = fight
+            .code
+            .lists
+            .iter()
+            .map(|list| add(&mut list.iter().copied()))
+            .collect();
+        Self {
+            words,
+            lists,
+            heads,
+            columns,
+        }
     }
 }
 
@@ -68,46 +90,94 @@ impl Native {
     pub fn compile(fight: &Fight, dice: &DiceTables, mut budget: Budget) -> Option<Self> {
         cost::pay(&fight.code, &mut budget).ok()?;
         let data = Data::new(fight, dice);
-        let largest = data.words.len().max(fight.code.slots.len()).max(fight.counters.count);
-        if cfg!(not(all(target_pointer_width = "64", target_endian = "little"))) || largest > i32::MAX as usize / 16 {
+        let largest = data
+            .words
+            .len()
+            .max(fight.code.slots.len())
+            .max(fight.counters.count);
+        if cfg!(not(all(
+            target_pointer_width = "64",
+            target_endian = "little"
+        ))) || largest > i32::MAX as usize / 16
+        {
             return None;
         }
         let mut flags = settings::builder();
-        for (name, value) in
-            [("opt_level", "speed"), ("is_pic", "false"), ("use_colocated_libcalls", "false"), ("unwind_info", "false")]
-        {
+        for (name, value) in [
+            ("opt_level", "speed"),
+            ("is_pic", "false"),
+            ("use_colocated_libcalls", "false"),
+            ("unwind_info", "false"),
+        ] {
             flags.set(name, value).ok()?;
         }
-        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        let isa = cranelift_native::builder()
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()?;
         let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
         let mut context = module.make_context();
-        translate::translate(&mut context.func, module.target_config(), (fight, dice, &data))?;
-        let function = module.declare_anonymous_function(&context.func.signature).ok()?;
+        translate::translate(
+            &mut context.func,
+            module.target_config(),
+            (fight, dice, &data),
+        )?;
+        let function = module
+            .declare_anonymous_function(&context.func.signature)
+            .ok()?;
         module.define_function(function, &mut context).ok()?;
         module.finalize_definitions().ok()?;
         // SAFETY: `translate` gave the function this signature, in the platform's own calling convention.
-        let trial = unsafe { std::mem::transmute::<*const u8, Trial>(module.get_finalized_function(function)) };
+        let trial = unsafe {
+            std::mem::transmute::<*const u8, Trial>(module.get_finalized_function(function))
+        };
         let reserve = fight.code.ops.iter().filter(|op| op.is_roll()).count();
         let (slots, counters) = (fight.code.slots.len(), fight.counters.count);
-        Some(Self { trial, module: ManuallyDrop::new(Mutex::new(module)), data, slots, counters, reserve })
+        Some(Self {
+            trial,
+            module: ManuallyDrop::new(Mutex::new(module)),
+            data,
+            slots,
+            counters,
+            reserve,
+        })
     }
 
     #[inline]
     pub fn play(&self, slots: &mut [i64], hand: Hand) -> Result<(), Stumble> {
-        let (slots, counters) = (&mut slots[..self.slots], &mut hand.counters[..self.counters]);
+        let (slots, counters) = (
+            &mut slots[..self.slots],
+            &mut hand.counters[..self.counters],
+        );
         let mut frame = Frame::new(hand.dice, hand.draws, self.reserve);
         // SAFETY: the arrays are as long as the code was compiled for, and the frame holds `reserve` words. See above.
         let ended = unsafe {
-            (self.trial)(&raw mut frame, slots.as_mut_ptr(), counters.as_mut_ptr(), self.data.words.as_ptr())
+            (self.trial)(
+                &raw mut frame,
+                slots.as_mut_ptr(),
+                counters.as_mut_ptr(),
+                self.data.words.as_ptr(),
+            )
         };
         frame.put_back();
-        if ended == 0 { Ok(()) } else { Err(Stumble { fault: ended as u32 - 1, value: frame.refused }) }
+        if ended == 0 {
+            Ok(())
+        } else {
+            Err(Stumble {
+                fault: ended as u32 - 1,
+                value: frame.refused,
+            })
+        }
     }
 }
 
 impl Drop for Native {
     fn drop(&mut self) {
         // SAFETY: the module is not used again, and the only pointer to its code goes with `self`.
-        unsafe { ManuallyDrop::take(&mut self.module).into_inner().map_or((), |module| module.free_memory()) }
+        unsafe {
+            ManuallyDrop::take(&mut self.module)
+                .into_inner()
+                .map_or((), |module| module.free_memory())
+        }
     }
 }

@@ -4,7 +4,9 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, SigRef, Signature, Value};
+use cranelift_codegen::ir::{
+    AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, SigRef, Signature, Value,
+};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
@@ -65,7 +67,9 @@ pub fn translate(
     let (entry, exit) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let &[frame, slots, counters, fixed] = builder.block_params(entry) else { return None };
+    let &[frame, slots, counters, fixed] = builder.block_params(entry) else {
+        return None;
+    };
     let ends = [(); 2].map(|()| builder.append_block_param(exit, I64));
     let mut blocks = vec![None; fight.code.ops.len() + 1];
     fight
@@ -74,8 +78,11 @@ pub fn translate(
         .iter()
         .filter_map(|op| op.target())
         .for_each(|target| _ = blocks[target].get_or_insert_with(|| builder.create_block()));
-    let (helper, cursor, steps_left) =
-        (builder.import_signature(signature(3)), builder.declare_var(I64), builder.declare_var(I64));
+    let (helper, cursor, steps_left) = (
+        builder.import_signature(signature(3)),
+        builder.declare_var(I64),
+        builder.declare_var(I64),
+    );
     let mut translator = Translator {
         builder,
         fight,
@@ -102,9 +109,16 @@ pub fn translate(
 impl Translator<'_> {
     fn begin(&mut self) {
         let code = &self.fight.code;
-        let (mut writers, mut in_array) = (vec![0; code.slots.len()], vec![false; code.slots.len()]);
-        code.ops.iter().filter_map(|op| op.result()).for_each(|slot| writers[slot as usize] += 1);
-        code.ops.iter().filter_map(|op| op.array()).for_each(|array| in_array[array.slots()].fill(true));
+        let (mut writers, mut in_array) =
+            (vec![0; code.slots.len()], vec![false; code.slots.len()]);
+        code.ops
+            .iter()
+            .filter_map(|op| op.result())
+            .for_each(|slot| writers[slot as usize] += 1);
+        code.ops
+            .iter()
+            .filter_map(|op| op.array())
+            .for_each(|array| in_array[array.slots()].fill(true));
         for (slot, &start) in code.slots.iter().enumerate() {
             let home = match writers[slot] {
                 _ if in_array[slot] => Home::Memory,
@@ -143,18 +157,39 @@ impl Translator<'_> {
     fn end(&mut self, [ended, refused]: [Value; 2]) {
         self.builder.switch_to_block(self.exit);
         self.builder.set_cold_block(self.exit);
-        self.builder.ins().store(MEMORY, refused, self.frame, offset_of!(Frame, refused) as i32);
+        self.builder.ins().store(
+            MEMORY,
+            refused,
+            self.frame,
+            offset_of!(Frame, refused) as i32,
+        );
         self.builder.ins().return_(&[ended]);
         self.builder.seal_all_blocks();
     }
 
     fn operation(&mut self, at: usize, op: Op) -> Option<()> {
-        let operands: Vec<Value> = op.operands().map(|slot| self.get(slot)).collect::<Option<_>>()?;
-        let (code, target) = (&self.fight.code, op.target().and_then(|target| self.blocks[target]));
+        let operands: Vec<Value> = op
+            .operands()
+            .map(|slot| self.get(slot))
+            .collect::<Option<_>>()?;
+        let (code, target) = (
+            &self.fight.code,
+            op.target().and_then(|target| self.blocks[target]),
+        );
         let result = match (op, &operands[..]) {
             (Op::Copy { .. }, &[from]) => from,
-            (Op::Math { operator, b: right, .. }, &[a, b]) => self.math(operator, a, b, code.constant(right)),
-            (Op::Checked { operator, fault, .. }, &[a, b]) => {
+            (
+                Op::Math {
+                    operator, b: right, ..
+                },
+                &[a, b],
+            ) => self.math(operator, a, b, code.constant(right)),
+            (
+                Op::Checked {
+                    operator, fault, ..
+                },
+                &[a, b],
+            ) => {
                 let (result, fails) = self.checked(operator, a, b);
                 self.stumble_if(fails, fault, b);
                 result
@@ -163,11 +198,18 @@ impl Translator<'_> {
             (Op::Fetch { list, low, .. }, &[index]) => {
                 let index = self.builder.ins().iadd_imm_s(index, low.wrapping_neg());
                 let address = self.item(self.fixed, index, code.lists[list as usize].len(), 8);
-                self.builder.ins().load(I64, FIXED, address, 8 * self.data.lists[list as usize] as i32)
+                self.builder.ins().load(
+                    I64,
+                    FIXED,
+                    address,
+                    8 * self.data.lists[list as usize] as i32,
+                )
             }
             (Op::Load { array, .. }, &[index]) => {
                 let address = self.item(self.slots, index, array.length as usize, 8);
-                self.builder.ins().load(I64, MEMORY, address, 8 * array.first as i32)
+                self.builder
+                    .ins()
+                    .load(I64, MEMORY, address, 8 * array.first as i32)
             }
             (Op::Die { .. }, &[faces]) => {
                 let word = self.draw();
@@ -181,11 +223,19 @@ impl Translator<'_> {
         Some(())
     }
 
-    fn effect(&mut self, at: usize, op: Op, operands: &[Value], target: Option<Block>) -> Option<()> {
+    fn effect(
+        &mut self,
+        at: usize,
+        op: Op,
+        operands: &[Value],
+        target: Option<Block>,
+    ) -> Option<()> {
         match (op, operands) {
             (Op::Store { array, .. }, &[index, from]) => {
                 let address = self.item(self.slots, index, array.length as usize, 8);
-                self.builder.ins().store(MEMORY, from, address, 8 * array.first as i32);
+                self.builder
+                    .ins()
+                    .store(MEMORY, from, address, 8 * array.first as i32);
             }
             (Op::Clear(array), _) => self.sort_into(array, None)?,
             (Op::Insert { array, .. }, &[from]) => self.sort_into(array, Some(from))?,
@@ -196,25 +246,51 @@ impl Translator<'_> {
                 self.builder.ins().store(MEMORY, new, address, 0);
             }
             (Op::Within { bounds, fault, .. }, &[value]) => {
-                let above = self.builder.ins().iadd_imm_s(value, bounds.low.wrapping_neg());
-                let fails = self.compare(IntCC::UnsignedGreaterThan, above, bounds.high.wrapping_sub(bounds.low));
-                let fails = if bounds.low > bounds.high { self.number(1) } else { fails };
+                let above = self
+                    .builder
+                    .ins()
+                    .iadd_imm_s(value, bounds.low.wrapping_neg());
+                let fails = self.compare(
+                    IntCC::UnsignedGreaterThan,
+                    above,
+                    bounds.high.wrapping_sub(bounds.low),
+                );
+                let fails = if bounds.low > bounds.high {
+                    self.number(1)
+                } else {
+                    fails
+                };
                 self.stumble_if(fails, fault, value);
             }
             (Op::Jump(_), _) => _ = self.builder.ins().jump(target?, &[]),
             (Op::Unless { .. }, &[test]) => self.go_on_if(test, target?),
             (Op::Round { .. }, _) => {
-                let rounds = self.builder.ins().load(I64, MEMORY, self.counters, 8 * Counters::ROUNDS as i32);
+                let rounds = self.builder.ins().load(
+                    I64,
+                    MEMORY,
+                    self.counters,
+                    8 * Counters::ROUNDS as i32,
+                );
                 let has_more = self.compare(IntCC::SignedLessThan, rounds, self.fight.max_rounds);
                 self.go_on_if(has_more, target?);
             }
-            (Op::Loop { target: top, steps, fault }, _) => {
+            (
+                Op::Loop {
+                    target: top,
+                    steps,
+                    fault,
+                },
+                _,
+            ) => {
                 let left = self.builder.use_var(self.steps_left);
                 let left = self.builder.ins().iadd_imm_s(left, -i64::from(steps));
                 self.builder.def_var(self.steps_left, left);
                 let is_over = self.compare(IntCC::SignedLessThan, left, 0);
                 self.stumble_if(is_over, fault, left);
-                if self.fight.code.ops[top as usize..at].iter().any(|op| op.is_roll()) {
+                if self.fight.code.ops[top as usize..at]
+                    .iter()
+                    .any(|op| op.is_roll())
+                {
                     self.top_up(target?);
                 }
                 self.builder.ins().jump(target?, &[]);
@@ -231,7 +307,11 @@ impl Translator<'_> {
 
     fn get(&mut self, slot: Slot) -> Option<Value> {
         match self.homes[slot as usize] {
-            Home::Memory => Some(self.builder.ins().load(I64, MEMORY, self.slots, 8 * slot as i32)),
+            Home::Memory => Some(
+                self.builder
+                    .ins()
+                    .load(I64, MEMORY, self.slots, 8 * slot as i32),
+            ),
             Home::Constant(value) => Some(self.number(value)),
             Home::Variable(variable) => Some(self.builder.use_var(variable)),
             Home::Once(value) => value,
@@ -240,9 +320,16 @@ impl Translator<'_> {
 
     fn set(&mut self, slot: Slot, value: Value) {
         match self.homes[slot as usize] {
-            Home::Memory => _ = self.builder.ins().store(MEMORY, value, self.slots, 8 * slot as i32),
+            Home::Memory => {
+                _ = self
+                    .builder
+                    .ins()
+                    .store(MEMORY, value, self.slots, 8 * slot as i32)
+            }
             Home::Variable(variable) => self.builder.def_var(variable, value),
-            Home::Constant(_) | Home::Once(_) => self.homes[slot as usize] = Home::Once(Some(value)),
+            Home::Constant(_) | Home::Once(_) => {
+                self.homes[slot as usize] = Home::Once(Some(value))
+            }
         }
     }
 
@@ -256,7 +343,10 @@ impl Translator<'_> {
 
     pub(super) fn call(&mut self, function: usize, values: [Value; 3]) -> Value {
         let address = self.number(function as i64);
-        let call = self.builder.ins().call_indirect(self.helper, address, &values);
+        let call = self
+            .builder
+            .ins()
+            .call_indirect(self.helper, address, &values);
         self.builder.inst_results(call)[0]
     }
 
@@ -264,7 +354,10 @@ impl Translator<'_> {
     fn item(&mut self, first: Value, index: Value, length: usize, bytes: usize) -> Value {
         let last = self.number(length as i64 - 1);
         let index = self.builder.ins().umin(index, last);
-        let offset = self.builder.ins().ishl_imm_u(index, i64::from(bytes.ilog2()));
+        let offset = self
+            .builder
+            .ins()
+            .ishl_imm_u(index, i64::from(bytes.ilog2()));
         self.builder.ins().iadd(first, offset)
     }
 
@@ -275,8 +368,17 @@ impl Translator<'_> {
     }
 
     fn stumble_if(&mut self, fails: Value, fault: u32, refused: Value) {
-        let (ended, next) = (self.number(i64::from(fault) + 1), self.builder.create_block());
-        self.builder.ins().brif(fails, self.exit, &[ended, refused].map(BlockArg::Value), next, &[]);
+        let (ended, next) = (
+            self.number(i64::from(fault) + 1),
+            self.builder.create_block(),
+        );
+        self.builder.ins().brif(
+            fails,
+            self.exit,
+            &[ended, refused].map(BlockArg::Value),
+            next,
+            &[],
+        );
         self.builder.switch_to_block(next);
     }
 
@@ -285,17 +387,27 @@ impl Translator<'_> {
         let mut passing = value.unwrap_or_else(|| self.number(VACANT));
         if array.length > SHORT_ARRAY {
             let (first, length) = (
-                self.builder.ins().iadd_imm_s(self.slots, 8 * i64::from(array.first)),
+                self.builder
+                    .ins()
+                    .iadd_imm_s(self.slots, 8 * i64::from(array.first)),
                 self.number(i64::from(array.length)),
             );
             self.call(
-                if value.is_some() { calls::insert as *const () } else { calls::clear as *const () } as usize,
+                if value.is_some() {
+                    calls::insert as *const ()
+                } else {
+                    calls::clear as *const ()
+                } as usize,
                 [first, length, passing],
             );
             return Some(());
         }
         for slot in array.slots() {
-            let old = if value.is_some() { self.get(slot as Slot)? } else { passing };
+            let old = if value.is_some() {
+                self.get(slot as Slot)?
+            } else {
+                passing
+            };
             let higher = self.builder.ins().smax(old, passing);
             passing = self.builder.ins().smin(old, passing);
             self.set(slot as Slot, higher);
@@ -311,13 +423,18 @@ impl Translator<'_> {
     }
 
     fn load_cursor(&mut self) {
-        let cursor = self.builder.ins().load(I64, MEMORY, self.frame, offset_of!(Frame, cursor) as i32);
+        let cursor =
+            self.builder
+                .ins()
+                .load(I64, MEMORY, self.frame, offset_of!(Frame, cursor) as i32);
         self.builder.def_var(self.cursor, cursor);
     }
 
     fn store_cursor(&mut self) {
         let cursor = self.builder.use_var(self.cursor);
-        self.builder.ins().store(MEMORY, cursor, self.frame, offset_of!(Frame, cursor) as i32);
+        self.builder
+            .ins()
+            .store(MEMORY, cursor, self.frame, offset_of!(Frame, cursor) as i32);
     }
 
     /// Calls a function that may draw, or move the words.
@@ -331,34 +448,60 @@ impl Translator<'_> {
     /// Goes to `otherwise` if enough words are left, and makes more if not.
     fn top_up(&mut self, otherwise: Block) {
         let cursor = self.builder.use_var(self.cursor);
-        let limit = self.builder.ins().load(I64, MEMORY, self.frame, offset_of!(Frame, limit) as i32);
-        let is_low = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, cursor, limit);
+        let limit =
+            self.builder
+                .ins()
+                .load(I64, MEMORY, self.frame, offset_of!(Frame, limit) as i32);
+        let is_low = self
+            .builder
+            .ins()
+            .icmp(IntCC::UnsignedGreaterThan, cursor, limit);
         self.go_on_if(is_low, otherwise);
-        self.builder.current_block().inspect(|block| self.builder.set_cold_block(*block));
+        self.builder
+            .current_block()
+            .inspect(|block| self.builder.set_cold_block(*block));
         self.call_with_draws(calls::refill as *const (), cursor);
     }
 
     fn roll(&mut self, dice: Value, known: Option<i64>) -> Value {
         let heads = &self.dice.heads;
         let head = known.and_then(|dice| heads.get(dice as usize));
-        if head.map_or(heads.iter().any(|head| head.shift == 0), |head| head.shift == 0) {
+        if head.map_or(heads.iter().any(|head| head.shift == 0), |head| {
+            head.shift == 0
+        }) {
             return self.call_with_draws(calls::roll as *const (), dice);
         }
         let [first, shift] = match head {
-            Some(head) => [16 * head.first, head.shift].map(|number| self.number(i64::from(number))),
+            Some(head) => {
+                [16 * head.first, head.shift].map(|number| self.number(i64::from(number)))
+            }
             None => {
                 let address = self.item(self.fixed, dice, heads.len(), 16);
-                [0, 8].map(|offset| self.builder.ins().load(I64, FIXED, address, 8 * self.data.heads as i32 + offset))
+                [0, 8].map(|offset| {
+                    self.builder.ins().load(
+                        I64,
+                        FIXED,
+                        address,
+                        8 * self.data.heads as i32 + offset,
+                    )
+                })
             }
         };
         let word = self.draw();
         let column = self.builder.ins().ushr(word, shift);
         let offset = self.builder.ins().ishl_imm_u(column, 4);
         let table = self.builder.ins().iadd(self.fixed, first);
-        let (address, columns) = (self.builder.ins().iadd(table, offset), 8 * self.data.columns as i32);
+        let (address, columns) = (
+            self.builder.ins().iadd(table, offset),
+            8 * self.data.columns as i32,
+        );
         let threshold = self.builder.ins().load(I64, FIXED, address, columns);
-        let [below, above] = [8, 12].map(|offset| self.builder.ins().sload32(FIXED, address, columns + offset));
-        let is_below = self.builder.ins().icmp(IntCC::UnsignedLessThan, word, threshold);
+        let [below, above] =
+            [8, 12].map(|offset| self.builder.ins().sload32(FIXED, address, columns + offset));
+        let is_below = self
+            .builder
+            .ins()
+            .icmp(IntCC::UnsignedLessThan, word, threshold);
         self.builder.ins().select(is_below, below, above)
     }
 }

@@ -17,7 +17,11 @@ pub(super) fn check(program: &Program) -> Result<Vec<Diagnostic>> {
     let mut mistakes = Mistakes::default();
     let mut warnings = Vec::new();
     for choice in 0..program.choices.len() {
-        let mut axes = program.axes_of(choice).map(|on| Labels { program, choice, on });
+        let mut axes = program.axes_of(choice).map(|on| Labels {
+            program,
+            choice,
+            on,
+        });
         let Some(first) = axes.next() else { continue };
         for other in axes {
             match (&first.lacking_in(other)[..], &other.lacking_in(first)[..]) {
@@ -41,7 +45,12 @@ pub(super) fn check(program: &Program) -> Result<Vec<Diagnostic>> {
 
 /// `level 1` and `level 2` are near too, and are two labels.
 fn is_slip(one: &str, other: &str) -> bool {
-    let digits = |label: &str| label.chars().filter(char::is_ascii_digit).collect::<String>();
+    let digits = |label: &str| {
+        label
+            .chars()
+            .filter(char::is_ascii_digit)
+            .collect::<String>()
+    };
     let one = names::key(one);
     let other = names::key(other);
     let most_edits = one.len().min(other.len()) / 4;
@@ -59,14 +68,17 @@ impl<'a> Labels<'a> {
 
     fn written(self, label: usize) -> &'a str {
         let written = &self.table().frame.axes[self.on.axis].written;
-        self.program.place_on(self.on, label).map_or("", |place| &written[place])
+        self.program
+            .place_on(self.on, label)
+            .map_or("", |place| &written[place])
     }
 
     /// Those of these labels that the other axis does not have.
     fn lacking_in(self, other: Self) -> Vec<usize> {
         let has = |labels: Self, label: usize| self.program.place_on(labels.on, label).is_some();
         let all = 0..self.program.choices[self.choice].labels().len();
-        all.filter(|label| has(self, *label) && !has(other, *label)).collect()
+        all.filter(|label| has(self, *label) && !has(other, *label))
+            .collect()
     }
 
     fn misspelt(self, odd: usize, other: Self, usual: usize) -> Diagnostic {
@@ -74,9 +86,12 @@ impl<'a> Labels<'a> {
         let odd = self.written(odd);
         let usual = other.written(usual);
         let file = self.table().origin.short();
-        Diagnostic::new(format!("`{file}` has a {word} `{odd}` where `{}` has `{usual}`", other.table().origin.short()))
-            .hint(format!("did you mean `{usual}`?"))
-            .note("spell it the same way in both")
+        Diagnostic::new(format!(
+            "`{file}` has a {word} `{odd}` where `{}` has `{usual}`",
+            other.table().origin.short()
+        ))
+        .hint(format!("did you mean `{usual}`?"))
+        .note("spell it the same way in both")
     }
 
     fn lacks(self, labels: &[usize], other: Self) -> Option<Diagnostic> {
@@ -84,9 +99,16 @@ impl<'a> Labels<'a> {
             return None;
         }
         let word = self.table().frame.line_word(self.on.axis);
-        let labels = names::list(labels.iter().map(|label| format!("`{}`", other.written(*label))));
+        let labels = names::list(
+            labels
+                .iter()
+                .map(|label| format!("`{}`", other.written(*label))),
+        );
         let file = self.table().origin.short();
-        let message = format!("`{file}` has no {word} for {labels}, which `{}` has", other.table().origin.short());
+        let message = format!(
+            "`{file}` has no {word} for {labels}, which `{}` has",
+            other.table().origin.short()
+        );
         Some(Diagnostic::new(message).hint("a fight that needs one will stop with an error"))
     }
 }

@@ -20,33 +20,49 @@ impl Loader<'_> {
             return Err(error.hint("name one, as in `{ range: number }`"));
         }
         distinct("column", fields.iter().map(|(name, _)| name))?;
-        fields.iter().map(|(_, cell)| self.cell(cell, &text.name)).collect()
+        fields
+            .iter()
+            .map(|(_, cell)| self.cell(cell, &text.name))
+            .collect()
     }
 
     fn cell(&mut self, cell: &CellText, table: &Span) -> Result<(CellKind, Type)> {
         match cell {
             CellText::Plain(TypeText::Range(Bounds::ANY)) => Ok((CellKind::Number, Type::Number)),
             CellText::Plain(TypeText::Named(name)) => self.plain_cell(name),
-            CellText::Marked(name, marks) if marks.iter().all(|(_, letters)| !letters.text().trim().is_empty()) => {
+            CellText::Marked(name, marks)
+                if marks
+                    .iter()
+                    .all(|(_, letters)| !letters.text().trim().is_empty()) =>
+            {
                 self.marked_cell(name, marks)
             }
             CellText::OrWords(name, words) => self.worded_cell(name, words),
             CellText::Several(parts) if !parts.is_empty() => {
-                let ty = self.compound(Compound { base: None, fields: texts(parts) });
+                let ty = self.compound(Compound {
+                    base: None,
+                    fields: texts(parts),
+                });
                 Ok((CellKind::Several(parts.len()), ty))
             }
             CellText::Needed { dice, under, once } => {
-                let contest = Contest { dice: dice.clone(), under: *under };
+                let contest = Contest {
+                    dice: dice.clone(),
+                    under: *under,
+                };
                 if *once {
                     return Ok((CellKind::NeededOnce(contest), Type::Number));
                 }
-                let is_same = |other: &Contest| other.dice.text() == dice.text() && other.under == *under;
+                let is_same =
+                    |other: &Contest| other.dice.text() == dice.text() && other.under == *under;
                 let number = place(&mut self.program.contests, contest.clone(), is_same);
                 Ok((CellKind::Needed(contest), Type::Needed(number)))
             }
             _ => {
-                let error = Diagnostic::new("cannot tell what the cells of this table hold").at(table);
-                Err(error.hint("after `->`, write `number`, `flag`, `dice`, `needed d20` or a choice"))
+                let error =
+                    Diagnostic::new("cannot tell what the cells of this table hold").at(table);
+                Err(error
+                    .hint("after `->`, write `number`, `flag`, `dice`, `needed d20` or a choice"))
             }
         }
     }
@@ -66,9 +82,14 @@ impl Loader<'_> {
     fn marked_cell(&mut self, name: &Span, marks: &[(Span, Span)]) -> Result<(CellKind, Type)> {
         let (at, choice) = self.choice(name)?;
         let fields = texts(marks.iter().map(|(name, _)| name));
-        let ty = self.compound(Compound { base: Some(Type::Choice(at)), fields });
-        let marks =
-            marks.iter().map(|(name, letters)| Mark { name: name.text().into(), letters: letters.text().into() });
+        let ty = self.compound(Compound {
+            base: Some(Type::Choice(at)),
+            fields,
+        });
+        let marks = marks.iter().map(|(name, letters)| Mark {
+            name: name.text().into(),
+            letters: letters.text().into(),
+        });
         Ok((CellKind::Code(choice, marks.collect()), ty))
     }
 
@@ -84,26 +105,46 @@ impl Loader<'_> {
             let spellings = texts(&word.spellings);
             every_spelling.extend(&word.spellings);
             match &word.meaning {
-                WordMeaning::Number(number) => words.numbers.push(NumberWord { number: *number, spellings }),
+                WordMeaning::Number(number) => words.numbers.push(NumberWord {
+                    number: *number,
+                    spellings,
+                }),
                 WordMeaning::Named(name) => {
                     every_spelling.push(name);
-                    words.named.push(NamedWord { name: name.text().to_owned(), spellings });
+                    words.named.push(NamedWord {
+                        name: name.text().to_owned(),
+                        spellings,
+                    });
                 }
             }
         }
         distinct("word", every_spelling)?;
         let fields: Vec<String> = words.named.iter().map(|word| word.name.clone()).collect();
-        let ty = if fields.is_empty() { base } else { self.compound(Compound { base: Some(base), fields }) };
+        let ty = if fields.is_empty() {
+            base
+        } else {
+            self.compound(Compound {
+                base: Some(base),
+                fields,
+            })
+        };
         Ok((CellKind::OrWords(Box::new(plain), words), ty))
     }
 
     fn compound(&mut self, compound: Compound) -> Type {
-        Type::Compound(place(&mut self.program.compounds, compound.clone(), |other| *other == compound))
+        Type::Compound(place(
+            &mut self.program.compounds,
+            compound.clone(),
+            |other| *other == compound,
+        ))
     }
 }
 
 fn texts<'a>(spans: impl IntoIterator<Item = &'a Span>) -> Vec<String> {
-    spans.into_iter().map(|span| span.text().to_owned()).collect()
+    spans
+        .into_iter()
+        .map(|span| span.text().to_owned())
+        .collect()
 }
 
 /// Where an item is in a list, which gains it if it is new.

@@ -32,15 +32,23 @@ impl Loader<'_> {
             (None, Some(from)) => {
                 let known = || self.file.tables.iter().map(|table| table.name.text());
                 let table = names::position(known(), from.text());
-                self.table(table.ok_or_else(|| names::unknown("table", from.text(), known()).at(from))?)?;
+                self.table(
+                    table.ok_or_else(|| names::unknown("table", from.text(), known()).at(from))?,
+                )?;
             }
         }
         let missing = || {
-            Diagnostic::new(format!("this table has no `{}` among its labels", name.text()))
-                .at(text.from.as_ref().unwrap_or(name))
-                .hint(format!("put `{}` between its square brackets", name.text()))
+            Diagnostic::new(format!(
+                "this table has no `{}` among its labels",
+                name.text()
+            ))
+            .at(text.from.as_ref().unwrap_or(name))
+            .hint(format!("put `{}` between its square brackets", name.text()))
         };
-        self.choices[at].clone().map(|choice| (at, choice)).ok_or_else(missing)
+        self.choices[at]
+            .clone()
+            .map(|choice| (at, choice))
+            .ok_or_else(missing)
     }
 
     /// What a table has to have along an axis of this choice.
@@ -61,8 +69,14 @@ impl Loader<'_> {
     /// The labels that another table of a choice is likely to have: those that are known, and those that are expected.
     pub(super) fn hints(&self, choice: usize, known: &Choice) -> Choice {
         let expected = self.expected_labels(choice);
-        let unseen = expected.labels().iter().filter(|label| known.find(label).is_none());
-        Choice::of_hints(known.name(), known.labels().iter().chain(unseen).cloned().collect())
+        let unseen = expected
+            .labels()
+            .iter()
+            .filter(|label| known.find(label).is_none());
+        Choice::of_hints(
+            known.name(),
+            known.labels().iter().chain(unseen).cloned().collect(),
+        )
     }
 
     /// Adds the labels along an axis of a table to their choice.
@@ -71,40 +85,72 @@ impl Loader<'_> {
         if let Some(known) = &self.choices[choice] {
             self.choices[choice] = Some(known.joined_by(labels));
         } else if self.is_defined_by(choice, &table.name) {
-            let origin = format!("the {}s of {}", table.frame.line_word(axis), table.origin.short());
-            self.choices[choice] = Some(Choice::of_axis(self.file.choices[choice].name.text(), labels, origin));
+            let origin = format!(
+                "the {}s of {}",
+                table.frame.line_word(axis),
+                table.origin.short()
+            );
+            self.choices[choice] = Some(Choice::of_axis(
+                self.file.choices[choice].name.text(),
+                labels,
+                origin,
+            ));
         }
     }
 
     pub(super) fn finished_choice(&self, choice: usize) -> Option<Choice> {
-        Some(self.choices[choice].as_ref()?.with_absent(self.listed(choice).labels()))
+        Some(
+            self.choices[choice]
+                .as_ref()?
+                .with_absent(self.listed(choice).labels()),
+        )
     }
 
     pub(super) fn is_open(&self, choice: usize) -> bool {
         let text = &self.file.choices[choice];
         let is_replaced = |table: &&TableText| self.replacement(table.name.text()).is_some();
-        let has_choice = |table: &TableText| table.axes.iter().any(|axis| is_named(&axis.kind, &text.name));
-        text.from.is_some() && (!text.labels.is_empty() || self.file.tables.iter().filter(is_replaced).any(has_choice))
+        let has_choice = |table: &TableText| {
+            table
+                .axes
+                .iter()
+                .any(|axis| is_named(&axis.kind, &text.name))
+        };
+        text.from.is_some()
+            && (!text.labels.is_empty()
+                || self.file.tables.iter().filter(is_replaced).any(has_choice))
     }
 
     /// The labels that the rules were written for are then in a file that is never read.
     pub(super) fn takes_any_label(&self, choice: usize) -> bool {
         let text = &self.file.choices[choice];
-        text.labels.is_empty() && text.from.as_ref().is_some_and(|from| self.replacement(from.text()).is_some())
+        text.labels.is_empty()
+            && text
+                .from
+                .as_ref()
+                .is_some_and(|from| self.replacement(from.text()).is_some())
     }
 
     fn is_defined_by(&self, choice: usize, table: &str) -> bool {
-        self.file.choices[choice].from.as_ref().is_some_and(|from| names::key(from.text()) == names::key(table))
+        self.file.choices[choice]
+            .from
+            .as_ref()
+            .is_some_and(|from| names::key(from.text()) == names::key(table))
     }
 
     fn definition_failed(&self, choice: usize) -> bool {
         let mut tables = self.file.tables.iter().zip(&self.tables);
-        tables.any(|(text, loaded)| self.is_defined_by(choice, text.name.text()) && matches!(loaded, Some(Err(_))))
+        tables.any(|(text, loaded)| {
+            self.is_defined_by(choice, text.name.text()) && matches!(loaded, Some(Err(_)))
+        })
     }
 
     fn listed(&self, choice: usize) -> Choice {
         let text = &self.file.choices[choice];
-        let labels = text.labels.iter().map(|label| label.text().to_owned()).collect();
+        let labels = text
+            .labels
+            .iter()
+            .map(|label| label.text().to_owned())
+            .collect();
         Choice::new(text.name.text(), labels, "the rules".to_owned())
     }
 
@@ -114,14 +160,23 @@ impl Loader<'_> {
             return self.listed(choice);
         }
         let name = &self.file.choices[choice].name;
-        let orders = self.file.orders.iter().filter(|order| order.axis.text() == name.text());
-        let typed = self.file.variables.iter().filter(|it| it.kind.as_ref().is_some_and(|kind| is_named(kind, name)));
+        let orders = self
+            .file
+            .orders
+            .iter()
+            .filter(|order| order.axis.text() == name.text());
+        let typed = self
+            .file
+            .variables
+            .iter()
+            .filter(|it| it.kind.as_ref().is_some_and(|kind| is_named(kind, name)));
         let defaults = typed.filter_map(|variable| match &variable.start.as_ref()?.form {
             Form::Name { name, .. } => Some(name),
             _ => None,
         });
         let mentioned = orders.flat_map(|order| &order.labels).chain(defaults);
-        let labels: indexmap::IndexSet<String> = mentioned.map(|label| label.text().to_owned()).collect();
+        let labels: indexmap::IndexSet<String> =
+            mentioned.map(|label| label.text().to_owned()).collect();
         Choice::of_hints(name.text(), labels.into_iter().collect())
     }
 }

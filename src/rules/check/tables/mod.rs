@@ -19,10 +19,18 @@ pub(super) struct Tables {
     pub takes_any_label: Vec<bool>,
 }
 
-pub(super) fn load(file: &File, files: &Files, location: &Location, replacements: &[Replacement]) -> Result<Tables> {
+pub(super) fn load(
+    file: &File,
+    files: &Files,
+    location: &Location,
+    replacements: &[Replacement],
+) -> Result<Tables> {
     distinct("choice", file.choices.iter().map(|choice| &choice.name))?;
     let table_names = || file.tables.iter().map(|table| &table.name);
-    distinct("table or view", table_names().chain(file.views.iter().map(|view| &view.name)))?;
+    distinct(
+        "table or view",
+        table_names().chain(file.views.iter().map(|view| &view.name)),
+    )?;
     let mut mistakes = Mistakes::default();
     for new in replacements {
         let known = || table_names().map(Span::text);
@@ -85,10 +93,16 @@ impl Loader<'_> {
             return loaded.as_ref().map(drop).map_err(Diagnostic::clone);
         }
         if self.waiting.contains(&at) {
-            let error = Diagnostic::new("this table needs a choice that cannot be known until it has been read");
-            return Err(error.at(&text.name).hint("list the labels of one of its choices in the rules"));
+            let error = Diagnostic::new(
+                "this table needs a choice that cannot be known until it has been read",
+            );
+            return Err(error
+                .at(&text.name)
+                .hint("list the labels of one of its choices in the rules"));
         }
-        limits::NESTING.check(self.waiting.len() + 1).map_err(|error| error.at(&text.name))?;
+        limits::NESTING
+            .check(self.waiting.len() + 1)
+            .map_err(|error| error.at(&text.name))?;
         self.waiting.push(at);
         let loaded = self.load_table(text);
         self.waiting.pop();
@@ -101,7 +115,11 @@ impl Loader<'_> {
         let (kinds, cell_types) = self.cells(text)?;
         let mut shape = Shape {
             name: text.name.text().to_owned(),
-            axes: axes.iter().map(|axis| axis.shape.clone()).chain(named_columns(text)).collect(),
+            axes: axes
+                .iter()
+                .map(|axis| axis.shape.clone())
+                .chain(named_columns(text))
+                .collect(),
             kinds,
         };
         let table = self.read(text, &shape, &axes)?;
@@ -114,11 +132,18 @@ impl Loader<'_> {
             }
         }
         let key_types = axes.iter().map(|axis| axis.ty).collect();
-        Ok(Loaded { table: Arc::new(table), shape, key_types, cell_types })
+        Ok(Loaded {
+            table: Arc::new(table),
+            shape,
+            key_types,
+            cell_types,
+        })
     }
 
     fn replacement(&self, table: &str) -> Option<&Replacement> {
-        self.replacements.iter().rfind(|new| names::key(&new.table) == names::key(table))
+        self.replacements
+            .iter()
+            .rfind(|new| names::key(&new.table) == names::key(table))
     }
 
     /// Reads the table or its replacement: with the labels that are known if it has just those, and else with its own.
@@ -127,9 +152,13 @@ impl Loader<'_> {
             Some(new) => (new.sheet.clone(), &new.span),
             None => (SheetRef::new(self.location, text.file.text()), &text.file),
         };
-        self.files.bytes(&sheet.location).map_err(|error| error.at(span))?;
+        self.files
+            .bytes(&sheet.location)
+            .map_err(|error| error.at(span))?;
         let with_known_labels = Table::read(self.files, &sheet, shape);
-        let fits = with_known_labels.as_ref().is_ok_and(|table| table.warnings.is_empty());
+        let fits = with_known_labels
+            .as_ref()
+            .is_ok_and(|table| table.warnings.is_empty());
         if fits || axes.iter().all(|axis| axis.hints.is_none()) {
             return with_known_labels;
         }
@@ -140,15 +169,28 @@ impl Loader<'_> {
             }
         }
         let with_own_labels = Table::read(self.files, &sheet, &open);
-        if with_own_labels.is_err() && with_known_labels.is_ok() { with_known_labels } else { with_own_labels }
+        if with_own_labels.is_err() && with_known_labels.is_ok() {
+            with_known_labels
+        } else {
+            with_own_labels
+        }
     }
 
     fn axis(&mut self, axis: &AxisText, table: &Span) -> Result<DeclaredAxis> {
-        let shape = |keys| AxisShape { name: axis.name.text().to_owned(), keys };
-        let of_bands = |cover| DeclaredAxis { shape: shape(Keys::Bands(cover)), ty: Type::Number, hints: None };
+        let shape = |keys| AxisShape {
+            name: axis.name.text().to_owned(),
+            keys,
+        };
+        let of_bands = |cover| DeclaredAxis {
+            shape: shape(Keys::Bands(cover)),
+            ty: Type::Number,
+            hints: None,
+        };
         let name = match &axis.kind {
             TypeText::Range(bounds) => return Ok(of_bands(Some(*bounds))),
-            TypeText::Named(name) if ["number", "band"].contains(&name.text()) => return Ok(of_bands(None)),
+            TypeText::Named(name) if ["number", "band"].contains(&name.text()) => {
+                return Ok(of_bands(None));
+            }
             TypeText::Named(name) => name,
         };
         let choice = self.choice_number(name)?;
@@ -157,14 +199,30 @@ impl Loader<'_> {
             Keys::Labels(known) if self.is_open(choice) => Some(self.hints(choice, known)),
             _ => None,
         };
-        Ok(DeclaredAxis { shape: shape(keys), ty: Type::Choice(choice), hints })
+        Ok(DeclaredAxis {
+            shape: shape(keys),
+            ty: Type::Choice(choice),
+            hints,
+        })
     }
 
     fn finish(self) -> Result<Tables> {
-        let takes_any_label = (0..self.choices.len()).map(|choice| self.takes_any_label(choice)).collect();
-        let choices: Vec<Choice> = (0..self.choices.len()).filter_map(|choice| self.finished_choice(choice)).collect();
-        let mut program = Program { choices, ..self.program };
-        program.files = self.file.tables.iter().map(|table| table.file.clone()).collect();
+        let takes_any_label = (0..self.choices.len())
+            .map(|choice| self.takes_any_label(choice))
+            .collect();
+        let choices: Vec<Choice> = (0..self.choices.len())
+            .filter_map(|choice| self.finished_choice(choice))
+            .collect();
+        let mut program = Program {
+            choices,
+            ..self.program
+        };
+        program.files = self
+            .file
+            .tables
+            .iter()
+            .map(|table| table.file.clone())
+            .collect();
         for loaded in self.tables.into_iter().flatten().flatten() {
             program.tables.push(loaded.table);
             program.shapes.push(loaded.shape);
@@ -178,22 +236,43 @@ impl Loader<'_> {
         }
         let warnings = agreement::check(&program)?;
         program.warnings.extend(warnings);
-        Ok(Tables { program, takes_any_label })
+        Ok(Tables {
+            program,
+            takes_any_label,
+        })
     }
 }
 
 /// The last axis of a table whose columns have names.
 fn named_columns(text: &TableText) -> Option<AxisShape> {
-    let CellText::Record(fields) = &text.cells else { return None };
-    let labels = fields.iter().map(|(name, _)| name.text().to_owned()).collect();
-    let keys = Keys::Labels(Choice::new(AxisShape::FIELDS, labels, "the rules".to_owned()));
-    Some(AxisShape { name: AxisShape::FIELDS.to_owned(), keys })
+    let CellText::Record(fields) = &text.cells else {
+        return None;
+    };
+    let labels = fields
+        .iter()
+        .map(|(name, _)| name.text().to_owned())
+        .collect();
+    let keys = Keys::Labels(Choice::new(
+        AxisShape::FIELDS,
+        labels,
+        "the rules".to_owned(),
+    ));
+    Some(AxisShape {
+        name: AxisShape::FIELDS.to_owned(),
+        keys,
+    })
 }
 
 /// The axis with its labels as no more than hints.
 fn opened(axis: &AxisShape) -> AxisShape {
-    let keys = axis.keys.choice().map_or(axis.keys.clone(), |known| Keys::Defining(known.clone()));
-    AxisShape { name: axis.name.clone(), keys }
+    let keys = axis
+        .keys
+        .choice()
+        .map_or(axis.keys.clone(), |known| Keys::Defining(known.clone()));
+    AxisShape {
+        name: axis.name.clone(),
+        keys,
+    }
 }
 
 fn place_labels(program: &mut Program, choice: usize, on: TableAxis) {

@@ -18,9 +18,15 @@ pub(super) fn content(source: &str) -> Content {
     let paragraph = format!("\u{a0}{}", with_joining_stars_escaped(source));
     let mut font = Font::default();
     let mut runs = Vec::new();
-    for event in Parser::new_ext(&paragraph, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_OLD_FOOTNOTES) {
+    for event in Parser::new_ext(
+        &paragraph,
+        Options::ENABLE_STRIKETHROUGH | Options::ENABLE_OLD_FOOTNOTES,
+    ) {
         match event {
-            Event::Text(text) | Event::Code(text) => runs.push(Run { text: text.replace('\\', ""), font }),
+            Event::Text(text) | Event::Code(text) => runs.push(Run {
+                text: text.replace('\\', ""),
+                font,
+            }),
             Event::Start(Tag::Strikethrough) => font.is_struck = true,
             Event::End(TagEnd::Strikethrough) => font.is_struck = false,
             Event::InlineHtml(tag) => {
@@ -31,7 +37,10 @@ pub(super) fn content(source: &str) -> Content {
         }
     }
     let content = runs::content(&runs);
-    Content { text: without_loose_markup(&content.text).to_owned(), ..content }
+    Content {
+        text: without_loose_markup(&content.text).to_owned(),
+        ..content
+    }
 }
 
 /// The stars of `19*13*11` and `2*d6+2*d4` are no emphasis.
@@ -39,9 +48,13 @@ fn with_joining_stars_escaped(source: &str) -> String {
     let mut escaped = String::new();
     for (at, letter) in source.char_indices() {
         let ends_a_number = |letter: char| letter.is_ascii_digit() || "+%)".contains(letter);
-        let starts_a_number =
-            |letter: char| letter.is_ascii_digit() || ("dD(".contains(letter) && !source.starts_with('*'));
-        if letter == '*' && source[..at].ends_with(ends_a_number) && source[at + 1..].starts_with(starts_a_number) {
+        let starts_a_number = |letter: char| {
+            letter.is_ascii_digit() || ("dD(".contains(letter) && !source.starts_with('*'))
+        };
+        if letter == '*'
+            && source[..at].ends_with(ends_a_number)
+            && source[at + 1..].starts_with(starts_a_number)
+        {
             escaped.push('\\');
         }
         escaped.push(letter);
@@ -52,7 +65,12 @@ fn with_joining_stars_escaped(source: &str) -> String {
 /// Changes the font as a tag of HTML does, and gives the text that the tag stands for.
 fn follow_tag<'a>(tag: &'a str, font: &mut Font) -> &'a str {
     let opens = !tag.starts_with("</");
-    let name = tag.trim_start_matches(['<', '/']).split([' ', '/', '>']).next().unwrap_or_default().to_lowercase();
+    let name = tag
+        .trim_start_matches(['<', '/'])
+        .split([' ', '/', '>'])
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     match name.as_str() {
         "br" => return " ",
         "s" | "del" | "strike" => font.is_struck = opens,
@@ -67,9 +85,14 @@ fn follow_tag<'a>(tag: &'a str, font: &mut Font) -> &'a str {
 
 /// Strict Markdown leaves the marks of `** 4 **` and `[Half cover](#half cover)`, which are plainly meant as markup.
 fn without_loose_markup(mut text: &str) -> &str {
-    while let Some(inner) = ["*", "_"].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)) {
+    while let Some(inner) = ["*", "_"]
+        .into_iter()
+        .find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark))
+    {
         text = inner.trim();
     }
-    let link = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(')')?.split_once("]("));
+    let link = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(')')?.split_once("]("));
     link.map_or(text, |(label, _)| label)
 }

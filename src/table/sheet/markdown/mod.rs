@@ -33,11 +33,17 @@ struct PageTable {
 impl Page {
     pub fn parse(text: &str) -> Self {
         let outline = Outline::of(text);
-        Self { tables: tables(&outline), text: outline.text }
+        Self {
+            tables: tables(&outline),
+            text: outline.text,
+        }
     }
 
     pub fn titles(&self) -> Vec<Title> {
-        self.tables.iter().map(|table| table.title.clone()).collect()
+        self.tables
+            .iter()
+            .map(|table| table.title.clone())
+            .collect()
     }
 
     pub fn read(&self, name: String, heading: Option<&str>, table: &str) -> Result<Sheet> {
@@ -51,11 +57,22 @@ impl Page {
         let lines: Vec<&str> = self.text.lines().collect();
         let mut sheet = Sheet::named(name);
         sheet.in_markdown = true;
-        let after = lines[chosen.lines.end..].iter().take_while(|line| !line.starts_with('#'));
-        sheet.footnotes = after.take(MOST_FOOTNOTES).map(|line| inline::content(line).text).collect();
+        let after = lines[chosen.lines.end..]
+            .iter()
+            .take_while(|line| !line.starts_with('#'));
+        sheet.footnotes = after
+            .take(MOST_FOOTNOTES)
+            .map(|line| inline::content(line).text)
+            .collect();
         for row in chosen.lines.clone().filter(|row| !is_rule(lines[*row])) {
             for (column, cell) in (0..).zip(cells(lines[row])) {
-                sheet.put_content(Address { row: row as u32, column }, &inline::content(&lines[row][cell]))?;
+                sheet.put_content(
+                    Address {
+                        row: row as u32,
+                        column,
+                    },
+                    &inline::content(&lines[row][cell]),
+                )?;
             }
         }
         Ok(sheet)
@@ -73,7 +90,8 @@ pub(super) fn patched(page: &str, changes: &[(Address, String)]) -> String {
         let bare = bare_lines[at.row as usize].trim_end();
         let cell = cells(bare)[at.column as usize].clone();
         let width = bare[cell.clone()].chars().count().saturating_sub(2);
-        lines[at.row as usize].replace_range(cell, &format!(" {:width$} ", new.replace('*', "\\*")));
+        lines[at.row as usize]
+            .replace_range(cell, &format!(" {:width$} ", new.replace('*', "\\*")));
     }
     lines.concat()
 }
@@ -86,11 +104,20 @@ fn tables(outline: &Outline) -> Vec<PageTable> {
     // A short line by itself, with nothing after it so far.
     let mut lone_line = None;
     let mut at = 0;
-    while let Some(line) = lines.get(at).map(|line| line.trim_start_matches([' ', '\t', '>']).trim()) {
+    while let Some(line) = lines
+        .get(at)
+        .map(|line| line.trim_start_matches([' ', '\t', '>']).trim())
+    {
         if line.contains('|') && lines.get(at + 1).is_some_and(|next| is_rule(next.trim())) {
             let end = end_of_table(&lines, at);
             let caption = title.caption.take().or(lone_line.take().map(caption));
-            found.push(PageTable { title: Title { caption, ..title.clone() }, lines: at..end });
+            found.push(PageTable {
+                title: Title {
+                    caption,
+                    ..title.clone()
+                },
+                lines: at..end,
+            });
             heading_has_a_table = true;
             at = end;
             continue;
@@ -98,10 +125,14 @@ fn tables(outline: &Outline) -> Vec<PageTable> {
         // `#Damage` is a heading that lacks its space, or else a tag under the true heading.
         let is_loose_heading = line.starts_with('#') && !line.contains(" #");
         let heading = outline.headings.get(&at).cloned();
-        let heading =
-            heading.or_else(|| (is_loose_heading && heading_has_a_table).then(|| outline::after_hashes(line)));
+        let heading = heading.or_else(|| {
+            (is_loose_heading && heading_has_a_table).then(|| outline::after_hashes(line))
+        });
         if let Some(name) = heading {
-            title = Title { name, ..Title::default() };
+            title = Title {
+                name,
+                ..Title::default()
+            };
             heading_has_a_table = false;
             lone_line = None;
         } else if is_loose_heading {
@@ -109,10 +140,14 @@ fn tables(outline: &Outline) -> Vec<PageTable> {
         } else if is_emphasised(line) {
             title.caption = Some(caption(line));
         } else if !line.is_empty() {
-            let starts_a_paragraph =
-                at == 0 || lines[at - 1].trim().is_empty() || outline.headings.contains_key(&(at - 1));
-            let is_a_name = line.len() <= LONGEST_CAPTION && !line.ends_with('.') && !line.starts_with('#');
-            lone_line = Some(line).filter(|_| starts_a_paragraph && is_a_name && line.contains(char::is_alphanumeric));
+            let starts_a_paragraph = at == 0
+                || lines[at - 1].trim().is_empty()
+                || outline.headings.contains_key(&(at - 1));
+            let is_a_name =
+                line.len() <= LONGEST_CAPTION && !line.ends_with('.') && !line.starts_with('#');
+            lone_line = Some(line).filter(|_| {
+                starts_a_paragraph && is_a_name && line.contains(char::is_alphanumeric)
+            });
         }
         at += 1;
     }
@@ -123,16 +158,26 @@ fn tables(outline: &Outline) -> Vec<PageTable> {
 fn is_emphasised(line: &str) -> bool {
     let line = line.trim_end_matches([':', '.']);
     let is_between = |(open, close): (&str, &str)| {
-        let inner = line.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        let inner = line
+            .strip_prefix(open)
+            .and_then(|rest| rest.strip_suffix(close));
         inner.is_some_and(|inner| !inner.starts_with(' ') && inner.contains(char::is_alphanumeric))
     };
-    let marks = [("*", "*"), ("_", "_"), ("<b>", "</b>"), ("<strong>", "</strong>")];
+    let marks = [
+        ("*", "*"),
+        ("_", "_"),
+        ("<b>", "</b>"),
+        ("<strong>", "</strong>"),
+    ];
     line.len() <= LONGEST_CAPTION && marks.into_iter().any(is_between)
 }
 
 fn caption(line: &str) -> String {
     let text = inline::content(line).text;
-    text.strip_prefix("Table:").unwrap_or(&text).trim_matches([':', '.', ' ']).to_owned()
+    text.strip_prefix("Table:")
+        .unwrap_or(&text)
+        .trim_matches([':', '.', ' '])
+        .to_owned()
 }
 
 /// Rows that follow blank lines or a comment belong to the table, unless they start another.
@@ -141,7 +186,9 @@ fn end_of_table(lines: &[&str], start: usize) -> usize {
     while let Some(next) = (end..lines.len()).find(|at| !lines[*at].trim().is_empty()) {
         let starts_another = lines.get(next + 1).is_some_and(|line| is_rule(line));
         let follows_a_gap = next > end;
-        if !lines[next].contains('|') || (follows_a_gap && (starts_another || !lines[next].trim().starts_with('|'))) {
+        if !lines[next].contains('|')
+            || (follows_a_gap && (starts_another || !lines[next].trim().starts_with('|')))
+        {
             break;
         }
         end = next + 1;
@@ -150,15 +197,28 @@ fn end_of_table(lines: &[&str], start: usize) -> usize {
 }
 
 fn is_rule(line: &str) -> bool {
-    line.contains('|') && line.contains('-') && line.trim_matches(['|', '-', ':', ' ', '\t', '>']).is_empty()
+    line.contains('|')
+        && line.contains('-')
+        && line
+            .trim_matches(['|', '-', ':', ' ', '\t', '>'])
+            .is_empty()
 }
 
 /// Where each cell of a row is.
 fn cells(line: &str) -> Vec<Range<usize>> {
-    let bars = line.match_indices('|').map(|(at, _)| at).filter(|at| !line[..*at].ends_with('\\'));
+    let bars = line
+        .match_indices('|')
+        .map(|(at, _)| at)
+        .filter(|at| !line[..*at].ends_with('\\'));
     let mut start = 0;
-    let mut cells: Vec<_> = bars.chain([line.len()]).map(|end| std::mem::replace(&mut start, end + 1)..end).collect();
-    if line[cells[0].clone()].trim_matches([' ', '\t', '>']).is_empty() {
+    let mut cells: Vec<_> = bars
+        .chain([line.len()])
+        .map(|end| std::mem::replace(&mut start, end + 1)..end)
+        .collect();
+    if line[cells[0].clone()]
+        .trim_matches([' ', '\t', '>'])
+        .is_empty()
+    {
         cells.remove(0);
     }
     cells

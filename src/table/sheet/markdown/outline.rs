@@ -24,7 +24,8 @@ impl Outline {
         let mut stray_fences = Enclosed::new(page, "```", "```");
         for (event, range) in Parser::new(page).into_offset_iter() {
             match event {
-                Event::Start(Tag::CodeBlock(_) | Tag::Heading { .. }) if range.start < comments.read_to => {}
+                Event::Start(Tag::CodeBlock(_) | Tag::Heading { .. })
+                    if range.start < comments.read_to => {}
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => left_out.push(range),
                 Event::Start(Tag::HtmlBlock | Tag::CodeBlock(_)) => {
                     left_out.extend(stray_fences.starting_in(range.clone()));
@@ -37,8 +38,13 @@ impl Outline {
         }
         let text = blanked(page, left_out);
         let line_of = |range: &Range<usize>| line_ends.partition_point(|end| end + 1 < range.end);
-        let headings = headings.iter().filter_map(|range| Some((line_of(range), heading(&text[range.clone()])?)));
-        Self { headings: headings.collect(), text }
+        let headings = headings
+            .iter()
+            .filter_map(|range| Some((line_of(range), heading(&text[range.clone()])?)));
+        Self {
+            headings: headings.collect(),
+            text,
+        }
     }
 }
 
@@ -53,19 +59,31 @@ struct Enclosed<'a> {
 
 impl<'a> Enclosed<'a> {
     fn new(page: &'a str, open: &'static str, close: &'static str) -> Self {
-        Self { page, open, close, last_close: page.rfind(close), read_to: 0 }
+        Self {
+            page,
+            open,
+            close,
+            last_close: page.rfind(close),
+            read_to: 0,
+        }
     }
 
     fn starting_in(&mut self, block: Range<usize>) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         loop {
             let from = self.read_to.max(block.start);
-            let Some(offset) = self.page.get(from..block.end).and_then(|rest| rest.find(self.open)) else {
+            let Some(offset) = self
+                .page
+                .get(from..block.end)
+                .and_then(|rest| rest.find(self.open))
+            else {
                 return found;
             };
             let inside = from + offset + self.open.len();
-            let length =
-                self.last_close.filter(|last| *last >= inside).and_then(|_| self.page[inside..].find(self.close));
+            let length = self
+                .last_close
+                .filter(|last| *last >= inside)
+                .and_then(|_| self.page[inside..].find(self.close));
             self.read_to = length.map_or(block.end, |length| inside + length + self.close.len());
             found.push(from + offset..self.read_to);
         }
@@ -92,5 +110,12 @@ fn heading(source: &str) -> Option<String> {
 }
 
 pub(super) fn after_hashes(line: &str) -> String {
-    inline::content(line.split("{#").next().unwrap_or(line).trim().trim_matches('#')).text
+    inline::content(
+        line.split("{#")
+            .next()
+            .unwrap_or(line)
+            .trim()
+            .trim_matches('#'),
+    )
+    .text
 }

@@ -13,7 +13,9 @@ pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Archive<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        ZipArchive::new(Cursor::new(bytes)).map(Self).map_err(damaged)
+        ZipArchive::new(Cursor::new(bytes))
+            .map(Self)
+            .map_err(damaged)
     }
 
     /// Counts the bytes that come out, since the sizes that a zip declares may be false.
@@ -25,7 +27,9 @@ impl<'a> Archive<'a> {
                 error => damaged(error),
             })?;
             let size = io::copy(&mut file.take(room + 1), &mut io::sink()).map_err(damaged)?;
-            room = room.checked_sub(size).ok_or_else(|| limits::UNZIPPED_MB.exceeded())?;
+            room = room
+                .checked_sub(size)
+                .ok_or_else(|| limits::UNZIPPED_MB.exceeded())?;
         }
         Ok(())
     }
@@ -37,12 +41,22 @@ impl<'a> Archive<'a> {
     /// Some programs write the names in another case, or with `\` between folders.
     fn find(&self, file: &str) -> Option<usize> {
         let is_it = |name: &str| name.replace('\\', "/").eq_ignore_ascii_case(file);
-        self.0.index_for_name(file).or_else(|| self.0.file_names().position(|name| name.is_ok_and(|name| is_it(&name))))
+        self.0.index_for_name(file).or_else(|| {
+            self.0
+                .file_names()
+                .position(|name| name.is_ok_and(|name| is_it(&name)))
+        })
     }
 
     /// A file that is not there has no events.
-    pub fn each_event(&mut self, file: &str, mut handle: impl FnMut(&Event) -> Result<()>) -> Result<()> {
-        let Some(at) = self.find(file) else { return Ok(()) };
+    pub fn each_event(
+        &mut self,
+        file: &str,
+        mut handle: impl FnMut(&Event) -> Result<()>,
+    ) -> Result<()> {
+        let Some(at) = self.find(file) else {
+            return Ok(());
+        };
         let mut reader = Reader::from_reader(BufReader::new(self.0.by_index(at).map_err(damaged)?));
         reader.config_mut().expand_empty_elements = true;
         let mut buffer = Vec::new();
@@ -66,7 +80,13 @@ impl<'a> Archive<'a> {
 }
 
 pub(super) fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    Some(tag.try_get_attribute(name).ok()??.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
+    Some(
+        tag.try_get_attribute(name)
+            .ok()??
+            .normalized_value(XmlVersion::Implicit1_0)
+            .ok()?
+            .into_owned(),
+    )
 }
 
 pub(super) fn number<T: std::str::FromStr>(tag: &BytesStart, name: &str) -> Option<T> {
@@ -82,15 +102,19 @@ pub(super) fn text_of(event: &Event) -> Result<String> {
     match event {
         Event::Text(text) => Ok((**text).to_owned()),
         Event::CData(text) => Ok((**text).to_owned()),
-        Event::GeneralRef(name) => Ok(quick_xml::escape::unescape(&format!("&{};", &**name)).map_err(damaged)?.into()),
+        Event::GeneralRef(name) => Ok(quick_xml::escape::unescape(&format!("&{};", &**name))
+            .map_err(damaged)?
+            .into()),
         _ => Ok(String::new()),
     }
 }
 
 pub(super) fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(format!("this workbook is damaged: {cause}")).hint("open it in a spreadsheet and save it again")
+    Diagnostic::new(format!("this workbook is damaged: {cause}"))
+        .hint("open it in a spreadsheet and save it again")
 }
 
 pub(super) fn locked() -> Diagnostic {
-    Diagnostic::new("this workbook is locked with a password").hint("open it, and save a copy with no password")
+    Diagnostic::new("this workbook is locked with a password")
+        .hint("open it, and save a copy with no password")
 }

@@ -60,7 +60,12 @@ pub(super) fn titles(files: &Files, location: &Location) -> Result<Vec<Title>> {
     Ok(open(files, location)?.titles().to_vec())
 }
 
-pub(super) fn read(files: &Files, location: &Location, part: Option<&str>, table: &str) -> Result<Sheet> {
+pub(super) fn read(
+    files: &Files,
+    location: &Location,
+    part: Option<&str>,
+    table: &str,
+) -> Result<Sheet> {
     let book = open(files, location)?;
     let (asked, area) = split_part(part)?;
     let chosen = title::choose("sheet", book.titles(), asked, table)?;
@@ -70,7 +75,8 @@ pub(super) fn read(files: &Files, location: &Location, part: Option<&str>, table
         sheet.title = Some(title.name.clone());
         sheet.area = area;
         sheet.appearance.is_hidden = title.is_hidden;
-        book.read(bytes, chosen, &mut sheet).map_err(|error| error.note(format!("in the sheet `{}`", title.name)))?;
+        book.read(bytes, chosen, &mut sheet)
+            .map_err(|error| error.note(format!("in the sheet `{}`", title.name)))?;
         Ok(sheet)
     })?;
     Ok(Sheet::clone(&sheet))
@@ -82,13 +88,23 @@ fn open(files: &Files, location: &Location) -> Result<Arc<Book>> {
 
 /// `Sniper!B3:N10` as a sheet and a range.
 fn split_part(part: Option<&str>) -> Result<(Option<&str>, Option<Area>)> {
-    let Some(part) = part else { return Ok((None, None)) };
-    let (title, area) = match part.rsplit_once('!').filter(|(_, range)| range.contains(':')) {
+    let Some(part) = part else {
+        return Ok((None, None));
+    };
+    let (title, area) = match part
+        .rsplit_once('!')
+        .filter(|(_, range)| range.contains(':'))
+    {
         Some((title, range)) => {
-            let error = || Diagnostic::new(format!("`{range}` is not a range")).hint("write it like `B3:N10`");
+            let error = || {
+                Diagnostic::new(format!("`{range}` is not a range")).hint("write it like `B3:N10`")
+            };
             (title, Some(Area::parse(range).ok_or_else(error)?))
         }
         None => Area::parse(part).map_or((part, None), |area| ("", Some(area))),
     };
-    Ok((Some(title.trim_matches('\'')).filter(|title| !title.is_empty()), area))
+    Ok((
+        Some(title.trim_matches('\'')).filter(|title| !title.is_empty()),
+        area,
+    ))
 }

@@ -27,9 +27,15 @@ impl Format {
         let whole_numbers = parse_with_general_as(code, "0")?;
         let fractions = parse_with_general_as(code, "0.##########")?;
         let sections = whole_numbers.sections();
-        let for_text = sections.get(3).or(sections.last().filter(|section| section.has_text_placeholder()));
+        let for_text = sections.get(3).or(sections
+            .last()
+            .filter(|section| section.has_text_placeholder()));
         let text = for_text.map(|section| section.parts.clone());
-        Some(Self { whole_numbers, fractions, text })
+        Some(Self {
+            whole_numbers,
+            fractions,
+            text,
+        })
     }
 
     /// In `0"%"` and `0_%` the sign is only decoration.
@@ -38,7 +44,11 @@ impl Format {
     }
 
     pub fn number(&self, number: f64) -> Option<String> {
-        let format = if number.fract() == 0.0 { &self.whole_numbers } else { &self.fractions };
+        let format = if number.fract() == 0.0 {
+            &self.whole_numbers
+        } else {
+            &self.fractions
+        };
         if format.is_text_format() {
             return self.text(&number_text(number));
         }
@@ -82,7 +92,9 @@ fn with_general_as(code: &str, digits: &str) -> String {
     let mut is_quoted = false;
     let mut is_escaped = false;
     while let Some(letter) = rest.chars().next() {
-        let is_general = rest.get(..GENERAL.len()).is_some_and(|word| word.eq_ignore_ascii_case(GENERAL));
+        let is_general = rest
+            .get(..GENERAL.len())
+            .is_some_and(|word| word.eq_ignore_ascii_case(GENERAL));
         if is_general && !is_quoted && !is_escaped {
             spelt.push_str(digits);
             rest = &rest[GENERAL.len()..];
@@ -136,7 +148,11 @@ mod tests {
             ("0;-0;;@", 0.0, ""),
             (";;;", 4.0, ""),
         ] {
-            assert_eq!(Format::parse(code).unwrap().number(number).unwrap().trim(), shown, "{code}");
+            assert_eq!(
+                Format::parse(code).unwrap().number(number).unwrap().trim(),
+                shown,
+                "{code}"
+            );
         }
     }
 
@@ -149,10 +165,19 @@ mod tests {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..20_000 {
             let length = rng.random_range(1..9);
-            let code: String = (0..length).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
-            let Some(format) = Format::parse(&code) else { continue };
+            let code: String = (0..length)
+                .map(|_| *pieces.choose(&mut rng).unwrap())
+                .collect();
+            let Some(format) = Format::parse(&code) else {
+                continue;
+            };
             for number in [0.0, 6.0, -2.5, 1e-300, 9e14, f64::NAN, f64::INFINITY] {
-                assert!(format.number(number).is_none_or(|shown| shown.len() < 1_000), "{code}");
+                assert!(
+                    format
+                        .number(number)
+                        .is_none_or(|shown| shown.len() < 1_000),
+                    "{code}"
+                );
             }
         }
     }

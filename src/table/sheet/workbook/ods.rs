@@ -30,7 +30,8 @@ impl Book {
                 Event::Start(tag) if tag.name().as_ref() == "table:table" => titles.push(Title {
                     name: attribute(tag, "table:name").unwrap_or_default(),
                     caption: None,
-                    is_hidden: attribute(tag, "table:style-name").is_some_and(|style| styles.hides_sheet(&style)),
+                    is_hidden: attribute(tag, "table:style-name")
+                        .is_some_and(|style| styles.hides_sheet(&style)),
                 }),
                 Event::Start(tag) if titles.is_empty() => styles.follow(tag),
                 _ => {}
@@ -55,14 +56,23 @@ impl Book {
             if matches!(event, Event::Start(tag) if tag.name().as_ref() == "table:table") {
                 sheets_seen += 1;
             }
-            if sheets_seen == chosen + 1 { reader.follow(event) } else { Ok(()) }
+            if sheets_seen == chosen + 1 {
+                reader.follow(event)
+            } else {
+                Ok(())
+            }
         })
     }
 }
 
 /// Leaves out comments, text boxes and pictures. The file has each inside the cell that it floats over.
-fn each_event_of_cells(archive: &mut Archive, mut handle: impl FnMut(&Event) -> Result<()>) -> Result<()> {
-    let floats = |name: &str| name == "office:annotation" || name.starts_with("draw:") || name.starts_with("dr3d:");
+fn each_event_of_cells(
+    archive: &mut Archive,
+    mut handle: impl FnMut(&Event) -> Result<()>,
+) -> Result<()> {
+    let floats = |name: &str| {
+        name == "office:annotation" || name.starts_with("draw:") || name.starts_with("dr3d:")
+    };
     let mut depth = 0_usize;
     archive.each_event(CONTENT, |event| {
         match event {
@@ -119,13 +129,16 @@ impl SheetReader<'_> {
             },
             _ => {}
         }
-        self.cell.as_mut().map_or(Ok(()), |cell| cell.follow(event, self.styles))
+        self.cell
+            .as_mut()
+            .map_or(Ok(()), |cell| cell.follow(event, self.styles))
     }
 
     fn add_columns(&mut self, tag: &BytesStart) {
         let first = self.column_styles.last().map_or(0, |(end, _)| *end);
         let end = first.saturating_add(times(tag, "table:number-columns-repeated"));
-        self.column_styles.push((end, attribute(tag, "table:default-cell-style-name")));
+        self.column_styles
+            .push((end, attribute(tag, "table:default-cell-style-name")));
         if is_hidden(tag) {
             self.sheet.appearance.hidden_columns.push(first..=end - 1);
         }
@@ -136,22 +149,41 @@ impl SheetReader<'_> {
         self.row_copies = times(tag, "table:number-rows-repeated");
         self.row_style = attribute(tag, "table:default-cell-style-name");
         if is_hidden(tag) {
-            self.sheet.appearance.hidden_rows.push(self.at.row..=self.at.row.saturating_add(self.row_copies - 1));
+            self.sheet
+                .appearance
+                .hidden_rows
+                .push(self.at.row..=self.at.row.saturating_add(self.row_copies - 1));
         }
     }
 
     fn open_cell(&mut self, tag: &BytesStart) {
         let own_style = attribute(tag, "table:style-name");
-        let column = self.column_styles.get(self.column_styles.partition_point(|(end, _)| *end <= self.at.column));
+        let column = self.column_styles.get(
+            self.column_styles
+                .partition_point(|(end, _)| *end <= self.at.column),
+        );
         let column_style = column.and_then(|(_, style)| style.as_deref());
-        let style = own_style.as_deref().or(self.row_style.as_deref()).or(column_style);
+        let style = own_style
+            .as_deref()
+            .or(self.row_style.as_deref())
+            .or(column_style);
         // A whole cell that is raised is no mark on anything.
-        let font = Font { position: Position::OnTheLine, ..self.styles.font(style, Font::default()) };
-        self.cell = Some(OpenCell { tag: tag.to_owned(), font, inner_fonts: Vec::new(), runs: Vec::new() });
+        let font = Font {
+            position: Position::OnTheLine,
+            ..self.styles.font(style, Font::default())
+        };
+        self.cell = Some(OpenCell {
+            tag: tag.to_owned(),
+            font,
+            inner_fonts: Vec::new(),
+            runs: Vec::new(),
+        });
     }
 
     fn close_cell(&mut self) -> Result<()> {
-        let Some(cell) = self.cell.take() else { return Ok(()) };
+        let Some(cell) = self.cell.take() else {
+            return Ok(());
+        };
         let tag = &cell.tag;
         let first = self.at;
         let corner = |rows: u32, columns: u32| Address {
@@ -164,7 +196,10 @@ impl SheetReader<'_> {
         if content.text.is_empty() || tag.name().as_ref() == "table:covered-table-cell" {
             return Ok(());
         }
-        let spanned = corner(times(tag, "table:number-rows-spanned"), times(tag, "table:number-columns-spanned"));
+        let spanned = corner(
+            times(tag, "table:number-rows-spanned"),
+            times(tag, "table:number-columns-spanned"),
+        );
         if spanned != first {
             self.sheet.merged.push(Area(first, spanned));
         }
@@ -187,20 +222,28 @@ impl OpenCell {
             Event::Start(tag) => {
                 if matches!(tag.name().as_ref(), "text:p" | "text:span") {
                     let around = self.inner_fonts.last().copied().unwrap_or(self.font);
-                    self.inner_fonts.push(styles.font(attribute(tag, "text:style-name").as_deref(), around));
+                    self.inner_fonts
+                        .push(styles.font(attribute(tag, "text:style-name").as_deref(), around));
                 }
-                if matches!(tag.name().as_ref(), "text:p" | "text:s" | "text:line-break" | "text:tab") {
+                if matches!(
+                    tag.name().as_ref(),
+                    "text:p" | "text:s" | "text:line-break" | "text:tab"
+                ) {
                     self.write(" ".to_owned());
                 }
             }
-            Event::End(tag) if matches!(tag.name().as_ref(), "text:p" | "text:span") => _ = self.inner_fonts.pop(),
+            Event::End(tag) if matches!(tag.name().as_ref(), "text:p" | "text:span") => {
+                _ = self.inner_fonts.pop()
+            }
             _ => self.write(text_of(event)?),
         }
         Ok(())
     }
 
     fn write(&mut self, text: String) {
-        let Some(&font) = self.inner_fonts.last() else { return };
+        let Some(&font) = self.inner_fonts.last() else {
+            return;
+        };
         match self.runs.last_mut() {
             Some(run) if run.font == font => run.text.push_str(&text),
             _ => self.runs.push(Run { text, font }),
@@ -211,28 +254,56 @@ impl OpenCell {
         let stored = |name: &str| attribute(&self.tag, name);
         let displayed = runs::content(&self.runs);
         let is_blank = displayed.text.is_empty();
-        let is_struck = if is_blank { self.font.is_struck } else { displayed.is_struck };
+        let is_struck = if is_blank {
+            self.font.is_struck
+        } else {
+            displayed.is_struck
+        };
         // A spreadsheet stores the text that it shows, even when that is none. Other programs may not.
         let was_displayed = !self.runs.is_empty();
         let text = displayed.text;
         let value: Option<f64> = number(&self.tag, "office:value");
-        let content = match (stored("office:value-type").as_deref(), value, stored("table:formula")) {
-            _ if stored("calcext:value-type").as_deref() == Some("error") => Content::flawed(text, Flaw::Error),
-            (Some("date" | "time"), ..) => {
-                Content::flawed(stored("office:date-value").unwrap_or(format!("time {text}")), Flaw::Date)
+        let content = match (
+            stored("office:value-type").as_deref(),
+            value,
+            stored("table:formula"),
+        ) {
+            _ if stored("calcext:value-type").as_deref() == Some("error") => {
+                Content::flawed(text, Flaw::Error)
             }
-            (Some("boolean"), ..) => Content::plain(stored("office:boolean-value").unwrap_or_default()),
-            (Some(_), Some(0.0), Some(formula)) if !was_displayed => Content::flawed(formula, Flaw::NoStoredValue),
+            (Some("date" | "time"), ..) => Content::flawed(
+                stored("office:date-value").unwrap_or(format!("time {text}")),
+                Flaw::Date,
+            ),
+            (Some("boolean"), ..) => {
+                Content::plain(stored("office:boolean-value").unwrap_or_default())
+            }
+            (Some(_), Some(0.0), Some(formula)) if !was_displayed => {
+                Content::flawed(formula, Flaw::NoStoredValue)
+            }
             (Some(kind), Some(value), _) => {
-                let number = if kind == "percentage" { percentage_text(value) } else { number_text(value) };
-                Content { shown: was_displayed.then_some(text), ..Content::plain(number) }
+                let number = if kind == "percentage" {
+                    percentage_text(value)
+                } else {
+                    number_text(value)
+                };
+                Content {
+                    shown: was_displayed.then_some(text),
+                    ..Content::plain(number)
+                }
             }
             (None, _, Some(formula)) if is_blank => Content::flawed(formula, Flaw::NoStoredValue),
             _ => match stored("office:string-value").filter(|stored| !stored.is_empty()) {
-                Some(stored) => Content { shown: was_displayed.then_some(text), ..Content::plain(stored) },
+                Some(stored) => Content {
+                    shown: was_displayed.then_some(text),
+                    ..Content::plain(stored)
+                },
                 None => Content::plain(text),
             },
         };
-        Content { is_struck, ..content }
+        Content {
+            is_struck,
+            ..content
+        }
     }
 }

@@ -27,16 +27,26 @@ struct Style {
 
 impl Styles {
     pub fn follow(&mut self, tag: &BytesStart) {
-        let open = self.open.as_ref().and_then(|name| self.by_name.get_mut(name));
+        let open = self
+            .open
+            .as_ref()
+            .and_then(|name| self.by_name.get_mut(name));
         match (tag.name().as_ref(), open) {
             ("style:style", _) => {
                 self.open = attribute(tag, "style:name");
-                let style = Style { parent: attribute(tag, "style:parent-style-name"), ..Style::default() };
-                self.by_name.extend(self.open.clone().map(|name| (name, style)));
+                let style = Style {
+                    parent: attribute(tag, "style:parent-style-name"),
+                    ..Style::default()
+                };
+                self.by_name
+                    .extend(self.open.clone().map(|name| (name, style)));
             }
-            ("style:table-properties", Some(style)) => style.hides_sheet = flag(tag, "table:display") == Some(false),
+            ("style:table-properties", Some(style)) => {
+                style.hides_sheet = flag(tag, "table:display") == Some(false)
+            }
             ("style:text-properties", Some(style)) => {
-                style.is_struck = attribute(tag, "style:text-line-through-style").map(|line| line != "none");
+                style.is_struck =
+                    attribute(tag, "style:text-line-through-style").map(|line| line != "none");
                 style.position = attribute(tag, "style:text-position").map(|text| position(&text));
             }
             // Number formats and lists have text properties too.
@@ -46,17 +56,25 @@ impl Styles {
     }
 
     pub fn hides_sheet(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some_and(|style| style.hides_sheet)
+        self.by_name
+            .get(name)
+            .is_some_and(|style| style.hides_sheet)
     }
 
     /// The font of text in a style, within text that has the font `around`.
     pub fn font(&self, name: Option<&str>, around: Font) -> Font {
         let own = name.and_then(|name| self.by_name.get(name));
-        let lineage =
-            || std::iter::successors(own, |style| self.by_name.get(style.parent.as_ref()?)).take(MOST_ANCESTORS);
+        let lineage = || {
+            std::iter::successors(own, |style| self.by_name.get(style.parent.as_ref()?))
+                .take(MOST_ANCESTORS)
+        };
         Font {
-            is_struck: lineage().find_map(|style| style.is_struck).unwrap_or(around.is_struck),
-            position: lineage().find_map(|style| style.position).unwrap_or(around.position),
+            is_struck: lineage()
+                .find_map(|style| style.is_struck)
+                .unwrap_or(around.is_struck),
+            position: lineage()
+                .find_map(|style| style.position)
+                .unwrap_or(around.position),
         }
     }
 }

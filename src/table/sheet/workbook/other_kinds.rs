@@ -8,8 +8,16 @@ const SAVE_AS: &str = "save it as `.xlsx` or CSV";
 /// A file that only one kind of zip holds, what that kind is, and what to do with it.
 const OTHER_ZIPS: [(&str, &str, &str); 3] = [
     ("xl/workbook.bin", "a binary `.xlsb` workbook", SAVE_AS),
-    ("Index/Document.iwa", "a Numbers or Pages file", "export its table to Excel or CSV"),
-    ("word/document.xml", "a Word document", "paste its table into a spreadsheet, and save that as `.xlsx` or CSV"),
+    (
+        "Index/Document.iwa",
+        "a Numbers or Pages file",
+        "export its table to Excel or CSV",
+    ),
+    (
+        "word/document.xml",
+        "a Word document",
+        "paste its table into a spreadsheet, and save that as `.xlsx` or CSV",
+    ),
 ];
 
 /// The container of an `.xls`, in which Excel also wraps a workbook that has a password.
@@ -21,7 +29,10 @@ pub(super) fn refuse_compound_file(bytes: &[u8]) -> Result<()> {
     if !is_compound_file(bytes) {
         return Ok(());
     }
-    let stream: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let stream: Vec<u8> = "EncryptedPackage"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     if bytes.windows(stream.len()).any(|window| window == stream) {
         return Err(locked());
     }
@@ -33,6 +44,8 @@ pub(super) fn refuse_other_zips(archive: &mut Archive) -> Result<()> {
         return Err(Diagnostic::new(format!("this is {kind}")).hint(fix));
     }
     let mut is_locked = false;
-    archive.each_tag("META-INF/manifest.xml", |tag| is_locked |= tag.local_name().as_ref() == "encryption-data")?;
+    archive.each_tag("META-INF/manifest.xml", |tag| {
+        is_locked |= tag.local_name().as_ref() == "encryption-data"
+    })?;
     if is_locked { Err(locked()) } else { Ok(()) }
 }

@@ -29,7 +29,10 @@ pub(super) struct Book {
 impl Book {
     pub fn open(bytes: &[u8], archive: &mut Archive) -> Result<Self> {
         let values = Xlsx::new(Cursor::new(bytes.to_vec())).map_err(damaged)?;
-        let sheets = values.sheets_metadata().iter().filter(|sheet| sheet.typ != SheetType::ChartSheet);
+        let sheets = values
+            .sheets_metadata()
+            .iter()
+            .filter(|sheet| sheet.typ != SheetType::ChartSheet);
         let titles = sheets.map(|sheet| Title {
             name: sheet.name.clone(),
             caption: None,
@@ -40,14 +43,26 @@ impl Book {
             return Err(Diagnostic::new("this workbook has no sheet of cells"));
         }
         let package = Package::read(archive)?;
-        let shared_texts = xlsx_markup::shared_texts(archive, &format!("{}sharedStrings.xml", package.folder))?;
-        let cell_fonts = xlsx_markup::cell_fonts(archive, &format!("{}styles.xml", package.folder))?;
-        Ok(Self { titles, values: Mutex::new(Box::new(values)), package, shared_texts, cell_fonts })
+        let shared_texts =
+            xlsx_markup::shared_texts(archive, &format!("{}sharedStrings.xml", package.folder))?;
+        let cell_fonts =
+            xlsx_markup::cell_fonts(archive, &format!("{}styles.xml", package.folder))?;
+        Ok(Self {
+            titles,
+            values: Mutex::new(Box::new(values)),
+            package,
+            shared_texts,
+            cell_fonts,
+        })
     }
 
     pub fn read(&self, archive: &mut Archive, chosen: usize, sheet: &mut Sheet) -> Result<()> {
         let title = &self.titles[chosen].name;
-        let file = self.package.sheets.get(title).ok_or_else(|| damaged("a sheet is missing"))?;
+        let file = self
+            .package
+            .sheets
+            .get(title)
+            .ok_or_else(|| damaged("a sheet is missing"))?;
         let markup = SheetMarkup::read(archive, file, &self.shared_texts)?;
         let mut values = self.values.lock().unwrap_or_else(PoisonError::into_inner);
         self.read_cells(&mut values, title, &markup, sheet)?;
@@ -60,7 +75,13 @@ impl Book {
         Ok(())
     }
 
-    fn read_cells(&self, values: &mut Values, title: &str, markup: &SheetMarkup, sheet: &mut Sheet) -> Result<()> {
+    fn read_cells(
+        &self,
+        values: &mut Values,
+        title: &str,
+        markup: &SheetMarkup,
+        sheet: &mut Sheet,
+    ) -> Result<()> {
         let mut formats = FxHashMap::default();
         let mut cells = values.worksheet_cells_reader(title).map_err(damaged)?;
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
@@ -72,7 +93,10 @@ impl Book {
             let font = self.cell_fonts.get(style).copied().unwrap_or_default();
             let content = match markup.texts.get(&at).filter(|text| text.is_marked(font)) {
                 Some(text) => with_text_format(runs::content(&text.runs(font)), format.as_ref()),
-                None => Content { is_struck: font.is_struck, ..content(cell.get_value(), format.as_ref()) },
+                None => Content {
+                    is_struck: font.is_struck,
+                    ..content(cell.get_value(), format.as_ref())
+                },
             };
             sheet.put_content(at, &content)?;
         }
@@ -85,10 +109,14 @@ impl Book {
         let mut any_was_calculated = false;
         let mut cells = values.worksheet_cells_reader(title).map_err(damaged)?;
         while let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? {
-            let Some(formula) = &cell.formula else { continue };
+            let Some(formula) = &cell.formula else {
+                continue;
+            };
             let at = address(cell.pos);
             match cell.value {
-                DataRef::Empty => sheet.put(at, &format!("={formula}"), Some(Flaw::NoStoredValue))?,
+                DataRef::Empty => {
+                    sheet.put(at, &format!("={formula}"), Some(Flaw::NoStoredValue))?
+                }
                 DataRef::Float(0.0) | DataRef::Int(0) if self.package.is_calculated_on_opening => {
                     zeros.extend(sheet.entry(at).map(|_| (at, format!("={formula}"))));
                 }
@@ -120,18 +148,30 @@ fn content(value: &DataRef, format: Option<&Format>) -> Content {
         DataRef::SharedString(text) => with_text_format(Content::plain(*text), format),
         DataRef::Bool(flag) => Content::plain(flag.to_string()),
         DataRef::Error(error) => Content::flawed(error.to_string(), Flaw::Error),
-        DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => Content::flawed(text, Flaw::Date),
+        DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            Content::flawed(text, Flaw::Date)
+        }
         DataRef::DateTime(date) => Content::flawed(date_text(date), Flaw::Date),
     }
 }
 
 fn number(value: f64, format: Option<&Format>) -> Content {
-    let text = if format.is_some_and(Format::is_percentage) { percentage_text(value) } else { number_text(value) };
-    Content { shown: format.and_then(|format| format.number(value)), ..Content::plain(text) }
+    let text = if format.is_some_and(Format::is_percentage) {
+        percentage_text(value)
+    } else {
+        number_text(value)
+    };
+    Content {
+        shown: format.and_then(|format| format.number(value)),
+        ..Content::plain(text)
+    }
 }
 
 fn with_text_format(content: Content, format: Option<&Format>) -> Content {
-    Content { shown: format.and_then(|format| format.text(&content.text)), ..content }
+    Content {
+        shown: format.and_then(|format| format.text(&content.text)),
+        ..content
+    }
 }
 
 fn date_text(date: &ExcelDateTime) -> String {
@@ -140,5 +180,9 @@ fn date_text(date: &ExcelDateTime) -> String {
         return days.to_string();
     }
     let (year, month, day, hour, minute, ..) = date.to_ymd_hms_milli();
-    if days < 1.0 { format!("{hour:02}:{minute:02}") } else { format!("{year}-{month:02}-{day:02}") }
+    if days < 1.0 {
+        format!("{hour:02}:{minute:02}")
+    } else {
+        format!("{year}-{month:02}-{day:02}")
+    }
 }

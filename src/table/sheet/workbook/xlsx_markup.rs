@@ -18,12 +18,22 @@ pub(super) struct RichText(Vec<(String, Option<Font>)>);
 
 impl RichText {
     pub fn runs(&self, cell_font: Font) -> Vec<Run> {
-        self.0.iter().map(|(text, font)| Run { text: text.clone(), font: font.unwrap_or(cell_font) }).collect()
+        self.0
+            .iter()
+            .map(|(text, font)| Run {
+                text: text.clone(),
+                font: font.unwrap_or(cell_font),
+            })
+            .collect()
     }
 
     /// Whether its fonts, with that of its cell, make it mean anything other than its letters.
     pub fn is_marked(&self, cell_font: Font) -> bool {
-        cell_font != Font::default() || self.0.iter().any(|(_, font)| font.is_some_and(|font| font != Font::default()))
+        cell_font != Font::default()
+            || self
+                .0
+                .iter()
+                .any(|(_, font)| font.is_some_and(|font| font != Font::default()))
     }
 }
 
@@ -45,7 +55,9 @@ impl RunReader {
             Event::End(tag) if tag.local_name().as_ref() == "r" => self.in_run = false,
             _ => {}
         }
-        let Some((text, font)) = self.text.0.last_mut().filter(|_| self.in_run) else { return Ok(()) };
+        let Some((text, font)) = self.text.0.last_mut().filter(|_| self.in_run) else {
+            return Ok(());
+        };
         match event {
             Event::Start(tag) => match tag.local_name().as_ref() {
                 "rPr" => *font = Some(Font::default()),
@@ -112,7 +124,10 @@ pub(super) fn cell_fonts(archive: &mut Archive, file: &str) -> Result<Vec<Font>>
                     let font = fonts.get(number::<usize>(tag, "fontId").unwrap_or(0));
                     of_styles.push(font.copied().unwrap_or_default());
                 }
-                _ if in_fonts => fonts.last_mut().into_iter().for_each(|font| change_font(font, tag)),
+                _ if in_fonts => fonts
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|font| change_font(font, tag)),
                 _ => {}
             },
             Event::End(tag) => match tag.local_name().as_ref() {
@@ -145,16 +160,25 @@ impl SheetMarkup {
             match event {
                 Event::Start(tag) => match tag.local_name().as_ref() {
                     "col" if is_hidden(tag, "width") => {
-                        markup
-                            .hidden_columns
-                            .extend(line(tag, "min").zip(line(tag, "max")).map(|(min, max)| min..=max));
+                        markup.hidden_columns.extend(
+                            line(tag, "min")
+                                .zip(line(tag, "max"))
+                                .map(|(min, max)| min..=max),
+                        );
                     }
                     "row" => {
-                        at = Address { row: line(tag, "r").unwrap_or(at.row), column: 0 };
-                        markup.hidden_rows.extend(is_hidden(tag, "ht").then_some(at.row..=at.row));
+                        at = Address {
+                            row: line(tag, "r").unwrap_or(at.row),
+                            column: 0,
+                        };
+                        markup
+                            .hidden_rows
+                            .extend(is_hidden(tag, "ht").then_some(at.row..=at.row));
                     }
                     "c" => {
-                        at = attribute(tag, "r").and_then(|text| Address::parse(&text)).unwrap_or(at);
+                        at = attribute(tag, "r")
+                            .and_then(|text| Address::parse(&text))
+                            .unwrap_or(at);
                         place = (attribute(tag, "t").as_deref() == Some("s")).then(String::new);
                     }
                     _ => {}
@@ -162,9 +186,12 @@ impl SheetMarkup {
                 Event::End(tag) => match tag.local_name().as_ref() {
                     "row" => at.row = at.row.saturating_add(1),
                     "c" => {
-                        let pointed_at =
-                            place.take().and_then(|place| shared.get(&place.trim().parse().ok()?).cloned());
-                        markup.texts.extend(reader.finish().or(pointed_at).map(|text| (at, text)));
+                        let pointed_at = place
+                            .take()
+                            .and_then(|place| shared.get(&place.trim().parse().ok()?).cloned());
+                        markup
+                            .texts
+                            .extend(reader.finish().or(pointed_at).map(|text| (at, text)));
                         at.column = at.column.saturating_add(1);
                     }
                     _ => {}

@@ -40,17 +40,26 @@ impl Package {
             "calcPr" => is_calculated_on_opening = flag(tag, "fullCalcOnLoad") == Some(true),
             _ => {}
         })?;
-        Ok(Self { folder: folder.to_owned(), sheets, is_calculated_on_opening })
+        Ok(Self {
+            folder: folder.to_owned(),
+            sheets,
+            is_calculated_on_opening,
+        })
     }
 }
 
 fn target(folder: &str, relationship: &BytesStart) -> String {
     let target = attribute(relationship, "Target").unwrap_or_default();
-    target.strip_prefix('/').map_or_else(|| format!("{folder}{target}"), str::to_owned)
+    target
+        .strip_prefix('/')
+        .map_or_else(|| format!("{folder}{target}"), str::to_owned)
 }
 
 /// The `r:id` of a tag, under any prefix.
 fn relation(tag: &BytesStart) -> Option<String> {
-    let id = tag.attributes().flatten().find(|attribute| attribute.key.local_name().as_ref() == "id")?;
+    let id = tag
+        .attributes()
+        .flatten()
+        .find(|attribute| attribute.key.local_name().as_ref() == "id")?;
     attribute(tag, id.key.as_ref())
 }
