@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use super::Fight;
 use crate::outcome::{GivenStat, Inputs, Unit};
 use crate::rules::{Owner, Type};
-use crate::scenario::{Input, Scenario, Threshold};
+use crate::scenario::{GivenValue, Scenario, Threshold};
 use crate::source::{Result, names};
 
 impl Fight {
@@ -35,7 +35,7 @@ impl Fight {
 
     fn line_up(&self, scenario: &Scenario) -> Vec<Vec<GivenStat>> {
         let program = &self.rules.program;
-        let stat = |input: &Input, holder: usize| {
+        let stat = |input: &GivenValue, holder: usize| {
             let number = program.variable(Owner::Figure, input.name.text())?;
             let variable = &program.variables[number];
             let value = self.stock.text(

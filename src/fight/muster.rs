@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::dice::Dice;
 use crate::outcome::{Cast, Unit};
 use crate::rules::{NOT_STATS, Owner, Program, Type, Variable};
-use crate::scenario::{self, Assignment, Input, Rules, Scenario, same_name};
+use crate::scenario::{self, Assignment, GivenValue, Rules, Scenario, same_name};
 use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
 
 /// A variable, and whose it is: the number of a unit or a side, or 0 for the fight.
@@ -119,7 +119,7 @@ impl Muster {
     }
 
     /// A unit with a mistaken stat still joins, so that what else is said of it can be checked.
-    fn enlist(&mut self, unit: &scenario::Unit) -> Result<()> {
+    fn enlist(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
         let stats = Mistakes::collect(
             unit.stats
                 .iter()
@@ -138,7 +138,7 @@ impl Muster {
         Ok(())
     }
 
-    fn add_to_cast(&mut self, unit: &scenario::Unit) -> Result<()> {
+    fn add_to_cast(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
         let cast = &mut self.cast;
         let side = cast
             .sides
@@ -202,7 +202,7 @@ impl Muster {
 
     fn change(
         &mut self,
-        change: &scenario::Change,
+        change: &scenario::ScheduledChange,
         assignment: &Assignment,
         scenario: &Scenario,
     ) -> Result<()> {
@@ -228,7 +228,7 @@ impl Muster {
                     ));
             }
         };
-        let input = Input {
+        let input = GivenValue {
             name: name.clone(),
             value: Some(assignment.value.clone()),
             adds: 0,
@@ -316,7 +316,7 @@ fn check_names(scenario: &Scenario) -> Result<()> {
 }
 
 /// The stat or setting that an input names, and its value.
-fn read(program: &Program, owner: Owner, input: &Input) -> Result<(usize, Given)> {
+fn read(program: &Program, owner: Owner, input: &GivenValue) -> Result<(usize, Given)> {
     let name = input.name.text();
     let Some(at) = program
         .variable(owner, name)

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::dice::Dice;
 use crate::outcome::Cast;
 use crate::rules::{NOBODY, Program, Type};
-use crate::table::Value;
+use crate::table::CellValue;
 
 #[derive(Clone, Debug, Default)]
 pub struct Stock {
@@ -22,24 +22,24 @@ impl Stock {
     }
 
     /// The number that stands for a cell's value.
-    pub(super) fn add(&mut self, value: &Value, ty: Type) -> i64 {
+    pub(super) fn add(&mut self, value: &CellValue, ty: Type) -> i64 {
         match (value, ty) {
-            (Value::Dice(dice), Type::Compound(_)) => {
+            (CellValue::Dice(dice), Type::Compound(_)) => {
                 let dice = self.add_dice(dice);
                 self.add_list(vec![dice])
             }
-            (Value::Dice(dice), _) => self.add_dice(dice),
-            (Value::Word(word), _) => {
+            (CellValue::Dice(dice), _) => self.add_dice(dice),
+            (CellValue::Word(word), _) => {
                 // The first part is never used, but has to be valid as dice.
                 let mut parts = vec![0; word + 2];
                 parts[0] = self.add_dice(&Dice::number(0));
                 parts[word + 1] = 1;
                 self.add_list(parts)
             }
-            (Value::Needed(list), _) | (Value::Parts(list), Type::Compound(_)) => {
+            (CellValue::Needed(list), _) | (CellValue::Parts(list), Type::Compound(_)) => {
                 self.add_list(list.clone())
             }
-            (Value::Parts(parts), _) => parts[0],
+            (CellValue::Parts(parts), _) => parts[0],
         }
     }
 

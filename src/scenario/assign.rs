@@ -11,80 +11,105 @@ pub struct Assignment {
     /// The labels between square brackets at the path's end.
     pub pattern: Option<Vec<Span>>,
     pub value: Span,
-    /// 1 for `+=`, and -1 for `-=`.
-    pub sign: Option<i64>,
+    pub kind: AssignmentKind,
     /// The path as it was written.
     pub span: Span,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AssignmentKind {
+    /// `=`
+    Set,
+    /// `+=`
+    Add,
+    /// `-=`
+    Subtract,
+}
+
+impl AssignmentKind {
+    /// What stands before the `=`.
+    fn sign(self) -> &'static str {
+        match self {
+            Self::Set => "",
+            Self::Add => "+",
+            Self::Subtract => "-",
+        }
+    }
+}
+
 impl Assignment {
     pub fn parse(span: &Span) -> Result<Self> {
-        let text = span.text();
         refuse_curly_quotes(span)?;
-        // A label may hold an `=`, as in `[<=1]`.
-        let skipped = text
-            .find(['[', '='])
-            .filter(|at| text[*at..].starts_with('['))
-            .and_then(|_| closing(text))
-            .unwrap_or(0);
-        let Some(equals) = text[skipped..].find('=').map(|at| skipped + at) else {
+        let text = span.text();
+        let Some(equals) = equals_sign(text) else {
             return Err(Diagnostic::new("this has no `=`")
                 .at(span)
                 .hint("write it like `units.patrol.count=4`"));
         };
-        let sign = [('+', 1), ('-', -1)]
-            .into_iter()
-            .find(|(mark, _)| text[..equals].ends_with(*mark))
-            .map(|(_, sign)| sign);
-        let path = span.part(0..equals - usize::from(sign.is_some()));
+        let kind = match text[..equals].chars().next_back() {
+            Some('+') => AssignmentKind::Add,
+            Some('-') => AssignmentKind::Subtract,
+            _ => AssignmentKind::Set,
+        };
+        let path = span.part(0..equals - kind.sign().len());
+        let value = span.part(equals + 1..text.len()).trimmed();
         Ok(Self {
-            sign,
-            ..Self::new(&path, span.part(equals + 1..text.len()).trimmed())?
+            kind,
+            ..Self::new(&path, value)?
         })
     }
 
     /// From a path with dots in it.
     pub fn new(path: &Span, value: Span) -> Result<Self> {
-        let (span, text) = (path.clone(), path.text().trim_end());
-        let Some(open) = text.find('[') else {
-            return Ok(Self {
-                path: split(path, '.'),
-                pattern: None,
-                value,
-                sign: None,
-                span,
-            });
-        };
-        if !text.ends_with(']') {
-            return Err(Diagnostic::new("the labels of a cell end with `]`")
-                .at(path)
-                .hint("write it like `tables.NAME[row,column]`"));
+        let text = path.text().trim_end();
+        let mut names = path.clone();
+        let mut pattern = None;
+        if let Some(open) = text.find('[') {
+            if !text.ends_with(']') {
+                return Err(Diagnostic::new("the labels of a cell end with `]`")
+                    .at(path)
+                    .hint("write it like `tables.NAME[row,column]`"));
+            }
+            names = path.part(0..open);
+            pattern = Some(split(&path.part(open + 1..text.len() - 1), ','));
         }
-        let pattern = Some(split(&path.part(open + 1..text.len() - 1), ','));
         Ok(Self {
-            path: split(&path.part(0..open), '.'),
+            path: split(&names, '.'),
             pattern,
             value,
-            sign: None,
-            span,
+            kind: AssignmentKind::Set,
+            span: path.clone(),
         })
+    }
+
+    /// Whether the value is an amount to add or to take away.
+    pub fn is_relative(&self) -> bool {
+        self.kind != AssignmentKind::Set
     }
 
     /// What a `+=` or a `-=` adds.
     pub fn amount(&self) -> Result<Option<i64>> {
-        self.sign
-            .map(|sign| Ok(sign * whole(&self.value, "the amount", Bounds::ANY)?))
-            .transpose()
+        let amount = || whole(&self.value, "the amount", Bounds::ANY);
+        Ok(match self.kind {
+            AssignmentKind::Set => None,
+            AssignmentKind::Add => Some(amount()?),
+            AssignmentKind::Subtract => Some(-amount()?),
+        })
     }
 
     /// The path, followed by `+` or `-` if the value is an amount.
     pub fn label(&self) -> String {
-        format!(
-            "{}{}",
-            self.span.text().trim(),
-            self.sign
-                .map_or("", |sign| if sign > 0 { "+" } else { "-" })
-        )
+        format!("{}{}", self.span.text().trim(), self.kind.sign())
+    }
+}
+
+/// The `=` that ends the path. A label may hold one too, as in `[<=1]`.
+fn equals_sign(text: &str) -> Option<usize> {
+    let first = text.find('=')?;
+    let has_pattern = text[..first].contains('[');
+    match closing(text).filter(|_| has_pattern) {
+        Some(close) => Some(close + text[close..].find('=')?),
+        None => Some(first),
     }
 }
 
@@ -101,7 +126,10 @@ fn closing(text: &str) -> Option<usize> {
 
 /// The parts between the marks that stand outside quotes and braces.
 pub fn split(span: &Span, mark: char) -> Vec<Span> {
-    let (mut parts, mut start, mut quoted, mut depth) = (Vec::new(), 0, false, 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut quoted = false;
+    let mut depth = 0;
     for (at, letter) in span.text().char_indices() {
         match letter {
             '"' => quoted = !quoted,

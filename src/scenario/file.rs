@@ -7,8 +7,8 @@ use toml_edit::{Document, Item, Key, TableLike, Value};
 
 use super::number::{decimal, whole};
 use super::set::{checked_name, unknown_in_section};
-use super::typing::syntax_error;
-use super::{Assignment, Change, Expectation, Scenario, Unit};
+use super::toml_errors::syntax_error;
+use super::{Assignment, Expectation, Scenario, ScheduledChange, UnitSpec};
 use crate::dice::Bounds;
 use crate::outcome::MetricName;
 use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Source, Span, limits, names};
@@ -114,7 +114,7 @@ impl Scenario {
                 return Err(same_name(self.units[old].name.text(), &name));
             }
             Ok(_) => {}
-            Err(_) => self.units.push(Unit {
+            Err(_) => self.units.push(UnitSpec {
                 side: name.clone(),
                 name: name.clone(),
                 count: 1,
@@ -299,7 +299,7 @@ impl File<'_> {
         }
     }
 
-    fn change(&self, place: &Span, table: &dyn TableLike) -> Result<Change> {
+    fn change(&self, place: &Span, table: &dyn TableLike) -> Result<ScheduledChange> {
         let [Some((key, round)), Some((_, set))] = self.fields(table, ["round", "set"])? else {
             let error = Diagnostic::new("a `[[change]]` needs a `round` and a `set`").at(place);
             return Err(error.hint("write `round = 2` and `set = { \"units.NAME.STAT\" = VALUE }`"));
@@ -315,7 +315,7 @@ impl File<'_> {
             .into_iter()
             .map(|(key, item)| self.assignments(vec![key], item))
             .collect::<Result<Vec<_>>>()?;
-        Ok(Change {
+        Ok(ScheduledChange {
             round: whole(&span, "`round`", Bounds::new(1, i64::MAX))? as u64,
             span,
             assignments: assignments.concat(),

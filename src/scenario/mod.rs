@@ -6,7 +6,7 @@ mod number;
 mod rules;
 mod schema;
 mod set;
-mod typing;
+mod toml_errors;
 
 use std::path::Path;
 
@@ -20,7 +20,7 @@ pub use set::unknown_in_section;
 use crate::outcome::MetricName;
 use crate::rules::Replacement;
 use crate::source::{Files, Location, Result, Source, Span, names};
-use crate::table::Edit;
+use crate::table::CellEdit;
 
 /// A fight to be played: which rules, who takes part, and how many trials.
 #[derive(Clone, Debug)]
@@ -32,13 +32,13 @@ pub struct Scenario {
     pub(crate) trials: u64,
     pub(crate) seed: u64,
     pub(crate) max_rounds: u64,
-    pub(crate) settings: Vec<Input>,
+    pub(crate) settings: Vec<GivenValue>,
     pub(crate) replacements: Vec<Replacement>,
     /// Each with the name of its table.
-    pub(crate) edits: Vec<(Span, Edit)>,
-    pub(crate) units: Vec<Unit>,
+    pub(crate) edits: Vec<(Span, CellEdit)>,
+    pub(crate) units: Vec<UnitSpec>,
     pub(crate) sides: Vec<Side>,
-    pub(crate) changes: Vec<Change>,
+    pub(crate) changes: Vec<ScheduledChange>,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) tolerance: f64,
     loaded: rules::Cache,
@@ -46,22 +46,24 @@ pub struct Scenario {
 
 /// A stat or a setting as it was given. What it means depends on the rules.
 #[derive(Clone, Debug)]
-pub struct Input {
+pub struct GivenValue {
     pub name: Span,
     /// `None` keeps the default.
     pub value: Option<Span>,
     pub adds: i64,
 }
 
+/// What `[units.NAME]` says.
 #[derive(Clone, Debug)]
-pub struct Unit {
+pub struct UnitSpec {
     pub name: Span,
     pub side: Span,
     pub count: u64,
     pub cost: Option<u64>,
-    pub stats: Vec<Input>,
+    pub stats: Vec<GivenValue>,
 }
 
+/// What `[sides.NAME]` says.
 #[derive(Clone, Debug)]
 pub struct Side {
     pub name: Span,
@@ -75,8 +77,9 @@ pub enum Threshold {
     Percent(f64),
 }
 
+/// What a `[[change]]` says.
 #[derive(Clone, Debug)]
-pub struct Change {
+pub struct ScheduledChange {
     pub round: u64,
     pub span: Span,
     pub assignments: Vec<Assignment>,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Scenario;
 use crate::rules::{self, Program};
 use crate::source::{Diagnostic, Location, Mistakes, Result, Span, built_in_games, names};
-use crate::table::{Edit, SheetRef, Table};
+use crate::table::{CellEdit, SheetRef, Table};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -99,7 +99,7 @@ impl Scenario {
 }
 
 impl Rules {
-    fn apply(&mut self, name: &Span, edit: &Edit) -> Result<()> {
+    fn apply(&mut self, name: &Span, edit: &CellEdit) -> Result<()> {
         let number = self.table(name)?;
         let table = Arc::make_mut(&mut self.tables[number]);
         let (cells, made_impossible) = table.apply(edit)?;

@@ -1,11 +1,11 @@
 //! What each path of a scenario means. A file's keys and `--set` both come through here.
 
 use super::number::{decimal, flag, trials, whole};
-use super::{Assignment, Input, Scenario, Side, Threshold, locate_rules};
+use super::{Assignment, GivenValue, Scenario, Side, Threshold, locate_rules};
 use crate::dice::Bounds;
 use crate::rules::Replacement;
 use crate::source::{Diagnostic, Location, Result, Span, limits, names};
-use crate::table::{Edit, SheetRef};
+use crate::table::{CellEdit, SheetRef};
 
 const KEYS: [(&str, &str); 13] = [
     ("name", "name = \"A duel\""),
@@ -61,7 +61,7 @@ impl Scenario {
         };
         match (key, &path[1..], pattern) {
             ("tables", [table], Some(pattern)) => {
-                let edit = Edit {
+                let edit = CellEdit {
                     pattern: pattern.clone(),
                     value: value.clone(),
                     adds: assignment.amount()?,
@@ -78,7 +78,7 @@ impl Scenario {
                     .check(self.max_rounds)
                     .map_err(|error| error.at(value))?;
             }
-            _ if assignment.sign.is_some() => return Err(misuse()),
+            _ if assignment.is_relative() => return Err(misuse()),
             ("name", [], _) => self.name = value.text().to_owned(),
             ("rules", [], _) => self.rules = Some((locate_rules(file, value)?, value.clone())),
             ("trials", [], _) => self.trials = trials(value)?,
@@ -119,7 +119,7 @@ impl Scenario {
     fn assign_to_unit(&mut self, unit: usize, key: &Span, assignment: &Assignment) -> Result<()> {
         let unit = &mut self.units[unit];
         match names::key(key.text()).as_str() {
-            "side" if assignment.sign.is_some() => {
+            "side" if assignment.is_relative() => {
                 let error =
                     Diagnostic::new("cannot add to `side`, which is a name").at(&assignment.span);
                 return Err(error.hint("give the new side with `=`"));
@@ -188,7 +188,7 @@ pub fn unknown_in_section<'a>(
     }
 }
 
-fn give(inputs: &mut Vec<Input>, name: &Span, assignment: &Assignment) -> Result<()> {
+fn give(inputs: &mut Vec<GivenValue>, name: &Span, assignment: &Assignment) -> Result<()> {
     let old = names::position(inputs.iter().map(|input| input.name.text()), name.text())
         .map(|at| inputs.remove(at));
     let (value, adds) = match (assignment.amount()?, old) {
@@ -196,7 +196,7 @@ fn give(inputs: &mut Vec<Input>, name: &Span, assignment: &Assignment) -> Result
         (Some(amount), None) => (None, amount),
         (None, _) => (Some(assignment.value.clone()), 0),
     };
-    inputs.push(Input {
+    inputs.push(GivenValue {
         name: name.clone(),
         value,
         adds,

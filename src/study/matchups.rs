@@ -4,7 +4,7 @@ use super::threads::in_order;
 use super::{Effort, Progress};
 use crate::fight::{Fight, Style};
 use crate::outcome::{Inputs, Method, MetricName};
-use crate::scenario::{Scenario, Unit};
+use crate::scenario::{Scenario, UnitSpec};
 use crate::source::{Diagnostic, Result, limits, names};
 use crate::stats::{Estimate, Shift, are_real, difference};
 
@@ -55,8 +55,8 @@ impl Matchups {
 }
 
 /// The units that take part, each on a side of its own and at the strength that the budget buys.
-pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
-    let field = |unit: &Unit| {
+pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<UnitSpec>> {
+    let field = |unit: &UnitSpec| {
         let refuse = |fault: String, fix: &str| {
             Err(Diagnostic::new(format!("`{}` {fault}", unit.name.text()))
                 .at(&unit.name)
@@ -81,13 +81,13 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
         limits::FIGURES
             .check(count)
             .map_err(|error| error.at(&unit.name))?;
-        Ok(Unit {
+        Ok(UnitSpec {
             side: unit.name.clone(),
             count,
             ..unit.clone()
         })
     };
-    let units: Vec<Unit> = scenario
+    let units: Vec<UnitSpec> = scenario
         .units
         .iter()
         .filter(|unit| unit.count > 0)
@@ -107,10 +107,10 @@ pub fn entrants(scenario: &Scenario, budget: Option<u64>) -> Result<Vec<Unit>> {
 }
 
 /// The scenario with only these two in it. What it says of its sides no longer applies.
-fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
+fn duel(scenario: &Scenario, units: [&UnitSpec; 2]) -> Scenario {
     let mut duel = scenario.clone();
     (duel.units, duel.sides, duel.expectations) =
-        (units.map(Unit::clone).into(), Vec::new(), Vec::new());
+        (units.map(UnitSpec::clone).into(), Vec::new(), Vec::new());
     let is_absent = |name: &str| {
         scenario
             .units
@@ -127,7 +127,7 @@ fn duel(scenario: &Scenario, units: [&Unit; 2]) -> Scenario {
 }
 
 /// The inputs with every entrant in them. Working them out finds any bad stat before the first trial.
-pub fn inputs(scenario: &Scenario, units: &[Unit]) -> Result<Inputs> {
+pub fn inputs(scenario: &Scenario, units: &[UnitSpec]) -> Result<Inputs> {
     let mut inputs =
         Fight::bind(&duel(scenario, [&units[0], &units[1]]), Style::FAST)?.inputs(scenario)?;
     for unit in &units[2..] {
@@ -143,7 +143,7 @@ pub fn inputs(scenario: &Scenario, units: &[Unit]) -> Result<Inputs> {
 
 pub fn matchups(
     scenario: &Scenario,
-    units: &[Unit],
+    units: &[UnitSpec],
     effort: Effort,
     progress: &dyn Progress,
 ) -> Result<Matchups> {

@@ -155,7 +155,7 @@ fn every_value(assignment: Assignment, scenario: &Scenario) -> Result<Input> {
         &assignment.path[1..],
         &assignment.pattern,
     ) {
-        _ if assignment.sign.is_some() => return Err(refusal()),
+        _ if assignment.is_relative() => return Err(refusal()),
         ("settings", [name], None) => (Owner::Fight, name),
         ("units", [_, name], None) => (Owner::Figure, name),
         ("tables", [name], Some(pattern)) => {

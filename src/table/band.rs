@@ -169,7 +169,7 @@ pub(super) fn are_single_numbers(bands: &[Bounds]) -> bool {
 }
 
 /// What is wrong with some bands.
-pub(super) struct Fault {
+pub(super) struct BandMistake {
     /// The band to point at.
     pub band: usize,
     pub is_gap: bool,
@@ -181,7 +181,7 @@ pub(super) fn faults<'a>(
     bands: &'a [Bounds],
     written: &'a [String],
     cover: Option<Bounds>,
-) -> impl Iterator<Item = Fault> + 'a {
+) -> impl Iterator<Item = BandMistake> + 'a {
     let between = (1..bands.len()).filter_map(move |at| {
         let (lower, upper) = (bands[at - 1], bands[at]);
         let pair = || format!("`{}` and `{}`", written[at - 1], written[at]);
@@ -196,7 +196,7 @@ pub(super) fn faults<'a>(
             }
             None => return None,
         };
-        Some(Fault {
+        Some(BandMistake {
             band: at,
             is_gap: shared.is_none(),
             error,
@@ -206,13 +206,13 @@ pub(super) fn faults<'a>(
 }
 
 /// Where the bands stop short of the numbers that the rules read.
-fn short_ends(bands: &[Bounds], cover: Bounds) -> Vec<Fault> {
+fn short_ends(bands: &[Bounds], cover: Bounds) -> Vec<BandMistake> {
     let Some(held) = bands.iter().copied().reduce(Bounds::join) else {
         return Vec::new();
     };
     let fault = |band: usize, missing: Bounds| {
         let error = Diagnostic::new(format!("no band holds {missing}"));
-        Fault {
+        BandMistake {
             band,
             is_gap: false,
             error: error.hint(format!("the rules read this table at {cover}")),

@@ -1,6 +1,6 @@
 //! What a cell can hold.
 
-use super::{Choice, Words, band, number};
+use super::{CellWords, Choice, band, number};
 use crate::dice::{Bounds, Dice};
 use crate::source::{Diagnostic, Result, Source, names};
 
@@ -23,7 +23,7 @@ pub enum CellKind {
     /// A needed roll that is always one number, so that rules can count with it.
     NeededOnce(Contest),
     /// Dice or a number, or else one of these words.
-    OrWords(Box<CellKind>, Words),
+    OrWords(Box<CellKind>, CellWords),
 }
 
 /// `knockdown = "K"`.
@@ -45,7 +45,7 @@ pub struct Contest {
 pub type NeededRoll = Vec<i64>;
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum CellValue {
     /// The number, flag or label first. Then the marks of a code, or the further numbers of the cell.
     Parts(Vec<i64>),
     Dice(Dice),
@@ -55,9 +55,9 @@ pub enum Value {
 }
 
 impl CellKind {
-    pub fn parse(&self, text: &str) -> Result<Value> {
+    pub fn parse(&self, text: &str) -> Result<CellValue> {
         let text = &names::plain(text);
-        let one = |value: i64| Value::Parts(vec![value]);
+        let one = |value: i64| CellValue::Parts(vec![value]);
         if !matches!(self, Self::Several(_) | Self::Code(..) | Self::OrWords(..))
             && number::is_date(text)
         {
@@ -75,8 +75,8 @@ impl CellKind {
                 .or(text.parse().ok().filter(|n| Bounds::FLAG.contains(*n))))
             .map(one)
             .ok_or_else(|| unreadable(text, "`yes` or `no`")),
-            Self::Dice => dice(text).map(Value::Dice),
-            Self::Code(choice, marks) => code(text, choice, marks).map(Value::Parts),
+            Self::Dice => dice(text).map(CellValue::Dice),
+            Self::Code(choice, marks) => code(text, choice, marks).map(CellValue::Parts),
             Self::Several(_) if number::is_date(text) && !may_be_numbers(text) => {
                 Err(number::date_error(text))
             }
@@ -87,13 +87,13 @@ impl CellKind {
                     .map(|part| whole(part.trim(), text, &wanted))
                     .collect::<Result<_>>()?;
                 if parts.len() == *count {
-                    Ok(Value::Parts(parts))
+                    Ok(CellValue::Parts(parts))
                 } else {
                     Err(unreadable(text, &wanted))
                 }
             }
             Self::Needed(_) if matches!(text.as_str(), "-" | "--" | "---") => {
-                Ok(Value::Needed(Vec::new()))
+                Ok(CellValue::Needed(Vec::new()))
             }
             Self::Needed(contest) => {
                 let wanted = "a needed roll such as `14`, two rolls such as `19*13`, or `-`";
@@ -105,7 +105,7 @@ impl CellKind {
                 text.split(THEN)
                     .map(|part| contest.number(part, text, wanted))
                     .collect::<Result<_>>()
-                    .map(Value::Needed)
+                    .map(CellValue::Needed)
             }
             Self::NeededOnce(contest) => contest
                 .number(text, text, "a single needed roll such as `14`")
@@ -114,9 +114,9 @@ impl CellKind {
         }
     }
 
-    fn parse_or_word(&self, text: &str, words: &Words) -> Result<Value> {
+    fn parse_or_word(&self, text: &str, words: &CellWords) -> Result<CellValue> {
         if let Some(word) = words.named_by(text) {
-            return Ok(Value::Word(word));
+            return Ok(CellValue::Word(word));
         }
         if let Some(number) = words.number_of(text) {
             return self.parse(&number.to_string());
@@ -135,7 +135,7 @@ impl CellKind {
         }
     }
 
-    pub fn text(&self, value: &Value) -> String {
+    pub fn text(&self, value: &CellValue) -> String {
         let joined = |numbers: &[i64], mark| {
             numbers
                 .iter()
@@ -144,15 +144,15 @@ impl CellKind {
                 .join(mark)
         };
         match (self, value) {
-            (Self::OrWords(_, words), Value::Word(word)) => words.named[*word].name.clone(),
-            (_, Value::Word(_)) => String::new(),
-            (_, Value::Dice(dice)) => dice.to_string(),
-            (_, Value::Needed(rolls)) if rolls.is_empty() => "-".to_owned(),
-            (_, Value::Needed(rolls)) => joined(rolls, "*"),
-            (Self::Flag, Value::Parts(parts)) => {
+            (Self::OrWords(_, words), CellValue::Word(word)) => words.named[*word].name.clone(),
+            (_, CellValue::Word(_)) => String::new(),
+            (_, CellValue::Dice(dice)) => dice.to_string(),
+            (_, CellValue::Needed(rolls)) if rolls.is_empty() => "-".to_owned(),
+            (_, CellValue::Needed(rolls)) => joined(rolls, "*"),
+            (Self::Flag, CellValue::Parts(parts)) => {
                 if parts[0] == 1 { "yes" } else { "no" }.to_owned()
             }
-            (Self::Code(choice, marks), Value::Parts(parts)) => {
+            (Self::Code(choice, marks), CellValue::Parts(parts)) => {
                 let marks = marks
                     .iter()
                     .zip(&parts[1..])
@@ -163,30 +163,31 @@ impl CellKind {
                     .chain(marks)
                     .collect()
             }
-            (_, Value::Parts(parts)) => joined(parts, "/"),
+            (_, CellValue::Parts(parts)) => joined(parts, "/"),
         }
     }
 
     /// A needed roll's chance, the mean of dice, or a number itself.
-    pub fn worth(&self, value: &Value) -> Option<f64> {
+    pub fn worth(&self, value: &CellValue) -> Option<f64> {
         match (self.plain(), value) {
-            (Self::Needed(contest), Value::Needed(rolls))
-            | (Self::NeededOnce(contest), Value::Parts(rolls)) => contest.chance(rolls),
-            (_, Value::Dice(dice)) => {
+            (Self::Needed(contest), CellValue::Needed(rolls))
+            | (Self::NeededOnce(contest), CellValue::Parts(rolls)) => contest.chance(rolls),
+            (_, CellValue::Dice(dice)) => {
                 Some(dice.odds(&mut { WORK_FOR_A_MEAN })?.distribution.mean())
             }
-            (Self::Number, Value::Parts(parts)) => Some(parts[0] as f64),
+            (Self::Number, CellValue::Parts(parts)) => Some(parts[0] as f64),
             _ => None,
         }
     }
 
     /// What an intended order compares: the worth, or else a code's place among its labels.
-    pub fn rank(&self, value: &Value) -> Option<f64> {
-        self.worth(value).or(if let Value::Parts(parts) = value {
-            Some(parts[0] as f64)
-        } else {
-            None
-        })
+    pub fn rank(&self, value: &CellValue) -> Option<f64> {
+        self.worth(value)
+            .or(if let CellValue::Parts(parts) = value {
+                Some(parts[0] as f64)
+            } else {
+                None
+            })
     }
 
     pub fn is_chance(&self) -> bool {
@@ -194,7 +195,7 @@ impl CellKind {
     }
 
     /// The value after `+=`.
-    pub fn plus(&self, value: &Value, amount: i64) -> Result<Value> {
+    pub fn plus(&self, value: &CellValue, amount: i64) -> Result<CellValue> {
         let first_moved = |numbers: &[i64]| {
             let mut numbers = numbers.to_vec();
             if let Some(first) = numbers.first_mut() {
@@ -212,22 +213,22 @@ impl CellKind {
                 ));
                 Err(error.hint("give the new code with `=`"))
             }
-            (_, Value::Word(_)) => Ok(value.clone()),
-            (_, Value::Dice(dice)) => dice.plus(amount).map(Value::Dice),
-            (_, Value::Needed(rolls)) => first_moved(rolls).map(Value::Needed),
-            (_, Value::Parts(parts)) => first_moved(parts).map(Value::Parts),
+            (_, CellValue::Word(_)) => Ok(value.clone()),
+            (_, CellValue::Dice(dice)) => dice.plus(amount).map(CellValue::Dice),
+            (_, CellValue::Needed(rolls)) => first_moved(rolls).map(CellValue::Needed),
+            (_, CellValue::Parts(parts)) => first_moved(parts).map(CellValue::Parts),
         }
     }
 
     /// The value one step up. `None` at the last label, for `-`, and for a word.
-    pub fn step_up(&self, value: &Value) -> Option<Value> {
+    pub fn step_up(&self, value: &CellValue) -> Option<CellValue> {
         match (self, value) {
-            (Self::Code(choice, _), Value::Parts(parts)) => {
+            (Self::Code(choice, _), CellValue::Parts(parts)) => {
                 let next = [&[parts[0] + 1], &parts[1..]].concat();
-                (next[0] < choice.labels().len() as i64).then_some(Value::Parts(next))
+                (next[0] < choice.labels().len() as i64).then_some(CellValue::Parts(next))
             }
-            (_, Value::Needed(rolls)) if rolls.is_empty() => None,
-            (_, Value::Word(_)) => None,
+            (_, CellValue::Needed(rolls)) if rolls.is_empty() => None,
+            (_, CellValue::Word(_)) => None,
             _ => self.plus(value, 1).ok(),
         }
     }

@@ -9,10 +9,10 @@ use super::Axis;
 use crate::source::{Diagnostic, names};
 
 #[derive(Clone, Debug)]
-pub struct Choice(Arc<Labels>);
+pub struct Choice(Arc<ChoiceData>);
 
 #[derive(Clone, Debug)]
-struct Labels {
+struct ChoiceData {
     name: String,
     /// Those that a scenario may give, as JSON and paths spell them.
     labels: Vec<String>,
@@ -28,7 +28,7 @@ struct Labels {
 impl Choice {
     /// `origin` completes "... allow these values", as in `the rows of weapons.csv`.
     pub fn new(name: &str, labels: Vec<String>, origin: String) -> Self {
-        Self::indexed(Labels {
+        Self::indexed(ChoiceData {
             name: name.to_owned(),
             written: labels.clone(),
             labels,
@@ -42,7 +42,7 @@ impl Choice {
     /// Labels that help to find a table on a sheet, and say nothing of their order.
     pub fn of_hints(name: &str, labels: Vec<String>) -> Self {
         let choice = Self::new(name, labels, "the rules".to_owned());
-        Self::indexed(Labels {
+        Self::indexed(ChoiceData {
             is_ordered: false,
             ..choice.copy()
         })
@@ -51,7 +51,7 @@ impl Choice {
     /// The labels along an axis of a table.
     pub fn of_axis(name: &str, axis: &Axis, origin: String) -> Self {
         let choice = Self::new(name, axis.labels.clone(), origin);
-        Self::indexed(Labels {
+        Self::indexed(ChoiceData {
             written: axis.written.clone(),
             ..choice.copy()
         })
@@ -109,11 +109,11 @@ impl Choice {
         }
     }
 
-    fn copy(&self) -> Labels {
-        Labels::clone(&self.0)
+    fn copy(&self) -> ChoiceData {
+        ChoiceData::clone(&self.0)
     }
 
-    fn indexed(mut labels: Labels) -> Self {
+    fn indexed(mut labels: ChoiceData) -> Self {
         let all = labels.labels.iter().chain(&labels.absent);
         labels.by_key = all
             .enumerate()

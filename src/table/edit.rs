@@ -1,11 +1,11 @@
 //! Changing the cells that a pattern names.
 
-use super::{Address, Axis, Table, Value, band, sheet};
+use super::{Address, Axis, CellValue, Table, band, sheet};
 use crate::source::{Diagnostic, Files, Result, Span, names};
 
 /// `[prone,*,still]=12` or `[*,*,running]+=1`.
 #[derive(Clone, Debug)]
-pub struct Edit {
+pub struct CellEdit {
     /// A label or `*` for each axis.
     pub pattern: Vec<Span>,
     pub value: Span,
@@ -65,7 +65,7 @@ impl Table {
     }
 
     /// Makes the edit. Gives the cells that it named, and those of them that could be met before and no longer can.
-    pub fn apply(&mut self, edit: &Edit) -> Result<(Vec<usize>, Vec<usize>)> {
+    pub fn apply(&mut self, edit: &CellEdit) -> Result<(Vec<usize>, Vec<usize>)> {
         let cells = self
             .matching(&edit.pattern)
             .map_err(|error| error.at(&edit.span))?;
@@ -77,7 +77,7 @@ impl Table {
                 None => kind.parse(edit.value.text()),
             };
             let new = new.map_err(|error| error.moved_to(&edit.value))?;
-            let impossible = |value: &Value| kind.is_chance() && kind.worth(value) == Some(0.0);
+            let impossible = |value: &CellValue| kind.is_chance() && kind.worth(value) == Some(0.0);
             made_impossible.extend(
                 (edit.adds.is_some() && impossible(&new) && !impossible(old)).then_some(cell),
             );

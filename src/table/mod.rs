@@ -15,16 +15,16 @@ mod shown;
 mod unit;
 mod word;
 
-pub use cell::{CellKind, Contest, Mark, Value, dice};
+pub use cell::{CellKind, CellValue, Contest, Mark, dice};
 pub use choice::{Choice, ratio};
-pub use edit::Edit;
+pub use edit::CellEdit;
 pub use frame::{Axis, Frame};
 pub use heading::Heading;
 pub use number::{flag, whole};
 pub use remark::Remarks;
 pub use shape::{AxisShape, Keys, Shape};
 pub use sheet::{Address, SheetRef};
-pub use word::{NamedWord, NumberWord, Words};
+pub use word::{CellWords, NamedWord, NumberWord};
 
 use crate::source::{Diagnostic, Files, Result, limits};
 
@@ -45,7 +45,7 @@ pub struct Table {
 
 #[derive(Clone, Debug)]
 pub struct Cell {
-    pub value: Value,
+    pub value: CellValue,
     pub address: Address,
 }
 

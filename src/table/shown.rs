@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{self, Found};
-use super::sheet::{Address, Entry, Sheet};
+use super::sheet::{Address, Sheet, SheetCell};
 use super::{CellKind, Keys, Shape, band, number};
 use crate::source::{Diagnostic, Result};
 
@@ -61,7 +61,7 @@ struct Formatted<'a> {
     sheet: &'a Sheet,
     shape: &'a Shape,
     /// Each with the text that it shows.
-    entries: Vec<(&'a Entry, &'a str)>,
+    entries: Vec<(&'a SheetCell, &'a str)>,
     /// Where the columns of a table have kinds of their own: the kind under each of their names, and that beside it.
     kind_in_column: BTreeMap<u32, &'a CellKind>,
     kind_in_row: BTreeMap<u32, &'a CellKind>,
@@ -145,7 +145,7 @@ impl<'a> Formatted<'a> {
     }
 
     fn choose(&self, is_label: impl Fn(Address) -> bool) -> AsShown {
-        let counts = |entry: &Entry, shown: &str| match is_label(entry.address) {
+        let counts = |entry: &SheetCell, shown: &str| match is_label(entry.address) {
             _ if shown.is_empty() || has_lost_its_sign(&entry.text, shown) => false,
             // On percentile dice it is 100.
             _ if shown == "00" => true,
@@ -201,7 +201,7 @@ impl<'a> Formatted<'a> {
 
     /// A zero that is left blank among numbers is a habit of print, and needs no warning.
     fn blank(&self, cells: &BTreeSet<Address>) -> Option<Diagnostic> {
-        let is_nothing = |entry: &Entry| {
+        let is_nothing = |entry: &SheetCell| {
             entry.text == "0" && !self.kinds_at(entry.address).iter().any(CellKind::is_chance)
         };
         let mut in_table = self

@@ -3,7 +3,7 @@
 use crate::source::names;
 
 #[derive(Clone, Debug, Default)]
-pub struct Words {
+pub struct CellWords {
     /// Those that rules ask about, as in `cell.kill`.
     pub named: Vec<NamedWord>,
     /// Other ways to write a number.
@@ -23,7 +23,7 @@ pub struct NumberWord {
     pub spellings: Vec<String>,
 }
 
-impl Words {
+impl CellWords {
     /// The place among the named words of the one that a cell says.
     pub(super) fn named_by(&self, text: &str) -> Option<usize> {
         let is_said =

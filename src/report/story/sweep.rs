@@ -142,7 +142,7 @@ fn listing(sweep: &Sweep, most: usize) -> Grid {
 /// An input as an axis, and where each of its values stands on it.
 pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
     let title = input.label()
-        + if input.assignment.sign.is_some() {
+        + if input.assignment.is_relative() {
             "= this much"
         } else {
             ""

@@ -48,7 +48,9 @@ impl Checker<'_> {
                 Some(at) => labels.push(at),
                 None if is_of_the_choice(label.text()) => {}
                 None => {
-                    return Err(names::unknown("label", label.text(), &axes[axis].written).at(label));
+                    return Err(
+                        names::unknown("label", label.text(), &axes[axis].written).at(label)
+                    );
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::source::{Result, Source};
 use crate::stats::Estimate;
 use crate::study::threads::in_order;
 use crate::study::{Effort, Progress};
-use crate::table::Edit;
+use crate::table::CellEdit;
 
 /// A trial's number, and its metric.
 type Played = (u64, i64);
@@ -136,7 +136,7 @@ fn stepped(
         Source::line("audit", text)
     });
     let value = line(&table.stepped_up(cell)?);
-    let edit = Edit {
+    let edit = CellEdit {
         pattern: table.frame.labels(cell).into_iter().map(line).collect(),
         span: value.clone(),
         value,

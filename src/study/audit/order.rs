@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::rules::Order;
-use crate::table::{CellKind, Mark, Table, Value};
+use crate::table::{CellKind, CellValue, Mark, Table};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OddityKind {
@@ -82,7 +82,7 @@ fn gained_marks(table: &Table, cells: [usize; 2]) -> impl Iterator<Item = &Mark>
     } else {
         &[]
     };
-    let has = |cell: usize, mark: usize| matches!(&table.cells[cell].value, Value::Parts(parts) if parts.get(1 + mark) == Some(&1));
+    let has = |cell: usize, mark: usize| matches!(&table.cells[cell].value, CellValue::Parts(parts) if parts.get(1 + mark) == Some(&1));
     marks
         .iter()
         .enumerate()

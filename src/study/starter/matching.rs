@@ -7,7 +7,7 @@ use crate::rules::{Program, Replacement, Type};
 use crate::source::{
     Diagnostic, ErrorKind, Files, Location, Mistakes, Result, Span, limits, names,
 };
-use crate::table::{Heading, SheetRef, Table, Value};
+use crate::table::{CellValue, Heading, SheetRef, Table};
 
 /// Each weight is above all those after it together.
 const FOR_THE_NAME: f64 = 1_000.0;
@@ -237,7 +237,7 @@ impl Matcher<'_> {
         let has_dice = table
             .cells
             .iter()
-            .any(|cell| matches!(&cell.value, Value::Dice(dice) if dice.as_number().is_none()));
+            .any(|cell| matches!(&cell.value, CellValue::Dice(dice) if dice.as_number().is_none()));
         let is_rare = table.frame.axes.len() > 2 || (table.frame.axes.len() == 2 && has_dice);
         FOR_THE_NAME * self.share_of_name(pair)
             + FOR_KNOWN_LABELS * labels

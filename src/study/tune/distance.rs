@@ -72,9 +72,9 @@ fn steps(input: &Input, now: &[String]) -> Vec<f64> {
 
 /// What a path holds now: one value, or one for each cell of a pattern.
 fn present(scenario: &Scenario, assignment: &Assignment) -> Vec<String> {
-    let found = || match (&assignment.pattern, assignment.sign) {
-        (_, Some(_)) => Some(vec!["0".to_owned()]),
-        (Some(pattern), _) => {
+    let found = || match &assignment.pattern {
+        _ if assignment.is_relative() => Some(vec!["0".to_owned()]),
+        Some(pattern) => {
             let rules = scenario.rules().ok()?;
             let table = &rules.tables[rules.table(assignment.path.last()?).ok()?];
             Some(

@@ -59,7 +59,7 @@ pub fn edited_copies(
         .iter()
         .filter(|each| !["tables", "rules"].contains(&names::key(each.path[0].text()).as_str()))
     {
-        let sum = look_up(&resolved, assignment).filter(|_| assignment.sign.is_some());
+        let sum = look_up(&resolved, assignment).filter(|_| assignment.is_relative());
         let text = sum.map_or(assignment.value.text().to_owned(), text_of);
         let value = text
             .parse::<i64>()

@@ -1,9 +1,9 @@
 //! Telling the rows of a table from group rows, titles and footnotes.
 
-use super::locate::Place;
+use super::locate::Placement;
 use super::{Arrangement, NAME_A_RANGE};
 use crate::source::{Diagnostic, Mistakes, Result, names};
-use crate::table::sheet::{Entry, Row};
+use crate::table::sheet::{SheetCell, SheetRow};
 use crate::table::{AxisShape, band, number};
 
 /// What a row under the header is.
@@ -21,11 +21,11 @@ enum Role {
 }
 
 /// A row under the header.
-struct Line<'a> {
+struct BodyRow<'a> {
     at: u32,
-    row: &'a Row,
-    label: Option<&'a Entry>,
-    cells: Vec<&'a Entry>,
+    row: &'a SheetRow,
+    label: Option<&'a SheetCell>,
+    cells: Vec<&'a SheetCell>,
     /// Whether it is right under the table so far.
     adjoins: bool,
 }
@@ -33,8 +33,8 @@ struct Line<'a> {
 impl<'a> Arrangement<'a> {
     pub(super) fn gather_body(
         &self,
-        below: &[(u32, &'a Row)],
-        place: &mut Place<'a>,
+        below: &[(u32, &'a SheetRow)],
+        place: &mut Placement<'a>,
     ) -> Result<()> {
         let axis = self.inner_left();
         let key_column = place.key_columns[self.left.len() - 1];
@@ -59,7 +59,7 @@ impl<'a> Arrangement<'a> {
                 .filter(|(column, _)| place.columns.contains_key(column))
                 .map(|(_, entry)| entry);
             let adjoins = previous.is_some_and(|previous| previous + 1 == at);
-            let line = Line {
+            let line = BodyRow {
                 at,
                 row,
                 label: row.get(&key_column),
@@ -104,7 +104,7 @@ impl<'a> Arrangement<'a> {
         self.refuse_a_second_table(place)
     }
 
-    fn role(&self, line: &Line, place: &Place) -> Role {
+    fn role(&self, line: &BodyRow, place: &Placement) -> Role {
         let axis = self.inner_left();
         let Some(label) = line.label else {
             return if self.has_cells(line, place) {
@@ -149,7 +149,7 @@ impl<'a> Arrangement<'a> {
             return Role::Body;
         }
         // A row whose cells are all mistyped must not pass for a footnote.
-        let is_like_a_value = |cell: &&Entry| {
+        let is_like_a_value = |cell: &&SheetCell| {
             let is_sentence = cell.text.split(' ').count() > LONGEST_VALUE_IN_WORDS;
             (cell.starts_as_a_number() || crate::dice::starts_roll(&cell.text))
                 && !number::is_date(&cell.text)
@@ -168,15 +168,16 @@ impl<'a> Arrangement<'a> {
     }
 
     /// A title or a footnote has nothing that reads as a cell, or else it is short and stands apart.
-    fn has_cells(&self, line: &Line, place: &Place) -> bool {
+    fn has_cells(&self, line: &BodyRow, place: &Placement) -> bool {
         let is_short = 2 * line.cells.len() < place.columns.len();
         (line.adjoins || !is_short) && line.cells.iter().any(|cell| self.reads_as_cell(cell))
     }
 
     /// A row such as `Level 2`, with nothing else in it.
-    fn is_group_among_bands(&self, line: &Line, place: &Place) -> bool {
+    fn is_group_among_bands(&self, line: &BodyRow, place: &Placement) -> bool {
         let axis = self.inner_left();
-        let unit = |entry: &Entry| band::read(&entry.text, &axis.name).and_then(|band| band.unit);
+        let unit =
+            |entry: &SheetCell| band::read(&entry.text, &axis.name).and_then(|band| band.unit);
         let key_column = place.key_columns[self.left.len() - 1];
         let above = || {
             place
@@ -185,7 +186,7 @@ impl<'a> Arrangement<'a> {
                 .and_then(|row| self.sheet.shown_at(*row, key_column))
         };
         let has_own_unit =
-            |label: &Entry| unit(label).is_some() && unit(label) != above().and_then(unit);
+            |label: &SheetCell| unit(label).is_some() && unit(label) != above().and_then(unit);
         axis.has_bands()
             && line.row.len() == 1
             && line.label.is_some_and(has_own_unit)
@@ -196,7 +197,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// A row such as `Ranged weapons | Damage | Price`, under `Melee weapons | Damage | Price`.
-    fn repeats_headings(&self, line: &Line, place: &Place) -> bool {
+    fn repeats_headings(&self, line: &BodyRow, place: &Placement) -> bool {
         let Some(headings) = self.heading_row(place).map(|row| &self.sheet.rows[&row]) else {
             return false;
         };
@@ -211,7 +212,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// A fact that the rules do not ask for, or a row that only another column of labels has a band for.
-    fn is_for_other_readers(&self, label: &Entry, line: &Line, place: &Place) -> bool {
+    fn is_for_other_readers(&self, label: &SheetCell, line: &BodyRow, place: &Placement) -> bool {
         let axis = self.inner_left();
         if axis.name == AxisShape::FIELDS {
             return true;

@@ -1,6 +1,6 @@
 //! Choosing among the ways to read a sheet, or saying why none will do.
 
-use super::weigh::Reading;
+use super::weigh::Candidate;
 use super::{Arrangement, Failure, Found, Stage};
 use crate::source::{Diagnostic, Result, names};
 
@@ -61,7 +61,7 @@ pub(super) fn best_reading(declared: &Arrangement) -> Result<Found> {
 }
 
 /// There is at least one reading. If the declared one fits, it is the first.
-fn best_of(mut fitting: Vec<Reading>) -> Result<Found> {
+fn best_of(mut fitting: Vec<Candidate>) -> Result<Found> {
     fitting.sort_by_key(|reading| std::cmp::Reverse(reading.support()));
     let mut best = fitting.remove(0);
     let Some(rival) = fitting.iter().find(|rival| !best.outweighs(rival)) else {
@@ -92,7 +92,7 @@ impl Arrangement<'_> {
     }
 }
 
-impl Reading<'_> {
+impl Candidate<'_> {
     /// A table of numbers by numbers may fit both ways round. Then nothing on the sheet may speak for the other way.
     fn confirm(mut self) -> Result<Found> {
         let own = &self.arrangement;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Arrangement, NAME_A_RANGE, ROWS_OF_TITLES};
 use crate::source::{Diagnostic, Result, names};
-use crate::table::sheet::{Entry, Row};
+use crate::table::sheet::{SheetCell, SheetRow};
 use crate::table::{AxisShape, number};
 
 impl<'a> Arrangement<'a> {
@@ -25,11 +25,11 @@ impl<'a> Arrangement<'a> {
     /// With no labels across the top, exactly one column may hold values. It is not before `from`.
     pub(super) fn value_column(
         &self,
-        below: &[(u32, &'a Row)],
+        below: &[(u32, &'a SheetRow)],
         from: u32,
         labels_at_right: Option<u32>,
-    ) -> Result<BTreeMap<u32, Vec<&'a Entry>>> {
-        let mut columns = BTreeMap::<u32, Vec<&Entry>>::new();
+    ) -> Result<BTreeMap<u32, Vec<&'a SheetCell>>> {
+        let mut columns = BTreeMap::<u32, Vec<&SheetCell>>::new();
         for (_, row) in below.iter().filter(|(_, row)| row.len() > 1) {
             for (at, entry) in row
                 .range(from..)
@@ -39,28 +39,28 @@ impl<'a> Arrangement<'a> {
             }
         }
         if columns.len() > 1 {
-            let is_of_notes = |entries: &[&'a Entry]| {
+            let is_of_notes = |entries: &[&'a SheetCell]| {
                 entries
                     .iter()
                     .copied()
                     .take_while(|entry| !self.reads_as_cell(entry))
-                    .any(Entry::heads_notes)
+                    .any(SheetCell::heads_notes)
             };
             columns.retain(|_, entries| !is_of_notes(entries));
         }
         // A column whose values are all mistyped must not lose its place to one of costs or page numbers.
-        let is_value = |entry: &Entry| entry.starts_as_a_number() || self.reads_as_cell(entry);
-        let holds_values = |entries: &[&Entry]| {
+        let is_value = |entry: &SheetCell| entry.starts_as_a_number() || self.reads_as_cell(entry);
+        let holds_values = |entries: &[&SheetCell]| {
             let values = entries.iter().filter(|entry| is_value(entry)).count();
             values > 0 && 2 * values + 1 >= entries.len()
         };
-        let is_first_and_blank = |at: usize, entries: &[&Entry]| at == 0 && entries.len() == 1;
+        let is_first_and_blank = |at: usize, entries: &[&SheetCell]| at == 0 && entries.len() == 1;
         let mut holding = (columns.iter().enumerate())
             .filter(|(at, (_, entries))| holds_values(entries) || is_first_and_blank(*at, entries))
             .map(|(_, column)| column);
         let (first, second) = (holding.next(), holding.next());
         let has_name =
-            |entries: &[&Entry]| names::key(&entries[0].text) == names::key(&self.shape.name);
+            |entries: &[&SheetCell]| names::key(&entries[0].text) == names::key(&self.shape.name);
         let mut named: Vec<_> = columns
             .iter()
             .filter(|(_, entries)| has_name(entries))
@@ -84,7 +84,7 @@ impl<'a> Arrangement<'a> {
             .collect())
     }
 
-    fn either_column(&self, first: &Entry, second: &Entry) -> Diagnostic {
+    fn either_column(&self, first: &SheetCell, second: &SheetCell) -> Diagnostic {
         let columns = format!(
             "the values could be those from {} or those from {}",
             first.address, second.address
@@ -111,7 +111,7 @@ impl<'a> Arrangement<'a> {
     pub(super) fn labels_at_right(
         &self,
         headers: &[u32],
-        below: &[(u32, &Row)],
+        below: &[(u32, &SheetRow)],
         used: &BTreeSet<u32>,
     ) -> Option<u32> {
         let axis = self.axis(0);
@@ -158,11 +158,11 @@ impl<'a> Arrangement<'a> {
         let first_is_cells = is_of_cells(first)
             && (has_label_above(first)
                 || 2 * body(first).filter(|it| axis.recognises(it)).count() < body(first).count());
-        let is_label = |entry: &Entry| {
+        let is_label = |entry: &SheetCell| {
             axis.recognises(entry) || (axis.takes_any_label() && !self.reads_as_cell(entry))
         };
         let last_is_labels = !has_label_above(last)
-            && !entries(below, last).any(Entry::heads_notes)
+            && !entries(below, last).any(SheetCell::heads_notes)
             && body(last).count() >= body(first).count()
             && body(last).all(is_label)
             && body(last).any(|entry| !self.reads_as_cell(entry));
@@ -175,7 +175,7 @@ impl<'a> Arrangement<'a> {
     pub(super) fn key_columns(
         &self,
         candidates: &[u32],
-        below: &[(u32, &Row)],
+        below: &[(u32, &SheetRow)],
     ) -> Result<Vec<u32>> {
         let mut chosen: Vec<u32> = Vec::new();
         for (at, axis) in self.left.iter().map(|axis| self.axis(*axis)).enumerate() {
@@ -206,7 +206,7 @@ impl<'a> Arrangement<'a> {
         &self,
         free: &[u32],
         axis: &AxisShape,
-        below: &[(u32, &Row)],
+        below: &[(u32, &SheetRow)],
     ) -> Result<Option<u32>> {
         if let Some(named) = free.iter().find(|column| self.is_headed(**column, axis)) {
             return Ok(Some(*named));
@@ -253,9 +253,9 @@ impl<'a> Arrangement<'a> {
         &self,
         free: &[u32],
         axis: &AxisShape,
-        below: &[(u32, &Row)],
+        below: &[(u32, &SheetRow)],
     ) -> Option<u32> {
-        let rows: Vec<&Row> = below
+        let rows: Vec<&SheetRow> = below
             .iter()
             .map(|(_, row)| *row)
             .filter(|row| self.holds_cells(row))
@@ -286,7 +286,11 @@ impl<'a> Arrangement<'a> {
     }
 
     /// The one of these columns whose first entry, outside titles, passes a test.
-    fn only_column_headed(&self, columns: &[u32], test: impl Fn(&Entry) -> bool) -> Option<u32> {
+    fn only_column_headed(
+        &self,
+        columns: &[u32],
+        test: impl Fn(&SheetCell) -> bool,
+    ) -> Option<u32> {
         let heading = |column: &u32| {
             self.sheet
                 .rows
@@ -304,7 +308,7 @@ impl<'a> Arrangement<'a> {
 }
 
 /// What a column holds, outside titles and group rows.
-fn entries<'a>(below: &[(u32, &'a Row)], column: u32) -> impl Iterator<Item = &'a Entry> {
+fn entries<'a>(below: &[(u32, &'a SheetRow)], column: u32) -> impl Iterator<Item = &'a SheetCell> {
     below
         .iter()
         .filter(|(_, row)| row.len() > 1)
@@ -312,8 +316,8 @@ fn entries<'a>(below: &[(u32, &'a Row)], column: u32) -> impl Iterator<Item = &'
 }
 
 /// Whether half of a column or more is labels of an axis, or what a spreadsheet has made of them.
-fn fits(axis: &AxisShape, below: &[(u32, &Row)], column: u32) -> bool {
-    let is_label = |entry: &&Entry| {
+fn fits(axis: &AxisShape, below: &[(u32, &SheetRow)], column: u32) -> bool {
+    let is_label = |entry: &&SheetCell| {
         axis.recognises(entry) || entry.flaw.is_some() || number::is_date(&entry.text)
     };
     2 * entries(below, column).filter(is_label).count() >= entries(below, column).count()

@@ -1,11 +1,11 @@
 //! Reading the cells of a table whose place is known.
 
 use super::labels::Lines;
-use super::locate::Place;
+use super::locate::Placement;
 use super::suffix::{self, Dropped};
 use super::{Arrangement, Attempt, Found, Stage};
 use crate::source::{Diagnostic, ErrorKind, Mistakes, Result, limits};
-use crate::table::sheet::Entry;
+use crate::table::sheet::SheetCell;
 use crate::table::{Axis, Cell, Frame};
 
 /// The cells of a table in the order of the sheet, as far as they can be read.
@@ -17,14 +17,14 @@ struct Contents<'a> {
 }
 
 /// Where a cell stands, with its label on each axis. A row may lack its label.
-struct Spot<'a> {
+struct CellPosition<'a> {
     row: u32,
     column: u32,
-    labels: Vec<Option<&'a Entry>>,
+    labels: Vec<Option<&'a SheetCell>>,
 }
 
 impl<'a> Arrangement<'a> {
-    pub(super) fn fill(&self, place: &Place<'a>) -> Attempt<Found> {
+    pub(super) fn fill(&self, place: &Placement<'a>) -> Attempt<Found> {
         let too_many = limits::CELLS.check(place.body.len() * place.columns.len());
         too_many.map_err(|error| {
             Stage::Content.failure(error.note(format!("`{}` has more than that", self.sheet.name)))
@@ -81,7 +81,11 @@ impl<'a> Arrangement<'a> {
         })
     }
 
-    fn frame(&self, place: &Place<'a>, row_labels: &[Vec<Option<&'a Entry>>]) -> Result<Frame> {
+    fn frame(
+        &self,
+        place: &Placement<'a>,
+        row_labels: &[Vec<Option<&'a SheetCell>>],
+    ) -> Result<Frame> {
         let [down, across] = if self.sheet.is_transposed() {
             ["column", "row"]
         } else {
@@ -130,8 +134,8 @@ impl<'a> Arrangement<'a> {
     }
 
     /// An outer label that is merged down several rows stands in the first of them.
-    fn row_labels(&self, place: &Place) -> Vec<Vec<Option<&'a Entry>>> {
-        let mut rows: Vec<Vec<Option<&Entry>>> = Vec::new();
+    fn row_labels(&self, place: &Placement) -> Vec<Vec<Option<&'a SheetCell>>> {
+        let mut rows: Vec<Vec<Option<&SheetCell>>> = Vec::new();
         for &row in &place.body {
             let label = |(at, &column): (usize, &u32)| {
                 let above = rows
@@ -149,9 +153,9 @@ impl<'a> Arrangement<'a> {
     fn whole_labels(
         &self,
         row: u32,
-        labels: &[Option<&'a Entry>],
-        place: &Place,
-    ) -> Result<Vec<&'a Entry>> {
+        labels: &[Option<&'a SheetCell>],
+        place: &Placement,
+    ) -> Result<Vec<&'a SheetCell>> {
         let missing = |at: usize| {
             let span = self
                 .sheet
@@ -166,9 +170,13 @@ impl<'a> Arrangement<'a> {
             .collect()
     }
 
-    fn contents(&self, place: &Place<'a>, row_labels: &[Vec<Option<&'a Entry>>]) -> Contents<'a> {
+    fn contents(
+        &self,
+        place: &Placement<'a>,
+        row_labels: &[Vec<Option<&'a SheetCell>>],
+    ) -> Contents<'a> {
         let mut contents = Contents::default();
-        let mut spot = Spot {
+        let mut spot = CellPosition {
             row: 0,
             column: 0,
             labels: vec![None; self.shape.axes.len()],
@@ -194,7 +202,7 @@ impl<'a> Arrangement<'a> {
         contents
     }
 
-    fn read_cell(&self, spot: &Spot, contents: &mut Contents<'a>) -> Result<()> {
+    fn read_cell(&self, spot: &CellPosition, contents: &mut Contents<'a>) -> Result<()> {
         // The kind of a cell under an unknown label is unknown, and the label has its own error.
         let Some(kind) = self.kind_at(spot) else {
             return Ok(());
@@ -235,7 +243,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// Which of the table's kinds a cell has.
-    fn kind_at(&self, spot: &Spot) -> Option<usize> {
+    fn kind_at(&self, spot: &CellPosition) -> Option<usize> {
         if self.shape.kinds.len() == 1 {
             return Some(0);
         }
@@ -244,7 +252,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// Whether three in four of the first cells can be read.
-    fn is_mostly_cells(&self, place: &Place) -> bool {
+    fn is_mostly_cells(&self, place: &Placement) -> bool {
         const SAMPLE: usize = 200;
         let spots = place
             .body

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::Arrangement;
-use super::locate::Place;
+use super::locate::Placement;
 use crate::source::{Diagnostic, names};
 use crate::table::AxisShape;
-use crate::table::sheet::{Entry, Row};
+use crate::table::sheet::{SheetCell, SheetRow};
 
 impl Arrangement<'_> {
     /// Under a header that comes again in another order, the cells would be read in the wrong columns.
     pub(super) fn refuse_other_headers(
         &self,
-        row: &Row,
-        place: &Place,
+        row: &SheetRow,
+        place: &Placement,
         own: &BTreeSet<String>,
     ) -> Result<(), Diagnostic> {
         let Some(axis) = self.top.last().map(|axis| self.axis(*axis)) else {
@@ -25,14 +25,15 @@ impl Arrangement<'_> {
             return Ok(());
         }
         let is_named = label.is_some_and(|label| key_axis.is_named_by(label));
-        let is_label = |entry: &Entry| {
+        let is_label = |entry: &SheetCell| {
             (axis.recognises(entry) || own.contains(&names::key(&entry.text)))
                 && (is_named || !self.reads_as_cell(entry))
         };
         let pairs = row
             .iter()
             .filter_map(|(column, entry)| Some((entry, *place.columns.get(column)?.last()?)));
-        let labels: Vec<(&Entry, &Entry)> = pairs.filter(|(entry, _)| is_label(entry)).collect();
+        let labels: Vec<(&SheetCell, &SheetCell)> =
+            pairs.filter(|(entry, _)| is_label(entry)).collect();
         match labels
             .iter()
             .find(|(entry, above)| names::key(&entry.text) != names::key(&above.text))
@@ -52,7 +53,7 @@ impl Arrangement<'_> {
     }
 
     /// Cells to the right of a second column of labels belong to those labels.
-    pub(super) fn refuse_a_second_table(&self, place: &Place) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_a_second_table(&self, place: &Placement) -> Result<(), Diagnostic> {
         let (Some(&first_row), Some(&last)) = (place.body.first(), place.columns.keys().last())
         else {
             return Ok(());
@@ -91,7 +92,7 @@ impl Arrangement<'_> {
     }
 
     /// A column full of cells, under a label that the rules lack. It may be a total, or a label still to be declared.
-    pub(super) fn unread_column(&self, place: &Place) -> Option<Diagnostic> {
+    pub(super) fn unread_column(&self, place: &Placement) -> Option<Diagnostic> {
         let (lowest, from) = (
             &self.sheet.rows[place.headers.last()?],
             place.key_columns.last()?.saturating_add(1),
@@ -126,14 +127,14 @@ impl Arrangement<'_> {
     }
 
     /// Where any label will do across the top, a column such as `d6 fire, d8 fire` beside plain cells is taken for notes.
-    pub(super) fn column_of_near_cells(&self, place: &Place) -> Option<Diagnostic> {
+    pub(super) fn column_of_near_cells(&self, place: &Placement) -> Option<Diagnostic> {
         let lowest = &self.sheet.rows[place.headers.last()?];
         let axis = self
             .top
             .last()
             .map(|axis| self.axis(*axis))
             .filter(|axis| axis.takes_any_label())?;
-        let is_near = |entry: &Entry| {
+        let is_near = |entry: &SheetCell| {
             self.shape.reads_with_suffix(entry) || crate::dice::starts_roll(&entry.text)
         };
         let is_full = |column: u32| {
@@ -158,7 +159,7 @@ impl Arrangement<'_> {
     }
 
     /// A row or a column of sums is a label like any other where the table gives the labels, and else it is left out.
-    pub(super) fn total(&self, place: &Place) -> Option<Diagnostic> {
+    pub(super) fn total(&self, place: &Placement) -> Option<Diagnostic> {
         if let Some(label) = place.total {
             let warning = Diagnostic::new(format!("the cells of `{}` are not read", label.text));
             return Some(self.at(
@@ -189,29 +190,30 @@ impl Arrangement<'_> {
     }
 
     /// Whether the header is the top of its table, and not a row of cells that happens to pass for labels.
-    pub(super) fn starts_at_its_top(&self, place: &Place) -> bool {
+    pub(super) fn starts_at_its_top(&self, place: &Placement) -> bool {
         let Some(first) = place.headers.first() else {
             return true;
         };
         let corner = self.sheet.rows[first].get(&place.key_columns[0]);
-        let is_full_of_cells = |row: &Row| {
+        let is_full_of_cells = |row: &SheetRow| {
             place
                 .columns
                 .keys()
                 .all(|column| row.get(column).is_some_and(|it| self.reads_as_cell(it)))
         };
-        let is_a_header = |row: &Row| {
+        let is_a_header = |row: &SheetRow| {
             row.contains_key(&place.key_columns[0])
                 && place.columns.keys().all(|it| row.contains_key(it))
         };
-        let is_label = |corner: &Entry| self.shape.axes.iter().any(|axis| axis.recognises(corner));
+        let is_label =
+            |corner: &SheetCell| self.shape.axes.iter().any(|axis| axis.recognises(corner));
         let mut above = self.sheet.rows.range(..first).map(|(_, row)| row);
         !corner.is_some_and(is_label)
             && !above.any(|row| is_full_of_cells(row) || (row.len() > 2 && is_a_header(row)))
     }
 
     /// Where any label will do across the top, the first row of a table with no header would pass for one.
-    pub(super) fn refuse_cells_as_header(&self, place: &Place) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_cells_as_header(&self, place: &Placement) -> Result<(), Diagnostic> {
         let ([header], [top]) = (&place.headers[..], &self.top[..]) else {
             return Ok(());
         };
@@ -220,7 +222,7 @@ impl Arrangement<'_> {
             .get(&place.key_columns[0])
             .is_some_and(|it| self.axis(self.left[0]).recognises(it));
         let is_cell =
-            |label: &&Entry| self.reads_as_cell(label) && !self.axis(*top).recognises(label);
+            |label: &&SheetCell| self.reads_as_cell(label) && !self.axis(*top).recognises(label);
         if self.axis(*top).takes_any_label()
             && has_row_label
             && place.columns.values().flatten().all(is_cell)
@@ -231,7 +233,11 @@ impl Arrangement<'_> {
     }
 
     /// A cell under no header means that its row has slipped.
-    pub(super) fn refuse_stray_cells(&self, row: &Row, place: &Place) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_stray_cells(
+        &self,
+        row: &SheetRow,
+        place: &Placement,
+    ) -> Result<(), Diagnostic> {
         let has_header = |column: &u32| {
             place
                 .headers

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Arrangement;
 use crate::source::{Diagnostic, Result, names};
-use crate::table::sheet::{Entry, Row};
+use crate::table::sheet::{SheetCell, SheetRow};
 use crate::table::{AxisShape, Keys, number};
 
 /// How many of the rows under a header show the width of its table.
@@ -16,21 +16,22 @@ impl<'a> Arrangement<'a> {
         if self.top.is_empty() {
             return Some(Vec::new());
         }
-        let rows: Vec<(&u32, &Row)> = self
+        let rows: Vec<(&u32, &SheetRow)> = self
             .sheet
             .rows
             .iter()
             .filter(|(_, row)| !self.is_caption(row))
             .collect();
-        let known = |axis: &AxisShape, row: &Row| {
+        let known = |axis: &AxisShape, row: &SheetRow| {
             row.values()
                 .filter(|entry| axis.recognises(entry))
                 .take(2)
                 .count()
         };
-        let is_sure =
-            |axis: &AxisShape, row: &Row| known(axis, row) == 2 || (axis.is_new() && row.len() > 1);
-        let may_be = |axis: &AxisShape, row: &Row| {
+        let is_sure = |axis: &AxisShape, row: &SheetRow| {
+            known(axis, row) == 2 || (axis.is_new() && row.len() > 1)
+        };
+        let may_be = |axis: &AxisShape, row: &SheetRow| {
             row.len() > 1 && (known(axis, row) > 0 || axis.takes_any_label())
         };
         // A title such as `Version | 2 | 2024` is much narrower than the table.
@@ -45,8 +46,8 @@ impl<'a> Arrangement<'a> {
                     .take(ROWS_TO_MEASURE)
                     .all(|(_, row)| row.len() < room)
         };
-        let find = |test: &dyn Fn(&AxisShape, &Row) -> bool, has_to_be_wide: bool| {
-            let fits = |run: &[(&u32, &Row)]| {
+        let find = |test: &dyn Fn(&AxisShape, &SheetRow) -> bool, has_to_be_wide: bool| {
+            let fits = |run: &[(&u32, &SheetRow)]| {
                 self.top
                     .iter()
                     .zip(run)
@@ -62,7 +63,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// A row that only says what the labels near it are. It may stand between two header rows.
-    fn is_caption(&self, row: &Row) -> bool {
+    fn is_caption(&self, row: &SheetRow) -> bool {
         if !self.is_lenient() || self.top.len() < 2 {
             return false;
         }
@@ -78,7 +79,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// Whether a row is words, over more columns than the row above it, which is then a caption.
-    fn is_wider_header(&self, row: &Row, above: &Row) -> bool {
+    fn is_wider_header(&self, row: &SheetRow, above: &SheetRow) -> bool {
         self.is_lenient()
             && self
                 .top
@@ -96,8 +97,8 @@ impl<'a> Arrangement<'a> {
         &self,
         headers: &[u32],
         from: u32,
-        below: &[(u32, &Row)],
-    ) -> Result<BTreeMap<u32, Vec<&'a Entry>>> {
+        below: &[(u32, &SheetRow)],
+    ) -> Result<BTreeMap<u32, Vec<&'a SheetCell>>> {
         let mut columns = BTreeMap::new();
         let (lowest, axis) = (
             &self.sheet.rows[&headers[headers.len() - 1]],
@@ -128,7 +129,7 @@ impl<'a> Arrangement<'a> {
                 continue;
             };
             // A doubtful label is kept if cells stand under it, so that reading it gives the error.
-            let is_wanted = |(axis, label): (&usize, &&Entry)| match &self.axis(*axis).keys {
+            let is_wanted = |(axis, label): (&usize, &&SheetCell)| match &self.axis(*axis).keys {
                 _ if self.axis(*axis).recognises(label) => true,
                 Keys::Labels(choice) => {
                     choice.find_even_absent(&label.text).is_some()
@@ -156,7 +157,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// A label that is merged over several columns stands in the first of them, which is not before `from`.
-    pub(super) fn label_over(&self, header: u32, from: u32, column: u32) -> Option<&'a Entry> {
+    pub(super) fn label_over(&self, header: u32, from: u32, column: u32) -> Option<&'a SheetCell> {
         self.sheet.rows[&header]
             .range(from..=column)
             .next_back()
@@ -165,9 +166,9 @@ impl<'a> Arrangement<'a> {
 
     /// The upper label of each column, where the lower labels come round once for each upper one. It then does not
     /// matter where an upper label stands, as when it is centred over its group.
-    fn even_groups(&self, headers: &[u32], from: u32) -> Option<BTreeMap<u32, &'a Entry>> {
+    fn even_groups(&self, headers: &[u32], from: u32) -> Option<BTreeMap<u32, &'a SheetCell>> {
         let [upper, lower] = headers else { return None };
-        let labels = |row: &u32| -> Vec<(&u32, &'a Entry)> {
+        let labels = |row: &u32| -> Vec<(&u32, &'a SheetCell)> {
             self.sheet.rows[row]
                 .range(from..)
                 .filter(|(_, entry)| !entry.heads_notes())
@@ -178,7 +179,7 @@ impl<'a> Arrangement<'a> {
             .len()
             .checked_div(upper.len())
             .filter(|size| *size > 1 && size * upper.len() == lower.len())?;
-        let keys = |group: &[(&u32, &Entry)]| {
+        let keys = |group: &[(&u32, &SheetCell)]| {
             group
                 .iter()
                 .map(|(_, it)| names::key(&it.text))

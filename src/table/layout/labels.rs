@@ -5,14 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Arrangement;
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Mistakes, Result, names};
-use crate::table::sheet::Entry;
+use crate::table::sheet::SheetCell;
 use crate::table::{Axis, AxisShape, Choice, Keys, band, number, ratio};
 
 /// The rows, or the columns: the labels that each one has.
 pub(super) struct Lines<'a> {
     pub word: &'static str,
     pub axes: &'a [usize],
-    pub labels: Vec<Vec<&'a Entry>>,
+    pub labels: Vec<Vec<&'a SheetCell>>,
     /// Whether single numbers such as `2, 4, 8` may leave others out.
     pub may_have_gaps: bool,
 }
@@ -110,7 +110,7 @@ impl Arrangement<'_> {
     /// Settles the axis that is number `at` among those of the lines.
     fn settle(&self, lines: &Lines, at: usize) -> Result<Settled> {
         let shape = self.axis(lines.axes[at]);
-        let entries: Vec<&Entry> = lines.labels.iter().map(|labels| labels[at]).collect();
+        let entries: Vec<&SheetCell> = lines.labels.iter().map(|labels| labels[at]).collect();
         let choice = match &shape.keys {
             Keys::Bands(cover) => {
                 return self.settle_bands(shape, &entries, *cover, lines.may_have_gaps);
@@ -120,11 +120,12 @@ impl Arrangement<'_> {
                 known.as_found(entries.iter().map(|entry| entry.text.as_str()))
             }
         };
-        let is_odds =
-            |entry: &&Entry| ratio(&entry.text).is_some() || number::is_share_of_a_day(&entry.text);
+        let is_odds = |entry: &&SheetCell| {
+            ratio(&entry.text).is_some() || number::is_share_of_a_day(&entry.text)
+        };
         let has_odds =
             entries.iter().all(is_odds) || choice.labels().iter().any(|it| ratio(it).is_some());
-        let place = |entry: &&Entry| {
+        let place = |entry: &&SheetCell| {
             self.refuse_spoiled_label(shape, entry)?;
             if has_odds && number::is_share_of_a_day(&entry.text) {
                 return Err(self.at(entry, number::date_error(&entry.text)));
@@ -148,7 +149,7 @@ impl Arrangement<'_> {
     }
 
     /// Refuses a label that a spreadsheet has made into a date or an error.
-    fn refuse_spoiled_label(&self, shape: &AxisShape, entry: &Entry) -> Result<()> {
+    fn refuse_spoiled_label(&self, shape: &AxisShape, entry: &SheetCell) -> Result<()> {
         if shape.recognises(entry) && entry.flaw.is_none() {
             return Ok(());
         }
@@ -163,7 +164,7 @@ impl Arrangement<'_> {
     fn settle_bands(
         &self,
         shape: &AxisShape,
-        entries: &[&Entry],
+        entries: &[&SheetCell],
         cover: Option<Bounds>,
         may_have_gaps: bool,
     ) -> Result<Settled> {
@@ -212,8 +213,8 @@ impl Arrangement<'_> {
     }
 
     /// The numbers that each entry stands for.
-    fn printed_bands(&self, shape: &AxisShape, entries: &[&Entry]) -> Result<Vec<Bounds>> {
-        let read = |entry: &&Entry| {
+    fn printed_bands(&self, shape: &AxisShape, entries: &[&SheetCell]) -> Result<Vec<Bounds>> {
+        let read = |entry: &&SheetCell| {
             self.refuse_spoiled_label(shape, entry)?;
             band::read(&entry.text, &shape.name).ok_or_else(|| {
                 let error = Diagnostic::new(format!("`{}` is not a number or a band", entry.text));
@@ -245,9 +246,9 @@ impl Arrangement<'_> {
 }
 
 /// A label that is a spreadsheet's count of days. Among other large numbers, as in a table of experience, it is none.
-fn lost_date<'a>(entries: &[&'a Entry], bands: &[Bounds]) -> Option<&'a Entry> {
+fn lost_date<'a>(entries: &[&'a SheetCell], bands: &[Bounds]) -> Option<&'a SheetCell> {
     const LARGE: i64 = 1_000;
-    let is_day = |entry: &Entry| number::is_day_number(&entry.text);
+    let is_day = |entry: &SheetCell| number::is_day_number(&entry.text);
     let has_large = entries
         .iter()
         .zip(bands)
@@ -264,7 +265,7 @@ fn name(axes: &[&Axis], keys: &[usize]) -> String {
 }
 
 /// Each label as the sheet first spells it. `places` has the label of each entry.
-fn as_written(labels: &[String], entries: &[&Entry], places: &[usize]) -> Vec<String> {
+fn as_written(labels: &[String], entries: &[&SheetCell], places: &[usize]) -> Vec<String> {
     let mut written = labels.to_vec();
     for (entry, place) in entries.iter().zip(places).rev() {
         written[*place] = entry.text.split_whitespace().collect::<Vec<_>>().join(" ");

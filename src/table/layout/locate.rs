@@ -3,25 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Arrangement, Attempt, Stage};
-use crate::table::sheet::{Entry, Row};
+use crate::table::sheet::{SheetCell, SheetRow};
 
 #[derive(Default)]
-pub(super) struct Place<'a> {
+pub(super) struct Placement<'a> {
     /// The row of each axis across the top.
     pub headers: Vec<u32>,
     /// The column of each axis down the left. A single one may stand among the cells, or after them.
     pub key_columns: Vec<u32>,
     /// Each column of cells, with its label on each axis across the top.
-    pub columns: BTreeMap<u32, Vec<&'a Entry>>,
+    pub columns: BTreeMap<u32, Vec<&'a SheetCell>>,
     pub body: Vec<u32>,
     /// The rows of text among those of the body.
     pub remark_rows: Vec<u32>,
     /// The label of a row of sums that was left out.
-    pub total: Option<&'a Entry>,
+    pub total: Option<&'a SheetCell>,
 }
 
 impl<'a> Arrangement<'a> {
-    pub(super) fn locate(&self) -> Attempt<Place<'a>> {
+    pub(super) fn locate(&self) -> Attempt<Placement<'a>> {
         let headers = self
             .headers()
             .ok_or_else(|| Stage::Headers.failure(self.no_header()))?;
@@ -29,13 +29,14 @@ impl<'a> Arrangement<'a> {
             || self.naming_row().unwrap_or(0),
             |row| row.saturating_add(1),
         );
-        let below: Vec<(u32, &Row)> = (self.sheet.rows.range(start..).map(|(at, row)| (*at, row)))
-            .filter(|(_, row)| {
-                !headers
-                    .iter()
-                    .any(|header| repeats(row, &self.sheet.rows[header]))
-            })
-            .collect();
+        let below: Vec<(u32, &SheetRow)> =
+            (self.sheet.rows.range(start..).map(|(at, row)| (*at, row)))
+                .filter(|(_, row)| {
+                    !headers
+                        .iter()
+                        .any(|header| repeats(row, &self.sheet.rows[header]))
+                })
+                .collect();
         let used = self.used_columns(&below);
         let Some(&last_key) = used.iter().nth(self.left.len() - 1) else {
             return Err(Stage::Headers.failure(self.too_few_columns(&headers)));
@@ -70,11 +71,11 @@ impl<'a> Arrangement<'a> {
                     .map_err(|error| Stage::KeyColumns.failure(error))?
             }
         };
-        let mut place = Place {
+        let mut place = Placement {
             headers,
             key_columns,
             columns,
-            ..Place::default()
+            ..Placement::default()
         };
         self.refuse_cells_as_header(&place)
             .map_err(|error| Stage::Content.failure(error))?;
@@ -89,14 +90,14 @@ impl<'a> Arrangement<'a> {
     /// In a table with no labels across the top, the row that names its axis. Above it are only titles.
     fn naming_row(&self) -> Option<u32> {
         let axes = || self.left.iter().map(|axis| self.axis(*axis));
-        let holds_values = |row: &Row| {
+        let holds_values = |row: &SheetRow| {
             let mut rest = row
                 .values()
                 .skip_while(|entry| !axes().any(|axis| axis.recognises(entry)))
                 .skip(1);
             rest.any(|entry| self.reads_as_cell(entry))
         };
-        let names_axis = |row: &Row| {
+        let names_axis = |row: &SheetRow| {
             row.len() > 1
                 && row
                     .values()
@@ -109,7 +110,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// The row with the heading of each column, once the body has begun.
-    pub(super) fn heading_row(&self, place: &Place) -> Option<u32> {
+    pub(super) fn heading_row(&self, place: &Placement) -> Option<u32> {
         if let Some(lowest) = place.headers.last() {
             return Some(*lowest);
         }
@@ -118,7 +119,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// The columns that are filled in the rows with cells. If no cell can be read, any row of several entries counts.
-    fn used_columns(&self, below: &[(u32, &Row)]) -> BTreeSet<u32> {
+    fn used_columns(&self, below: &[(u32, &SheetRow)]) -> BTreeSet<u32> {
         let rows = || {
             below
                 .iter()
@@ -127,11 +128,11 @@ impl<'a> Arrangement<'a> {
         };
         let used: BTreeSet<u32> = rows()
             .filter(|row| self.holds_cells(row))
-            .flat_map(Row::keys)
+            .flat_map(SheetRow::keys)
             .copied()
             .collect();
         if used.is_empty() {
-            rows().flat_map(Row::keys).copied().collect()
+            rows().flat_map(SheetRow::keys).copied().collect()
         } else {
             used
         }
@@ -139,7 +140,7 @@ impl<'a> Arrangement<'a> {
 }
 
 /// Whether a row is a header again, as after a page break.
-fn repeats(row: &Row, header: &Row) -> bool {
+fn repeats(row: &SheetRow, header: &SheetRow) -> bool {
     row.len() == header.len()
         && row
             .iter()

@@ -20,8 +20,8 @@ mod tidy;
 mod weigh;
 
 use self::choose::best_reading;
-use self::weigh::Reading;
-use super::sheet::{Entry, Flaw, Row, Sheet};
+use self::weigh::Candidate;
+use super::sheet::{Flaw, Sheet, SheetCell, SheetRow};
 use super::{AxisShape, Cell, Frame, Keys, Shape, band, number, unit};
 use crate::source::{Diagnostic, Result, names};
 
@@ -126,7 +126,7 @@ impl<'a> Arrangement<'a> {
         self.strictness == Strictness::Lenient
     }
 
-    fn read(&self) -> Attempt<Reading<'a>> {
+    fn read(&self) -> Attempt<Candidate<'a>> {
         let place = self.locate()?;
         let found = self.fill(&place)?;
         Ok(self.clone().weigh(&place, found))
@@ -180,23 +180,23 @@ impl<'a> Arrangement<'a> {
         self.axis(self.left[self.left.len() - 1])
     }
 
-    fn reads_as_cell(&self, entry: &Entry) -> bool {
+    fn reads_as_cell(&self, entry: &SheetCell) -> bool {
         self.shape.reads_as_cell(entry)
             || (self.is_lenient() && self.shape.reads_with_suffix(entry))
     }
 
     /// Whether a row has a cell after its first entry.
-    fn holds_cells(&self, row: &Row) -> bool {
+    fn holds_cells(&self, row: &SheetRow) -> bool {
         row.values().skip(1).any(|entry| self.reads_as_cell(entry))
     }
 
-    fn at(&self, entry: &Entry, error: Diagnostic) -> Diagnostic {
+    fn at(&self, entry: &SheetCell, error: Diagnostic) -> Diagnostic {
         error.moved_to(&self.sheet.span(entry.address))
     }
 }
 
 impl Shape {
-    fn reads_as_cell(&self, entry: &Entry) -> bool {
+    fn reads_as_cell(&self, entry: &SheetCell) -> bool {
         entry.flaw.is_some()
             || self
                 .kinds
@@ -204,7 +204,7 @@ impl Shape {
                 .any(|kind| kind.parse(&entry.text).is_ok())
     }
 
-    fn reads_with_suffix(&self, entry: &Entry) -> bool {
+    fn reads_with_suffix(&self, entry: &SheetCell) -> bool {
         self.kinds
             .iter()
             .any(|kind| suffix::split(kind, &entry.text).is_some())
@@ -213,7 +213,7 @@ impl Shape {
 
 impl AxisShape {
     /// Whether an entry is a label that this axis is known to have.
-    fn recognises(&self, entry: &Entry) -> bool {
+    fn recognises(&self, entry: &SheetCell) -> bool {
         match &self.keys {
             Keys::Bands(_) => band::read(&entry.text, &self.name).is_some(),
             Keys::Labels(choice) | Keys::Defining(choice) => choice.find(&entry.text).is_some(),
@@ -233,12 +233,12 @@ impl AxisShape {
         matches!(self.keys, Keys::Bands(_))
     }
 
-    fn is_named_by(&self, entry: &Entry) -> bool {
+    fn is_named_by(&self, entry: &SheetCell) -> bool {
         without_unit(&names::words(&entry.text)) == without_unit(&names::words(&self.name))
     }
 
     /// Where the name of this axis stands among the words of an entry, as `State` does in `Defender state`.
-    fn mention_in(&self, entry: &Entry) -> Option<usize> {
+    fn mention_in(&self, entry: &SheetCell) -> Option<usize> {
         let words = format!(" {} ", names::words(&entry.text));
         let name = names::words(&self.name);
         let name = without_unit(&name);
@@ -258,7 +258,7 @@ fn without_unit(words: &str) -> &str {
     }
 }
 
-impl Entry {
+impl SheetCell {
     /// Whether this is a name, perhaps with a unit that the name lacks: `Price (coins)` or `Range in feet`.
     fn spells(&self, name: &str) -> bool {
         let name = names::words(name);

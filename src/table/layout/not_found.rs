@@ -1,10 +1,10 @@
 //! What to say of a sheet that holds no such table: the nearest reading, and the cell that spoiled it.
 
-use super::locate::Place;
+use super::locate::Placement;
 use super::{Arrangement, ROWS_OF_TITLES};
 use crate::source::{Diagnostic, names};
 use crate::table::AxisShape;
-use crate::table::sheet::{Entry, Row};
+use crate::table::sheet::{SheetCell, SheetRow};
 
 impl<'a> Arrangement<'a> {
     /// No rows hold the labels that belong across the top.
@@ -13,8 +13,9 @@ impl<'a> Arrangement<'a> {
         let Some(first) = rows.first().filter(|row| row.len() > 1) else {
             return self.one_column();
         };
-        let lacks_labels =
-            |(axis, row): &(&AxisShape, &&Row)| !row.values().any(|entry| axis.recognises(entry));
+        let lacks_labels = |(axis, row): &(&AxisShape, &&SheetRow)| {
+            !row.values().any(|entry| axis.recognises(entry))
+        };
         let mut headers = self.top.iter().map(|axis| self.axis(*axis)).zip(&rows);
         let Some((axis, row)) =
             headers.find(|pair| !pair.0.takes_any_label() && lacks_labels(pair))
@@ -53,7 +54,7 @@ impl<'a> Arrangement<'a> {
         }
     }
 
-    pub(super) fn starts_with_cells(&self, first: &Row) -> Diagnostic {
+    pub(super) fn starts_with_cells(&self, first: &SheetRow) -> Diagnostic {
         let message = format!(
             "`{}` has no header row, so the columns of `{}` have no names",
             self.sheet.name, self.shape.name
@@ -102,7 +103,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// The columns were found, but no row under them has a label or a cell.
-    pub(super) fn no_rows(&self, below: &[(u32, &Row)], place: &Place) -> Diagnostic {
+    pub(super) fn no_rows(&self, below: &[(u32, &SheetRow)], place: &Placement) -> Diagnostic {
         let mut rows = below
             .iter()
             .map(|(_, row)| *row)
@@ -122,7 +123,7 @@ impl<'a> Arrangement<'a> {
         self.no_cell_in(&read)
     }
 
-    fn no_cell_in(&self, row: &Row) -> Diagnostic {
+    fn no_cell_in(&self, row: &SheetRow) -> Diagnostic {
         let Some(entry) = row
             .values()
             .skip(1)
@@ -144,7 +145,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// No column before the cells holds the labels of an axis.
-    pub(super) fn no_labels(&self, axis: &AxisShape, stranger: Option<&Entry>) -> Diagnostic {
+    pub(super) fn no_labels(&self, axis: &AxisShape, stranger: Option<&SheetCell>) -> Diagnostic {
         let hint = match axis.takes_any_label() {
             true => format!(
                 "write `{}` above the column that holds its labels",
@@ -161,7 +162,7 @@ impl<'a> Arrangement<'a> {
                 .and_then(|row| row.values().next())
         };
         let error = self.spoiled_by(stranger.or_else(first), hint);
-        let is_label = |entry: &Entry| axis.recognises(entry) && !self.reads_as_cell(entry);
+        let is_label = |entry: &SheetCell| axis.recognises(entry) && !self.reads_as_cell(entry);
         let last = self
             .widest_rows()
             .into_iter()
@@ -177,7 +178,7 @@ impl<'a> Arrangement<'a> {
     }
 
     fn one_column(&self) -> Diagnostic {
-        let first = self.sheet.rows.values().flat_map(Row::values).next();
+        let first = self.sheet.rows.values().flat_map(SheetRow::values).next();
         self.spoiled_by(
             first,
             "each row has only one cell: give the labels and the values columns of their own",
@@ -185,9 +186,9 @@ impl<'a> Arrangement<'a> {
     }
 
     /// The first rows of the sheet that are too wide to be titles.
-    fn widest_rows(&self) -> Vec<&'a Row> {
+    fn widest_rows(&self) -> Vec<&'a SheetRow> {
         let rows = || self.sheet.rows.values().take(ROWS_OF_TITLES);
-        let widest = rows().map(Row::len).max().unwrap_or(0);
+        let widest = rows().map(SheetRow::len).max().unwrap_or(0);
         // An upper header has one entry to each group of columns.
         let least = if self.top.len() > 1 {
             widest.min(3)
@@ -197,7 +198,7 @@ impl<'a> Arrangement<'a> {
         rows().filter(|row| row.len() >= least).collect()
     }
 
-    fn spoiled_by(&self, entry: Option<&Entry>, hint: impl Into<String>) -> Diagnostic {
+    fn spoiled_by(&self, entry: Option<&SheetCell>, hint: impl Into<String>) -> Diagnostic {
         let error = self.not_found().hint(hint);
         match entry {
             Some(entry) => self.at(entry, error),

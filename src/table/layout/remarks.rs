@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Arrangement;
-use super::locate::Place;
-use crate::table::sheet::Entry;
+use super::locate::Placement;
+use crate::table::sheet::SheetCell;
 use crate::table::{Frame, Remarks};
 
 /// Text further out than so many columns or rows is not looked at.
@@ -12,7 +12,7 @@ const MOST_LINES: usize = 20;
 const NO_HEADING: &str = "notes";
 
 impl Arrangement<'_> {
-    pub(super) fn remarks(&self, place: &Place, frame: &Frame) -> Vec<Remarks> {
+    pub(super) fn remarks(&self, place: &Placement, frame: &Frame) -> Vec<Remarks> {
         let filled = place
             .body
             .iter()
@@ -56,13 +56,13 @@ impl Arrangement<'_> {
     /// The entries of a column or a row, each with the labels that it is in line with, if most of them are text.
     fn line_of_text<'e>(
         &self,
-        heading: Option<&Entry>,
+        heading: Option<&SheetCell>,
         axes: &[usize],
-        entries: impl Iterator<Item = (&'e Vec<usize>, Option<&'e Entry>)>,
+        entries: impl Iterator<Item = (&'e Vec<usize>, Option<&'e SheetCell>)>,
     ) -> Option<Remarks> {
         let filled = entries.filter_map(|(keys, entry)| Some((keys, entry?)));
         let filled: Vec<_> = filled.filter(|(_, entry)| !entry.is_dash()).collect();
-        let is_text = |entry: &Entry| {
+        let is_text = |entry: &SheetCell| {
             entry.flaw.is_none()
                 && !entry.starts_as_a_number()
                 && !crate::dice::starts_roll(&entry.text)
@@ -71,7 +71,8 @@ impl Arrangement<'_> {
         if texts == 0 || 2 * texts < filled.len() {
             return None;
         }
-        let one_line = |entry: &Entry| entry.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let one_line =
+            |entry: &SheetCell| entry.text.split_whitespace().collect::<Vec<_>>().join(" ");
         Some(Remarks {
             heading: heading.map_or(NO_HEADING.to_owned(), one_line),
             axes: axes.to_vec(),

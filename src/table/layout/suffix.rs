@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 
 use super::Arrangement;
 use crate::source::{Diagnostic, names};
-use crate::table::sheet::Entry;
-use crate::table::{CellKind, Value, number, unit};
+use crate::table::sheet::SheetCell;
+use crate::table::{CellKind, CellValue, number, unit};
 
 const MOST_WORDS: usize = 3;
 /// Anything longer is a sentence.
@@ -22,7 +22,7 @@ const CHANGE_THE_MEANING: &str = "or and plus minus times x d k per each every a
 const BEGIN_A_CHANGE: [&str; 3] = ["reroll", "explod", "penetrat"];
 
 /// The value of a cell that has something after it, and that something.
-pub(super) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(Value, &'t str)> {
+pub(super) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(CellValue, &'t str)> {
     if text.len() > LONGEST_CELL {
         return None;
     }
@@ -89,7 +89,7 @@ fn is_harmless(kind: &CellKind, before: &str, after: &str) -> bool {
 
 /// A cell that was read without its suffix.
 pub(super) struct Dropped<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a SheetCell,
     pub suffix: &'a str,
     /// Which of the table's kinds of cell it has.
     pub kind: usize,
@@ -133,7 +133,7 @@ impl Arrangement<'_> {
         errors
     }
 
-    pub(super) fn other_unit(&self, entry: &Entry, first: &Entry) -> Diagnostic {
+    pub(super) fn other_unit(&self, entry: &SheetCell, first: &SheetCell) -> Diagnostic {
         let message = format!(
             "`{}` is not in the same unit as `{}` at {}",
             entry.text, first.text, first.address

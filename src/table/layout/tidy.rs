@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::table::sheet::{Entry, Row, Sheet};
+use crate::table::sheet::{Sheet, SheetCell, SheetRow};
 use crate::table::{AxisShape, Keys, Shape};
 
 const FOOTNOTE_MARKS: &str = "*†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -26,7 +26,7 @@ pub(super) fn drop_footnote_marks(sheet: &mut Sheet, shape: &Shape) {
     if marks.is_empty() {
         return;
     }
-    for entry in sheet.rows.values_mut().flat_map(Row::values_mut) {
+    for entry in sheet.rows.values_mut().flat_map(SheetRow::values_mut) {
         let (bare, mark) = entry
             .text
             .split_at(entry.text.trim_end_matches(is_mark).len());
@@ -54,7 +54,7 @@ pub(super) fn drop_units_of_labels(sheet: &mut Sheet, shape: &Shape) {
             .rows
             .values()
             .filter(|row| row.len() > 1)
-            .flat_map(Row::values);
+            .flat_map(SheetRow::values);
         let present: BTreeSet<usize> = entries
             .filter_map(|entry| choice.find(&entry.text))
             .collect();
@@ -82,7 +82,7 @@ pub(super) fn drop_units_of_labels(sheet: &mut Sheet, shape: &Shape) {
 }
 
 /// A sign at the end can be part of a label, as in `A+`, so only a unit or a footnote mark may be left over.
-fn is_label_with_unit(entry: &Entry, label: &str) -> bool {
+fn is_label_with_unit(entry: &SheetCell, label: &str) -> bool {
     let ends_in_word = |text: &str| text.ends_with(char::is_alphanumeric);
     entry.spells(label) && ends_in_word(label) && !entry.text.ends_with(['+', '-', '?', '!'])
 }
@@ -93,17 +93,17 @@ pub(super) fn split_joined_labels(sheet: &Sheet, shape: &Shape) -> Option<Sheet>
         .axes
         .get(1..)
         .filter(|top| (2..=3).contains(&top.len()))?;
-    let parts = |entry: &Entry| {
+    let parts = |entry: &SheetCell| {
         let is_short = entry.text.len() <= MOST && !shape.reads_as_cell(entry);
         is_short.then(|| split(entry, &entry.text, top))?
     };
-    let is_header = |row: &Row| 2 * row.values().filter_map(parts).count() > row.len().max(2);
+    let is_header = |row: &SheetRow| 2 * row.values().filter_map(parts).count() > row.len().max(2);
     let (&at, joined) = sheet
         .rows
         .iter()
         .take(MOST)
         .find(|(_, row)| is_header(row))?;
-    let mut headers = vec![Row::new(); top.len()];
+    let mut headers = vec![SheetRow::new(); top.len()];
     for (&column, entry) in joined {
         let labels = parts(entry).unwrap_or_else(|| vec![entry.clone()]);
         headers
@@ -116,13 +116,13 @@ pub(super) fn split_joined_labels(sheet: &Sheet, shape: &Shape) -> Option<Sheet>
 }
 
 /// A label of each axis. Those that are not known beforehand have to have `/` between them.
-fn split(entry: &Entry, text: &str, axes: &[AxisShape]) -> Option<Vec<Entry>> {
+fn split(entry: &SheetCell, text: &str, axes: &[AxisShape]) -> Option<Vec<SheetCell>> {
     let (axis, rest) = axes.split_first()?;
-    let label = |text: &str| Entry {
+    let label = |text: &str| SheetCell {
         text: text.trim_matches(JOINERS).to_owned(),
         ..entry.clone()
     };
-    let fits = |label: &Entry| {
+    let fits = |label: &SheetCell| {
         axis.recognises(label) || (axis.takes_any_label() && entry.text.contains('/'))
     };
     if rest.is_empty() {

@@ -1,16 +1,16 @@
 //! What a sheet says for and against a way to read it.
 
-use super::locate::Place;
+use super::locate::Placement;
 use super::{Arrangement, Found};
 use crate::table::Keys;
-use crate::table::sheet::Entry;
+use crate::table::sheet::SheetCell;
 
 const FOR_A_LABEL: usize = 3;
 const FOR_A_NAME_IN_ITS_USUAL_PLACE: usize = 2;
 const FOR_A_NAME_ELSEWHERE_IN_LINE: usize = 1;
 
 /// A way to read a sheet that gave a whole table.
-pub(super) struct Reading<'a> {
+pub(super) struct Candidate<'a> {
     pub arrangement: Arrangement<'a>,
     pub found: Found,
     /// How many of the labels that the rules know stand where this way expects them.
@@ -30,7 +30,7 @@ pub(super) struct Reading<'a> {
     corner_is_unclear: bool,
 }
 
-impl Reading<'_> {
+impl Candidate<'_> {
     pub(super) fn support(&self) -> usize {
         FOR_A_LABEL * self.known_labels + self.names
     }
@@ -56,7 +56,7 @@ impl Reading<'_> {
     }
 
     /// Weighs what stands over the column of labels of `under`, in the row of labels of `beside` if there is one.
-    fn weigh_corner(&mut self, entry: &Entry, under: usize, beside: Option<usize>) {
+    fn weigh_corner(&mut self, entry: &SheetCell, under: usize, beside: Option<usize>) {
         let own = &self.arrangement;
         let axes = &own.shape.axes;
         let exact = axes.iter().position(|axis| axis.is_named_by(entry));
@@ -97,8 +97,8 @@ impl Reading<'_> {
 }
 
 impl<'a> Arrangement<'a> {
-    pub(super) fn weigh(self, place: &Place, found: Found) -> Reading<'a> {
-        let mut reading = Reading {
+    pub(super) fn weigh(self, place: &Placement, found: Found) -> Candidate<'a> {
+        let mut reading = Candidate {
             arrangement: self.clone(),
             found,
             known_labels: 0,
@@ -150,7 +150,7 @@ impl<'a> Arrangement<'a> {
     }
 
     /// The rows that may name the axes.
-    fn corner_rows(&self, place: &Place) -> Vec<u32> {
+    fn corner_rows(&self, place: &Placement) -> Vec<u32> {
         let Some(&first) = place.headers.first() else {
             return self.heading_row(place).into_iter().collect();
         };
@@ -175,12 +175,13 @@ impl<'a> Arrangement<'a> {
     }
 
     /// Whether the corner names the columns' axis first, or a title over the columns names only the rows' axis.
-    fn may_be_turned(&self, place: &Place) -> bool {
+    fn may_be_turned(&self, place: &Placement) -> bool {
         let ([left], [top]) = (&self.left[..], &self.top[..]) else {
             return false;
         };
         let (header, key_column) = (place.headers[0], place.key_columns[0]);
-        let mentions = |entry: &Entry| [left, top].map(|axis| self.axis(*axis).mention_in(entry));
+        let mentions =
+            |entry: &SheetCell| [left, top].map(|axis| self.axis(*axis).mention_in(entry));
         let mut above = self
             .sheet
             .rows

@@ -8,7 +8,7 @@ use crate::source::{Result, Source, Span, limits, names};
 
 /// A cell that is not empty.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct SheetCell {
     pub text: String,
     pub flaw: Option<Flaw>,
     pub address: Address,
@@ -49,7 +49,7 @@ impl Content {
     }
 }
 
-pub type Row = BTreeMap<u32, Entry>;
+pub type SheetRow = BTreeMap<u32, SheetCell>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
@@ -57,7 +57,7 @@ pub struct Sheet {
     /// The title of a workbook's sheet, as the workbook spells it.
     pub title: Option<String>,
     pub appearance: Appearance,
-    pub rows: BTreeMap<u32, Row>,
+    pub rows: BTreeMap<u32, SheetRow>,
     /// The lines of a Markdown page that follow the table.
     pub footnotes: Vec<String>,
     pub(super) merged: Vec<Area>,
@@ -82,7 +82,7 @@ impl Sheet {
     }
 
     /// The entry at a place, on a sheet whose rows and columns are where the file has them.
-    pub fn entry(&self, at: Address) -> Option<&Entry> {
+    pub fn entry(&self, at: Address) -> Option<&SheetCell> {
         self.rows.get(&at.row)?.get(&at.column)
     }
 
@@ -141,7 +141,7 @@ impl Sheet {
             .then_some(Flaw::Error));
         self.rows.entry(address.row).or_default().insert(
             address.column,
-            Entry {
+            SheetCell {
                 text,
                 flaw,
                 address,
@@ -152,8 +152,8 @@ impl Sheet {
 
     /// The same sheet, with rows and columns swapped. Entries keep their true addresses.
     pub fn transposed(&self) -> Self {
-        let mut rows = BTreeMap::<u32, Row>::new();
-        for entry in self.rows.values().flat_map(Row::values) {
+        let mut rows = BTreeMap::<u32, SheetRow>::new();
+        for entry in self.rows.values().flat_map(SheetRow::values) {
             rows.entry(entry.address.column)
                 .or_default()
                 .insert(entry.address.row, entry.clone());
@@ -165,7 +165,7 @@ impl Sheet {
     }
 
     /// The sheet from a row down, with several rows in the place of that one.
-    pub fn with_headers(&self, row: u32, headers: Vec<Row>) -> Self {
+    pub fn with_headers(&self, row: u32, headers: Vec<SheetRow>) -> Self {
         let lowered = headers.len() as u32 - 1;
         let below = self
             .rows
@@ -181,7 +181,7 @@ impl Sheet {
         }
     }
 
-    fn with_rows(&self, rows: BTreeMap<u32, Row>) -> Self {
+    fn with_rows(&self, rows: BTreeMap<u32, SheetRow>) -> Self {
         Self {
             name: self.name.clone(),
             title: self.title.clone(),
@@ -216,7 +216,7 @@ impl Sheet {
     }
 
     /// The entry that shows at a place: its own, or that of the merged cell that covers it.
-    pub fn shown_at(&self, row: u32, column: u32) -> Option<&Entry> {
+    pub fn shown_at(&self, row: u32, column: u32) -> Option<&SheetCell> {
         let own = |row: u32, column: u32| self.rows.get(&row)?.get(&column);
         own(row, column).or_else(|| {
             let Area(first, _) = self
@@ -250,7 +250,7 @@ impl Sheet {
         let entries = self
             .rows
             .values()
-            .flat_map(Row::values)
+            .flat_map(SheetRow::values)
             .filter(|entry| entry.address.row == at.row);
         let mut texts: BTreeMap<u32, &str> = entries
             .map(|entry| (entry.address.column, entry.text.as_str()))

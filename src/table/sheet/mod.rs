@@ -17,7 +17,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 pub use self::address::Address;
-pub use self::grid::{Entry, Flaw, Row, Sheet};
+pub use self::grid::{Flaw, Sheet, SheetCell, SheetRow};
 use self::markdown::Page;
 pub use self::reference::SheetRef;
 use crate::source::{Diagnostic, Files, Location, Result, decode, limits};

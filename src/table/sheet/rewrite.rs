@@ -65,7 +65,7 @@ fn field(sheet: &Sheet, at: Address, cells: &[(Address, String)]) -> String {
         .map(|(_, text)| text);
     // A merged title spreads over columns and must stay one cell. A merged cell of the table is repeated.
     let has_own_label =
-        |entry: &&super::Entry| entry.address == at || sheet.rows[&at.row].len() > 1;
+        |entry: &&super::SheetCell| entry.address == at || sheet.rows[&at.row].len() > 1;
     let text = changed.or(sheet
         .shown_at(at.row, at.column)
         .filter(has_own_label)

@@ -4,7 +4,7 @@ use super::grid::Content;
 
 /// A stretch of text in one font.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Run {
+pub(super) struct TextRun {
     pub text: String,
     pub font: Font,
 }
@@ -25,7 +25,7 @@ pub(super) enum Position {
 }
 
 /// The text of a cell. What is struck out is dropped, unless nothing else is there.
-pub(super) fn content(runs: &[Run]) -> Content {
+pub(super) fn content(runs: &[TextRun]) -> Content {
     let mut visible = runs.iter().filter(|run| !run.text.trim().is_empty());
     let is_struck = visible.all(|run| run.font.is_struck);
     let mut text = String::new();

@@ -6,7 +6,7 @@ use crate::rules::check::distinct;
 use crate::rules::syntax::{CellText, TableText, TypeText, WordMeaning, WordText};
 use crate::rules::{Compound, Type};
 use crate::source::{Diagnostic, Result, Span};
-use crate::table::{CellKind, Contest, Mark, NamedWord, NumberWord, Words};
+use crate::table::{CellKind, CellWords, Contest, Mark, NamedWord, NumberWord};
 
 impl Loader<'_> {
     /// One kind and type for the whole table, or one for each named column.
@@ -99,7 +99,7 @@ impl Loader<'_> {
             let error = Diagnostic::new("words can only stand beside `dice` or `number`").at(name);
             return Err(error.hint("make them labels of a choice"));
         }
-        let mut words = Words::default();
+        let mut words = CellWords::default();
         let mut every_spelling = Vec::new();
         for word in declared {
             let spellings = texts(&word.spellings);

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::table::sheet::grid::Content;
-use crate::table::sheet::runs::{self, Font, Position, Run};
+use crate::table::sheet::runs::{self, Font, Position, TextRun};
 
 /// Tags that only change how text looks. Anything else in angle brackets, such as `<none>`, is taken for text.
 const DECORATION: &str = "a abbr b big caption center code div em font h1 h2 h3 h4 h5 h6 i img ins kbd mark nobr p \
@@ -23,7 +23,7 @@ pub(super) fn content(source: &str) -> Content {
         Options::ENABLE_STRIKETHROUGH | Options::ENABLE_OLD_FOOTNOTES,
     ) {
         match event {
-            Event::Text(text) | Event::Code(text) => runs.push(Run {
+            Event::Text(text) | Event::Code(text) => runs.push(TextRun {
                 text: text.replace('\\', ""),
                 font,
             }),
@@ -31,7 +31,7 @@ pub(super) fn content(source: &str) -> Content {
             Event::End(TagEnd::Strikethrough) => font.is_struck = false,
             Event::InlineHtml(tag) => {
                 let text = follow_tag(&tag, &mut font).to_owned();
-                runs.push(Run { text, font });
+                runs.push(TextRun { text, font });
             }
             _ => {}
         }

@@ -18,21 +18,21 @@ use super::title::{self, Title};
 use crate::source::{Diagnostic, Files, Location, Result};
 
 /// What is learnt of a workbook once, however many of its sheets are read.
-enum Book {
-    Ods(ods::Book),
-    Xlsx(xlsx::Book),
+enum Workbook {
+    Ods(ods::OdsWorkbook),
+    Xlsx(xlsx::XlsxWorkbook),
 }
 
-impl Book {
+impl Workbook {
     fn open(bytes: &[u8]) -> Result<Self> {
         other_kinds::refuse_compound_file(bytes)?;
         let mut archive = Archive::open(bytes)?;
         archive.check_unzipped_size()?;
         other_kinds::refuse_other_zips(&mut archive)?;
         if archive.has(ods::CONTENT) {
-            ods::Book::open(&mut archive).map(Self::Ods)
+            ods::OdsWorkbook::open(&mut archive).map(Self::Ods)
         } else {
-            xlsx::Book::open(bytes, &mut archive).map(Self::Xlsx)
+            xlsx::XlsxWorkbook::open(bytes, &mut archive).map(Self::Xlsx)
         }
     }
 
@@ -82,8 +82,8 @@ pub(super) fn read(
     Ok(Sheet::clone(&sheet))
 }
 
-fn open(files: &Files, location: &Location) -> Result<Arc<Book>> {
-    files.parsed(location, "", Book::open)
+fn open(files: &Files, location: &Location) -> Result<Arc<Workbook>> {
+    files.parsed(location, "", Workbook::open)
 }
 
 /// `Sniper!B3:N10` as a sheet and a range.

@@ -6,23 +6,23 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::archive::{Archive, attribute, number, text_of};
 use super::number_format::{number_text, percentage_text};
-use super::ods_styles::Styles;
+use super::ods_styles::OdsStyles;
 use crate::source::{Result, limits};
 use crate::table::sheet::address::{Address, Area};
 use crate::table::sheet::grid::{Content, Flaw, Sheet};
-use crate::table::sheet::runs::{self, Font, Position, Run};
+use crate::table::sheet::runs::{self, Font, Position, TextRun};
 use crate::table::sheet::title::Title;
 
 pub(super) const CONTENT: &str = "content.xml";
 
-pub(super) struct Book {
+pub(super) struct OdsWorkbook {
     pub titles: Vec<Title>,
-    styles: Styles,
+    styles: OdsStyles,
 }
 
-impl Book {
+impl OdsWorkbook {
     pub fn open(archive: &mut Archive) -> Result<Self> {
-        let mut styles = Styles::default();
+        let mut styles = OdsStyles::default();
         archive.each_tag("styles.xml", |tag| styles.follow(tag))?;
         let mut titles = Vec::new();
         each_event_of_cells(archive, |event| {
@@ -95,7 +95,7 @@ fn is_hidden(line: &BytesStart) -> bool {
 
 struct SheetReader<'a> {
     sheet: &'a mut Sheet,
-    styles: &'a Styles,
+    styles: &'a OdsStyles,
     /// For each run of columns, the column after it, and the style of its cells that have none of their own.
     column_styles: Vec<(u32, Option<String>)>,
     row_style: Option<String>,
@@ -110,7 +110,7 @@ struct OpenCell {
     font: Font,
     /// The font of each paragraph and span that is open.
     inner_fonts: Vec<Font>,
-    runs: Vec<Run>,
+    runs: Vec<TextRun>,
 }
 
 impl SheetReader<'_> {
@@ -217,7 +217,7 @@ impl SheetReader<'_> {
 }
 
 impl OpenCell {
-    fn follow(&mut self, event: &Event, styles: &Styles) -> Result<()> {
+    fn follow(&mut self, event: &Event, styles: &OdsStyles) -> Result<()> {
         match event {
             Event::Start(tag) => {
                 if matches!(tag.name().as_ref(), "text:p" | "text:span") {
@@ -246,7 +246,7 @@ impl OpenCell {
         };
         match self.runs.last_mut() {
             Some(run) if run.font == font => run.text.push_str(&text),
-            _ => self.runs.push(Run { text, font }),
+            _ => self.runs.push(TextRun { text, font }),
         }
     }
 

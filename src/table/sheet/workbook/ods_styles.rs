@@ -10,22 +10,22 @@ use crate::table::sheet::runs::{Font, Position};
 const MOST_ANCESTORS: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Styles {
-    by_name: FxHashMap<String, Style>,
+pub(super) struct OdsStyles {
+    by_name: FxHashMap<String, OdsStyle>,
     /// The style whose properties are being read.
     open: Option<String>,
 }
 
 /// What a style does not say, it takes from its parent.
 #[derive(Default)]
-struct Style {
+struct OdsStyle {
     parent: Option<String>,
     is_struck: Option<bool>,
     position: Option<Position>,
     hides_sheet: bool,
 }
 
-impl Styles {
+impl OdsStyles {
     pub fn follow(&mut self, tag: &BytesStart) {
         let open = self
             .open
@@ -34,9 +34,9 @@ impl Styles {
         match (tag.name().as_ref(), open) {
             ("style:style", _) => {
                 self.open = attribute(tag, "style:name");
-                let style = Style {
+                let style = OdsStyle {
                     parent: attribute(tag, "style:parent-style-name"),
-                    ..Style::default()
+                    ..OdsStyle::default()
                 };
                 self.by_name
                     .extend(self.open.clone().map(|name| (name, style)));

@@ -16,17 +16,17 @@ use crate::table::sheet::grid::{Content, Flaw, Sheet};
 use crate::table::sheet::runs::{self, Font};
 use crate::table::sheet::title::Title;
 
-type Values = Xlsx<Cursor<Vec<u8>>>;
+type CellReader = Xlsx<Cursor<Vec<u8>>>;
 
-pub(super) struct Book {
+pub(super) struct XlsxWorkbook {
     pub titles: Vec<Title>,
-    values: Mutex<Box<Values>>,
+    values: Mutex<Box<CellReader>>,
     package: Package,
     shared_texts: SharedTexts,
     cell_fonts: Vec<Font>,
 }
 
-impl Book {
+impl XlsxWorkbook {
     pub fn open(bytes: &[u8], archive: &mut Archive) -> Result<Self> {
         let values = Xlsx::new(Cursor::new(bytes.to_vec())).map_err(damaged)?;
         let sheets = values
@@ -77,7 +77,7 @@ impl Book {
 
     fn read_cells(
         &self,
-        values: &mut Values,
+        values: &mut CellReader,
         title: &str,
         markup: &SheetMarkup,
         sheet: &mut Sheet,
@@ -104,7 +104,7 @@ impl Book {
     }
 
     /// Marks the formulas that were never calculated.
-    fn read_formulas(&self, values: &mut Values, title: &str, sheet: &mut Sheet) -> Result<()> {
+    fn read_formulas(&self, values: &mut CellReader, title: &str, sheet: &mut Sheet) -> Result<()> {
         let mut zeros = Vec::new();
         let mut any_was_calculated = false;
         let mut cells = values.worksheet_cells_reader(title).map_err(damaged)?;

@@ -10,17 +10,17 @@ use rustc_hash::FxHashMap;
 use super::archive::{Archive, attribute, flag, number, text_of};
 use crate::source::Result;
 use crate::table::sheet::address::Address;
-use crate::table::sheet::runs::{Font, Position, Run};
+use crate::table::sheet::runs::{Font, Position, TextRun};
 
 /// The runs of a text. One with no font of its own has that of its cell.
 #[derive(Debug, Default)]
 pub(super) struct RichText(Vec<(String, Option<Font>)>);
 
 impl RichText {
-    pub fn runs(&self, cell_font: Font) -> Vec<Run> {
+    pub fn runs(&self, cell_font: Font) -> Vec<TextRun> {
         self.0
             .iter()
-            .map(|(text, font)| Run {
+            .map(|(text, font)| TextRun {
                 text: text.clone(),
                 font: font.unwrap_or(cell_font),
             })
