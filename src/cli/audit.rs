@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{self, Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
@@ -57,7 +57,7 @@ impl Command for Audit {
             },
             false,
         )?;
-        let audit = audit(&cases, asked.first(), effort, &Bar::new())?;
+        let audit = audit(&cases, asked.first(), effort, &ProgressMeter::new())?;
         Ok(Done::of(story::audit(&audit, inputs), folder))
     }
 }

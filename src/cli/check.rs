@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{Changes, Display, Work};
 use super::session::Status;
 use super::session::{Command, Done};
@@ -66,7 +66,7 @@ impl Command for Check {
                 .iter()
                 .map(|case| case.scenario.expectations.len())
                 .sum(),
-            Bar::new(),
+            ProgressMeter::new(),
         );
         let all: Vec<_> = cases
             .iter()

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{self, Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
@@ -57,7 +57,7 @@ impl Command for Compare {
             [(&before, &old), (&after, &new)],
             &asked,
             effort,
-            &Bar::new(),
+            &ProgressMeter::new(),
         )?;
         console::warn(&effort.doubts(&comparison.after, &new));
         Ok(Done::of(story::compare(&comparison, &leading), folder))

@@ -84,14 +84,14 @@ fn labelled(label: &str, colour: AnsiColor, diagnostic: &Diagnostic) {
     aside(&format!("{style}{label}:{style:#} {diagnostic}\n"));
 }
 
-pub struct Bar {
+pub struct ProgressMeter {
     bar: ProgressBar,
     since: Instant,
     /// Whether it has yet to appear, and may.
     is_waiting: AtomicBool,
 }
 
-impl Bar {
+impl ProgressMeter {
     pub fn new() -> Self {
         let style =
             ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} {msg}, {eta} left");
@@ -105,7 +105,7 @@ impl Bar {
     }
 }
 
-impl Progress for Bar {
+impl Progress for ProgressMeter {
     fn begin(&self, total: u64, unit: &str) {
         self.bar.reset();
         self.bar.set_length(total);
@@ -120,7 +120,7 @@ impl Progress for Bar {
     }
 }
 
-impl Drop for Bar {
+impl Drop for ProgressMeter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::dice::Bounds;
@@ -57,7 +57,7 @@ impl Command for Matchups {
             inputs(&scenario, &units)?,
             self.output.folder(&scenario.stem(), false)?,
         );
-        let matchups = matchups(&scenario, &units, effort, &Bar::new())?;
+        let matchups = matchups(&scenario, &units, effort, &ProgressMeter::new())?;
         console::warn(
             effort
                 .shortfall(matchups.pairs.iter().flat_map(|pair| pair.by_order))

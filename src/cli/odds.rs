@@ -1,6 +1,6 @@
 //! `simulate odds`
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
@@ -77,7 +77,7 @@ impl Command for Odds {
             )?)?;
         }
         self.changes.apply(&mut scenario)?;
-        let odds = odds::of_rule(&scenario, &text, effort, &Bar::new())?;
+        let odds = odds::of_rule(&scenario, &text, effort, &ProgressMeter::new())?;
         Ok(Done::of(story::odds(&odds), folder()?))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{self, Changes, Display, Output, Work};
 use super::session::Status;
 use super::session::{Command, Done};
@@ -53,7 +53,7 @@ impl Command for Run {
             .collect::<Result<_>>()?;
         let mut reports = Vec::new();
         for ((scenario, fight), folder) in scenarios.iter().zip(&fights).zip(folders) {
-            let outcome = effort.answer(scenario, fight, (0, &asked), &Bar::new())?;
+            let outcome = effort.answer(scenario, fight, (0, &asked), &ProgressMeter::new())?;
             console::warn(&effort.doubts(&outcome, fight));
             reports.push((story::run(&outcome, fight.inputs(scenario)?), folder));
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{self, Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::report::story;
@@ -53,7 +53,7 @@ impl Command for Sweep {
             (grid, &rehearsal.fight),
             &asked,
             effort,
-            &Bar::new(),
+            &ProgressMeter::new(),
         )?;
         let metrics = sweep.points.iter().flat_map(|point| point.metrics.values());
         console::warn(

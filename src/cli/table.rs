@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{Changes, Display, Output, Work};
 use super::session::{Command, Done};
 use crate::fight::{Fight, Style};
@@ -54,7 +54,10 @@ impl Command for Table {
             find(&self.name, "the table")?,
             find(&self.against, "--against")?,
         );
-        let (folder, bar) = (self.output.folder(&scenario.stem(), false)?, Bar::new());
+        let (folder, bar) = (
+            self.output.folder(&scenario.stem(), false)?,
+            ProgressMeter::new(),
+        );
         let mut tables = Vec::new();
         for number in named.map_or(0..tabulate::names(rules).len(), |number| number..number + 1) {
             let own = tabulate(&scenario, rules, number, &bar)?;

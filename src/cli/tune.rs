@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console::{self, Bar};
+use super::console::{self, ProgressMeter};
 use super::flags::{self, Changes, Display, Output, Work};
 use super::session::Status;
 use super::session::{Command, Done};
-use crate::report::{Copies, story};
+use crate::report::{EditableFolder, story};
 use crate::source::{Diagnostic, Files, Result};
 use crate::study::sweep::rehearse;
 use crate::study::tune::{Target, edited_copies, tune};
@@ -65,14 +65,18 @@ impl Command for Tune {
                 .doubt_about_range(&it.metric, [it.low, it.high])
         });
         console::warn(&odd.chain(rehearsal.warnings).collect::<Vec<_>>());
-        let copies = self.write.as_deref().map(Copies::open).transpose()?;
+        let copies = self
+            .write
+            .as_deref()
+            .map(EditableFolder::open)
+            .transpose()?;
         if let Some(copies) = &copies {
             let name = PathBuf::from(format!("{}.toml", scenario.stem()));
             refuse_originals(files, copies.path(), [&name])
                 .and_then(|()| copies.may_replace(&name))?;
         }
         let folder = self.output.folder(&scenario.stem(), false)?;
-        let tuning = tune(&scenario, grid, targets, effort, &Bar::new())?;
+        let tuning = tune(&scenario, grid, targets, effort, &ProgressMeter::new())?;
         if let Some(copies) = copies.filter(|_| tuning.is_reached) {
             let point = tuning.candidates[tuning.best].point;
             let assignments =

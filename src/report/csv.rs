@@ -28,19 +28,19 @@ impl CsvStyle {
     }
 }
 
-pub struct Sheet {
+pub struct CsvTable {
     pub name: &'static str,
-    columns: Vec<(String, Values)>,
+    columns: Vec<(String, CsvColumn)>,
 }
 
 /// A column. Polars is only asked for one when a file is written.
-enum Values {
+enum CsvColumn {
     Text(Vec<String>),
     Whole(Vec<i64>),
     Decimal(Vec<Option<f64>>),
 }
 
-impl Sheet {
+impl CsvTable {
     pub fn new(name: &'static str) -> Self {
         Self {
             name,
@@ -51,7 +51,7 @@ impl Sheet {
     pub fn text<S: AsRef<str>>(self, name: &str, values: impl IntoIterator<Item = S>) -> Self {
         self.with(
             name,
-            Values::Text(
+            CsvColumn::Text(
                 values
                     .into_iter()
                     .map(|text| inert(text.as_ref()))
@@ -61,7 +61,7 @@ impl Sheet {
     }
 
     pub fn whole(self, name: &str, values: impl IntoIterator<Item = i64>) -> Self {
-        self.with(name, Values::Whole(values.into_iter().collect()))
+        self.with(name, CsvColumn::Whole(values.into_iter().collect()))
     }
 
     pub fn decimal<N: Into<Option<f64>>>(
@@ -71,11 +71,11 @@ impl Sheet {
     ) -> Self {
         self.with(
             name,
-            Values::Decimal(values.into_iter().map(Into::into).collect()),
+            CsvColumn::Decimal(values.into_iter().map(Into::into).collect()),
         )
     }
 
-    fn with(mut self, name: &str, values: Values) -> Self {
+    fn with(mut self, name: &str, values: CsvColumn) -> Self {
         let mut name = inert(name);
         while self.columns.iter().any(|(taken, _)| *taken == name) {
             name.push('_');
@@ -88,12 +88,12 @@ impl Sheet {
         let columns = self.columns.iter().map(|(name, values)| {
             let name = style.text(name).into();
             match values {
-                Values::Text(values) => Column::new(
+                CsvColumn::Text(values) => Column::new(
                     name,
                     values.iter().map(|it| style.text(it)).collect::<Vec<_>>(),
                 ),
-                Values::Whole(values) => Column::new(name, values),
-                Values::Decimal(values) => Column::new(name, values),
+                CsvColumn::Whole(values) => Column::new(name, values),
+                CsvColumn::Decimal(values) => Column::new(name, values),
             }
         });
         let mut bytes = Vec::new();

@@ -3,8 +3,8 @@
 //! `story/` tells each study as a [`Report`], which knows no format. Each other file here writes one format.
 
 mod chart;
-mod copies;
 mod csv;
+mod editable;
 mod folder;
 mod html;
 pub mod markdown;
@@ -16,9 +16,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use self::chart::Chart;
-pub use self::copies::Copies;
 pub use self::csv::CsvStyle;
-use self::csv::Sheet;
+use self::csv::CsvTable;
+pub use self::editable::EditableFolder;
 pub use self::folder::{Folder, WRITING, replace};
 pub use self::number::Reading;
 use crate::outcome::{Inputs, pretty};
@@ -34,7 +34,7 @@ pub struct Report {
     /// How it was worked out.
     method: String,
     blocks: Vec<(Shown, Block)>,
-    sheets: Vec<Sheet>,
+    sheets: Vec<CsvTable>,
     pub json: Value,
     /// The numbers that `--watch` follows from one run to the next.
     pub readings: Vec<(String, Reading)>,
@@ -53,19 +53,19 @@ enum Block {
     Heading(String),
     Text(String),
     List(Vec<String>),
-    Grid(Grid),
+    Grid(TextTable),
     Chart(Chart),
 }
 
 #[derive(Default, serde::Serialize)]
-struct Grid {
+struct TextTable {
     head: Vec<Vec<String>>,
     rows: Vec<Vec<String>>,
     /// The columns that hold words. The others hold numbers, and line up on the right.
     words: Vec<usize>,
 }
 
-impl Grid {
+impl TextTable {
     /// With one header row, and words in the first column.
     fn new<S: ToString>(
         head: impl IntoIterator<Item = S>,

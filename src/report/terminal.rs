@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::chart::Plot;
-use super::{Block, Grid, Report, Shown};
+use super::{Block, Report, Shown, TextTable};
 use crate::source::{names, printable};
 
 const WIDTH: usize = 100;
@@ -80,7 +80,7 @@ fn paragraph(words: &str, indent: &str) -> String {
         .collect()
 }
 
-fn grid(grid: &Grid) -> String {
+fn grid(grid: &TextTable) -> String {
     let rows: Vec<Vec<String>> = grid
         .head
         .iter()

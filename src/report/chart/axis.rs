@@ -4,7 +4,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 #[derive(Clone)]
-pub struct Axis {
+pub struct ChartAxis {
     pub title: String,
     pub low: f64,
     pub high: f64,
@@ -20,7 +20,7 @@ fn round_numbers(low: f64, high: f64, most: usize) -> Vec<f64> {
     }
 }
 
-impl Axis {
+impl ChartAxis {
     /// For means or chances. It takes in 0 and all the values, and ends on ticks.
     pub fn of_amounts(
         title: &str,

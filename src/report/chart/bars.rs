@@ -2,8 +2,8 @@
 
 use plotters::prelude::DrawingBackend;
 
-use super::pen::{Pen, Spot, Type};
-use super::{Axis, Colour};
+use super::pen::{Pen, Spot, TextStyle};
+use super::{ChartAxis, Colour};
 use crate::stats::Interval;
 
 const ROW: f64 = 28.0;
@@ -12,7 +12,7 @@ const LABEL_LINE: f64 = 16.0;
 const BELOW: f64 = 46.0;
 
 pub struct Bars {
-    pub axis: Axis,
+    pub axis: ChartAxis,
     pub bars: Vec<Bar>,
 }
 
@@ -28,7 +28,7 @@ impl Bars {
     fn widest(&self, text: fn(&Bar) -> &String) -> f64 {
         self.bars
             .iter()
-            .map(|bar| Type::PLAIN.width(text(bar)))
+            .map(|bar| TextStyle::PLAIN.width(text(bar)))
             .fold(0.0, f64::max)
     }
 
@@ -54,7 +54,7 @@ impl Bars {
             .axis
             .ticks
             .iter()
-            .map(|(_, label)| Type::QUIET.width(label) + 8.0)
+            .map(|(_, label)| TextStyle::QUIET.width(label) + 8.0)
             .sum::<f64>();
         let every = (tick_room / (across.1 - across.0)).ceil().max(1.0) as usize;
         for (at, (tick, label)) in self.axis.ticks.iter().enumerate() {
@@ -68,24 +68,24 @@ impl Bars {
                 },
             );
             if at % every == 0 {
-                pen.text((x(*tick), bottom + 12.0), label, Type::QUIET.at(0.5));
+                pen.text((x(*tick), bottom + 12.0), label, TextStyle::QUIET.at(0.5));
             }
         }
         pen.text(
             (width / 2.0, bottom + 33.0),
-            &Type::QUIET.fit(&self.axis.title, width),
-            Type::QUIET.at(0.5),
+            &TextStyle::QUIET.fit(&self.axis.title, width),
+            TextStyle::QUIET.at(0.5),
         );
         for (row, bar) in self.bars.iter().enumerate() {
             let y = 4.0 + (row + 1) as f64 * (ROW + above) - ROW / 2.0;
             if above > 0.0 {
                 pen.text(
                     (0.0, y - above - 3.0),
-                    &Type::PLAIN.fit(&bar.label, width),
-                    Type::PLAIN,
+                    &TextStyle::PLAIN.fit(&bar.label, width),
+                    TextStyle::PLAIN,
                 );
             } else {
-                pen.text((beside + 2.0, y), &bar.label, Type::PLAIN.at(1.0));
+                pen.text((beside + 2.0, y), &bar.label, TextStyle::PLAIN.at(1.0));
             }
             pen.rectangle(
                 (x(bar.value.min(0.0)), y - 9.0),
@@ -99,7 +99,7 @@ impl Bars {
                     .into_iter()
                     .for_each(|end| pen.line(&[(end, y - 4.0), (end, y + 4.0)], 1.0, Colour::INK));
             }
-            pen.text((width - 2.0, y), &bar.text, Type::PLAIN.at(1.0));
+            pen.text((width - 2.0, y), &bar.text, TextStyle::PLAIN.at(1.0));
             pen.tip(
                 (0.0, y - ROW / 2.0 - above),
                 (width, y + ROW / 2.0),

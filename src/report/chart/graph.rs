@@ -2,16 +2,16 @@
 
 use plotters::prelude::DrawingBackend;
 
-use super::pen::{Pen, Spot, Type};
-use super::{Axis, Colour};
+use super::pen::{Pen, Spot, TextStyle};
+use super::{ChartAxis, Colour};
 use crate::stats::Interval;
 
 /// A curve with more points than this is a line without dots.
 const MOST_DOTS: usize = 45;
 
-pub struct Graph {
-    pub x: Axis,
-    pub y: Axis,
+pub struct CurvePlot {
+    pub x: ChartAxis,
+    pub y: ChartAxis,
     pub curves: Vec<Curve>,
     /// The room along `x` that the columns at one value share. Without it, the curves are lines.
     pub column_room: Option<f64>,
@@ -42,13 +42,13 @@ pub struct Point {
     pub tip: String,
 }
 
-impl Graph {
+impl CurvePlot {
     pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, (width, height): Spot) {
         let labels = self
             .y
             .ticks
             .iter()
-            .map(|(_, label)| Type::QUIET.width(label))
+            .map(|(_, label)| TextStyle::QUIET.width(label))
             .fold(0.0, f64::max);
         let (across, up) = ((labels + 30.0, width - 12.0), (height - 46.0, 10.0));
         let spot = |x: f64, y: f64| (self.x.place(x, across), self.y.place(y, up));
@@ -118,14 +118,14 @@ impl Graph {
                     Colour::RULE
                 },
             );
-            pen.text((across.0 - 6.0, y), label, Type::QUIET.at(1.0));
+            pen.text((across.0 - 6.0, y), label, TextStyle::QUIET.at(1.0));
         }
         let room = (across.1 - across.0) / self.x.ticks.len().max(1) as f64;
         let widest = self
             .x
             .ticks
             .iter()
-            .map(|(_, label)| Type::QUIET.width(label))
+            .map(|(_, label)| TextStyle::QUIET.width(label))
             .fold(0.0, f64::max)
             .min(110.0);
         for (tick, label) in self
@@ -138,11 +138,11 @@ impl Graph {
             pen.line(&[(x, up.0), (x, up.0 + 4.0)], 1.0, Colour::GREY);
             pen.text(
                 (x, up.0 + 14.0),
-                &Type::QUIET.fit(label, 110.0),
-                Type::QUIET.at(0.5),
+                &TextStyle::QUIET.fit(label, 110.0),
+                TextStyle::QUIET.at(0.5),
             );
         }
-        let title = Type::PLAIN.at(0.5);
+        let title = TextStyle::PLAIN.at(0.5);
         pen.text(
             (across.0.midpoint(across.1), up.0 + 35.0),
             &title.fit(&self.x.title, across.1 - across.0),
@@ -151,7 +151,7 @@ impl Graph {
         pen.text(
             (8.0, up.0.midpoint(up.1)),
             &title.fit(&self.y.title, up.0 - up.1),
-            Type {
+            TextStyle {
                 is_turned: true,
                 ..title
             },

@@ -5,17 +5,17 @@ use std::ops::Range;
 use plotters::prelude::DrawingBackend;
 use unicode_width::UnicodeWidthStr;
 
-use super::pen::{Pen, Spot, Type};
+use super::pen::{Pen, Spot, TextStyle};
 use super::{Colour, Panel, Plot};
-use crate::report::Grid;
+use crate::report::TextTable;
 use crate::source::names;
 use crate::table::{Frame, Remarks};
 
 const HEAD_ROW: f64 = 22.0;
 const WIDEST_LABEL: f64 = 170.0;
-const DETAIL: Type = Type {
+const DETAIL: TextStyle = TextStyle {
     size: 10.0,
-    ..Type::PLAIN
+    ..TextStyle::PLAIN
 };
 /// A larger table is cut off here. Its CSV has the rest.
 const MOST_ROWS: usize = 60;
@@ -191,7 +191,7 @@ impl Heat {
     }
 
     /// As text, in parts that are at most so many letters wide.
-    pub fn grids(&self, letters: usize) -> Vec<Grid> {
+    pub fn grids(&self, letters: usize) -> Vec<TextTable> {
         let widest = |texts: &mut dyn Iterator<Item = &String>| {
             texts.map(|text| text.width()).max().unwrap_or(0) + 2
         };
@@ -219,7 +219,7 @@ impl Heat {
             .collect()
     }
 
-    fn grid(&self) -> Grid {
+    fn grid(&self) -> TextTable {
         let blanks = |count: usize| std::iter::repeat_n(String::new(), count);
         let head = (0..self.top.len()).map(|row| {
             let labels = self
@@ -248,7 +248,7 @@ impl Heat {
                 .chain(cells.iter().map(text))
                 .collect()
         });
-        Grid {
+        TextTable {
             head: head.collect(),
             rows: rows.collect(),
             words: (0..self.left_names.len()).collect(),
@@ -257,7 +257,7 @@ impl Heat {
 
     /// The width of a label at the left, and the size of a cell.
     fn measures(&self) -> (f64, Spot) {
-        let widest = |texts: &mut dyn Iterator<Item = &String>, style: Type| {
+        let widest = |texts: &mut dyn Iterator<Item = &String>, style: TextStyle| {
             texts
                 .map(|text| style.width(text))
                 .fold(0.0, f64::max)
@@ -266,13 +266,13 @@ impl Heat {
         let patches = || self.cells.iter().flatten();
         let label = widest(
             &mut self.left.iter().flatten().chain(&self.left_names),
-            Type::PLAIN,
+            TextStyle::PLAIN,
         );
         let text = widest(
             &mut patches()
                 .map(|patch| &patch.text)
                 .chain(self.top.last().into_iter().flatten()),
-            Type::PLAIN,
+            TextStyle::PLAIN,
         );
         let detail = widest(&mut patches().map(|patch| &patch.detail), DETAIL);
         (
@@ -298,7 +298,7 @@ impl Heat {
             label * self.left_names.len().max(1) as f64,
             HEAD_ROW * (self.top.len() + 1) as f64,
         );
-        let write = |pen: &mut Pen<B>, spot: Spot, text: &str, style: Type, room: f64| {
+        let write = |pen: &mut Pen<B>, spot: Spot, text: &str, style: TextStyle, room: f64| {
             pen.text(spot, &style.fit(text, room), style)
         };
         let across = width * self.columns() as f64;
@@ -306,14 +306,20 @@ impl Heat {
             pen,
             (left + across / 2.0, HEAD_ROW / 2.0),
             &self.top_names.join(", then "),
-            Type::QUIET.at(0.5),
+            TextStyle::QUIET.at(0.5),
             across + label,
         );
         for row in 0..self.top.len() {
             let (mut x, y) = (left, HEAD_ROW * (row as f64 + 1.5));
             for (text, count) in self.spans(row) {
                 let span = width * count as f64;
-                write(pen, (x + span / 2.0, y), text, Type::PLAIN.at(0.5), span);
+                write(
+                    pen,
+                    (x + span / 2.0, y),
+                    text,
+                    TextStyle::PLAIN.at(0.5),
+                    span,
+                );
                 if row + 1 < self.top.len() {
                     pen.line(
                         &[(x + 4.0, y + 10.0), (x + span - 4.0, y + 10.0)],
@@ -328,9 +334,9 @@ impl Heat {
             .left
             .iter()
             .enumerate()
-            .map(|(row, labels)| (top + height * (row as f64 + 0.5), labels, Type::PLAIN));
+            .map(|(row, labels)| (top + height * (row as f64 + 0.5), labels, TextStyle::PLAIN));
         for (y, labels, style) in
-            rows.chain([(top - HEAD_ROW / 2.0, &self.left_names, Type::QUIET)])
+            rows.chain([(top - HEAD_ROW / 2.0, &self.left_names, TextStyle::QUIET)])
         {
             (1..).zip(labels).for_each(|(at, text)| {
                 write(
@@ -376,9 +382,9 @@ impl Heat {
                 pen,
                 (middle, y + height / 2.0 - lift),
                 &patch.text,
-                Type {
+                TextStyle {
                     colour: patch.ink,
-                    ..Type::PLAIN.at(0.5)
+                    ..TextStyle::PLAIN.at(0.5)
                 },
                 width,
             );
@@ -386,7 +392,7 @@ impl Heat {
                 pen,
                 (middle, y + height / 2.0 + 8.0),
                 &patch.detail,
-                Type {
+                TextStyle {
                     colour: patch.ink,
                     ..DETAIL.at(0.5)
                 },

@@ -3,18 +3,18 @@
 mod axis;
 mod bars;
 mod colour;
+mod font;
 mod graph;
 mod heat;
-mod letters;
 mod pen;
 mod picture;
 
-pub use axis::Axis;
+pub use axis::ChartAxis;
 pub use bars::{Bar, Bars};
 pub use colour::Colour;
-pub use graph::{Curve, Goal, Graph, Point};
+pub use font::wrap;
+pub use graph::{Curve, CurvePlot, Goal, Point};
 pub use heat::{Heat, Patch};
-pub use letters::wrap;
 use plotters::prelude::DrawingBackend;
 
 use self::pen::Pen;
@@ -35,7 +35,7 @@ pub struct Panel {
 
 pub enum Plot {
     Bars(Bars),
-    Graph(Graph),
+    Graph(CurvePlot),
     Heat(Heat),
 }
 

@@ -4,7 +4,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Colour, letters};
+use super::{Colour, font};
 use crate::source::printable;
 
 /// Pixels to a point, so that a chart is sharp on a fine screen and in print.
@@ -25,7 +25,7 @@ pub struct Pen<B: DrawingBackend> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Type {
+pub struct TextStyle {
     pub size: f64,
     pub colour: Colour,
     pub is_bold: bool,
@@ -35,7 +35,7 @@ pub struct Type {
     pub is_turned: bool,
 }
 
-impl Type {
+impl TextStyle {
     pub const PLAIN: Self = Self {
         size: 12.0,
         colour: Colour::INK,
@@ -53,11 +53,11 @@ impl Type {
     }
 
     pub fn width(self, text: &str) -> f64 {
-        letters::width(text, self.size, self.is_bold)
+        font::width(text, self.size, self.is_bold)
     }
 
     pub fn fit(self, text: &str, room: f64) -> String {
-        letters::fitted(text, room, self.size, self.is_bold)
+        font::fitted(text, room, self.size, self.is_bold)
     }
 }
 
@@ -165,14 +165,14 @@ impl<B: DrawingBackend> Pen<B> {
     }
 
     /// The spot is level with the middle of the letters.
-    pub fn text(&mut self, spot: Spot, text: &str, style: Type) {
+    pub fn text(&mut self, spot: Spot, text: &str, style: TextStyle) {
         let (text, (x, y), size) = (printable(text), self.pixel(spot), style.size * SCALE);
         if self.is_bitmap {
             let (back, down) = (
                 (style.width(&text) * SCALE * style.anchor) as i32,
                 (size * 0.36) as i32,
             );
-            return letters::paint(&text, (size, style.is_bold), |along, across, share| {
+            return font::paint(&text, (size, style.is_bold), |along, across, share| {
                 let (along, across) = (along - back, across + down);
                 self.cover(
                     if style.is_turned {

@@ -2,7 +2,7 @@
 
 use plotters::prelude::{BitMapBackend, DrawingBackend, SVGBackend};
 
-use super::pen::{Pen, SCALE, Spot, Type};
+use super::pen::{Pen, SCALE, Spot, TextStyle};
 use super::{Chart, Colour, Panel, wrap};
 use crate::source::{Diagnostic, Result, printable};
 
@@ -16,15 +16,15 @@ const PANELS_IN_A_COLUMN: usize = 6;
 const LONE_PANEL: f64 = 720.0;
 /// Narrow enough for its text to be read on a phone.
 const PAGE_PANEL: f64 = 400.0;
-const TITLE: Type = Type {
+const TITLE: TextStyle = TextStyle {
     size: 18.0,
     is_bold: true,
-    ..Type::PLAIN
+    ..TextStyle::PLAIN
 };
-const PANEL_TITLE: Type = Type {
+const PANEL_TITLE: TextStyle = TextStyle {
     size: 13.0,
     is_bold: true,
-    ..Type::PLAIN
+    ..TextStyle::PLAIN
 };
 
 fn failure(error: impl std::fmt::Display) -> Diagnostic {
@@ -83,7 +83,7 @@ impl Panel {
     }
 }
 
-struct Layout {
+struct ChartLayout {
     size: Spot,
     notes: Vec<String>,
     legend: Vec<Spot>,
@@ -127,7 +127,7 @@ impl Chart {
         }
     }
 
-    fn lay_out(&self, method: &str) -> Layout {
+    fn lay_out(&self, method: &str) -> ChartLayout {
         let each = if self.panels.len() == 1 {
             LONE_PANEL
         } else {
@@ -148,17 +148,17 @@ impl Chart {
         let (corners, whole) = flow(&boxes, ROOM.max((widest + GAP) * columns - GAP), (GAP, GAP));
         let width = whole.0.max(TITLE.width(&self.title).clamp(480.0, ROOM));
         let notes = wrap(format!("{} {method}", self.note).trim(), width, |text| {
-            Type::QUIET.width(text)
+            TextStyle::QUIET.width(text)
         });
         let entries: Vec<Spot> = self
             .legend
             .iter()
-            .map(|(label, _)| (18.0 + Type::PLAIN.width(label).min(width - 18.0), LINE))
+            .map(|(label, _)| (18.0 + TextStyle::PLAIN.width(label).min(width - 18.0), LINE))
             .collect();
         let (legend, key) = flow(&entries, width, (18.0, 0.0));
         let top = 32.0 + LINE * notes.len() as f64 + 6.0;
         let below = top + key.1 + 12.0;
-        Layout {
+        ChartLayout {
             size: (width + 2.0 * MARGIN, below + whole.1 + 2.0 * MARGIN - 6.0),
             notes,
             legend: legend.into_iter().map(|(x, y)| (x, top + y)).collect(),
@@ -170,13 +170,13 @@ impl Chart {
         }
     }
 
-    fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, layout: &Layout) {
+    fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, layout: &ChartLayout) {
         let width = layout.size.0 - 2.0 * MARGIN;
         pen.origin = (MARGIN, MARGIN);
         pen.text((0.0, 10.0), &TITLE.fit(&self.title, width + 1.0), TITLE);
-        (0..)
-            .zip(&layout.notes)
-            .for_each(|(at, line)| pen.text((0.0, 38.0 + LINE * f64::from(at)), line, Type::QUIET));
+        (0..).zip(&layout.notes).for_each(|(at, line)| {
+            pen.text((0.0, 38.0 + LINE * f64::from(at)), line, TextStyle::QUIET)
+        });
         for (&(x, y), (label, colour)) in layout.legend.iter().zip(&self.legend) {
             pen.rectangle(
                 (x, y + 3.0),
@@ -186,8 +186,8 @@ impl Chart {
             pen.rectangle((x + 0.5, y + 3.5), (x + 11.5, y + 14.5), *colour);
             pen.text(
                 (x + 18.0, y + 9.0),
-                &Type::PLAIN.fit(label, width - 17.0),
-                Type::PLAIN,
+                &TextStyle::PLAIN.fit(label, width - 17.0),
+                TextStyle::PLAIN,
             );
         }
         for (&((x, y), size), panel) in layout.panels.iter().zip(&self.panels) {

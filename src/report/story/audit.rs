@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::{method_of, shade_key};
 use crate::outcome::{Inputs, document};
-use crate::report::chart::{Axis, Bar, Bars, Chart, Colour, Heat, Patch, Plot};
-use crate::report::csv::Sheet;
+use crate::report::chart::{Bar, Bars, Chart, ChartAxis, Colour, Heat, Patch, Plot};
+use crate::report::csv::CsvTable;
 use crate::report::number::{change, exact};
-use crate::report::{Block, Grid, Reading, Report, Shown};
+use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::rules::Order;
 use crate::source::names;
 use crate::study::audit::{Audit, Audited, Oddity, OddityKind, Weight};
@@ -188,7 +188,7 @@ fn reads(weight: &Weight) -> String {
     )
 }
 
-fn decisive_grid(audit: &Audit, cells: &[Cell]) -> Grid {
+fn decisive_grid(audit: &Audit, cells: &[Cell]) -> TextTable {
     let row = |(it, cell, weight): &Cell| {
         let subject = &audit.subjects[weight.subject];
         let on = if audit.subjects.len() > 1 {
@@ -204,9 +204,9 @@ fn decisive_grid(audit: &Audit, cells: &[Cell]) -> Grid {
             on,
         ]
     };
-    Grid {
+    TextTable {
         words: vec![0, 4],
-        ..Grid::new(
+        ..TextTable::new(
             ["cell", "is", "reads a fight", "one step up", "on"],
             cells.iter().map(row),
         )
@@ -241,7 +241,7 @@ fn decisive_chart(name: &str, audit: &Audit, cells: &[Cell]) -> Chart {
     } else {
         (1.0, "")
     };
-    let axis = Axis::of_amounts(
+    let axis = ChartAxis::of_amounts(
         &format!("Change in {metric}{unit}"),
         bars.iter()
             .flat_map(|bar| [bar.interval.low, bar.interval.high]),
@@ -393,9 +393,9 @@ fn to_json(audit: &Audit, cells: &[Cell]) -> Value {
     ])
 }
 
-fn sheet(cells: &[Cell]) -> Sheet {
+fn sheet(cells: &[Cell]) -> CsvTable {
     let effects = || cells.iter().map(|(.., weight)| weight.effect);
-    Sheet::new("audit")
+    CsvTable::new("audit")
         .text("table", cells.iter().map(|(it, ..)| &it.table.name))
         .text(
             "cell",

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::outcome::{Metric, document};
-use crate::report::{Block, Grid, Reading, Report, number};
+use crate::report::{Block, Reading, Report, TextTable, number};
 use crate::source::names;
 use crate::stats::difference;
 use crate::study::check::{Checked, Expected, Moved, Verdict};
@@ -100,7 +100,7 @@ fn moved(checked: &Checked) -> Vec<&Moved> {
         .collect()
 }
 
-fn overview(all: &[Checked], is_update: bool) -> Grid {
+fn overview(all: &[Checked], is_update: bool) -> TextTable {
     let row = |checked: &Checked| {
         let met = checked
             .expected
@@ -144,9 +144,9 @@ fn overview(all: &[Checked], is_update: bool) -> Grid {
             detectable,
         ]
     };
-    Grid {
+    TextTable {
         words: (0..6).collect(),
-        ..Grid::new(
+        ..TextTable::new(
             [
                 "scenario",
                 "verdict",
@@ -178,7 +178,7 @@ fn explain(report: &mut Report, checked: &Checked) {
             "{}: what moved{more}",
             checked.stem
         )));
-        report.add(Block::Grid(Grid::new(
+        report.add(Block::Grid(TextTable::new(
             ["metric", "baseline", "now", "change"],
             moved.into_iter().take(MOST_MOVED).map(moved_row),
         )));
@@ -209,9 +209,9 @@ fn explain(report: &mut Report, checked: &Checked) {
             ]
         };
         report.add(Block::Heading(format!("{}: expectations", checked.stem)));
-        report.add(Block::Grid(Grid {
+        report.add(Block::Grid(TextTable {
             words: vec![0, 3],
-            ..Grid::new(
+            ..TextTable::new(
                 ["metric", "expected", "found", "verdict"],
                 unmet.into_iter().map(row),
             )

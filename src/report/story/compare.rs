@@ -4,9 +4,9 @@ use serde_json::{Map, json};
 
 use super::{bar, ending_label, headline, method_of, spread};
 use crate::outcome::{Outcome, ROUNDS, document};
-use crate::report::chart::{Axis, Bars, Chart, Colour, Plot};
-use crate::report::csv::Sheet;
-use crate::report::{Block, Grid, Reading, Report, Shown, number};
+use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
+use crate::report::csv::CsvTable;
+use crate::report::{Block, Reading, Report, Shown, TextTable, number};
 use crate::source::names;
 use crate::study::compare::{Comparison, Difference};
 
@@ -132,7 +132,7 @@ fn finding(comparison: &Comparison, lead: Option<&Difference>) -> String {
     }
 }
 
-fn grid(comparison: &Comparison, differences: Vec<&Difference>) -> Grid {
+fn grid(comparison: &Comparison, differences: Vec<&Difference>) -> TextTable {
     let row = |Difference {
                    metric,
                    shift,
@@ -155,9 +155,9 @@ fn grid(comparison: &Comparison, differences: Vec<&Difference>) -> Grid {
             verdict.to_owned(),
         ]
     };
-    Grid {
+    TextTable {
         words: vec![0, 4],
-        ..Grid::new(
+        ..TextTable::new(
             ["metric", "before", "after", "difference", ""],
             differences.into_iter().map(row),
         )
@@ -191,7 +191,7 @@ fn endings_chart(before: &Outcome, after: &Outcome) -> Chart {
         })
     });
     let plot = Plot::Bars(Bars {
-        axis: Axis::of_readings("Share of fights", [1.0], true),
+        axis: ChartAxis::of_readings("Share of fights", [1.0], true),
         bars: bars.collect(),
     });
     Chart {
@@ -260,9 +260,9 @@ fn spreads(before: &Outcome, after: &Outcome) -> impl Iterator<Item = Chart> {
     pair(ROUNDS, ROUNDS).into_iter().chain(tallies)
 }
 
-fn sheet(comparison: &Comparison) -> Sheet {
+fn sheet(comparison: &Comparison) -> CsvTable {
     let all = || comparison.differences.iter();
-    Sheet::new("compare")
+    CsvTable::new("compare")
         .text("metric", all().map(|it| &it.metric))
         .decimal(
             "before",

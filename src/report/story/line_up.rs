@@ -1,7 +1,7 @@
 //! Who fights, in the designer's own labels.
 
 use crate::outcome::{Cast, GivenStat};
-use crate::report::Grid;
+use crate::report::TextTable;
 use crate::source::names;
 
 /// A longer line-up would crowd a chart out.
@@ -14,7 +14,7 @@ pub struct LineUp<'a> {
 }
 
 impl LineUp<'_> {
-    pub fn grid(&self) -> Grid {
+    pub fn grid(&self) -> TextTable {
         let rows = self.cast.units.iter().zip(self.stats).map(|(unit, stats)| {
             let stats = stats
                 .iter()
@@ -27,9 +27,9 @@ impl LineUp<'_> {
                 names::list(stats),
             ]
         });
-        Grid {
+        TextTable {
             words: vec![0, 1, 3],
-            ..Grid::new(["unit", "side", "figures", "stats"], rows)
+            ..TextTable::new(["unit", "side", "figures", "stats"], rows)
         }
     }
 

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::{method_of, shade_key};
 use crate::outcome::{Inputs, document};
-use crate::report::chart::{Axis, Bar, Bars, Chart, Colour, Heat, Patch, Plot};
-use crate::report::csv::Sheet;
-use crate::report::{Block, Grid, Reading, Report, Shown, number};
+use crate::report::chart::{Bar, Bars, Chart, ChartAxis, Colour, Heat, Patch, Plot};
+use crate::report::csv::CsvTable;
+use crate::report::{Block, Reading, Report, Shown, TextTable, number};
 use crate::study::matchups::{Matchups, Pair};
 use crate::table::{self, Frame};
 
@@ -63,7 +63,7 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
             "method": if pair.wins.trials.is_some() { "sample" } else { "exact" }, "trials": pair.wins.trials,
         })
     });
-    let sheet = Sheet::new("matchups")
+    let sheet = CsvTable::new("matchups")
         .text("unit", pairs().map(|pair| unit(pair.unit)))
         .text("against", pairs().map(|pair| unit(pair.against)))
         .decimal("wins", pairs().map(|pair| pair.wins.mean))
@@ -109,13 +109,16 @@ pub fn matchups(name: &str, matchups: &Matchups, inputs: Inputs) -> Report {
             .iter()
             .take(MOST_BARS / 2)
             .map(|bar| vec![bar.label.clone(), bar.text.clone()]);
-        report.add_to(Shown::InTerminal, Block::Grid(Grid::new([""; 0], rows)));
+        report.add_to(
+            Shown::InTerminal,
+            Block::Grid(TextTable::new([""; 0], rows)),
+        );
     } else {
         let verdict = "Going first makes no clear difference to any pair.";
         note = format!("{verdict} {note}");
         report.add_to(Shown::InTerminal, Block::Text(verdict.to_owned()));
     }
-    let axis = Axis::of_amounts(
+    let axis = ChartAxis::of_amounts(
         "Extra wins, in percentage points",
         bars.iter()
             .flat_map(|bar| [bar.interval.low, bar.interval.high]),

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::report::{Block, Grid, Report, number};
+use crate::report::{Block, Report, TextTable, number};
 use crate::stats::{are_real, difference};
 use crate::study::edits;
 
@@ -66,7 +66,7 @@ pub fn moved(before: &[Report], after: &[Report]) -> Report {
             .collect(),
     );
     if !rows.is_empty() {
-        report.add(Block::Grid(Grid::new(
+        report.add(Block::Grid(TextTable::new(
             ["", "before", "now", "change"],
             rows.into_iter().take(MOST_ROWS),
         )));

@@ -6,10 +6,10 @@ use super::spread::{self, Bins, span_label};
 use super::{bar, method_of};
 use crate::fight::VALUE;
 use crate::outcome::{Method, document};
-use crate::report::chart::{Axis, Bars, Chart, Colour, Plot};
-use crate::report::csv::Sheet;
+use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
+use crate::report::csv::CsvTable;
 use crate::report::number::exact;
-use crate::report::{Block, Grid, Reading, Report, terminal};
+use crate::report::{Block, Reading, Report, TextTable, terminal};
 use crate::stats::Estimate;
 use crate::study::odds::Odds;
 
@@ -69,7 +69,7 @@ pub fn odds(odds: &Odds) -> Report {
             )
         }
     };
-    let sheet = Sheet::new("odds")
+    let sheet = CsvTable::new("odds")
         .text(VALUE, points.iter().map(|point| key(point.0)))
         .decimal("probability", points.iter().map(|point| point.1));
     let mut report = Report {
@@ -121,7 +121,7 @@ pub fn odds(odds: &Odds) -> Report {
             odds.name.clone(),
             vec![
                 Plot::Bars(Bars {
-                    axis: Axis::of_readings("Chance", [tallest], true),
+                    axis: ChartAxis::of_readings("Chance", [tallest], true),
                     bars,
                 })
                 .into(),
@@ -146,9 +146,9 @@ pub fn odds(odds: &Odds) -> Report {
             .chain([terminal::bar(reading.estimate.mean / tallest, 36)])
             .collect()
     });
-    let mut grid = Grid {
+    let mut grid = TextTable {
         words: vec![4],
-        ..Grid::new([VALUE, "exactly", "at least", "at most", ""], lines)
+        ..TextTable::new([VALUE, "exactly", "at least", "at most", ""], lines)
     };
     if metric.is_event {
         grid.head

@@ -3,9 +3,9 @@
 use super::line_up::LineUp;
 use super::{RUN, bar, ending_label, headline, method_of, spread};
 use crate::outcome::{Inputs, Metric, Outcome, ROUNDS};
-use crate::report::chart::{Axis, Bars, Chart, Colour, Plot};
-use crate::report::csv::Sheet;
-use crate::report::{Block, Grid, Reading, Report, Shown, terminal};
+use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
+use crate::report::csv::CsvTable;
+use crate::report::{Block, Reading, Report, Shown, TextTable, terminal};
 use crate::source::names;
 
 /// The most endings, and the most sides and units, that fit on one screen.
@@ -137,7 +137,7 @@ fn finding(outcome: &Outcome) -> String {
     format!("{lead}. {length}.")
 }
 
-fn endings_grid(outcome: &Outcome) -> Grid {
+fn endings_grid(outcome: &Outcome) -> TextTable {
     let (mut endings, sides) = (endings(outcome), outcome.cast.sides.len());
     endings.drain(sides.min(MOST_ENDINGS - 2)..sides);
     let tests = outcome
@@ -155,9 +155,9 @@ fn endings_grid(outcome: &Outcome) -> Grid {
             terminal::bar(metric.mean(), 40),
         ]
     });
-    Grid {
+    TextTable {
         words: vec![0, 2],
-        ..Grid::new([""; 0], rows)
+        ..TextTable::new([""; 0], rows)
     }
 }
 
@@ -175,7 +175,7 @@ fn endings_chart(outcome: &Outcome) -> Chart {
         .map(|(at, label, metric)| bar(label, metric.into(), colour(at)))
         .collect();
     let plot = Plot::Bars(Bars {
-        axis: Axis::of_readings("Share of fights", [1.0], true),
+        axis: ChartAxis::of_readings("Share of fights", [1.0], true),
         bars,
     });
     let legend = sides
@@ -199,7 +199,7 @@ fn endings_chart(outcome: &Outcome) -> Chart {
 }
 
 /// Each side, and under it each of its units if it has several.
-fn owners_grid(outcome: &Outcome) -> Grid {
+fn owners_grid(outcome: &Outcome) -> TextTable {
     let cast = &outcome.cast;
     let columns: Vec<&str> = headline(cast)
         .iter()
@@ -234,7 +234,7 @@ fn owners_grid(outcome: &Outcome) -> Grid {
             .chain(means)
             .collect()
     };
-    Grid::new(
+    TextTable::new(
         ["mean a fight"].iter().chain(&columns),
         owners.into_iter().map(row),
     )
@@ -272,7 +272,7 @@ fn tally_charts(outcome: &Outcome) -> impl Iterator<Item = Chart> {
     })
 }
 
-fn full_grid(outcome: &Outcome) -> Grid {
+fn full_grid(outcome: &Outcome) -> TextTable {
     let row = |(name, metric): (&String, &Metric)| {
         let quantiles = QUANTILES.map(|(_, share)| {
             if metric.is_event {
@@ -286,7 +286,7 @@ fn full_grid(outcome: &Outcome) -> Grid {
             .chain(quantiles)
             .collect()
     };
-    Grid::new(
+    TextTable::new(
         ["metric", "mean", "5%", "median", "95%"],
         outcome
             .metrics
@@ -296,9 +296,9 @@ fn full_grid(outcome: &Outcome) -> Grid {
     )
 }
 
-fn summary(outcome: &Outcome) -> Sheet {
+fn summary(outcome: &Outcome) -> CsvTable {
     let metrics = || outcome.metrics.values();
-    let sheet = Sheet::new("summary")
+    let sheet = CsvTable::new("summary")
         .text("metric", outcome.metrics.keys())
         .decimal("mean", metrics().map(Metric::mean))
         .decimal("low", metrics().map(|metric| metric.interval().0))
@@ -314,14 +314,14 @@ fn summary(outcome: &Outcome) -> Sheet {
     sheet.whole("max", metrics().map(|metric| metric.distribution.max()))
 }
 
-fn distributions(outcome: &Outcome) -> Sheet {
+fn distributions(outcome: &Outcome) -> CsvTable {
     let points = || {
         outcome
             .metrics
             .iter()
             .flat_map(|(name, metric)| metric.distribution().iter().map(move |point| (name, point)))
     };
-    Sheet::new("distributions")
+    CsvTable::new("distributions")
         .text("metric", points().map(|(name, _)| name))
         .whole("value", points().map(|(_, point)| point.0))
         .decimal("probability", points().map(|(_, point)| point.1))

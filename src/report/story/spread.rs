@@ -2,7 +2,7 @@
 
 use crate::outcome::Metric;
 use crate::report::Reading;
-use crate::report::chart::{Axis, Chart, Colour, Curve, Graph, Panel, Plot, Point};
+use crate::report::chart::{Chart, ChartAxis, Colour, Curve, CurvePlot, Panel, Plot, Point};
 use crate::report::number::percent;
 use crate::source::names;
 use crate::stats::Estimate;
@@ -148,7 +148,7 @@ pub fn chart(
     }
 }
 
-fn graph(drawn: &[(String, &Metric, Colour)], bins: &Bins, what: &str, is_tail: bool) -> Graph {
+fn graph(drawn: &[(String, &Metric, Colour)], bins: &Bins, what: &str, is_tail: bool) -> CurvePlot {
     let curve = |(label, metric, colour): &(String, &Metric, Colour)| {
         let point = |(first, last): (i64, i64)| {
             let estimate = Estimate::chance(
@@ -182,9 +182,9 @@ fn graph(drawn: &[(String, &Metric, Colour)], bins: &Bins, what: &str, is_tail: 
         .ends()
         .reduce(|(first, _), (_, last)| (first, last))
         .unwrap_or((0, 1));
-    Graph {
-        x: Axis::of_numbers(&format!("N ({what})"), ends, 0.6),
-        y: Axis::of_readings(
+    CurvePlot {
+        x: ChartAxis::of_numbers(&format!("N ({what})"), ends, 0.6),
+        y: ChartAxis::of_readings(
             "Chance",
             curves
                 .iter()

@@ -4,9 +4,11 @@ use serde_json::json;
 
 use super::{method_of, shade_key};
 use crate::outcome::{Inputs, document};
-use crate::report::chart::{Axis, Chart, Colour, Curve, Graph, Heat, Panel, Patch, Plot, Point};
-use crate::report::csv::Sheet;
-use crate::report::{Block, Grid, Reading, Report, Shown};
+use crate::report::chart::{
+    Chart, ChartAxis, Colour, Curve, CurvePlot, Heat, Panel, Patch, Plot, Point,
+};
+use crate::report::csv::CsvTable;
+use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::source::names;
 use crate::study::sweep::Sweep;
 use crate::study::{self, Input};
@@ -120,7 +122,7 @@ fn finding(sweep: &Sweep) -> String {
 }
 
 /// Evenly chosen points, and always the last.
-fn listing(sweep: &Sweep, most: usize) -> Grid {
+fn listing(sweep: &Sweep, most: usize) -> TextTable {
     let (input, size) = (&sweep.grid.inputs[0], sweep.grid.size);
     let row = |point: usize| {
         let texts = sweep
@@ -133,14 +135,14 @@ fn listing(sweep: &Sweep, most: usize) -> Grid {
             .collect()
     };
     let points = (0..size).filter(|point| point % size.div_ceil(most) == 0 || point + 1 == size);
-    Grid::new(
+    TextTable::new(
         [&input.label()].into_iter().chain(&sweep.metrics),
         points.map(row),
     )
 }
 
 /// An input as an axis, and where each of its values stands on it.
-pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
+pub(super) fn axis_of(input: &Input) -> (ChartAxis, Vec<f64>) {
     let title = input.label()
         + if input.assignment.is_relative() {
             "= this much"
@@ -154,12 +156,12 @@ pub(super) fn axis_of(input: &Input) -> (Axis, Vec<f64>) {
         Some((bounds, numbers)) => {
             let margin = (bounds.size() as f64 / 40.0).max(0.3);
             (
-                Axis::of_numbers(&title, (bounds.low, bounds.high), margin),
+                ChartAxis::of_numbers(&title, (bounds.low, bounds.high), margin),
                 numbers.into_iter().map(|number| number as f64).collect(),
             )
         }
         None => (
-            Axis::of_labels(&title, &input.written),
+            ChartAxis::of_labels(&title, &input.written),
             (0..input.values.len()).map(|at| at as f64).collect(),
         ),
     }
@@ -201,7 +203,7 @@ fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
         curve(metric, readings, Colour::series(at))
     };
     let panel = |title: &str, curves: Vec<Curve>, is_event: bool| {
-        let y = Axis::of_readings(
+        let y = ChartAxis::of_readings(
             title,
             curves
                 .iter()
@@ -209,7 +211,7 @@ fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
                 .flat_map(|point| [point.interval.low, point.interval.high]),
             is_event,
         );
-        Panel::from(Plot::Graph(Graph {
+        Panel::from(Plot::Graph(CurvePlot {
             x: x.clone(),
             y,
             curves,
@@ -307,7 +309,7 @@ fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
 }
 
 /// A row for each metric at each point.
-fn sheet(sweep: &Sweep) -> Sheet {
+fn sheet(sweep: &Sweep) -> CsvTable {
     let rows = || {
         sweep.points.iter().enumerate().flat_map(|(at, point)| {
             point
@@ -316,7 +318,7 @@ fn sheet(sweep: &Sweep) -> Sheet {
                 .map(move |(name, metric)| (at, name, metric))
         })
     };
-    let mut sheet = Sheet::new("sweep");
+    let mut sheet = CsvTable::new("sweep");
     for (number, input) in sweep.grid.inputs.iter().enumerate() {
         sheet = sheet.text(
             &input.label(),

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::shade_key;
 use crate::outcome::{Inputs, document};
 use crate::report::chart::{Chart, Colour, Heat, Patch};
-use crate::report::csv::Sheet;
+use crate::report::csv::CsvTable;
 use crate::report::number::{change, exact, percent};
-use crate::report::{Block, Grid, Reading, Report, Shown};
+use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::source::names;
 use crate::stats::{Estimate, Interval};
 use crate::study::tabulate::{Entry, Tabulation};
@@ -23,7 +23,7 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
                 .map(move |(cell, entry)| (table, cell, entry))
         })
     };
-    let sheet = Sheet::new("table")
+    let sheet = CsvTable::new("table")
         .text("table", cells().map(|(table, ..)| &table.name))
         .text(
             "cell",
@@ -71,9 +71,9 @@ pub fn table(scenario: &str, tables: &[Tabulation], is_named: bool, inputs: Inpu
                 table.cells.len().to_string(),
             ]
         });
-        report.add(Block::Grid(Grid {
+        report.add(Block::Grid(TextTable {
             words: vec![0, 1],
-            ..Grid::new(["name", "shows", "cells"], rows)
+            ..TextTable::new(["name", "shows", "cells"], rows)
         }));
     }
     for table in tables {

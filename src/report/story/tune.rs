@@ -5,9 +5,9 @@ use serde_json::json;
 use super::method_of;
 use super::sweep::{axis_of, curve};
 use crate::outcome::{Inputs, document};
-use crate::report::chart::{Axis, Bars, Chart, Colour, Goal, Graph, Panel, Plot};
-use crate::report::csv::Sheet;
-use crate::report::{Block, Grid, Reading, Report, Shown, number};
+use crate::report::chart::{Bars, Chart, ChartAxis, Colour, CurvePlot, Goal, Panel, Plot};
+use crate::report::csv::CsvTable;
+use crate::report::{Block, Reading, Report, Shown, TextTable, number};
 use crate::source::names;
 use crate::stats::Interval;
 use crate::study::check::Verdict;
@@ -97,7 +97,10 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
             it.text(),
         ]
     });
-    report.add(Block::Grid(Grid::new(["metric", "target", "found"], rows)));
+    report.add(Block::Grid(TextTable::new(
+        ["metric", "target", "found"],
+        rows,
+    )));
     if *is_reached {
         let flags: Vec<String> = grid
             .settings(point)
@@ -196,7 +199,7 @@ fn standing(tuning: &Tuning, candidate: &Candidate) -> &'static str {
     }
 }
 
-fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> Grid {
+fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> TextTable {
     let head = tuning.grid.inputs.iter().map(|input| input.label()).chain(
         tuning
             .targets
@@ -220,9 +223,9 @@ fn listing(tuning: &Tuning, candidates: Vec<&Candidate>) -> Grid {
             .chain([standing(tuning, candidate).to_owned()])
             .collect()
     };
-    Grid {
+    TextTable {
         words: vec![tuning.grid.inputs.len() + tuning.targets.len()],
-        ..Grid::new(head.chain([String::new()]), candidates.into_iter().map(row))
+        ..TextTable::new(head.chain([String::new()]), candidates.into_iter().map(row))
     }
 }
 
@@ -242,7 +245,7 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
         .map(|candidate| reading(candidate).estimate.interval().high)
         .chain(target.low)
         .chain(target.high);
-    let axis = Axis::of_readings(
+    let axis = ChartAxis::of_readings(
         &metric,
         values.chain(
             tuning
@@ -270,7 +273,7 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
             .get(tuning.best)
             .map(|best| (places[best.point], reading(best).estimate.mean));
         let goal = Some(Goal { range, chosen });
-        Plot::Graph(Graph {
+        Plot::Graph(CurvePlot {
             x,
             y: axis,
             curves: vec![curve(&metric, readings, Colour::series(0))],
@@ -296,7 +299,7 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
                 }),
             )
         };
-        let axis = Axis {
+        let axis = ChartAxis {
             title: format!(
                 "{metric}, by {}",
                 names::list(grid.inputs.iter().map(|input| input.label()))
@@ -318,7 +321,7 @@ fn panel(tuning: &Tuning, at: usize) -> Panel {
 }
 
 /// A row for each target of each candidate.
-fn sheet(tuning: &Tuning) -> Sheet {
+fn sheet(tuning: &Tuning) -> CsvTable {
     let rows = || {
         tuning.candidates.iter().flat_map(|it| {
             tuning
@@ -328,7 +331,7 @@ fn sheet(tuning: &Tuning) -> Sheet {
                 .map(move |(target, metric)| (it, target, metric))
         })
     };
-    let mut sheet = Sheet::new("tune");
+    let mut sheet = CsvTable::new("tune");
     for (number, input) in tuning.grid.inputs.iter().enumerate() {
         sheet = sheet.text(
             &input.label(),

@@ -11,7 +11,7 @@ use crate::source::{Diagnostic, Result};
 /// Holds the digest of each file as it was written.
 const LEDGER: &str = ".tuned";
 
-pub struct Copies {
+pub struct EditableFolder {
     folder: Folder,
     ledger: String,
 }
@@ -23,7 +23,7 @@ fn digest(bytes: &[u8]) -> String {
         .collect()
 }
 
-impl Copies {
+impl EditableFolder {
     pub fn open(path: &Path) -> Result<Self> {
         Ok(Self {
             folder: Folder::open(path)?,
