@@ -45,7 +45,7 @@ pub struct Work {
     threads: Option<String>,
     /// Force one way of sampling, for tests and benchmarks
     #[arg(long, hide = true, conflicts_with = "exact")]
-    engine: Option<engine::Path>,
+    engine: Option<engine::Backend>,
 }
 
 #[derive(Args, Clone, Default)]

@@ -1,6 +1,7 @@
 //! Dice notation, and what a roll can come to.
 
 mod bounds;
+mod cost;
 mod keep;
 mod odds;
 mod operator;
@@ -8,7 +9,7 @@ mod parse;
 mod roll;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use bounds::Bounds;
 pub use odds::Odds;
@@ -27,6 +28,7 @@ struct Parsed {
     text: String,
     term: Term,
     bounds: Bounds,
+    cost: OnceLock<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +76,7 @@ impl Dice {
             text: span.text().trim().to_owned(),
             term,
             bounds,
+            cost: OnceLock::new(),
         })))
     }
 
@@ -86,6 +89,7 @@ impl Dice {
             text: value.to_string(),
             term: Term::Number(value),
             bounds: Bounds::only(value),
+            cost: OnceLock::new(),
         }))
     }
 

@@ -52,17 +52,20 @@ pub(super) fn can_be_zero(term: &Term) -> bool {
 
 /// The chance that the die's last modifier does not make it roll again.
 pub(super) fn chance_to_stop(die: &Die) -> Option<f64> {
+    match die {
+        Die::Explode(inner, top) => chance_of(inner, |value| value != *top),
+        Die::RerollWhile(inner, tests) => chance_of(inner, |value| !any_passes(tests, value)),
+        Die::Plain(_) | Die::Faces(_) | Die::RerollOnce(..) => Some(1.0),
+    }
+}
+
+/// The chance that one die comes to a value that `holds`. `None` for a die that is too large to list.
+pub(super) fn chance_of(die: &Die, holds: impl Fn(i64) -> bool) -> Option<f64> {
     let mut solver = Solver {
         work: PARSING_WORK,
         cut: 0.0,
     };
-    Some(match die {
-        Die::Explode(inner, top) => solver.die(inner)?.chance(|value| value != *top),
-        Die::RerollWhile(inner, tests) => {
-            solver.die(inner)?.chance(|value| !any_passes(tests, value))
-        }
-        _ => 1.0,
-    })
+    Some(solver.die(die)?.chance(holds))
 }
 
 fn any_passes(tests: &[Test], value: i64) -> bool {

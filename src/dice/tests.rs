@@ -57,3 +57,17 @@ fn odds_agree_with_rolling_every_way() {
         }
     }
 }
+
+/// A d6 that explodes takes 6/5 throws, one that rerolls 1s once takes 7/6, and one that rerolls 1 to 4 takes 3.
+#[test]
+fn the_cost_of_a_roll_is_the_mean_number_of_dice_thrown() {
+    for (text, throws) in [
+        ("7", 1),
+        ("4d6dl1+d8", 5),
+        ("100d6!", 120),
+        ("60d6ro1", 70),
+        ("abs(10d6rr<=4)", 30),
+    ] {
+        assert_eq!(Dice::from_text(text).unwrap().cost(), throws, "{text}");
+    }
+}

@@ -7,7 +7,7 @@ mod trace;
 mod walk;
 
 pub use exact::{Budget, Solution, solve};
-pub use sample::{Path, Sampler, Stream};
+pub use sample::{Backend, Sampler, Stream};
 pub use trace::trace;
 pub use walk::Walker;
 

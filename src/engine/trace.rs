@@ -10,7 +10,7 @@ use crate::source::{Result, names};
 /// A longer fight is played to its end, but not told.
 const MOST_LINES: usize = 200_000;
 
-pub struct Line {
+pub struct TraceLine {
     /// 0 for a round, 1 for a figure's turn, and 2 for what it does.
     pub depth: usize,
     pub text: String,
@@ -18,7 +18,7 @@ pub struct Line {
 
 struct Teller<'a> {
     table: Table<'a>,
-    lines: Vec<Line>,
+    lines: Vec<TraceLine>,
     shown: Vec<i64>,
     /// The figure whose turn it is, and whether it has been named yet.
     turn: Option<(i64, bool)>,
@@ -42,7 +42,7 @@ impl Roller for Listener<'_> {
 }
 
 /// The lines of a fight that was bound to be told, and the mistake in the rules that cut it short, if one did.
-pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
+pub fn trace(fight: &Fight, seed: u64) -> (Vec<TraceLine>, Result<()>) {
     let mut teller = Teller {
         table: Table::new(fight, seed),
         lines: Vec::new(),
@@ -53,7 +53,7 @@ pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
     };
     let ended = interpret::run(fight, &mut fight.code.slots.clone(), &mut teller, 0);
     if teller.lines.len() >= MOST_LINES {
-        teller.lines.push(Line {
+        teller.lines.push(TraceLine {
             depth: 0,
             text: "The rest is too long to tell.".to_owned(),
         });
@@ -69,7 +69,7 @@ pub fn trace(fight: &Fight, seed: u64) -> (Vec<Line>, Result<()>) {
             None if ending == sides.len() => format!("A draw after {rounds}: nobody stands."),
             None => format!("Undecided after {rounds}."),
         };
-        teller.lines.push(Line { depth: 0, text });
+        teller.lines.push(TraceLine { depth: 0, text });
     }
     (
         teller.lines,
@@ -90,19 +90,19 @@ impl Teller<'_> {
             return;
         }
         if self.lines.is_empty() {
-            self.lines.push(Line {
+            self.lines.push(TraceLine {
                 depth: 0,
                 text: "Before the first round".to_owned(),
             });
         }
         if let Some((figure, false)) = self.turn {
-            self.lines.push(Line {
+            self.lines.push(TraceLine {
                 depth: 1,
                 text: self.text(figure, Type::Figure),
             });
             self.turn = Some((figure, true));
         }
-        self.lines.push(Line {
+        self.lines.push(TraceLine {
             depth: 1 + usize::from(self.turn.is_some()),
             text: text(self),
         });
@@ -120,7 +120,7 @@ impl Teller<'_> {
         match (note, values) {
             (Note::Round, &[number]) => {
                 (self.turn, self.tallying) = (None, None);
-                self.lines.push(Line {
+                self.lines.push(TraceLine {
                     depth: 0,
                     text: format!("Round {number}"),
                 });

@@ -1,6 +1,6 @@
 //! How hard to work for one answer: solve it, or sample so many trials, or sample to a precision.
 
-use crate::engine::{Budget, Path, Sampler, Stream, solve};
+use crate::engine::{Backend, Budget, Sampler, Stream, solve};
 use crate::fight::{Fight, Style};
 use crate::outcome::{Metric, MetricName, Outcome, UNDECIDED};
 use crate::scenario::Scenario;
@@ -23,7 +23,7 @@ pub struct Effort {
     /// In place of the scenario's. With a precision it is the cap.
     pub trials: Option<u64>,
     pub precision: Option<f64>,
-    pub path: Option<Path>,
+    pub path: Option<Backend>,
     /// How many answers share the work. Past a few, each gets less, so that a long sweep stays quick.
     pub shared_by: u64,
 }
@@ -48,7 +48,7 @@ impl Progress for () {}
 impl Effort {
     pub fn bind(self, scenario: &Scenario) -> Result<Fight> {
         let fast = Fight::bind(scenario, Style::FAST)?;
-        if self.path != Some(Path::Walk) {
+        if self.path != Some(Backend::Walk) {
             return Ok(fast);
         }
         // Only folding shows which inputs cannot matter.

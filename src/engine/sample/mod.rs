@@ -30,7 +30,7 @@ use crate::stats::Histogram;
 
 /// A way to draw trials. All give the same distribution.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Path {
+pub enum Backend {
     /// Each die by itself
     Walk,
     /// The IR, one operation at a time
@@ -38,7 +38,8 @@ pub enum Path {
     /// The IR as this processor's own code, drawing what the interpreter does
     Native,
     /// A table of what can come next, for each state
-    Machine,
+    #[value(name = "machine")]
+    Markov,
 }
 
 pub struct Sampler<'a> {
@@ -73,7 +74,7 @@ impl<'a> Sampler<'a> {
         fight: &'a Fight,
         stream: Stream,
         trials: u64,
-        forced: Option<Path>,
+        forced: Option<Backend>,
     ) -> Result<Self> {
         let dice = DiceTables::new(&fight.stock);
         let pilot = Pilot::fly(fight, &dice, stream, trials)
@@ -86,10 +87,10 @@ impl<'a> Sampler<'a> {
             Native::compile(fight, &dice, budget).map(|native| Prepared::Native(Box::new(native)))
         };
         let method = match forced {
-            Some(Path::Walk) => Some(Prepared::Walk),
-            Some(Path::Interpreter) => Some(Prepared::Interpreter),
-            Some(Path::Native) => native(Budget::MOST),
-            Some(Path::Machine) => machine(Budget::CHEAP),
+            Some(Backend::Walk) => Some(Prepared::Walk),
+            Some(Backend::Interpreter) => Some(Prepared::Interpreter),
+            Some(Backend::Native) => native(Budget::MOST),
+            Some(Backend::Markov) => machine(Budget::CHEAP),
             None => (pilot.budget_for_a_machine(trials).and_then(machine))
                 .or_else(|| native(pilot.budget_for_compiling(trials)))
                 .or(Some(Prepared::Interpreter)),
