@@ -1,6 +1,7 @@
 //! Rules text becomes a checked program.
 
 mod check;
+mod id;
 mod lex;
 mod parse;
 mod program;
@@ -8,6 +9,7 @@ mod syntax;
 mod tree;
 
 pub use check::{Replacement, check_question, load};
+pub use id::{TableId, VariableId};
 pub use program::{
     Compound, Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View,
 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Kind};
+use super::{Expr, Kind, TableId, VariableId};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, names};
 use crate::table::{Choice, Contest, Frame, Shape, Table};
@@ -56,7 +56,7 @@ pub enum Type {
     Needed(usize),
     Compound(usize),
     /// A row of a table whose columns have names.
-    Row(usize),
+    Row(TableId),
     Nothing,
     /// Play does not come back from it, as for `skip`.
     Never,
@@ -64,7 +64,7 @@ pub enum Type {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TableAxis {
-    pub table: usize,
+    pub table: TableId,
     pub axis: usize,
 }
 
@@ -104,7 +104,7 @@ pub struct Variable {
 pub struct Deck {
     pub name: String,
     /// It holds a count for each card.
-    pub table: usize,
+    pub table: TableId,
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +117,7 @@ pub struct Rule {
 /// The order that a table's cells are meant to keep along some labels of one axis.
 #[derive(Clone, Debug)]
 pub struct Order {
-    pub table: usize,
+    pub table: TableId,
     pub axis: usize,
     pub labels: Vec<usize>,
     pub rises: bool,
@@ -136,11 +136,11 @@ pub struct View {
 }
 
 impl Program {
-    pub fn table(&self, name: &str) -> Option<usize> {
+    pub fn table(&self, name: &str) -> Option<TableId> {
         names::position(self.tables.iter().map(|table| &table.name), name)
     }
 
-    pub fn variable(&self, owner: Owner, name: &str) -> Option<usize> {
+    pub fn variable(&self, owner: Owner, name: &str) -> Option<VariableId> {
         let key = names::key(name);
         self.variables
             .iter()

@@ -1,6 +1,6 @@
 //! Checked rules. Every step is an expression, and every value is one whole number.
 
-use super::Type;
+use super::{TableId, Type, VariableId};
 use crate::dice::{Bounds, Dice, Operator};
 use crate::source::Span;
 
@@ -32,10 +32,10 @@ pub enum Kind {
     Dice(Dice),
     Local(usize),
     /// A variable of the fight, or of the figure or side that is given.
-    Variable(usize, Option<Box<Expr>>),
-    Starting(usize, Option<Box<Expr>>),
+    Variable(VariableId, Option<Box<Expr>>),
+    Starting(VariableId, Option<Box<Expr>>),
     /// What a stat is for a unit that gives no stats.
-    Default(usize),
+    Default(VariableId),
     Round,
     SideOf(Box<Expr>),
     IsStanding(Box<Expr>),
@@ -45,9 +45,9 @@ pub enum Kind {
     /// The item of the list at the value.
     Lookup(Vec<i64>, Box<Expr>),
     /// The number of a table's cell, or of its row when the last key is left out.
-    Locate(usize, Vec<Expr>),
+    Locate(TableId, Vec<Expr>),
     /// A table's cell, by what was located and its named column. The column is 0 where they have no names.
-    Read(usize, Box<Expr>, usize),
+    Read(TableId, Box<Expr>, usize),
     /// One of the numbers in a cell that holds several.
     Part(Box<Expr>, usize),
     /// The dice or the number of a cell that may hold a word. It is a mistake if it does hold one.
@@ -72,8 +72,10 @@ pub enum Kind {
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     Block(Vec<Expr>),
     Let(usize, Box<Expr>),
+    /// A figure or a side that a `let` gives this name to, which a trace says.
+    Named(String, Box<Expr>),
     SetLocal(usize, Box<Expr>),
-    Set(usize, Option<Box<Expr>>, Box<Expr>),
+    Set(VariableId, Option<Box<Expr>>, Box<Expr>),
     Tally(usize, Box<Expr>, Box<Expr>),
     For(Box<Query>, Box<Expr>),
     /// Over and over, until a `Stop`.
@@ -147,6 +149,7 @@ impl Kind {
             | Read(_, a, _)
             | Part(a, _)
             | Plain(a)
+            | Named(_, a)
             | Guess(a)
             | Roll(a)
             | Die(a) => vec![a],

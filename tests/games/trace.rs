@@ -174,3 +174,15 @@ fn every_shipped_scenario_can_be_traced_and_no_file_is_written() {
     }
     assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_pick_is_told_however_its_let_is_spaced() {
+    let rules = "round { for one in standing { let\tfoe=first(enemies of one)\nsay \"{foe}\" } }";
+    let fight = Fight::new("rules = 'game.rules'\nmax_rounds = 1\n[units.a]\n[units.b]");
+    let told = fight
+        .file("game.rules", rules)
+        .command("trace", &[])
+        .expect(0)
+        .out;
+    assert!(told.contains("foe is b"), "{told}");
+}

@@ -16,7 +16,7 @@ impl<'a> Binder<'a> {
             Kind::Constant(value) => Some(Value::Constant(*value)),
             Kind::Dice(dice) => Some(Value::Constant(self.learned.stock.add_dice(dice))),
             Kind::Local(local) => Some(self.local(*local, expr.ty)),
-            Kind::Let(local, value) => self.define(*local, value, span),
+            Kind::Let(local, value) => self.define(*local, value),
             Kind::SetLocal(local, value) => self
                 .expr(value)
                 .map(|new| self.set_local(*local, new, value.ty)),
@@ -30,6 +30,11 @@ impl<'a> Binder<'a> {
                 self.note_read(*variable, &[self.cast.units.len()]);
                 self.start((*variable, self.cast.units.len()))
                     .map(Value::Constant)
+            }
+            Kind::Named(name, value) => {
+                let picked = self.expr(value)?;
+                self.tell(Note::Pick(name.clone(), value.ty), &[&picked]);
+                Some(picked)
             }
             Kind::Guess(value) => {
                 self.findings.guessed.extend(self.context.default_of);

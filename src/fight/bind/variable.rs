@@ -37,22 +37,8 @@ impl<'a> Binder<'a> {
         };
     }
 
-    pub(super) fn define(&mut self, local: usize, expr: &'a Expr, span: &Span) -> Option<Value> {
+    pub(super) fn define(&mut self, local: usize, expr: &'a Expr) -> Option<Value> {
         let value = self.expr(expr)?;
-        if let (Type::Figure | Type::Side, Some(rest)) = (expr.ty, span.text().strip_prefix("let "))
-        {
-            self.tell(
-                Note::Pick(
-                    rest.split(['=', ':'])
-                        .next()
-                        .unwrap_or(rest)
-                        .trim()
-                        .to_owned(),
-                    expr.ty,
-                ),
-                &[&value],
-            );
-        }
         if self.program.reassigned[local] {
             self.homes[local] = self.fresh();
             return Some(self.set_local(local, value, expr.ty));

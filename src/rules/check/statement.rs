@@ -254,6 +254,14 @@ impl Checker<'_> {
         }
         let (ty, bounds) = stated.unwrap_or((value.ty, Bounds::ANY));
         let value = self.within(value, bounds, &format!("`{}`", name.text()));
+        let value = match ty {
+            // It weighs nothing, so that what a trace says cannot sway how code is laid out.
+            Type::Figure | Type::Side => Expr {
+                kind: Kind::Named(name.text().to_owned(), Box::new(value.clone())),
+                ..value
+            },
+            _ => value,
+        };
         Ok(Kind::Let(
             self.name_local(name, (ty, bounds), ty != Type::Pool),
             Box::new(value),

@@ -1,0 +1,4 @@
+//! What the things of a program are known by.
+
+pub type TableId = usize;
+pub type VariableId = usize;
