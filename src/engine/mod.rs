@@ -39,7 +39,7 @@ fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Out
         name: fight.name.clone(),
         method,
         metrics,
-        cast: fight.cast.clone(),
+        forces: fight.forces.clone(),
     })
 }
 

@@ -61,7 +61,7 @@ pub fn trace(fight: &Fight, seed: u64) -> (Vec<TraceLine>, Result<()>) {
     if ended.is_ok() {
         let (ending, sides) = (
             teller.table.counters[Counters::ENDING] as usize,
-            &fight.cast.sides,
+            &fight.forces.sides,
         );
         let rounds = names::counted(teller.rounds_played() as usize, "round");
         let text = match sides.get(ending) {
@@ -81,8 +81,8 @@ impl Teller<'_> {
     fn text(&self, value: i64, ty: Type) -> String {
         let fight = self.table.fight;
         fight
-            .stock
-            .text(value, ty, &fight.rules.program, &fight.cast)
+            .interned
+            .text(value, ty, &fight.rules.program, &fight.forces)
     }
 
     fn say(&mut self, text: impl FnOnce(&Self) -> String) {
@@ -228,7 +228,7 @@ impl Teller<'_> {
                 self.say(|_| format!("draws {} from {}", cards[card as usize], deck.name));
             }
             (Note::Break(side), _) => {
-                self.say(|_| format!("{} breaks, and leaves the fight", fight.cast.sides[*side]))
+                self.say(|_| format!("{} breaks, and leaves the fight", fight.forces.sides[*side]))
             }
             (Note::Say(parts), _) => self.say(|teller| {
                 let mut values = values.iter();
@@ -256,7 +256,7 @@ impl Host for Teller<'_> {
 
     fn roll(&mut self, dice: i64) -> i64 {
         let (dice, mut listener) = (
-            self.table.fight.stock.dice_at(dice),
+            self.table.fight.interned.dice_at(dice),
             Listener(&mut self.table.cup, Vec::new()),
         );
         let (result, each) = (dice.roll(&mut listener), listener.1);

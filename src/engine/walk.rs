@@ -53,7 +53,7 @@ impl Host for Table<'_> {
     }
 
     fn roll(&mut self, dice: i64) -> i64 {
-        self.fight.stock.dice_at(dice).roll(&mut self.cup)
+        self.fight.interned.dice_at(dice).roll(&mut self.cup)
     }
 
     fn tally(&mut self, counter: usize, amount: i64) {

@@ -38,11 +38,11 @@ impl Fight {
         let stat = |input: &GivenValue, holder: usize| {
             let number = program.variable(Owner::Figure, input.name.text())?;
             let variable = &program.variables[number];
-            let value = self.stock.text(
+            let value = self.interned.text(
                 self.starts[number][holder],
                 variable.ty,
                 program,
-                &self.cast,
+                &self.forces,
             );
             Some(GivenStat {
                 name: variable.name.clone(),
@@ -60,7 +60,7 @@ impl Fight {
                 .filter_map(|input| stat(input, holder))
                 .collect()
         };
-        self.cast.units.iter().enumerate().map(stats_of).collect()
+        self.forces.units.iter().enumerate().map(stats_of).collect()
     }
 
     /// What a stat starts at for a unit, or a setting for holder 0.
@@ -74,7 +74,10 @@ impl Fight {
             (label, Type::Choice(choice)) => {
                 json!(self.rules.program.choices[choice].label(label as usize))
             }
-            (value, ty) => json!(self.stock.text(value, ty, &self.rules.program, &self.cast)),
+            (value, ty) => json!(
+                self.interned
+                    .text(value, ty, &self.rules.program, &self.forces)
+            ),
         }
     }
 
@@ -89,9 +92,9 @@ impl Fight {
                 .filter(move |(_, it)| it.is_input && it.owner == owner);
             inputs.map(move |(at, variable)| (variable.name.clone(), self.start(at, holder)))
         };
-        let units = self.cast.units.iter().enumerate().map(|(at, unit)| {
+        let units = self.forces.units.iter().enumerate().map(|(at, unit)| {
             let fixed = [
-                ("side", json!(self.cast.sides[unit.side])),
+                ("side", json!(self.forces.sides[unit.side])),
                 ("count", json!(unit.figures.len())),
             ];
             let fields = fixed

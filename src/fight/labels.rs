@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bind::Findings;
-use super::muster::{Holding, Muster};
+use super::resolve::{Holding, ResolvedScenario};
 use crate::rules::{Owner, Program, TableAxis, Type};
 use crate::source::{Diagnostic, ErrorKind, Location, Mistakes, Result, Span, names};
 use crate::table::{Choice, Table};
@@ -82,7 +82,7 @@ impl LabelledAxis {
 
 /// What binding a fight has shown of its labels.
 pub(super) struct LabelCheck<'a> {
-    pub muster: &'a Muster,
+    pub resolved: &'a ResolvedScenario,
     pub findings: &'a Findings,
     /// For each variable, what each holder starts with.
     pub starts: &'a [Vec<i64>],
@@ -120,9 +120,9 @@ impl LabelCheck<'_> {
             let variable = &self.program().variables[holding.0];
             let message = format!(
                 "{} is not given, and the rules can only guess it",
-                self.muster.title(holding)
+                self.resolved.title(holding)
             );
-            let warning = Diagnostic::new(message).at(self.muster.place(holding));
+            let warning = Diagnostic::new(message).at(self.resolved.place(holding));
             let warning = warning.hint(format!("add a line `{} = ...`", variable.name));
             let Type::Choice(choice) = variable.ty else {
                 return warning;
@@ -144,16 +144,16 @@ impl LabelCheck<'_> {
         let need = |(holding, on): (Holding, Option<TableAxis>)| LabelNeed {
             variable: holding.0,
             unit: self
-                .muster
+                .resolved
                 .unit_of(holding)
-                .map(|unit| self.muster.cast.units[unit].name.clone()),
+                .map(|unit| self.resolved.forces.units[unit].name.clone()),
             on,
         };
         unmet.chain(guessed).map(need).collect()
     }
 
     fn program(&self) -> &Program {
-        &self.muster.rules.program
+        &self.resolved.rules.program
     }
 
     fn start(&self, (variable, holder): Holding) -> usize {
@@ -209,7 +209,7 @@ impl LabelCheck<'_> {
             return None;
         };
         let label = self.start(holding);
-        let is_default = !self.muster.given.contains_key(&holding);
+        let is_default = !self.resolved.given.contains_key(&holding);
         let is_of_it = |read: &&MissingRead| read.choice == choice && read.label == label;
         let read = self
             .missing_reads()
@@ -225,7 +225,7 @@ impl LabelCheck<'_> {
 
     fn refusal(&self, unmet: &Unmet) -> Diagnostic {
         let name = &self.program().variables[unmet.holding.0].name;
-        let title = self.muster.title(unmet.holding);
+        let title = self.resolved.title(unmet.holding);
         let choice = &self.program().choices[unmet.choice];
         let label = choice.written_label(self.start(unmet.holding));
         let axis = unmet
@@ -234,7 +234,7 @@ impl LabelCheck<'_> {
         let lacking = axis.as_ref().map_or("the tables have".to_owned(), |axis| {
             format!("`{}` has", axis.table.name)
         });
-        let error = match self.muster.given.get(&unmet.holding) {
+        let error = match self.resolved.given.get(&unmet.holding) {
             Some(given) => {
                 Diagnostic::new(format!("{title} is `{label}`, and {lacking} no such label"))
                     .at(&given.span)
@@ -243,7 +243,7 @@ impl LabelCheck<'_> {
             None => Diagnostic::new(format!(
                 "{title} is not given, and {lacking} no `{label}`, which is its default"
             ))
-            .at(self.muster.place(unmet.holding))
+            .at(self.resolved.place(unmet.holding))
             .hint(format!("add a line `{name} = ...`")),
         };
         match axis {

@@ -3,30 +3,30 @@
 mod bind;
 mod fault;
 mod inputs;
-mod known;
+mod interned;
 mod labels;
-mod muster;
 mod note;
 mod op;
+mod resolve;
 mod series;
-mod stock;
 mod tidy;
+mod value_set;
 mod warning;
 
 use std::sync::Arc;
 
 pub use fault::Fault;
 use indexmap::IndexSet;
+pub use interned::Interned;
 pub use labels::LabelNeed;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 use rustc_hash::FxHashSet;
 pub use series::{Counters, Readout, Series, VALUE};
-pub use stock::Stock;
 
 use self::labels::LabelCheck;
-use self::muster::{Holding, Muster};
-use crate::outcome::{Cast, MetricName};
+use self::resolve::{Holding, ResolvedScenario};
+use crate::outcome::{Forces, MetricName};
 use crate::rules::Expr;
 use crate::scenario::{Expectation, Rules, Scenario};
 use crate::source::{Diagnostic, Mistakes, Result};
@@ -41,9 +41,9 @@ pub struct Fight {
     /// The distinct sums of counters that metrics rest on.
     pub series: Vec<Series>,
     pub readouts: Vec<Readout>,
-    pub cast: Cast,
+    pub forces: Forces,
     pub rules: Rules,
-    pub stock: Arc<Stock>,
+    pub interned: Arc<Interned>,
     pub faults: Vec<Fault>,
     pub notes: Vec<Note>,
     pub warnings: Vec<Diagnostic>,
@@ -98,10 +98,10 @@ impl Style {
 
 impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
-        let muster = Muster::of_fight(scenario)?;
-        let bound = bind::bind(&muster, style, bind::Job::Fight)?;
+        let resolved = ResolvedScenario::of_fight(scenario)?;
+        let bound = bind::bind(&resolved, style, bind::Job::Fight)?;
         let labels = LabelCheck {
-            muster: &muster,
+            resolved: &resolved,
             findings: &bound.findings,
             starts: &bound.starts,
         };
@@ -109,19 +109,19 @@ impl Fight {
         if style.folds {
             labels.refuse_missing()?;
         }
-        let mut warnings = warning::of_inputs(&muster, &bound.findings);
+        let mut warnings = warning::of_inputs(&resolved, &bound.findings);
         warnings.extend(labels.guesses());
-        let stalemate = warning::nobody_can_win(&muster, &bound.findings);
+        let stalemate = warning::nobody_can_win(&resolved, &bound.findings);
         let can_be_won = stalemate.is_none();
         warnings.extend(
-            warning::sides_that_start_out(&muster, &bound.findings)
+            warning::sides_that_start_out(&resolved, &bound.findings)
                 .into_iter()
                 .chain(stalemate),
         );
         let mut fight = Self {
             warnings,
             can_be_won,
-            ..Self::assemble(muster, bound)
+            ..Self::assemble(resolved, bound)
         };
         Mistakes::collect(
             scenario
@@ -139,10 +139,10 @@ impl Fight {
 
     /// The stats and settings that have to be given a label before the scenario can be played without a doubt.
     pub fn label_needs(scenario: &Scenario) -> Result<Vec<LabelNeed>> {
-        let muster = Muster::of_fight(scenario)?;
-        let bound = bind::bind(&muster, Style::FAST, bind::Job::Fight)?;
+        let resolved = ResolvedScenario::of_fight(scenario)?;
+        let bound = bind::bind(&resolved, Style::FAST, bind::Job::Fight)?;
         Ok(LabelCheck {
-            muster: &muster,
+            resolved: &resolved,
             findings: &bound.findings,
             starts: &bound.starts,
         }
@@ -156,36 +156,36 @@ impl Fight {
         locals: &[(usize, i64)],
         body: &Expr,
     ) -> Result<Self> {
-        let muster = Muster::of_question(scenario, rules)?;
-        let bound = bind::bind(&muster, Style::FAST, bind::Job::Question(locals, body))?;
+        let resolved = ResolvedScenario::of_question(scenario, rules)?;
+        let bound = bind::bind(&resolved, Style::FAST, bind::Job::Question(locals, body))?;
         LabelCheck {
-            muster: &muster,
+            resolved: &resolved,
             findings: &bound.findings,
             starts: &bound.starts,
         }
         .refuse_missing()?;
-        Ok(Self::assemble(muster, bound))
+        Ok(Self::assemble(resolved, bound))
     }
 
-    fn assemble(muster: Muster, bound: bind::Bound) -> Self {
+    fn assemble(resolved: ResolvedScenario, bound: bind::Bound) -> Self {
         let bind::Bound {
             code,
             counters,
-            stock,
+            interned,
             faults,
             notes,
             starts,
             findings,
         } = bound;
-        let (series, readouts) = series::plan(&muster.cast, &counters, &findings.tallied);
-        let Muster {
+        let (series, readouts) = series::plan(&resolved.forces, &counters, &findings.tallied);
+        let ResolvedScenario {
             name,
             max_rounds,
-            cast,
+            forces,
             rules,
             ..
-        } = muster;
-        let (stock, readable, warnings) = (Arc::new(stock), findings.readable, Vec::new());
+        } = resolved;
+        let (interned, readable, warnings) = (Arc::new(interned), findings.readable, Vec::new());
         Self {
             name,
             code,
@@ -193,9 +193,9 @@ impl Fight {
             counters,
             series,
             readouts,
-            cast,
+            forces,
             rules,
-            stock,
+            interned,
             faults,
             notes,
             warnings,
@@ -252,10 +252,10 @@ impl Fight {
             == (&other.code, other.max_rounds, &other.series)
             && self.metric_names().eq(other.metric_names())
             && self
-                .stock
+                .interned
                 .dice()
                 .map(|dice| dice.text())
-                .eq(other.stock.dice().map(|dice| dice.text()))
+                .eq(other.interned.dice().map(|dice| dice.text()))
     }
 }
 

@@ -73,7 +73,7 @@ pub enum Op {
         to: Slot,
         faces: Slot,
     },
-    /// `dice` holds a number from the [`Stock`](super::Stock).
+    /// `dice` holds a number from the [`Interned`](super::Interned).
     Roll {
         to: Slot,
         dice: Slot,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::Style;
-use crate::outcome::{Cast, ROUNDS};
+use crate::outcome::{Forces, ROUNDS};
 use crate::scenario::Rules;
 
 /// The one metric of a question.
@@ -35,12 +35,12 @@ pub struct Readout {
 
 impl Counters {
     pub const ROUNDS: usize = 0;
-    /// The place among [`Cast::endings`] of how the fight ended, or the answer to a question.
+    /// The place among [`Forces::endings`] of how the fight ended, or the answer to a question.
     pub const ENDING: usize = 1;
 
-    pub(super) fn new(cast: &Cast, rules: &Rules, style: Style) -> Self {
-        let per_unit = 1 + cast.tallies.len();
-        let mut count = Self::ENDING + 1 + cast.units.len() * per_unit;
+    pub(super) fn new(forces: &Forces, rules: &Rules, style: Style) -> Self {
+        let per_unit = 1 + forces.tallies.len();
+        let mut count = Self::ENDING + 1 + forces.units.len() * per_unit;
         let reads = rules.tables.iter().map(|table| {
             let first = count;
             count += if style.counts_reads {
@@ -77,7 +77,7 @@ impl Readout {
 /// Every metric, and the series that they need. A counter that is never `tallied` is left out, so that metrics which
 /// must be equal share a series.
 pub(super) fn plan(
-    cast: &Cast,
+    forces: &Forces,
     counters: &Counters,
     tallied: &[bool],
 ) -> (Vec<Series>, Vec<Readout>) {
@@ -90,24 +90,24 @@ pub(super) fn plan(
             equals,
         });
     };
-    if cast.units.is_empty() {
+    if forces.units.is_empty() {
         add(VALUE.to_owned(), vec![Counters::ENDING], None);
         return (series.into_iter().collect(), readouts);
     }
     (0..)
-        .zip(cast.endings())
+        .zip(forces.endings())
         .for_each(|(ending, name)| add(name, vec![Counters::ENDING], Some(ending)));
     add(ROUNDS.to_owned(), vec![Counters::ROUNDS], None);
-    for (side, name) in cast.sides.iter().enumerate() {
-        let all: Vec<usize> = cast.units_on(side).map(|(unit, _)| unit).collect();
-        let own = cast
+    for (side, name) in forces.sides.iter().enumerate() {
+        let all: Vec<usize> = forces.units_on(side).map(|(unit, _)| unit).collect();
+        let own = forces
             .units_on(side)
             .filter(|(_, unit)| unit.name != *name)
             .map(|(at, unit)| (&unit.name, vec![at]));
         for (owner, units) in [(name, all)].into_iter().chain(own) {
             for (at, what) in ["out"]
                 .into_iter()
-                .chain(cast.tallies.iter().map(String::as_str))
+                .chain(forces.tallies.iter().map(String::as_str))
                 .enumerate()
             {
                 add(

@@ -2,27 +2,27 @@
 
 use super::Fight;
 use super::bind::Findings;
-use super::muster::Muster;
+use super::resolve::ResolvedScenario;
 use crate::outcome::MetricName;
 use crate::source::{Diagnostic, names};
 
-pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
-    let mut warnings = muster.warnings.clone();
-    let unread = muster
+pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec<Diagnostic> {
+    let mut warnings = resolved.warnings.clone();
+    let unread = resolved
         .given
         .iter()
-        .chain(muster.changes.values().flatten())
+        .chain(resolved.changes.values().flatten())
         .filter(|(holding, _)| !findings.read.contains(*holding));
     warnings.extend(unread.map(|(holding, given)| {
         let warning = Diagnostic::new(format!(
             "{} cannot affect this fight",
-            muster.title(*holding)
+            resolved.title(*holding)
         ));
         warning
             .at(&given.span)
             .hint("no rule will read it, with these units and settings")
     }));
-    for (span, table, cells) in &muster.rules.edited {
+    for (span, table, cells) in &resolved.rules.edited {
         if !cells.iter().any(|cell| findings.readable[*table][*cell]) {
             let cells = if cells.len() == 1 {
                 "this cell"
@@ -36,9 +36,9 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
             );
         }
     }
-    for (span, table) in &muster.rules.replaced {
+    for (span, table) in &resolved.rules.replaced {
         // A scenario that names all of a designer's tables cannot be expected to use each.
-        if muster.rules.replaced.len() == 1 && !findings.readable[*table].contains(&true) {
+        if resolved.rules.replaced.len() == 1 && !findings.readable[*table].contains(&true) {
             warnings.push(
                 Diagnostic::new("this table cannot affect this fight")
                     .at(span)
@@ -50,8 +50,11 @@ pub(super) fn of_inputs(muster: &Muster, findings: &Findings) -> Vec<Diagnostic>
 }
 
 /// One unit that is out may be meant, as a reserve or a casualty. A whole side ends the fight before it begins.
-pub(super) fn sides_that_start_out(muster: &Muster, findings: &Findings) -> Vec<Diagnostic> {
-    let conditions: Vec<String> = muster
+pub(super) fn sides_that_start_out(
+    resolved: &ResolvedScenario,
+    findings: &Findings,
+) -> Vec<Diagnostic> {
+    let conditions: Vec<String> = resolved
         .rules
         .program
         .out
@@ -59,22 +62,22 @@ pub(super) fn sides_that_start_out(muster: &Muster, findings: &Findings) -> Vec<
         .map(|out| format!("`{}`", out.span.text()))
         .collect();
     let warning = |(side, name): (usize, &String)| {
-        let (first, _) = muster.cast.units_on(side).next()?;
-        muster
-            .cast
+        let (first, _) = resolved.forces.units_on(side).next()?;
+        resolved
+            .forces
             .units_on(side)
             .all(|(unit, _)| findings.start_out.contains(&unit))
             .then(|| {
                 Diagnostic::new(format!("`{name}` is out before the fight begins"))
-                    .at(&muster.unit_spans[first])
+                    .at(&resolved.unit_spans[first])
                     .hint(format!(
                         "its stats already make {} true",
                         conditions.join(" or ")
                     ))
             })
     };
-    muster
-        .cast
+    resolved
+        .forces
         .sides
         .iter()
         .enumerate()
@@ -82,11 +85,14 @@ pub(super) fn sides_that_start_out(muster: &Muster, findings: &Findings) -> Vec<
         .collect()
 }
 
-pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Diagnostic> {
-    let cast = &muster.cast;
+pub(super) fn nobody_can_win(
+    resolved: &ResolvedScenario,
+    findings: &Findings,
+) -> Option<Diagnostic> {
+    let forces = &resolved.forces;
     let can_lose = |side: usize| {
         let (mut all, mut mortal) = (0, 0);
-        for (at, unit) in cast.units_on(side) {
+        for (at, unit) in forces.units_on(side) {
             all += unit.figures.len() as i64;
             mortal += if findings.can_fall[at] {
                 unit.figures.len() as i64
@@ -94,23 +100,23 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
                 0
             };
         }
-        mortal >= muster.breaks_at[side].unwrap_or(all)
+        mortal >= resolved.breaks_at[side].unwrap_or(all)
     };
-    let lasting: Vec<&String> = cast
+    let lasting: Vec<&String> = forces
         .sides
         .iter()
         .enumerate()
         .filter(|(side, _)| !can_lose(*side))
         .map(|(_, name)| name)
         .collect();
-    if lasting.len() < 2 || muster.holder.is_some() {
+    if lasting.len() < 2 || resolved.holder.is_some() {
         return None;
     }
     let warning = Diagnostic::new(format!(
         "nobody can win this fight, because none of these can be put out: {}",
         names::list(lasting)
     ));
-    let read = muster
+    let read = resolved
         .rules
         .tables
         .iter()
@@ -125,7 +131,7 @@ pub(super) fn nobody_can_win(muster: &Muster, findings: &Findings) -> Option<Dia
     let cells: Vec<String> = impossible
         .map(|(table, cell)| format!("{} is `{}`", table.cell_title(cell), table.text(cell)))
         .collect();
-    Some(match muster.rules.program.out.first() {
+    Some(match resolved.rules.program.out.first() {
         None => warning.note("the rules have no `out when`"),
         Some(_) if !cells.is_empty() => warning.note(format!(
             "no roll can meet what is needed to hit: {}",

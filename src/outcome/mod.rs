@@ -22,7 +22,7 @@ pub struct Outcome {
     pub(crate) name: String,
     pub(crate) method: Method,
     pub(crate) metrics: IndexMap<String, Metric>,
-    pub(crate) cast: Cast,
+    pub(crate) forces: Forces,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,7 @@ pub enum Method {
 
 /// Who fights, and what is counted for them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cast {
+pub struct Forces {
     pub sides: Vec<String>,
     pub units: Vec<Unit>,
     pub tallies: Vec<String>,
@@ -122,7 +122,7 @@ impl std::fmt::Display for Method {
     }
 }
 
-impl Cast {
+impl Forces {
     /// The metrics that say how a fight ends: each side's win, a draw, and undecided.
     pub fn endings(&self) -> Vec<String> {
         self.sides

@@ -233,7 +233,7 @@ impl Host for CountedWalk<'_> {
     }
 
     fn roll(&mut self, dice: i64) -> i64 {
-        self.table.fight.stock.dice_at(dice).roll(self)
+        self.table.fight.interned.dice_at(dice).roll(self)
     }
 
     fn tally(&mut self, counter: usize, amount: i64) {

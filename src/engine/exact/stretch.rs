@@ -261,7 +261,7 @@ fn odds_of(
             cut: 0.0,
         },
         dice => fight
-            .stock
+            .interned
             .dice_at(dice)
             .odds(&mut budget.work)
             .ok_or(Stop::Spent)?,

@@ -3,14 +3,14 @@
 use super::alias::{self, Column};
 use super::draws::Draws;
 use crate::dice::{Dice, Roller};
-use crate::fight::Stock;
+use crate::fight::Interned;
 
 /// About two milliseconds for all tables together.
 const WORK: u64 = 2_000_000;
 const MOST_RESULTS: usize = 4_096;
 
 pub struct DiceTables {
-    /// For each dice of the stock.
+    /// For each of the interned dice.
     pub heads: Vec<Head>,
     /// An outcome is the bits of an `i32`.
     pub columns: Vec<Column>,
@@ -26,7 +26,7 @@ pub struct Head {
 }
 
 impl DiceTables {
-    pub fn new(stock: &Stock) -> Self {
+    pub fn new(interned: &Interned) -> Self {
         let (mut columns, mut work) = (Vec::new(), WORK);
         let mut head = |dice: &Dice| {
             let odds = dice.odds(&mut work).filter(|odds| {
@@ -42,14 +42,14 @@ impl DiceTables {
                 shift: alias::add_table(&mut columns, &outcomes.collect::<Option<Vec<_>>>()?),
             })
         };
-        let heads = stock
+        let heads = interned
             .dice()
             .map(|dice| head(dice).unwrap_or_default())
             .collect();
         Self {
             heads,
             columns,
-            dice: stock.dice().cloned().collect(),
+            dice: interned.dice().cloned().collect(),
         }
     }
 

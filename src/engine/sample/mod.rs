@@ -76,7 +76,7 @@ impl<'a> Sampler<'a> {
         trials: u64,
         forced: Option<Backend>,
     ) -> Result<Self> {
-        let dice = DiceTables::new(&fight.stock);
+        let dice = DiceTables::new(&fight.interned);
         let pilot = Pilot::fly(fight, &dice, stream, trials)
             .map_err(|stumble| stumble.diagnostic(fight))?;
         let machine = |budget: Budget| {

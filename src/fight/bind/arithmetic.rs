@@ -1,6 +1,6 @@
 //! Operators, with no code for what is already known.
 
-use super::{Binder, Known, Op, Value};
+use super::{Binder, Op, Value, ValueSet};
 use crate::dice::{Bounds, Operator};
 use crate::fight::fault::Cause;
 use crate::source::Span;
@@ -139,12 +139,12 @@ fn unchanged(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
     }
 }
 
-fn result(operator: Operator, a: Known, b: Known) -> Known {
+fn result(operator: Operator, a: ValueSet, b: ValueSet) -> ValueSet {
     let bounds = a.bounds.after(operator, b.bounds).0;
     if a.bounds.size().saturating_mul(b.bounds.size()) > 64 {
         return bounds.into();
     }
-    Known::of(
+    ValueSet::of(
         a.values()
             .flat_map(|x| b.values().filter_map(move |y| operator.apply(x, y))),
     )

@@ -1,6 +1,6 @@
 //! Rolls, needed rolls, pools and decks.
 
-use super::{Array, Binder, Known, Note, Op, Slot, Value};
+use super::{Array, Binder, Note, Op, Slot, Value, ValueSet};
 use crate::dice::{Bounds, Operator};
 use crate::fight::fault::Cause;
 use crate::rules::{Expr, Kind, Type};
@@ -12,7 +12,7 @@ const MOST_DICE_TOLD: u32 = 40;
 pub struct Pool {
     dice: Array,
     pub size: Value,
-    known: Known,
+    known: ValueSet,
 }
 
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Deck {
 }
 
 impl Deck {
-    fn counts(&self) -> Known {
+    fn counts(&self) -> ValueSet {
         Bounds::new(0, self.full.iter().sum()).into()
     }
 
@@ -42,29 +42,34 @@ impl<'a> Binder<'a> {
         Value::held(self.compute(|to| Op::Die { to, faces }), known)
     }
 
-    fn results(&self, dice: &Value) -> Known {
+    fn results(&self, dice: &Value) -> ValueSet {
         let bounds = dice
             .known()
             .values()
-            .map(|dice| self.learned.stock.dice_at(dice).bounds());
+            .map(|dice| self.learned.interned.dice_at(dice).bounds());
         bounds.reduce(Bounds::join).unwrap_or(Bounds::ANY).into()
     }
 
     pub(super) fn roll(&mut self, dice: &Value) -> Value {
-        let stock = &self.learned.stock;
+        let interned = &self.learned.interned;
         if let Some(faces) = dice
             .constant()
-            .and_then(|dice| stock.dice_at(dice).as_plain_die())
+            .and_then(|dice| interned.dice_at(dice).as_plain_die())
         {
             return self.die(&Value::Constant(faces));
         }
         if dice
             .known()
             .values()
-            .all(|dice| stock.dice_at(dice).as_number().is_some())
+            .all(|dice| interned.dice_at(dice).as_number().is_some())
         {
             return self.map(dice, |binder, dice| {
-                binder.learned.stock.dice_at(dice).as_number().unwrap_or(0)
+                binder
+                    .learned
+                    .interned
+                    .dice_at(dice)
+                    .as_number()
+                    .unwrap_or(0)
             });
         }
         let (known, dice) = (self.results(dice), self.slot(dice));
@@ -85,9 +90,9 @@ impl<'a> Binder<'a> {
         } else {
             (Operator::Subtract, Operator::AtLeast)
         };
-        let dice = Value::Constant(self.learned.stock.add_dice(&contest.dice));
+        let dice = Value::Constant(self.learned.interned.add_dice(&contest.dice));
         let rolls = self.map(&needed, |binder, needed| {
-            binder.learned.stock.list(needed).len() as i64
+            binder.learned.interned.list(needed).len() as i64
         });
         let mut met = self.math_with(Operator::Greater, &rolls, 0);
         for at in 0..rolls.bounds().high {

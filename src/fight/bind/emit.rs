@@ -1,13 +1,13 @@
 //! Adding slots and operations to the code.
 
-use super::{Array, Binder, Fault, Known, Note, Op, Slot, Value};
+use super::{Array, Binder, Fault, Note, Op, Slot, Value, ValueSet};
 use crate::dice::Bounds;
 use crate::fight::fault::Cause;
 use crate::source::Span;
 
 /// A slot that the code writes again and again, with all that it can hold.
 #[derive(Clone, Copy)]
-pub struct Scratch(Slot, Known);
+pub struct Scratch(Slot, ValueSet);
 
 impl Binder<'_> {
     pub(super) fn emit(&mut self, op: Op) {
@@ -56,14 +56,14 @@ impl Binder<'_> {
     }
 
     /// What a slot holds now.
-    pub(super) fn read(&mut self, from: Slot, known: Known) -> Value {
+    pub(super) fn read(&mut self, from: Slot, known: ValueSet) -> Value {
         known.bounds.constant().map_or_else(
             || Value::Held(self.compute(|to| Op::Copy { to, from }), known),
             Value::Constant,
         )
     }
 
-    pub(super) fn load(&mut self, array: Array, index: &Value, known: Known) -> Value {
+    pub(super) fn load(&mut self, array: Array, index: &Value, known: ValueSet) -> Value {
         if let Some(index) = index.constant() {
             return self.read(array.at(index) as Slot, known);
         }
@@ -79,7 +79,7 @@ impl Binder<'_> {
         self.emit(Op::Store { array, index, from });
     }
 
-    pub(super) fn scratch(&mut self, start: &Value, known: impl Into<Known>) -> Scratch {
+    pub(super) fn scratch(&mut self, start: &Value, known: impl Into<ValueSet>) -> Scratch {
         let scratch = Scratch(self.fresh(), known.into());
         self.put(scratch, start);
         scratch
@@ -125,7 +125,7 @@ impl Binder<'_> {
         let within = match self.context.rule {
             Some(rule) => format!("the rule `{rule}`"),
             None if self.context.is_settling => "a starting value".to_owned(),
-            None if self.cast.units.is_empty() => "the question".to_owned(),
+            None if self.forces.units.is_empty() => "the question".to_owned(),
             None => "the steps of `round` or `setup`".to_owned(),
         };
         self.faults.push(Fault {

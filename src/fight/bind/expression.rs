@@ -14,7 +14,7 @@ impl<'a> Binder<'a> {
         self.spend(20, span)?;
         match &expr.kind {
             Kind::Constant(value) => Some(Value::Constant(*value)),
-            Kind::Dice(dice) => Some(Value::Constant(self.learned.stock.add_dice(dice))),
+            Kind::Dice(dice) => Some(Value::Constant(self.learned.interned.add_dice(dice))),
             Kind::Local(local) => Some(self.local(*local, expr.ty)),
             Kind::Let(local, value) => self.define(*local, value),
             Kind::SetLocal(local, value) => self
@@ -27,8 +27,8 @@ impl<'a> Binder<'a> {
                 .owner(owner)
                 .and_then(|owner| self.starting(*variable, &owner)),
             Kind::Default(variable) => {
-                self.note_read(*variable, &[self.cast.units.len()]);
-                self.start((*variable, self.cast.units.len()))
+                self.note_read(*variable, &[self.forces.units.len()]);
+                self.start((*variable, self.forces.units.len()))
                     .map(Value::Constant)
             }
             Kind::Named(name, value) => {
@@ -171,7 +171,7 @@ impl<'a> Binder<'a> {
         let counter = self.map(&figure, |binder, figure| {
             binder
                 .counters
-                .tally(binder.cast.unit_of(figure as usize), tally) as i64
+                .tally(binder.forces.unit_of(figure as usize), tally) as i64
         });
         self.tally(counter, amount);
         Some(Value::NOTHING)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Binder, Known, Op, Slot, Value};
+use super::{Binder, Op, Slot, Value, ValueSet};
 use crate::dice::{Bounds, Operator};
 use crate::fight::fault::Cause;
 use crate::source::Span;
@@ -15,7 +15,7 @@ const UNROLLED_WEIGHT: u64 = 600;
 /// A turn of a loop is one step, and one more for each so many operations in it.
 const OPS_IN_A_STEP: usize = 8;
 
-type Facts = FxHashMap<usize, Known>;
+type Facts = FxHashMap<usize, ValueSet>;
 
 /// A place that several jumps may go to, each with a value.
 pub struct Exit {
@@ -122,8 +122,8 @@ impl Binder<'_> {
             && ops().count() <= SHORT_ARMS
             && ops().all(is_harmless)
         {
-            self.run_regardless(&yes.ops, test, true, outer_slots);
-            self.run_regardless(&no.ops, test, false, outer_slots);
+            self.if_convert(&yes.ops, test, true, outer_slots);
+            self.if_convert(&no.ops, test, false, outer_slots);
             join(&mut self.facts, &yes.facts);
             return Some(self.select(test, first, second));
         }
@@ -155,7 +155,7 @@ impl Binder<'_> {
     }
 
     /// Writes an arm without its branch. What it does to `outer_slots` and tallies only holds if the test `is` so.
-    fn run_regardless(&mut self, ops: &[Op], test: &Value, is: bool, outer_slots: Slot) {
+    fn if_convert(&mut self, ops: &[Op], test: &Value, is: bool, outer_slots: Slot) {
         for &op in ops {
             let guarded = |binder: &mut Self, to: Slot, new: Slot, old: Slot| {
                 let ((yes, no), test) =

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Array, Binder, Known, Value};
+use super::{Array, Binder, Value, ValueSet};
 use crate::dice::{Bounds, Operator};
 use crate::source::Span;
 
@@ -67,8 +67,8 @@ impl Members {
             ..self.candidates.last().map_or(0, |last| last + 1)
     }
 
-    pub fn known(&self, run: &Range<usize>) -> Option<Known> {
-        Known::of(self.within(run).iter().map(|member| *member as i64))
+    pub fn known(&self, run: &Range<usize>) -> Option<ValueSet> {
+        ValueSet::of(self.within(run).iter().map(|member| *member as i64))
     }
 }
 
@@ -82,7 +82,7 @@ impl Binder<'_> {
                     .any(|it| (it == side as i64) == *is_on)
             })
         };
-        let units = self.cast.units.iter().filter(|unit| fits(unit.side));
+        let units = self.forces.units.iter().filter(|unit| fits(unit.side));
         let left_out = description.without.as_ref().and_then(Value::constant);
         let candidates: Vec<usize> = units
             .flat_map(|unit| unit.figures.clone())
@@ -94,14 +94,14 @@ impl Binder<'_> {
             are_sides: false,
             words: Words::Lazy(description),
         };
-        if self.cast.figures() <= WORD {
+        if self.forces.figures() <= WORD {
             members.words = Words::One(self.word(&members, &Value::Constant(0), &members.whole()));
         }
         members
     }
 
     pub(super) fn all_sides(&self) -> Members {
-        let sides = 0..self.cast.sides.len();
+        let sides = 0..self.forces.sides.len();
         let words = if sides.end <= WORD {
             Words::One(Value::Constant(mask(sides.clone(), 0)))
         } else {
@@ -152,10 +152,10 @@ impl Binder<'_> {
             let both = self.math(Operator::Add, &row, &column);
             let on_side = self.map(&both, |binder, both| {
                 let (side, word) = ((both / words) as usize, (first + both % words) as usize);
-                let figures = word * WORD..binder.cast.figures().min((word + 1) * WORD);
+                let figures = word * WORD..binder.forces.figures().min((word + 1) * WORD);
                 mask(
                     figures.filter(|figure| {
-                        (binder.cast.units[binder.cast.unit_of(*figure)].side == side) == *is_on
+                        (binder.forces.units[binder.forces.unit_of(*figure)].side == side) == *is_on
                     }),
                     word,
                 )
@@ -204,7 +204,7 @@ impl Binder<'_> {
         &mut self,
         (at, bits): (&Value, &Value),
         below: &Value,
-        known: Known,
+        known: ValueSet,
     ) -> Value {
         if let Some(only) = known.bounds.constant() {
             return Value::Constant(only);
@@ -281,8 +281,8 @@ impl Binder<'_> {
         size: Size,
         body: Body<Self>,
     ) -> Option<Value> {
-        let all = unit.map_or(0..self.cast.figures(), |unit| {
-            self.cast.units[unit].figures.clone()
+        let all = unit.map_or(0..self.forces.figures(), |unit| {
+            self.forces.units[unit].figures.clone()
         });
         let members = Members {
             candidates: all.collect(),
@@ -300,7 +300,7 @@ impl Binder<'_> {
         let is_small =
             |copies: usize| copies <= MOST_COPIES && copies as u64 * weight <= SMALL_LOOP;
         let units = self
-            .cast
+            .forces
             .units
             .iter()
             .map(|unit| unit.figures.clone())

@@ -23,11 +23,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::ranges::{Place, Ranges};
 use self::value::Value;
-use super::known::Known;
 use super::labels::MissingRead;
-use super::muster::{Holding, Muster};
-use super::{Array, Code, Counters, Fault, Note, Op, Slot, Stock, Style};
-use crate::outcome::Cast;
+use super::resolve::{Holding, ResolvedScenario};
+use super::value_set::ValueSet;
+use super::{Array, Code, Counters, Fault, Interned, Note, Op, Slot, Style};
+use crate::outcome::Forces;
 use crate::rules::{Expr, Kind, Program};
 use crate::source::{Diagnostic, Result, Span};
 
@@ -45,7 +45,7 @@ pub enum Job<'a> {
 pub struct Bound {
     pub code: Code,
     pub counters: Counters,
-    pub stock: Stock,
+    pub interned: Interned,
     pub faults: Vec<Fault>,
     pub notes: Vec<Note>,
     pub starts: Vec<Vec<i64>>,
@@ -88,14 +88,14 @@ impl Findings {
 #[derive(Default)]
 struct Learned {
     ranges: Ranges,
-    stock: Stock,
+    interned: Interned,
     work: u64,
 }
 
 struct Binder<'a> {
-    muster: &'a Muster,
+    resolved: &'a ResolvedScenario,
     program: &'a Program,
-    cast: &'a Cast,
+    forces: &'a Forces,
     style: Style,
     unrolls: bool,
     counters: Counters,
@@ -117,7 +117,7 @@ struct Binder<'a> {
     /// The slot of each local that is assigned after its `let`.
     homes: Vec<Slot>,
     /// What those locals hold at this point of the code.
-    facts: FxHashMap<usize, Known>,
+    facts: FxHashMap<usize, ValueSet>,
     pools: Vec<chance::Pool>,
     exits: Vec<flow::Exit>,
     context: Context<'a>,
@@ -143,13 +143,13 @@ struct Context<'a> {
     fresh: Option<(usize, Value)>,
 }
 
-pub fn bind(muster: &Muster, style: Style, job: Job) -> Result<Bound> {
+pub fn bind(resolved: &ResolvedScenario, style: Style, job: Job) -> Result<Bound> {
     let (mut learned, mut unrolls) = (Learned::default(), style.folds);
     if !style.folds {
-        stock_everything(muster, &mut learned.stock);
+        stock_everything(resolved, &mut learned.interned);
     }
     loop {
-        let mut binder = Binder::new(muster, style, unrolls, learned);
+        let mut binder = Binder::new(resolved, style, unrolls, learned);
         binder.write(job);
         if let Some(error) = binder.failure {
             return Err(error);
@@ -164,35 +164,35 @@ pub fn bind(muster: &Muster, style: Style, job: Job) -> Result<Bound> {
 }
 
 /// Literal code knows nothing of a value but its type, so it has to know every value of each type.
-fn stock_everything(muster: &Muster, stock: &mut Stock) {
-    for (table, types) in muster
+fn stock_everything(resolved: &ResolvedScenario, interned: &mut Interned) {
+    for (table, types) in resolved
         .rules
         .tables
         .iter()
-        .zip(&muster.rules.program.cell_types)
+        .zip(&resolved.rules.program.cell_types)
     {
         table
             .cells
             .iter()
             .zip(types.iter().cycle())
-            .for_each(|(cell, ty)| _ = stock.add(&cell.value, *ty));
+            .for_each(|(cell, ty)| _ = interned.add(&cell.value, *ty));
     }
-    for root in muster.rules.program.roots() {
+    for root in resolved.rules.program.roots() {
         root.visit(&mut |part| {
             if let Kind::Dice(dice) = &part.kind {
-                stock.add_dice(dice);
+                interned.add_dice(dice);
             }
         });
     }
 }
 
 impl<'a> Binder<'a> {
-    fn new(muster: &'a Muster, style: Style, unrolls: bool, learned: Learned) -> Self {
+    fn new(resolved: &'a ResolvedScenario, style: Style, unrolls: bool, learned: Learned) -> Self {
         let (program, counters) = (
-            &*muster.rules.program,
-            Counters::new(&muster.cast, &muster.rules, style),
+            &*resolved.rules.program,
+            Counters::new(&resolved.forces, &resolved.rules, style),
         );
-        let readable = muster
+        let readable = resolved
             .rules
             .tables
             .iter()
@@ -209,9 +209,9 @@ impl<'a> Binder<'a> {
             start_out: Vec::new(),
         };
         Self {
-            muster,
+            resolved,
             program,
-            cast: &muster.cast,
+            forces: &resolved.forces,
             style,
             unrolls,
             counters,
@@ -226,7 +226,7 @@ impl<'a> Binder<'a> {
             faults: Vec::new(),
             notes: Vec::new(),
             state: variable::State::default(),
-            starts: start::Starts::new(muster),
+            starts: start::Starts::new(resolved),
             locals: vec![Value::NOTHING; program.reassigned.len()],
             homes: vec![0; program.reassigned.len()],
             facts: FxHashMap::default(),
@@ -290,7 +290,7 @@ impl<'a> Binder<'a> {
 
     fn finish(mut self) -> Bound {
         self.findings.follow_defaults();
-        self.findings.can_fall = (0..self.cast.units.len())
+        self.findings.can_fall = (0..self.forces.units.len())
             .map(|unit| self.can_fall(unit))
             .collect();
         if self.style.folds {
@@ -309,7 +309,7 @@ impl<'a> Binder<'a> {
         Bound {
             code,
             counters,
-            stock: self.learned.stock,
+            interned: self.learned.interned,
             faults,
             notes,
             starts: self.starts.into_values(),

@@ -1,7 +1,7 @@
 //! Going through a group, and picking from one.
 
 use super::group::{Description, Members, WORD, Words, mask};
-use super::{Binder, Known, Note, Op, Value};
+use super::{Binder, Note, Op, Value, ValueSet};
 use crate::dice::{Bounds, Operator};
 use crate::rules::{Expr, Group, NOBODY, Pick, Query};
 use crate::source::Span;
@@ -176,7 +176,7 @@ impl<'a> Binder<'a> {
             return Some(members);
         }
         let array = self.array(vec![0; members.whole().end.div_ceil(WORD)]);
-        let any = Known::from(Bounds::new(
+        let any = ValueSet::from(Bounds::new(
             0,
             if is_one_word {
                 mask(members.candidates.clone(), 0)
@@ -282,7 +282,7 @@ impl<'a> Binder<'a> {
             if let Words::One(bits) = &members.words {
                 return Some(binder.member((&Value::Constant(0), bits), &below, known));
             }
-            let below = binder.scratch(&below, count.known().join(Known::only(0)).bounds);
+            let below = binder.scratch(&below, count.known().join(ValueSet::only(0)).bounds);
             binder.leavable(|binder, found| {
                 binder.each_word((members, &run), (20, span), |binder, at, bits| {
                     let (left, here) = (

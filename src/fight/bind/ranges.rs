@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Known;
+use super::ValueSet;
 use crate::dice::Bounds;
-use crate::fight::muster::Holding;
+use crate::fight::resolve::Holding;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -22,7 +22,7 @@ pub struct Ranges {
 }
 
 struct Range {
-    known: Known,
+    known: ValueSet,
     is_relied_on: bool,
     has_grown: bool,
     /// The earlier passes in which it grew.
@@ -37,15 +37,15 @@ pub struct Leap {
 }
 
 impl Ranges {
-    pub fn get(&mut self, place: Place) -> Known {
+    pub fn get(&mut self, place: Place) -> ValueSet {
         let Some(range) = self.ranges.get_mut(&place) else {
-            return Known::only(0);
+            return ValueSet::only(0);
         };
         range.is_relied_on = true;
         range.known
     }
 
-    pub fn add(&mut self, place: Place, known: Known, leap: Option<Leap>) {
+    pub fn add(&mut self, place: Place, known: ValueSet, leap: Option<Leap>) {
         let range = self.ranges.entry(place).or_insert(Range {
             known,
             is_relied_on: false,

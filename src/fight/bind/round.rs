@@ -15,7 +15,7 @@ impl<'a> Binder<'a> {
             .try_for_each(|step| self.expr(step).map(drop))?;
         self.leavable(|binder, over| {
             binder.go_on_unless_decided(over, &round.span)?;
-            if binder.muster.max_rounds == 1 {
+            if binder.resolved.max_rounds == 1 {
                 return binder.one_round(round, changes);
             }
             let limit = binder.label();
@@ -34,7 +34,7 @@ impl<'a> Binder<'a> {
     pub(super) fn round_number(&mut self) -> Value {
         self.read(
             self.state.round,
-            Bounds::new(0, self.muster.max_rounds).into(),
+            Bounds::new(0, self.resolved.max_rounds).into(),
         )
     }
 
@@ -49,7 +49,7 @@ impl<'a> Binder<'a> {
         self.reset(|variable| !variable.is_input)?;
         self.expr(steps)?;
         self.tally(Counters::ROUNDS.into(), Value::Constant(1));
-        (0..self.cast.sides.len()).try_fold(Value::NOTHING, |_, side| {
+        (0..self.forces.sides.len()).try_fold(Value::NOTHING, |_, side| {
             self.test_morale(side, &steps.span)
         })
     }
@@ -74,7 +74,7 @@ impl<'a> Binder<'a> {
             };
             match variable.owner {
                 Owner::Figure => _ = self.each_figure(None, (5, &variable.span), &mut reset)?,
-                owner => (0..self.muster.holders(owner))
+                owner => (0..self.resolved.holders(owner))
                     .try_for_each(|holder| reset(self, holder.into()).map(drop))?,
             }
         }
@@ -114,11 +114,11 @@ impl<'a> Binder<'a> {
     /// A side that breaks has its losses counted at once, because all its figures then leave.
     fn test_morale(&mut self, side: usize, span: &Span) -> Option<Value> {
         let can_lose_any = self
-            .cast
+            .forces
             .units_on(side)
             .any(|(unit, _)| self.can_fall(unit));
         let (Some(threshold), Some(fled), true) =
-            (self.muster.breaks_at[side], self.state.fled, can_lose_any)
+            (self.resolved.breaks_at[side], self.state.fled, can_lose_any)
         else {
             return Some(Value::NOTHING);
         };
@@ -138,7 +138,7 @@ impl<'a> Binder<'a> {
             binder.count_losses(side, span)?;
             binder.store(fled, &side.into(), &Value::Constant(1));
             binder
-                .cast
+                .forces
                 .units_on(side)
                 .try_fold(Value::NOTHING, |_, (unit, _)| {
                     binder.each_figure(Some(unit), (10, span), &mut |binder, figure| {
@@ -151,7 +151,7 @@ impl<'a> Binder<'a> {
 
     fn count_losses(&mut self, side: usize, span: &Span) -> Option<Value> {
         let members = self.standing_on(side);
-        for (at, unit) in self.cast.units_on(side) {
+        for (at, unit) in self.forces.units_on(side) {
             if self.can_fall(at) {
                 let standing = self.count(&members, &unit.figures, span)?;
                 let out = self.math(Operator::Subtract, &unit.figures.len().into(), &standing);
@@ -164,7 +164,7 @@ impl<'a> Binder<'a> {
     /// For each side whether any of it stands, and how many sides do.
     fn sides_standing(&mut self, span: &Span) -> Option<(Vec<Value>, Value)> {
         let (mut flags, mut count) = (Vec::new(), Value::Constant(0));
-        for side in 0..self.cast.sides.len() {
+        for side in 0..self.forces.sides.len() {
             let members = self.standing_on(side);
             let flag = match &members.words {
                 super::group::Words::One(bits) => self.math_with(Operator::Differs, bits, 0),
@@ -190,7 +190,7 @@ impl<'a> Binder<'a> {
         for (side, stands) in flags.iter().enumerate() {
             ending = self.select(stands, &side.into(), &ending);
         }
-        if let Some(holder) = self.muster.holder {
+        if let Some(holder) = self.resolved.holder {
             at_limit = self.select(&flags[holder], &holder.into(), &at_limit);
         }
         let is_contested = self.math_with(Operator::Greater, &count, 1);

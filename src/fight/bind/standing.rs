@@ -1,7 +1,7 @@
 //! Which figures stand, and whose side they are on.
 
 use super::group::{Description, Members, WORD, mask};
-use super::{Binder, Known, Note, Place, Value};
+use super::{Binder, Note, Place, Value, ValueSet};
 use crate::dice::{Bounds, Operator};
 use crate::rules::{Expr, Owner};
 
@@ -9,23 +9,23 @@ impl<'a> Binder<'a> {
     pub(super) fn side_of(&mut self, figure: &Value) -> Value {
         self.map(figure, |binder, figure| {
             binder
-                .cast
+                .forces
                 .units
-                .get(binder.cast.unit_of(figure as usize))
+                .get(binder.forces.unit_of(figure as usize))
                 .map_or(0, |unit| unit.side as i64)
         })
     }
 
     /// The words that say who stands as a trial starts.
     pub(super) fn standing_at_start(&mut self) -> Option<Vec<i64>> {
-        let mut words = vec![0; self.cast.figures().div_ceil(WORD)];
-        for (at, unit) in self.cast.units.iter().enumerate() {
+        let mut words = vec![0; self.forces.figures().div_ceil(WORD)];
+        for (at, unit) in self.forces.units.iter().enumerate() {
             let stands = 1 - self.settle(unit.figures.start, |binder| {
                 binder.is_out(&binder.program.out)
             })?;
             self.learned
                 .ranges
-                .add(Place::Standing(at), Known::only(stands), None);
+                .add(Place::Standing(at), ValueSet::only(stands), None);
             self.findings.start_out.extend((stands == 0).then_some(at));
             unit.figures
                 .clone()
@@ -39,7 +39,7 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn standing_word(&mut self, at: &Value) -> Value {
-        let most = mask(0..self.cast.figures().min(WORD), 0);
+        let most = mask(0..self.forces.figures().min(WORD), 0);
         self.state.standing.map_or(Value::NOTHING, |array| {
             self.load(array, at, Bounds::new(0, most).into())
         })
@@ -90,7 +90,7 @@ impl<'a> Binder<'a> {
         // A rule that `out` calls may also be the one that made the assignment.
         (self.locals, self.homes, self.facts) = outer;
         let mut out = out?;
-        if self.cast.sides.len() > 2 && self.muster.breaks_at.iter().any(Option::is_some) {
+        if self.forces.sides.len() > 2 && self.resolved.breaks_at.iter().any(Option::is_some) {
             let side = self.side_of(figure);
             let fled = self.has_fled(&side);
             out = self.math(Operator::Or, &out, &fled);
@@ -132,7 +132,7 @@ impl<'a> Binder<'a> {
         let can_break = side
             .known()
             .values()
-            .any(|side| self.muster.breaks_at[side as usize].is_some());
+            .any(|side| self.resolved.breaks_at[side as usize].is_some());
         self.state
             .fled
             .filter(|_| can_break)

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{Binder, Code, Known, Place, Value};
-use crate::fight::muster::{Given, Holding, Muster, Typed};
+use super::{Binder, Code, Place, Value, ValueSet};
+use crate::fight::resolve::{Given, Holding, ResolvedScenario, Typed};
 use crate::rules::{Kind, Owner, Type};
 use crate::source::{Diagnostic, Mistakes, Result, Span};
 
@@ -20,7 +20,7 @@ pub struct Starts<'a> {
 enum Progress {
     Unknown,
     Begun,
-    Known(i64),
+    ValueSet(i64),
 }
 
 /// The new values that hold from a round on.
@@ -30,16 +30,16 @@ pub struct Change<'a> {
 }
 
 impl<'a> Starts<'a> {
-    pub fn new(muster: &'a Muster) -> Self {
-        let variables = muster.rules.program.variables.iter();
+    pub fn new(resolved: &'a ResolvedScenario) -> Self {
+        let variables = resolved.rules.program.variables.iter();
         Self {
-            given: muster
+            given: resolved
                 .given
                 .iter()
                 .map(|(holding, given)| (*holding, given))
                 .collect(),
             values: variables
-                .map(|variable| vec![Progress::Unknown; muster.holders(variable.owner) + 1])
+                .map(|variable| vec![Progress::Unknown; resolved.holders(variable.owner) + 1])
                 .collect(),
             cells_read: Vec::new(),
         }
@@ -47,7 +47,7 @@ impl<'a> Starts<'a> {
 
     pub fn into_values(self) -> Vec<Vec<i64>> {
         let number = |progress| {
-            if let Progress::Known(value) = progress {
+            if let Progress::ValueSet(value) = progress {
                 value
             } else {
                 0
@@ -82,7 +82,7 @@ impl<'a> Binder<'a> {
         for (holding, value) in holdings.into_iter().zip(values) {
             self.learned
                 .ranges
-                .add(Place::Variable(holding), Known::only(value), None);
+                .add(Place::Variable(holding), ValueSet::only(value), None);
         }
         (self.code, self.constants) = (Code::default(), FxHashMap::default());
         self.lay_out(standing)?;
@@ -114,7 +114,7 @@ impl<'a> Binder<'a> {
         let variables = self.program.variables.iter().enumerate();
         variables
             .flat_map(|(at, variable)| {
-                (0..self.muster.holders(variable.owner)).map(move |holder| (at, holder))
+                (0..self.resolved.holders(variable.owner)).map(move |holder| (at, holder))
             })
             .collect()
     }
@@ -129,14 +129,14 @@ impl<'a> Binder<'a> {
             });
         }
         for (at, variable) in self.program.variables.iter().enumerate() {
-            let holders = self.muster.holders(variable.owner);
-            let ranges: Vec<Known> = (0..holders)
+            let holders = self.resolved.holders(variable.owner);
+            let ranges: Vec<ValueSet> = (0..holders)
                 .map(|holder| self.learned.ranges.get(Place::Variable((at, holder))))
                 .collect();
             let varies =
                 !self.style.folds || ranges.iter().any(|range| range.bounds.constant().is_none());
             let owners = if variable.owner == Owner::Figure {
-                self.cast.figures()
+                self.forces.figures()
             } else {
                 holders
             };
@@ -148,7 +148,7 @@ impl<'a> Binder<'a> {
             self.state.variables.push(array);
         }
         self.state.standing = Some(self.array(standing));
-        self.state.fled = Some(self.array(vec![0; self.cast.sides.len()]));
+        self.state.fled = Some(self.array(vec![0; self.forces.sides.len()]));
         (self.state.round, self.state.stage) = (self.fresh(), self.fresh());
         self.state.decks = (0..self.program.decks.len())
             .map(|deck| self.new_deck(deck))
@@ -159,13 +159,13 @@ impl<'a> Binder<'a> {
     /// A default that rests on a changed stat changes with it, unless the rules assign it themselves.
     fn changes(&mut self, mut current: IndexMap<Holding, i64>) -> Option<Vec<Change<'a>>> {
         let (mut changes, mut given) = (Vec::new(), self.starts.given.clone());
-        for (&round, made) in &self.muster.changes {
+        for (&round, made) in &self.resolved.changes {
             given.extend(made.iter().map(|(holding, given)| (*holding, given)));
             let first = std::mem::replace(
                 &mut self.starts,
                 Starts {
                     given: given.clone(),
-                    ..Starts::new(self.muster)
+                    ..Starts::new(self.resolved)
                 },
             );
             let mut values = Vec::new();
@@ -197,8 +197,8 @@ impl<'a> Binder<'a> {
     pub(super) fn start(&mut self, (variable, holder): Holding) -> Option<i64> {
         let declared = &self.program.variables[variable];
         match std::mem::replace(&mut self.starts.values[variable][holder], Progress::Begun) {
-            Progress::Known(value) => {
-                self.starts.values[variable][holder] = Progress::Known(value);
+            Progress::ValueSet(value) => {
+                self.starts.values[variable][holder] = Progress::ValueSet(value);
                 return Some(value);
             }
             Progress::Begun => {
@@ -220,13 +220,13 @@ impl<'a> Binder<'a> {
             &declared.start,
         ) {
             (Some(Typed::Number(value)), _) => *value,
-            (Some(Typed::Dice(dice)), _) => self.learned.stock.add_dice(dice),
+            (Some(Typed::Dice(dice)), _) => self.learned.interned.add_dice(dice),
             (None, Some(default)) => {
                 let figure = self
-                    .cast
+                    .forces
                     .units
                     .get(holder)
-                    .map_or(self.cast.figures(), |unit| unit.figures.start);
+                    .map_or(self.forces.figures(), |unit| unit.figures.start);
                 self.settle(
                     if declared.owner == Owner::Figure {
                         figure
@@ -244,7 +244,7 @@ impl<'a> Binder<'a> {
         let value = self
             .adjusted((variable, holder), value, given)
             .map_or_else(|error| self.refuse(error), Some)?;
-        self.starts.values[variable][holder] = Progress::Known(value);
+        self.starts.values[variable][holder] = Progress::ValueSet(value);
         Some(value)
     }
 
@@ -281,18 +281,18 @@ impl<'a> Binder<'a> {
             Type::Dice if adds != 0 => {
                 let dice = self
                     .learned
-                    .stock
+                    .interned
                     .dice_at(value)
                     .plus(adds)
                     .map_err(|error| error.moved_to(span))?;
-                Ok(self.learned.stock.add_dice(&dice))
+                Ok(self.learned.interned.add_dice(&dice))
             }
             Type::Number => value
                 .checked_add(adds)
                 .filter(|sum| declared.bounds.contains(*sum))
                 .ok_or_else(|| {
                     let sum = i128::from(value) + i128::from(adds);
-                    let title = self.muster.title((variable, holder));
+                    let title = self.resolved.title((variable, holder));
                     let error = Diagnostic::new(format!("{title} would start at {sum}")).at(span);
                     error.hint(format!("it has to be {}", declared.bounds))
                 }),
@@ -302,10 +302,10 @@ impl<'a> Binder<'a> {
 
     fn missing(&self, (variable, holder): Holding) -> Diagnostic {
         let declared = &self.program.variables[variable];
-        let title = self.muster.title((variable, holder));
+        let title = self.resolved.title((variable, holder));
         let error = Diagnostic::new(format!("{title} is not given, and has no default"));
         match self
-            .muster
+            .resolved
             .unit_spans
             .get(holder)
             .filter(|_| declared.owner == Owner::Figure)

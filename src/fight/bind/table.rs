@@ -150,7 +150,7 @@ impl<'a> Binder<'a> {
 
     pub(super) fn read_cell(&mut self, table: usize, located: &Value, column: usize) -> Value {
         let (cells, types) = (
-            &self.muster.rules.tables[table].cells,
+            &self.resolved.rules.tables[table].cells,
             &self.program.cell_types[table],
         );
         let cell = self.map(located, |_, place| {
@@ -172,7 +172,7 @@ impl<'a> Binder<'a> {
             binder.findings.readable[table][cell as usize] = true;
             binder
                 .learned
-                .stock
+                .interned
                 .add(&cells[cell as usize].value, types[column])
         })
     }
@@ -186,7 +186,7 @@ impl<'a> Binder<'a> {
         let words = &self.program.compounds[compound].fields;
         // The parts of a word end with its flag.
         let word = self.map(&whole, |binder, list| {
-            binder.learned.stock.list(list).len().saturating_sub(1) as i64
+            binder.learned.interned.list(list).len().saturating_sub(1) as i64
         });
         self.within(word, Bounds::only(0), &cell.span, || {
             Cause::Word(words.clone())
@@ -202,7 +202,7 @@ impl<'a> Binder<'a> {
         self.map(whole, |binder, list| {
             binder
                 .learned
-                .stock
+                .interned
                 .list(list)
                 .get(at)
                 .copied()

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::{Binder, Known, Op, Slot};
+use super::{Binder, Op, Slot, ValueSet};
 use crate::dice::{Bounds, Operator};
 
 #[derive(Clone, Debug)]
 pub enum Value {
     Constant(i64),
     /// In a slot that is not written again while the value is in use.
-    Held(Slot, Known),
+    Held(Slot, ValueSet),
     /// A function of a held value. No code is written for it until it is needed, so a chain of lookups becomes one.
     Mapped(Rc<Mapping>),
 }
@@ -17,10 +17,10 @@ pub enum Value {
 #[derive(Debug)]
 pub struct Mapping {
     source: Slot,
-    domain: Known,
+    domain: ValueSet,
     /// One for each number within the domain's bounds.
     items: Vec<i64>,
-    known: Known,
+    known: ValueSet,
 }
 
 impl From<usize> for Value {
@@ -32,16 +32,16 @@ impl From<usize> for Value {
 impl Value {
     pub const NOTHING: Self = Self::Constant(0);
 
-    pub fn held(slot: Slot, known: Known) -> Self {
+    pub fn held(slot: Slot, known: ValueSet) -> Self {
         known
             .bounds
             .constant()
             .map_or(Self::Held(slot, known), Self::Constant)
     }
 
-    pub fn known(&self) -> Known {
+    pub fn known(&self) -> ValueSet {
         match self {
-            Self::Constant(value) => Known::only(*value),
+            Self::Constant(value) => ValueSet::only(*value),
             Self::Held(_, known) => *known,
             Self::Mapped(mapping) => mapping.known,
         }
@@ -69,7 +69,7 @@ impl Value {
     }
 
     /// The slot that it rests on, and what that can hold.
-    pub fn source(&self) -> Option<(Slot, Known)> {
+    pub fn source(&self) -> Option<(Slot, ValueSet)> {
         match self {
             Self::Constant(_) => None,
             Self::Held(slot, known) => Some((*slot, *known)),
@@ -106,7 +106,7 @@ impl Value {
                 items[0]
             });
         }
-        let known = Known::of(items.iter().copied())?;
+        let known = ValueSet::of(items.iter().copied())?;
         Some(known.bounds.constant().map_or_else(
             || {
                 Self::Mapped(Rc::new(Mapping {
@@ -177,7 +177,7 @@ impl Binder<'_> {
     }
 
     /// The value, with more known of it than its operations show.
-    pub(super) fn assume(&mut self, value: Value, known: Known) -> Value {
+    pub(super) fn assume(&mut self, value: Value, known: ValueSet) -> Value {
         if value.constant().is_some() {
             value
         } else {

@@ -1,7 +1,7 @@
 //! Reading and assigning locals, stats, settings and other variables.
 
 use super::ranges::Leap;
-use super::{Array, Binder, Known, Note, Place, Slot, Value};
+use super::{Array, Binder, Note, Place, Slot, Value, ValueSet};
 use crate::dice::Bounds;
 use crate::fight::fault::Cause;
 use crate::rules::{Expr, NOBODY, Owner, Type};
@@ -78,10 +78,10 @@ impl<'a> Binder<'a> {
         match ty {
             Type::Flag => Bounds::FLAG,
             Type::Choice(choice) => below(self.program.choices[choice].size()),
-            Type::Figure => Bounds::new(NOBODY, self.cast.figures() as i64 - 1),
-            Type::Side => Bounds::new(NOBODY, self.cast.sides.len() as i64 - 1),
-            Type::Dice => below(self.learned.stock.dice().len()),
-            Type::Needed(_) | Type::Compound(_) => below(self.learned.stock.lists()),
+            Type::Figure => Bounds::new(NOBODY, self.forces.figures() as i64 - 1),
+            Type::Side => Bounds::new(NOBODY, self.forces.sides.len() as i64 - 1),
+            Type::Dice => below(self.learned.interned.dice().len()),
+            Type::Needed(_) | Type::Compound(_) => below(self.learned.interned.lists()),
             Type::Row(table) => below(
                 self.program.tables[table].cells.len() / self.program.tables[table].kinds.len(),
             ),
@@ -99,13 +99,13 @@ impl<'a> Binder<'a> {
     /// The unit or side that holds a variable for this figure or side.
     pub(super) fn holder(&self, owner: Owner, number: i64) -> usize {
         if owner == Owner::Figure {
-            self.cast.unit_of(number as usize)
+            self.forces.unit_of(number as usize)
         } else {
             number as usize
         }
     }
 
-    pub(super) fn holders(&mut self, owner: Owner, known: Known) -> Vec<usize> {
+    pub(super) fn holders(&mut self, owner: Owner, known: ValueSet) -> Vec<usize> {
         let mut holders: Vec<usize> = match known.is_listed() {
             true => known
                 .values()
@@ -157,7 +157,7 @@ impl<'a> Binder<'a> {
                 self.any_of(declared.ty, declared.bounds).into(),
             ));
         }
-        let ranges: Vec<Known> = holders
+        let ranges: Vec<ValueSet> = holders
             .iter()
             .map(|holder| {
                 self.learned
@@ -168,7 +168,7 @@ impl<'a> Binder<'a> {
         if ranges.iter().all(|range| range.bounds.constant().is_some()) {
             return self.starting(variable, owner);
         }
-        Some(self.load(array, owner, ranges.into_iter().reduce(Known::join)?))
+        Some(self.load(array, owner, ranges.into_iter().reduce(ValueSet::join)?))
     }
 
     pub(super) fn starting(&mut self, variable: usize, owner: &Value) -> Option<Value> {

@@ -96,7 +96,7 @@ fn word(verdict: Verdict) -> String {
 fn moved(checked: &Checked) -> Vec<&Moved> {
     let metrics = checked.drift.iter().flat_map(|drift| &drift.metrics);
     metrics
-        .filter(|metric| metric.has_moved && !checked.outcome.cast.is_twin(&metric.name))
+        .filter(|metric| metric.has_moved && !checked.outcome.forces.is_twin(&metric.name))
         .collect()
 }
 

@@ -66,17 +66,17 @@ pub fn compare(comparison: &Comparison, asked: &[String]) -> Report {
         note,
         ..endings_chart(before, after)
     }));
-    let endings = before.cast.endings();
+    let endings = before.forces.endings();
     let is_news = |it: &&Difference| {
         it.is_real
             || asked.contains(&it.metric)
-            || endings[..before.cast.sides.len()].contains(&it.metric)
+            || endings[..before.forces.sides.len()].contains(&it.metric)
     };
     let mut news: Vec<&Difference> = differences.iter().filter(is_news).collect();
-    news.retain(|it| asked.contains(&it.metric) || !before.cast.is_twin(&it.metric));
+    news.retain(|it| asked.contains(&it.metric) || !before.forces.is_twin(&it.metric));
     let rank = |it: &Difference| match (
         asked.contains(&it.metric),
-        endings[..before.cast.sides.len()].contains(&it.metric),
+        endings[..before.forces.sides.len()].contains(&it.metric),
     ) {
         (true, _) => f64::INFINITY,
         (_, true) => f64::MAX,
@@ -168,11 +168,11 @@ const SHADES: [(&str, Colour); 2] = [("before", Colour::GREY), ("after", Colour:
 
 fn endings_chart(before: &Outcome, after: &Outcome) -> Chart {
     let endings: indexmap::IndexSet<String> = after
-        .cast
+        .forces
         .sides
         .iter()
         .map(|side| format!("{side}.wins"))
-        .chain(before.cast.endings())
+        .chain(before.forces.endings())
         .collect();
     let happens = |name: &&String| {
         name.ends_with(".wins")
@@ -226,7 +226,7 @@ fn spreads(before: &Outcome, after: &Outcome) -> impl Iterator<Item = Chart> {
             both.collect::<Option<_>>()?,
         ))
     };
-    let tallies = headline(&after.cast)
+    let tallies = headline(&after.forces)
         .iter()
         .filter(|tally| *tally != ROUNDS)
         .filter_map(move |tally| {
@@ -238,7 +238,7 @@ fn spreads(before: &Outcome, after: &Outcome) -> impl Iterator<Item = Chart> {
                 Some(chart)
             };
             after
-                .cast
+                .forces
                 .sides
                 .iter()
                 .take(MOST_SIDES_DRAWN)

@@ -1,6 +1,6 @@
 //! Who fights, in the designer's own labels.
 
-use crate::outcome::{Cast, GivenStat};
+use crate::outcome::{Forces, GivenStat};
 use crate::report::TextTable;
 use crate::source::names;
 
@@ -8,25 +8,30 @@ use crate::source::names;
 const MOST_LETTERS_ON_A_CHART: usize = 330;
 
 pub struct LineUp<'a> {
-    pub cast: &'a Cast,
+    pub forces: &'a Forces,
     /// For each unit.
     pub stats: &'a [Vec<GivenStat>],
 }
 
 impl LineUp<'_> {
     pub fn grid(&self) -> TextTable {
-        let rows = self.cast.units.iter().zip(self.stats).map(|(unit, stats)| {
-            let stats = stats
-                .iter()
-                .map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
-            let side = self.cast.sides[unit.side].clone();
-            vec![
-                unit.name.clone(),
-                side,
-                unit.figures.len().to_string(),
-                names::list(stats),
-            ]
-        });
+        let rows = self
+            .forces
+            .units
+            .iter()
+            .zip(self.stats)
+            .map(|(unit, stats)| {
+                let stats = stats
+                    .iter()
+                    .map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
+                let side = self.forces.sides[unit.side].clone();
+                vec![
+                    unit.name.clone(),
+                    side,
+                    unit.figures.len().to_string(),
+                    names::list(stats),
+                ]
+            });
         TextTable {
             words: vec![0, 1, 3],
             ..TextTable::new(["unit", "side", "figures", "stats"], rows)
@@ -35,7 +40,7 @@ impl LineUp<'_> {
 
     /// Such as `blue: sniper (Elite, Braced). red: 3 × patrol (Trained, Walking).`
     pub fn caption(&self) -> Option<String> {
-        let sides: Vec<String> = (0..self.cast.sides.len())
+        let sides: Vec<String> = (0..self.forces.sides.len())
             .map(|side| self.side_caption(side))
             .collect();
         let caption = sides.join(" ");
@@ -43,13 +48,16 @@ impl LineUp<'_> {
     }
 
     fn side_caption(&self, side: usize) -> String {
-        let name = &self.cast.sides[side];
+        let name = &self.forces.sides[side];
         let units = names::list(
-            self.cast
+            self.forces
                 .units_on(side)
                 .map(|(unit, _)| self.unit_caption(unit)),
         );
-        let is_named_already = self.cast.units_on(side).any(|(_, unit)| unit.name == *name);
+        let is_named_already = self
+            .forces
+            .units_on(side)
+            .any(|(_, unit)| unit.name == *name);
         if is_named_already {
             format!("{units}.")
         } else {
@@ -58,7 +66,7 @@ impl LineUp<'_> {
     }
 
     fn unit_caption(&self, number: usize) -> String {
-        let unit = &self.cast.units[number];
+        let unit = &self.forces.units[number];
         let name = match unit.figures.len() {
             1 => unit.name.clone(),
             count => format!("{count} × {}", unit.name),

@@ -26,7 +26,7 @@ pub use tune::tune;
 
 use super::Reading;
 use super::chart::{Bar, Colour};
-use crate::outcome::{Cast, Method};
+use crate::outcome::{Forces, Method};
 use crate::source::names;
 
 /// The stem of the files of `run`.
@@ -35,8 +35,8 @@ pub(super) const RUN: &str = "report";
 /// A game's first few tallies are its headline: they are always shown. Others are shown where they are not always zero.
 const HEADLINE: usize = 3;
 
-fn headline(cast: &Cast) -> &[String] {
-    &cast.tallies[..cast.tallies.len().min(HEADLINE)]
+fn headline(forces: &Forces) -> &[String] {
+    &forces.tallies[..forces.tallies.len().min(HEADLINE)]
 }
 
 /// How some results were worked out, in a sentence or two.

@@ -15,7 +15,7 @@ const QUANTILES: [(&str, f64); 3] = [("p5", 0.05), ("median", 0.5), ("p95", 0.95
 
 pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
     let line_up = LineUp {
-        cast: &outcome.cast,
+        forces: &outcome.forces,
         stats: &inputs.line_up,
     };
     let who_fights = line_up.grid();
@@ -77,13 +77,13 @@ pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
 /// How the fight can end, with the likeliest first among the sides.
 fn endings(outcome: &Outcome) -> Vec<(usize, String, &Metric)> {
     let mut endings: Vec<_> = outcome
-        .cast
+        .forces
         .endings()
         .into_iter()
         .enumerate()
         .map(|(at, name)| (at, ending_label(&name), &outcome.metrics[&name]))
         .collect();
-    endings[..outcome.cast.sides.len()].sort_by(|a, b| b.2.mean().total_cmp(&a.2.mean()));
+    endings[..outcome.forces.sides.len()].sort_by(|a, b| b.2.mean().total_cmp(&a.2.mean()));
     endings
 }
 
@@ -104,7 +104,7 @@ fn finding(outcome: &Outcome) -> String {
             (_, _, draw),
             (_, _, open),
         ] => {
-            let sides = &outcome.cast.sides;
+            let sides = &outcome.forces.sides;
             let common = [(draw, "drawn"), (open, "undecided")]
                 .into_iter()
                 .filter(|(it, _)| it.mean() > next.mean());
@@ -138,7 +138,7 @@ fn finding(outcome: &Outcome) -> String {
 }
 
 fn endings_grid(outcome: &Outcome) -> TextTable {
-    let (mut endings, sides) = (endings(outcome), outcome.cast.sides.len());
+    let (mut endings, sides) = (endings(outcome), outcome.forces.sides.len());
     endings.drain(sides.min(MOST_ENDINGS - 2)..sides);
     let tests = outcome
         .metrics
@@ -162,7 +162,7 @@ fn endings_grid(outcome: &Outcome) -> TextTable {
 }
 
 fn endings_chart(outcome: &Outcome) -> Chart {
-    let sides = &outcome.cast.sides;
+    let sides = &outcome.forces.sides;
     let colour = |at: usize| {
         if at < sides.len() {
             Colour::series(at)
@@ -200,16 +200,16 @@ fn endings_chart(outcome: &Outcome) -> Chart {
 
 /// Each side, and under it each of its units if it has several.
 fn owners_grid(outcome: &Outcome) -> TextTable {
-    let cast = &outcome.cast;
-    let columns: Vec<&str> = headline(cast)
+    let forces = &outcome.forces;
+    let columns: Vec<&str> = headline(forces)
         .iter()
         .map(String::as_str)
         .chain(["out"])
         .collect();
-    let has_room = cast.sides.len() + cast.units.len() <= MOST_OWNERS;
+    let has_room = forces.sides.len() + forces.units.len() <= MOST_OWNERS;
     let mut owners = Vec::new();
-    for (side, name) in cast.sides.iter().enumerate().take(MOST_OWNERS) {
-        let units: Vec<&String> = cast.units_on(side).map(|(_, unit)| &unit.name).collect();
+    for (side, name) in forces.sides.iter().enumerate().take(MOST_OWNERS) {
+        let units: Vec<&String> = forces.units_on(side).map(|(_, unit)| &unit.name).collect();
         owners.push((
             name,
             if units.len() == 1 && units[0] != name {
@@ -241,8 +241,8 @@ fn owners_grid(outcome: &Outcome) -> TextTable {
 }
 
 fn tally_charts(outcome: &Outcome) -> impl Iterator<Item = Chart> {
-    let cast = &outcome.cast;
-    cast.tallies.iter().filter_map(move |tally| {
+    let forces = &outcome.forces;
+    forces.tallies.iter().filter_map(move |tally| {
         let of_side = |(at, side): (usize, &String)| {
             (
                 side.clone(),
@@ -250,8 +250,8 @@ fn tally_charts(outcome: &Outcome) -> impl Iterator<Item = Chart> {
                 Colour::series(at),
             )
         };
-        let sides: Vec<_> = cast.sides.iter().enumerate().map(of_side).collect();
-        let is_worth_seeing = headline(cast).contains(tally)
+        let sides: Vec<_> = forces.sides.iter().enumerate().map(of_side).collect();
+        let is_worth_seeing = headline(forces).contains(tally)
             || sides.iter().any(|(_, metric, _)| !metric.is_always_zero());
         let file = if names::position(["outcomes", ROUNDS], tally).is_some() {
             format!("{tally}_tally")

@@ -128,7 +128,7 @@ impl Relabeller<'_> {
 
     fn holder(&self, input: &Input) -> usize {
         self.original
-            .cast
+            .forces
             .units
             .iter()
             .position(|unit| Some(&unit.name) == input.unit.as_ref())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use crate::dice::Dice;
-use crate::outcome::{Cast, Unit};
+use crate::outcome::{Forces, Unit};
 use crate::rules::{NOT_STATS, Owner, Program, Type, Variable};
 use crate::scenario::{self, Assignment, GivenValue, Rules, Scenario, same_name};
 use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
@@ -13,12 +13,12 @@ use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
 /// A variable, and whose it is: the number of a unit or a side, or 0 for the fight.
 pub type Holding = (usize, usize);
 
-pub struct Muster {
+pub struct ResolvedScenario {
     pub name: String,
     pub max_rounds: i64,
     pub rules: Rules,
-    pub cast: Cast,
-    /// Where each unit of the cast is named.
+    pub forces: Forces,
+    /// Where each unit is named.
     pub unit_spans: Vec<Span>,
     pub given: IndexMap<Holding, Given>,
     /// By the round that they are made in.
@@ -44,20 +44,20 @@ pub enum Typed {
     Dice(Dice),
 }
 
-impl Muster {
+impl ResolvedScenario {
     pub fn of_question(scenario: &Scenario, rules: Rules) -> Result<Self> {
-        let mut muster = Self::empty(scenario, rules);
-        muster.take_settings(scenario)?;
-        Ok(muster)
+        let mut resolved = Self::empty(scenario, rules);
+        resolved.take_settings(scenario)?;
+        Ok(resolved)
     }
 
     fn empty(scenario: &Scenario, rules: Rules) -> Self {
         Self {
             name: scenario.name.clone(),
             max_rounds: scenario.max_rounds as i64,
-            cast: Cast {
+            forces: Forces {
                 tallies: rules.program.tallies.clone(),
-                ..Cast::default()
+                ..Forces::default()
             },
             unit_spans: Vec::new(),
             given: IndexMap::new(),
@@ -81,22 +81,22 @@ impl Muster {
     }
 
     pub fn of_fight(scenario: &Scenario) -> Result<Self> {
-        let mut muster = Self::empty(scenario, scenario.rules()?);
-        if muster.rules.program.round.is_none() {
+        let mut resolved = Self::empty(scenario, scenario.rules()?);
+        if resolved.rules.program.round.is_none() {
             let error = Diagnostic::new(format!(
                 "`{}` does not say what happens in a round",
-                muster.rules.location
+                resolved.rules.location
             ));
             return Err(error.hint("add `round { ... }` with the steps of play"));
         }
         check_names(scenario)?;
         let mut mistakes = Mistakes::default();
-        mistakes.keep(muster.take_settings(scenario));
+        mistakes.keep(resolved.take_settings(scenario));
         for unit in &scenario.units {
-            mistakes.keep(muster.enlist(unit));
+            mistakes.keep(resolved.enlist(unit));
         }
-        if muster.cast.sides.len() < 2 && mistakes.is_empty() {
-            let found = names::counted(muster.cast.sides.len(), "side");
+        if resolved.forces.sides.len() < 2 && mistakes.is_empty() {
+            let found = names::counted(resolved.forces.sides.len(), "side");
             let error = Diagnostic::new(format!(
                 "a fight needs two sides with a figure each, and `{}` has {found}",
                 scenario.location
@@ -105,17 +105,17 @@ impl Muster {
                 error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0")
             );
         }
-        muster.breaks_at = vec![None; muster.cast.sides.len()];
+        resolved.breaks_at = vec![None; resolved.forces.sides.len()];
         for side in &scenario.sides {
-            mistakes.keep(muster.brief(side, scenario));
+            mistakes.keep(resolved.brief(side, scenario));
         }
         for change in &scenario.changes {
             for assignment in &change.assignments {
-                mistakes.keep(muster.change(change, assignment, scenario));
+                mistakes.keep(resolved.change(change, assignment, scenario));
             }
         }
         mistakes.finish()?;
-        Ok(muster)
+        Ok(resolved)
     }
 
     /// A unit with a mistaken stat still joins, so that what else is said of it can be checked.
@@ -128,7 +128,7 @@ impl Muster {
         if unit.count == 0 {
             return stats.map(drop);
         }
-        let holder = self.cast.units.len();
+        let holder = self.forces.units.len();
         self.add_to_cast(unit)?;
         self.given.extend(
             stats?
@@ -139,23 +139,23 @@ impl Muster {
     }
 
     fn add_to_cast(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
-        let cast = &mut self.cast;
-        let side = cast
+        let forces = &mut self.forces;
+        let side = forces
             .sides
             .iter()
             .position(|side| side == unit.side.text())
-            .unwrap_or(cast.sides.len());
-        if side == cast.sides.len() {
+            .unwrap_or(forces.sides.len());
+        if side == forces.sides.len() {
             limits::SIDES
                 .check(side + 1)
                 .map_err(|error| error.at(&unit.side))?;
-            cast.sides.push(unit.side.text().to_owned());
+            forces.sides.push(unit.side.text().to_owned());
         }
-        let figures = cast.figures()..cast.figures() + unit.count as usize;
+        let figures = forces.figures()..forces.figures() + unit.count as usize;
         limits::FIGURES
             .check(figures.end)
             .map_err(|error| error.at(&unit.name))?;
-        cast.units.push(Unit {
+        forces.units.push(Unit {
             name: unit.name.text().to_owned(),
             side,
             figures,
@@ -167,17 +167,17 @@ impl Muster {
     /// Takes in a `[sides.NAME]`.
     fn brief(&mut self, side: &scenario::Side, scenario: &Scenario) -> Result<()> {
         let name = side.name.text();
-        let Some(at) = names::position(&self.cast.sides, name) else {
+        let Some(at) = names::position(&self.forces.sides, name) else {
             let is_left_out =
                 names::position(scenario.units.iter().map(|unit| unit.side.text()), name).is_some();
             return if is_left_out {
                 Ok(())
             } else {
-                Err(names::unknown("side", name, &self.cast.sides).at(&side.name))
+                Err(names::unknown("side", name, &self.forces.sides).at(&side.name))
             };
         };
         let figures: usize = self
-            .cast
+            .forces
             .units_on(at)
             .map(|(_, unit)| unit.figures.len())
             .sum();
@@ -216,7 +216,10 @@ impl Muster {
                 let wanted = scenario.units[scenario.unit(unit)?].name.text();
                 (
                     Owner::Figure,
-                    self.cast.units.iter().position(|unit| unit.name == wanted),
+                    self.forces
+                        .units
+                        .iter()
+                        .position(|unit| unit.name == wanted),
                     name,
                 )
             }
@@ -253,14 +256,14 @@ impl Muster {
     /// The unit whose stat this is. A setting has none, and nor has the stat of a unit that gives no stats.
     pub fn unit_of(&self, (variable, holder): Holding) -> Option<usize> {
         let is_stat = self.rules.program.variables[variable].owner == Owner::Figure;
-        Some(holder).filter(|unit| is_stat && *unit < self.cast.units.len())
+        Some(holder).filter(|unit| is_stat && *unit < self.forces.units.len())
     }
 
     /// Such as `` `health` of `patrol` ``.
     pub fn title(&self, holding: Holding) -> String {
         let name = &self.rules.program.variables[holding.0].name;
         match self.unit_of(holding) {
-            Some(unit) => format!("`{name}` of `{}`", self.cast.units[unit].name),
+            Some(unit) => format!("`{name}` of `{}`", self.forces.units[unit].name),
             None => format!("`{name}`"),
         }
     }
@@ -276,8 +279,8 @@ impl Muster {
     /// How many there are to hold a variable: units, sides, or the one fight.
     pub fn holders(&self, owner: Owner) -> usize {
         match owner {
-            Owner::Figure => self.cast.units.len(),
-            Owner::Side => self.cast.sides.len(),
+            Owner::Figure => self.forces.units.len(),
+            Owner::Side => self.forces.sides.len(),
             Owner::Fight => 1,
         }
     }

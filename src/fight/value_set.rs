@@ -4,13 +4,13 @@ use crate::dice::Bounds;
 
 /// Bounds and, where they span at most 64 numbers, which of those are possible.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Known {
+pub struct ValueSet {
     pub bounds: Bounds,
     /// Bit 0 stands for the lowest. All are set when the bounds are wider.
     members: u64,
 }
 
-impl From<Bounds> for Known {
+impl From<Bounds> for ValueSet {
     fn from(bounds: Bounds) -> Self {
         Self {
             bounds,
@@ -19,7 +19,7 @@ impl From<Bounds> for Known {
     }
 }
 
-impl Known {
+impl ValueSet {
     pub fn only(value: i64) -> Self {
         Bounds::only(value).into()
     }

@@ -3,18 +3,18 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::dice::Dice;
-use crate::outcome::Cast;
+use crate::outcome::Forces;
 use crate::rules::{NOBODY, Program, Type};
 use crate::table::CellValue;
 
 #[derive(Clone, Debug, Default)]
-pub struct Stock {
+pub struct Interned {
     dice: IndexMap<String, Dice>,
     /// Needed rolls, and cells with several values.
     lists: IndexSet<Vec<i64>>,
 }
 
-impl Stock {
+impl Interned {
     pub(super) fn add_dice(&mut self, dice: &Dice) -> i64 {
         self.dice
             .insert_full(dice.text().to_owned(), dice.clone())
@@ -65,7 +65,7 @@ impl Stock {
     }
 
     /// A value as a designer would write it.
-    pub fn text(&self, value: i64, ty: Type, program: &Program, cast: &Cast) -> String {
+    pub fn text(&self, value: i64, ty: Type, program: &Program, forces: &Forces) -> String {
         let joined = |mark: &str| {
             self.list(value)
                 .iter()
@@ -75,8 +75,8 @@ impl Stock {
         };
         match ty {
             Type::Figure | Type::Side if value == NOBODY => "nobody".to_owned(),
-            Type::Figure => cast.figure_name(value as usize),
-            Type::Side => cast.sides[value as usize].clone(),
+            Type::Figure => forces.figure_name(value as usize),
+            Type::Side => forces.sides[value as usize].clone(),
             Type::Flag => (value != 0).to_string(),
             Type::Choice(choice) => program.choices[choice]
                 .written_label(value as usize)
@@ -89,7 +89,7 @@ impl Stock {
                 let Some(base) = compound.base else {
                     return joined("/");
                 };
-                let plain = self.text(parts[0], base, program, cast);
+                let plain = self.text(parts[0], base, program, forces);
                 let flags = compound
                     .fields
                     .iter()
