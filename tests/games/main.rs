@@ -22,6 +22,7 @@ mod own_labels;
 mod set;
 mod shapes;
 mod sides;
+mod syntax;
 mod trace;
 mod traps;
 mod warnings;

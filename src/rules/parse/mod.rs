@@ -197,7 +197,7 @@ impl Parser {
         Ok(items)
     }
 
-    /// Items up to a closing bracket, with commas or line ends between them.
+    /// Items up to a closing bracket, with commas between them. Between braces, a `;` or a line end will do too.
     fn list<T>(
         &mut self,
         open: &str,
@@ -207,7 +207,9 @@ impl Parser {
             let mut items = Vec::new();
             while !parser.sees(close) && parser.peek().class != Class::End {
                 items.push(item(parser)?);
-                if !parser.eat(",") && (close != "}" || !parser.peek().starts_line) {
+                let has_more = parser.eat(",")
+                    || (close == "}" && (parser.eat(";") || parser.peek().starts_line));
+                if !has_more {
                     break;
                 }
             }

@@ -1,0 +1,27 @@
+//! Small points of the rules language: separators, ranges, `step`, and labels that read as something else.
+
+use crate::fight::{Fight, assert_says};
+
+/// One round in which the figure `a` scores what the rule `value` gives.
+fn scoring(declarations: &str) -> Fight {
+    let rules = format!(
+        "{declarations}
+tally score
+round {{ for actor in figures {{ actor.score += value() }} }}
+"
+    );
+    Fight::new("rules = 'game.rules'\nmax_rounds = 1\n[units.a]\n[units.b]\n")
+        .file("game.rules", &rules)
+        .file("hurt.csv", "roll,low,high\n1,1,10\n2,2,20\n")
+}
+
+#[test]
+fn a_semicolon_parts_the_items_between_any_braces() {
+    scoring("rule value() { match d2 { 1 => 3; else => 5; } }").has(&[("a.score", 4.0)]);
+    scoring(
+        "table hurt[roll: 1..2] -> { low: number; high: number } from \"hurt.csv\"
+order hurt { rises along roll; rises along column }
+rule value() { hurt[d2].high }",
+    )
+    .has(&[("a.score", 15.0)]);
+}
