@@ -25,3 +25,15 @@ rule value() { hurt[d2].high }",
     )
     .has(&[("a.score", 15.0)]);
 }
+
+#[test]
+fn a_rule_is_held_to_the_range_after_its_arrow() {
+    for body in ["9", "d6", "if d2 == 1 { return 9 }; 1", "return d6"] {
+        scoring(&format!("rule value() -> 0..5 {{ {body} }}")).is_refused(&[
+            "game.rules:1:",
+            "the value of `value`",
+            "0 to 5",
+        ]);
+    }
+    scoring("rule value() -> 0..5 { if d2 == 1 { return 5 }; d5 }").has(&[("a.score", 4.0)]);
+}

@@ -1,6 +1,6 @@
 //! Variables, tallies, decks and rules.
 
-use super::{Checker, Scope, builtin, distinct};
+use super::{Checker, Gives, Scope, builtin, distinct};
 use crate::dice::Bounds;
 use crate::rules::syntax::{Node, RuleText, VariableText};
 use crate::rules::{Deck, Expr, NOT_STATS, Owner, Rule, Type, Variable};
@@ -281,18 +281,25 @@ impl Checker<'_> {
                 .map_or(Ok((Type::Figure, Bounds::ANY)), |kind| self.resolve(kind))?;
             parameters.push((self.name_local(name, (ty, bounds), false), ty, bounds));
         }
-        let gives = text
+        let stated = text
             .gives
             .as_ref()
             .map(|kind| self.resolve(kind))
             .transpose()?;
-        self.scope.gives = Some(gives.map(|(ty, _)| ty));
-        let body = self.check(&text.body, gives.map(|(ty, _)| ty))?;
-        let mut body = match self.scope.gives.flatten() {
-            Some(ty) => self.coerce(body, ty)?,
+        let gives = Gives {
+            rule: text.name.clone(),
+            ty: stated.map(|(ty, _)| ty),
+            bounds: stated.map_or(Bounds::ANY, |(_, bounds)| bounds),
+        };
+        self.scope.gives = Some(gives.clone());
+        let body = self.check(&text.body, gives.ty)?;
+        let body = match self.scope.gives.as_ref().and_then(|gives| gives.ty) {
+            Some(ty) => Expr {
+                ty,
+                ..self.given(self.coerce(body, ty)?, &gives)
+            },
             None => self.rolled(body),
         };
-        body.ty = self.scope.gives.flatten().unwrap_or(body.ty);
         if body.ty == Type::Pool {
             return Err(Diagnostic::new("a rule cannot give a pool")
                 .at(&text.name)

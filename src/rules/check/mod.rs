@@ -87,8 +87,17 @@ struct Scope {
     /// Whose variables a bare name can mean.
     own: Option<Owner>,
     in_loop: bool,
-    /// In a rule: what it gives, once that is known.
-    gives: Option<Option<Type>>,
+    /// `None` outside a rule, and where a `return` may not stand.
+    gives: Option<Gives>,
+}
+
+/// What the rule that is being checked gives.
+#[derive(Clone)]
+struct Gives {
+    rule: Span,
+    /// Stated after `->`, or learnt from the first `return`.
+    ty: Option<Type>,
+    bounds: Bounds,
 }
 
 struct Local {

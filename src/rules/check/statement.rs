@@ -1,6 +1,6 @@
 //! Steps of play.
 
-use super::Checker;
+use super::{Checker, Gives};
 use crate::dice::{Bounds, Operator};
 use crate::rules::syntax::{Form, Node, TypeText};
 use crate::rules::{Expr, Kind, Owner, Piece, Type, parse};
@@ -82,7 +82,7 @@ impl Checker<'_> {
             let gives_value = at == first.len() && hint != Some(Type::Nothing);
             let locals = self.scope.locals.len();
             let in_loop = self.scope.in_loop;
-            let gives = self.scope.gives;
+            let gives = self.scope.gives.clone();
             let step = if gives_value {
                 self.infer(node, hint)
             } else {
@@ -269,18 +269,28 @@ impl Checker<'_> {
     }
 
     fn leave(&mut self, value: Option<&Node>, span: &Span) -> Result<Expr> {
-        let Some(gives) = self.scope.gives else {
+        let Some(gives) = self.scope.gives.clone() else {
             return Err(Diagnostic::new("`return` only has a meaning inside a rule")
                 .at(span)
                 .hint("use `skip`, `stop` or `if`"));
         };
-        let value = match (value, gives) {
-            (Some(node), Some(_)) => self.check(node, gives)?,
+        let value = match (value, gives.ty) {
+            (Some(node), Some(ty)) => self.check(node, Some(ty))?,
             (Some(node), None) => self.check(node, None).map(|value| self.rolled(value))?,
-            (None, _) => self.coerce(self.nothing(span), gives.unwrap_or(Type::Nothing))?,
+            (None, ty) => self.coerce(self.nothing(span), ty.unwrap_or(Type::Nothing))?,
         };
-        self.scope.gives = Some(gives.or(Some(value.ty)));
+        let value = self.given(value, &gives);
+        self.scope.gives = Some(Gives {
+            ty: gives.ty.or(Some(value.ty)),
+            ..gives
+        });
         Ok(self.make(Kind::Return(Box::new(value)), Type::Never, span))
+    }
+
+    /// A rule's value, held to the range after its `->`.
+    pub(super) fn given(&self, value: Expr, gives: &Gives) -> Expr {
+        let what = format!("the value of `{}`", gives.rule.text());
+        self.within(value, gives.bounds, &what)
     }
 
     fn assign(
