@@ -41,7 +41,14 @@ pub struct TableText {
 pub struct AxisText {
     pub name: Span,
     pub kind: TypeText,
-    pub step: i64,
+    pub step: Option<StepText>,
+}
+
+/// `step 10`.
+#[derive(Debug)]
+pub struct StepText {
+    pub size: i64,
+    pub span: Span,
 }
 
 #[derive(Debug)]

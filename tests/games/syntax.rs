@@ -37,3 +37,20 @@ fn a_rule_is_held_to_the_range_after_its_arrow() {
     }
     scoring("rule value() -> 0..5 { if d2 == 1 { return 5 }; d5 }").has(&[("a.score", 4.0)]);
 }
+
+#[test]
+fn a_step_outside_the_range_of_a_view_gets_a_warning() {
+    let said = |declaration: &str| {
+        scoring(&format!("{declaration}\nrule value() {{ d2 }}"))
+            .run(&["--exact"])
+            .expect(0)
+            .err
+    };
+    for declaration in [
+        "table hurt[roll: 1..2 step 7] -> { low: number, high: number } from \"hurt.csv\"",
+        "view chart[aimed: flag step 7] { aimed }",
+    ] {
+        assert_says(&said(declaration), &["warning", "game.rules:1:", "`step`"]);
+    }
+    assert!(!said("view chart[bonus: 0..14 step 7] { bonus }").contains("`step`"));
+}

@@ -1,6 +1,6 @@
 //! What the designer means the tables to do: their order, and views of them.
 
-use super::{Checker, Scope};
+use super::{Checker, Scope, unused_step};
 use crate::dice::Bounds;
 use crate::rules::syntax::{AxisText, Node, OrderText, ViewText};
 use crate::rules::{Expr, Order, Type, View};
@@ -97,7 +97,11 @@ impl Checker<'_> {
 
     fn view_axis(&mut self, axis: &AxisText) -> Result<(Axis, (usize, Vec<i64>))> {
         let (ty, bounds) = self.resolve(&axis.kind)?;
-        let is_listed = bounds.low > i64::MIN && bounds.high < i64::MAX && axis.step > 0;
+        let step = axis.step.as_ref().map_or(1, |step| step.size);
+        if ty != Type::Number {
+            self.program.warnings.extend(unused_step(axis));
+        }
+        let is_listed = bounds.low > i64::MIN && bounds.high < i64::MAX && step > 0;
         let (values, labels): (Vec<i64>, Vec<String>) = match ty {
             Type::Choice(choice) => (0..)
                 .zip(self.program.choices[choice].labels().iter().cloned())
@@ -105,11 +109,11 @@ impl Checker<'_> {
             Type::Flag => (0..).zip(["false", "true"].map(String::from)).unzip(),
             Type::Number if is_listed => {
                 limits::POINTS
-                    .check(bounds.size() / axis.step as u64)
+                    .check(bounds.size() / step as u64)
                     .map_err(|error| error.at(&axis.name))?;
                 bounds
                     .values()
-                    .step_by(axis.step as usize)
+                    .step_by(step as usize)
                     .map(|value| (value, value.to_string()))
                     .unzip()
             }

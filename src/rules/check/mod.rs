@@ -14,7 +14,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{File, TypeText};
+use super::syntax::{AxisText, File, TypeText};
 use super::{Effects, Expr, Kind, Owner, Program, Type, parse};
 use crate::dice::{Bounds, Operator};
 use crate::source::{Diagnostic, Files, Location, Result, Span, limits, names};
@@ -336,4 +336,14 @@ fn distinct<'a>(kind: &str, spans: impl IntoIterator<Item = &'a Span>) -> Result
         }
         None => Ok(()),
     }
+}
+
+/// The warning for a `step` on an axis that has no use for one.
+fn unused_step(axis: &AxisText) -> Option<Diagnostic> {
+    let step = axis.step.as_ref()?;
+    let warning = Diagnostic::new("this `step` changes nothing")
+        .at(&step.span)
+        .hint("remove it")
+        .note("`step` only thins out a range of numbers in a `view`");
+    Some(warning)
 }

@@ -112,11 +112,7 @@ impl Parser {
             } else {
                 TypeText::Named(name.clone())
             };
-            let step = if parser.eat("step") {
-                parser.signed()?
-            } else {
-                1
-            };
+            let step = parser.step()?;
             Ok(AxisText { name, kind, step })
         })?;
         if axes.is_empty() {
@@ -124,6 +120,16 @@ impl Parser {
         } else {
             Ok(axes)
         }
+    }
+
+    fn step(&mut self) -> Result<Option<StepText>> {
+        let start = self.peek().span.clone();
+        if !self.eat("step") {
+            return Ok(None);
+        }
+        let size = self.signed()?;
+        let span = self.since(&start);
+        Ok(Some(StepText { size, span }))
     }
 
     fn cell(&mut self) -> Result<CellText> {

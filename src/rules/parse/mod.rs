@@ -259,11 +259,13 @@ impl Parser {
         })
     }
 
-    /// A node that reaches from `start` to the last token read.
+    /// From `start` to the last token read.
+    fn since(&self, start: &Span) -> Span {
+        start.to(&self.tokens[self.at.saturating_sub(1)].span)
+    }
+
     fn node(&self, start: &Span, form: Form) -> Node {
-        Node {
-            form,
-            span: start.to(&self.tokens[self.at.saturating_sub(1)].span),
-        }
+        let span = self.since(start);
+        Node { form, span }
     }
 }

@@ -6,7 +6,7 @@ mod choices;
 
 use std::sync::Arc;
 
-use super::{Replacement, distinct};
+use super::{Replacement, distinct, unused_step};
 use crate::rules::syntax::{AxisText, CellText, File, TableText, TypeText};
 use crate::rules::{Program, TableAxis, Type};
 use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Span, limits, names};
@@ -236,6 +236,8 @@ impl Loader<'_> {
         }
         let warnings = agreement::check(&program)?;
         program.warnings.extend(warnings);
+        let axes = self.file.tables.iter().flat_map(|table| &table.axes);
+        program.warnings.extend(axes.filter_map(unused_step));
         Ok(Tables {
             program,
             takes_any_label,
