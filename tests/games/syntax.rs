@@ -54,3 +54,20 @@ fn a_step_outside_the_range_of_a_view_gets_a_warning() {
     }
     assert!(!said("view chart[bonus: 0..14 step 7] { bonus }").contains("`step`"));
 }
+
+#[test]
+fn a_label_that_reads_as_dice_or_a_number_is_told_to_be_quoted() {
+    for label in ["D1", "2d6", "12"] {
+        let quoted = format!("\"{label}\"");
+        let game = |declared: &str, used: &str| {
+            scoring(&format!(
+                "choice Result = miss, {declared}
+setting result: Result = {quoted}
+rule value() {{ match result {{ {used} => 3; else => 0 }} }}"
+            ))
+        };
+        game(label, &quoted).is_refused(&["game.rules:1:", "between quotes", &quoted]);
+        game(&quoted, label).is_refused(&["game.rules:3:", "between quotes", &quoted]);
+        game(&quoted, &quoted).has(&[("a.score", 3.0)]);
+    }
+}

@@ -238,6 +238,11 @@ impl Checker<'_> {
                 return error.hint("keep it with `let`, or set something with `=`");
             }
             (Type::Number | Type::Dice, Type::Flag) => "compare it with something, as in `> 0`".to_owned(),
+            (Type::Number | Type::Dice, Type::Choice(choice))
+                if self.program.choices[choice].find_even_absent(value.span.text()).is_some() =>
+            {
+                format!("put the label between quotes: `\"{}\"`", value.span.text())
+            }
             (Type::Flag, Type::Number) => "write `if ... { 1 } else { 0 }`".to_owned(),
             (Type::Needed(_), _) => "roll against it with `meets(...)`".to_owned(),
             (Type::Row(_) | Type::Compound(_), _) => "name the part that you want after a `.`".to_owned(),

@@ -181,11 +181,19 @@ impl Parser {
     }
 
     fn label(&mut self) -> Result<Span> {
-        if self.peek().class == Class::Quoted {
-            self.quoted("a label")
-        } else {
-            self.name()
-        }
+        let Token { class, span, .. } = self.peek();
+        let reading = match class {
+            Class::Quoted => return self.quoted("a label"),
+            Class::Dice => "dice",
+            Class::Number => "a number",
+            Class::Word | Class::Sign | Class::End => return self.name(),
+        };
+        let text = span.text();
+        Err(Diagnostic::new(format!(
+            "`{text}` reads as {reading}, where a label is needed"
+        ))
+        .at(span)
+        .hint(format!("put it between quotes: `\"{text}\"`")))
     }
 
     /// One item or more, with commas between them.
