@@ -39,7 +39,6 @@ impl AssignmentKind {
 
 impl Assignment {
     pub fn parse(span: &Span) -> Result<Self> {
-        refuse_curly_quotes(span)?;
         let text = span.text();
         let Some(equals) = equals_sign(text) else {
             return Err(Diagnostic::new("this has no `=`")
@@ -53,10 +52,21 @@ impl Assignment {
         };
         let path = span.part(0..equals - kind.sign().len());
         let value = span.part(equals + 1..text.len()).trimmed();
-        Ok(Self {
+        let assignment = Self {
             kind,
             ..Self::new(&path, value)?
-        })
+        };
+        // A unit or a side may have curly quotes in its name.
+        match &assignment.path[..] {
+            [_, name, _] => {
+                let start = name.range.start - span.range.start;
+                let end = name.range.end - span.range.start;
+                refuse_curly_quotes(&span.part(0..start))?;
+                refuse_curly_quotes(&span.part(end..text.len()))?;
+            }
+            _ => refuse_curly_quotes(span)?,
+        }
+        Ok(assignment)
     }
 
     /// From a path with dots in it.
@@ -124,26 +134,45 @@ fn closing(text: &str) -> Option<usize> {
     text.match_indices(']').map(|(at, _)| at).find(sets)
 }
 
-/// The parts between the marks that stand outside quotes and braces.
+/// The parts between the marks. A mark is part of a name that is between quotes, and a comma of one in brackets.
+/// A quote or a bracket without its partner, as in `12" gun`, is a letter like any other.
 pub fn split(span: &Span, mark: char) -> Vec<Span> {
-    let mut parts = Vec::new();
-    let mut start = 0;
-    let mut quoted = false;
-    let mut depth = 0;
-    for (at, letter) in span.text().char_indices() {
+    let text = span.text();
+    let mut cuts = Vec::new();
+    // For each open bracket, how many cuts come before it.
+    let mut open = Vec::new();
+    let mut quoted_until = quoted_length(text, mark);
+    for (at, letter) in text.char_indices() {
         match letter {
-            '"' => quoted = !quoted,
-            '{' | '(' => depth += 1,
-            '}' | ')' => depth -= 1,
-            _ if letter == mark && !quoted && (depth <= 0 || mark == '.') => {
-                parts.push(span.part(start..at).trimmed());
-                start = at + 1;
+            _ if at < quoted_until => {}
+            '{' | '(' if mark == ',' => open.push(cuts.len()),
+            '}' | ')' => cuts.truncate(open.pop().unwrap_or(cuts.len())),
+            _ if letter == mark => {
+                cuts.push(at);
+                quoted_until = at + 1 + quoted_length(&text[at + 1..], mark);
             }
             _ => {}
         }
     }
-    parts.push(span.part(start..span.text().len()).trimmed());
-    parts
+    let starts = [0].into_iter().chain(cuts.iter().map(|cut| cut + 1));
+    let ends = cuts.iter().copied().chain([text.len()]);
+    starts
+        .zip(ends)
+        .map(|(start, end)| span.part(start..end).trimmed())
+        .collect()
+}
+
+/// The length of the first part, if all of it is between quotes. Otherwise 0.
+fn quoted_length(text: &str, mark: char) -> usize {
+    let after_quotes = text
+        .trim_start()
+        .strip_prefix('"')
+        .and_then(|inside| inside.split_once('"'))
+        .map(|(_, after)| after.trim_start());
+    match after_quotes {
+        Some(after) if after.is_empty() || after.starts_with(mark) => text.len() - after.len(),
+        _ => 0,
+    }
 }
 
 /// Refuses the quotes that a word processor puts in where a value or a name starts.
@@ -156,9 +185,11 @@ pub fn refuse_curly_quotes(span: &Span) -> Result<()> {
             .last()
             .is_none_or(|before| "=[.,{".contains(before))
     };
+    let is_apostrophe =
+        |at: usize, quote: &str| "‘’".contains(quote) && !text[at + quote.len()..].contains('’');
     match text
         .match_indices(['“', '”', '‘', '’', '„'])
-        .find(|(at, _)| starts_value(*at))
+        .find(|(at, quote)| starts_value(*at) && !is_apostrophe(*at, quote))
     {
         Some((at, quote)) => Err(curly_quote(&span.part(at..at + quote.len()))),
         None => Ok(()),

@@ -109,12 +109,13 @@ impl Scenario {
 
     fn add_unit(&mut self, name: &Span) -> Result<()> {
         let name = checked_name(name)?;
-        match self.unit(&name) {
-            Ok(old) if self.units[old].name.text() != name.text() => {
+        let known = self.units.iter().map(|unit| unit.name.text());
+        match names::position(known, name.text()) {
+            Some(old) if self.units[old].name.text() != name.text() => {
                 return Err(same_name(self.units[old].name.text(), &name));
             }
-            Ok(_) => {}
-            Err(_) => self.units.push(UnitSpec {
+            Some(_) => {}
+            None => self.units.push(UnitSpec {
                 side: name.clone(),
                 name: name.clone(),
                 count: 1,

@@ -145,8 +145,17 @@ impl Scenario {
 
     pub(crate) fn unit(&self, name: &Span) -> Result<usize> {
         let known = || self.units.iter().map(|unit| unit.name.text());
-        names::position(known(), name.text())
-            .ok_or_else(|| names::unknown("unit", name.text(), known()).at(name))
+        // A path loses the quotes around a name, also where they belong to it.
+        let unquoted = self.units.iter().map(|unit| unit.name.trimmed());
+        let found = names::position(known(), name.text())
+            .or_else(|| names::position(unquoted.map(|it| it.text().to_owned()), name.text()));
+        match found {
+            Some(unit) => Ok(unit),
+            None => {
+                assign::refuse_curly_quotes(name)?;
+                Err(names::unknown("unit", name.text(), known()).at(name))
+            }
+        }
     }
 }
 

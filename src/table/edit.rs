@@ -3,6 +3,8 @@
 use super::{Address, Axis, CellValue, Table, band, sheet};
 use crate::source::{Diagnostic, Files, Result, Span, names};
 
+const QUOTES: [char; 2] = ['"', '\''];
+
 /// `[prone,*,still]=12` or `[*,*,running]+=1`.
 #[derive(Clone, Debug)]
 pub struct CellEdit {
@@ -18,6 +20,10 @@ impl Table {
     /// The cells that a pattern names. There is at least one.
     pub fn matching(&self, pattern: &[Span]) -> Result<Vec<usize>> {
         let axes = &self.frame.axes;
+        let rejoined = (pattern.len() > axes.len())
+            .then(|| labels_with_commas(axes, pattern))
+            .flatten();
+        let pattern = rejoined.as_deref().unwrap_or(pattern);
         if pattern.len() != axes.len() {
             let wanted = names::counted(axes.len(), "label");
             let order = names::list(axes.iter().map(|axis| &axis.name));
@@ -87,21 +93,46 @@ impl Table {
     }
 }
 
+/// A label for each axis, from the parts of a pattern that was also split at the commas within its labels.
+fn labels_with_commas(axes: &[Axis], parts: &[Span]) -> Option<Vec<Span>> {
+    let Some((axis, later_axes)) = axes.split_first() else {
+        return parts.is_empty().then(Vec::new);
+    };
+    let lengths = axis.written.iter().map(|label| label.split(',').count());
+    let most_parts = lengths.max()?.min(parts.len());
+    (1..=most_parts).find_map(|length| {
+        let label = parts[0].to(&parts[length - 1]);
+        axis.select(&label).ok()?;
+        let later = labels_with_commas(later_axes, &parts[length..])?;
+        Some([vec![label], later].concat())
+    })
+}
+
 impl Axis {
     /// The label that a part of a pattern names, or `None` for `*`.
     fn select(&self, label: &Span) -> Result<Option<usize>> {
-        let text = names::plain(label.text().trim().trim_matches(['"', '\'']));
-        if text == "*" {
+        let written = names::plain(label.text());
+        let unquoted = written.trim_matches(QUOTES).trim();
+        if unquoted == "*" {
             return Ok(None);
         }
-        let found = match (&self.bands, band::parse(&text)) {
+        let without_quotes = self.labels.iter().map(|it| it.trim_matches(QUOTES));
+        let found = self
+            .find(&written)
+            .or_else(|| self.find(unquoted))
+            .or_else(|| names::position(without_quotes, unquoted));
+        found.map(Some).ok_or_else(|| {
+            names::unknown(&format!("`{}` label", self.name), unquoted, &self.written).at(label)
+        })
+    }
+
+    /// A label by its name, or a band by itself or by any number in it.
+    fn find(&self, text: &str) -> Option<usize> {
+        match (&self.bands, band::parse(text)) {
             (Some(bands), Some(wanted)) => bands.iter().position(|band| {
                 *band == wanted || wanted.constant().is_some_and(|n| band.contains(n))
             }),
-            _ => names::position(&self.labels, &text),
-        };
-        found.map(Some).ok_or_else(|| {
-            names::unknown(&format!("`{}` label", self.name), &text, &self.written).at(label)
-        })
+            _ => names::position(&self.labels, text),
+        }
     }
 }

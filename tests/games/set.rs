@@ -1,6 +1,7 @@
 //! Each form of `--set`.
 
 use crate::fight::{Fight, assert_says};
+use crate::harness::{assert_close, mean};
 
 const SHOT: &str = "
 rules = 'firefight'
@@ -182,4 +183,60 @@ fn a_value_of_the_wrong_kind_is_refused() {
     shot()
         .set("tables.damage[20,regular]=4/5")
         .is_refused(&["d{4,5}"]);
+}
+
+#[test]
+fn any_name_of_a_unit_works_in_a_path() {
+    for name in [
+        "12\" gun",
+        "\"Big\" Al",
+        "\"Ace\"",
+        "“Ace”",
+        "’Ard Boyz",
+        "tank (heavy",
+        "grade A+",
+    ] {
+        let fight = Fight::new(&SHOT.replace("units.gunner", &format!("units.'{name}'")));
+        let set = format!("units.{name}.count=3");
+        let report = fight.run(&["--exact", "--set", &set]).expect(0).json();
+        assert_close(mean(&report, &format!("{name}.shots")), 3.0);
+    }
+}
+
+#[test]
+fn any_label_works_in_a_pattern_and_in_a_list_of_values() {
+    const RULES: &str = "choice Gun from guns
+choice Range = near, far
+table guns[Gun, Range] -> number from \"guns.csv\"
+setting gun: Gun = plain
+tally score
+round { for actor in figures { actor.score += guns[gun, far] } }
+";
+    for label in [
+        "12\"",
+        "6\" gun",
+        "Mk. 2",
+        "bow [long]",
+        "a=b",
+        "axe, great",
+        "1) club",
+        "pike (long",
+    ] {
+        let field = label.replace('"', "\"\"");
+        let table = format!("Gun,near,far\nplain,1,2\n\"{field}\",3,4\n");
+        let fight = Fight::new("rules = 'game.rules'\nmax_rounds = 1\n[units.a]\n[units.b]\n")
+            .file("game.rules", RULES)
+            .file("guns.csv", &table);
+        let gun = format!("settings.gun={label}");
+        let cell = format!("tables.guns[{label},far]+=5");
+        let ran = fight.run(&["--exact", "--set", &gun, "--set", &cell]);
+        assert_close(mean(&ran.expect(0).json(), "a.score"), 9.0);
+
+        let listed = match label.contains(',') {
+            true => format!("settings.gun=\"{label}\",plain"),
+            false => format!("settings.gun={label},plain"),
+        };
+        let ran = fight.command("sweep", &["--exact", "--json", "--vary", &listed]);
+        assert_eq!(ran.expect(0).json()["points"].as_array().unwrap().len(), 2);
+    }
 }
