@@ -37,7 +37,9 @@ const FOREIGN_SIGNS: [(&str, &str); 6] = [
 
 pub fn tokens(span: &Span) -> Result<Vec<Token>> {
     let text = span.text();
-    let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    let mut starts_line = true;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         if first.is_whitespace() || names::is_invisible(first) {
@@ -55,7 +57,8 @@ pub fn tokens(span: &Span) -> Result<Vec<Token>> {
             limits::WORDS
                 .check(tokens.len())
                 .map_err(|error| error.at(&span.part(at..at + length)))?;
-            (at, starts_line) = (at + length, false);
+            at += length;
+            starts_line = false;
         }
     }
     let end = tokens.last().map_or(span.part(0..0), |last| {
@@ -94,22 +97,7 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
         return Ok((Class::Word, word));
     }
     if first == '"' {
-        let length = text[1..]
-            .find(['"', '\n'])
-            .filter(|end| text[1 + end..].starts_with('"'));
-        let unclosed = || match text
-            .lines()
-            .next()
-            .and_then(|line| line.char_indices().find(|it| it.1 == '”'))
-        {
-            Some((at, quote)) => stray(quote).at(&rest.part(at..at + quote.len_utf8())),
-            None => Diagnostic::new("this text has no closing quote")
-                .at(&rest.part(0..1))
-                .hint("end it with `\"`"),
-        };
-        return length
-            .map(|length| (Class::Quoted, length + 2))
-            .ok_or_else(unclosed);
+        return quoted_length(rest).map(|length| (Class::Quoted, length));
     }
     if let Some((sign, fix)) = FOREIGN_SIGNS
         .iter()
@@ -122,6 +110,21 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
     match SIGNS.iter().find(|sign| text.starts_with(**sign)) {
         Some(sign) => Ok((Class::Sign, sign.len())),
         None => Err(stray(first).at(&rest.part(0..first.len_utf8()))),
+    }
+}
+
+/// The length of the text that starts `rest`, with both its quotes.
+fn quoted_length(rest: &Span) -> Result<usize> {
+    let text = rest.text();
+    let end = text[1..].find(['"', '\n']).map_or(text.len(), |at| at + 1);
+    if text[end..].starts_with('"') {
+        return Ok(end + 1);
+    }
+    match text[..end].find('”') {
+        Some(at) => Err(stray('”').at(&rest.part(at..at + '”'.len_utf8()))),
+        None => Err(Diagnostic::new("this text has no closing quote")
+            .at(&rest.part(0..1))
+            .hint("end it with `\"`")),
     }
 }
 

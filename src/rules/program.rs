@@ -197,7 +197,8 @@ impl Program {
 
     /// Visits an expression and all within it, and each rule that it can reach once.
     pub fn visit(&self, value: &Expr, visitor: &mut impl FnMut(&Expr)) {
-        let (mut waiting, mut seen) = (vec![value], vec![false; self.rules.len()]);
+        let mut waiting = vec![value];
+        let mut seen = vec![false; self.rules.len()];
         while let Some(next) = waiting.pop() {
             next.visit(&mut |part| {
                 visitor(part);

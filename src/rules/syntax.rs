@@ -5,20 +5,19 @@ use crate::dice::{Bounds, Dice, Operator};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
-pub struct File {
+pub struct RulesText {
     pub choices: Vec<ChoiceText>,
     pub tables: Vec<TableText>,
     pub variables: Vec<VariableText>,
     pub tallies: Vec<Span>,
-    /// Each deck, and the table that counts its cards.
-    pub decks: Vec<(Span, Span)>,
+    pub decks: Vec<DeckText>,
     pub rules: Vec<RuleText>,
     pub orders: Vec<OrderText>,
     pub views: Vec<ViewText>,
-    pub out: Vec<Node>,
+    pub out: Vec<ExprText>,
     /// `setup` blocks and `require` lines, in file order.
-    pub setup: Vec<Node>,
-    pub round: Option<Node>,
+    pub setup: Vec<ExprText>,
+    pub round: Option<ExprText>,
 }
 
 #[derive(Debug)]
@@ -54,17 +53,31 @@ pub struct StepText {
 #[derive(Debug)]
 pub enum CellText {
     Plain(TypeText),
-    /// A choice, and the name and letters of each mark.
-    Marked(Span, Vec<(Span, Span)>),
+    /// A choice, and the marks that may follow its labels.
+    Marked(Span, Vec<MarkText>),
     Several(Vec<Span>),
     Needed {
         dice: Dice,
         under: bool,
         once: bool,
     },
-    Record(Vec<(Span, CellText)>),
+    Record(Vec<ColumnText>),
     /// `dice or kill or 0 ["none"]`.
     OrWords(Span, Vec<WordText>),
+}
+
+/// `with knockdown = "K"`.
+#[derive(Debug)]
+pub struct MarkText {
+    pub name: Span,
+    pub letters: Span,
+}
+
+/// `damage: dice`, in a table whose columns have names.
+#[derive(Debug)]
+pub struct ColumnText {
+    pub name: Span,
+    pub cell: CellText,
 }
 
 #[derive(Debug)]
@@ -89,18 +102,39 @@ pub enum TypeText {
 pub struct VariableText {
     pub name: Span,
     pub owner: Owner,
-    pub is_input: bool,
+    pub set_by: SetBy,
     pub kind: Option<TypeText>,
-    pub start: Option<Node>,
+    pub start: Option<ExprText>,
     pub resets: bool,
+}
+
+/// Who gives a variable its first value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SetBy {
+    Scenario,
+    Rules,
+}
+
+#[derive(Debug)]
+pub struct DeckText {
+    pub name: Span,
+    /// The table that counts its cards.
+    pub table: Span,
 }
 
 #[derive(Debug)]
 pub struct RuleText {
     pub name: Span,
-    pub parameters: Vec<(Span, Option<TypeText>)>,
+    pub parameters: Vec<ParameterText>,
     pub gives: Option<TypeText>,
-    pub body: Node,
+    pub body: ExprText,
+}
+
+#[derive(Debug)]
+pub struct ParameterText {
+    pub name: Span,
+    /// A figure, if none is given.
+    pub kind: Option<TypeText>,
 }
 
 #[derive(Debug)]
@@ -116,11 +150,11 @@ pub struct ViewText {
     pub name: Span,
     pub axes: Vec<AxisText>,
     pub title: Option<Span>,
-    pub body: Node,
+    pub body: ExprText,
 }
 
 #[derive(Debug)]
-pub struct Node {
+pub struct ExprText {
     pub form: Form,
     pub span: Span,
 }
@@ -129,63 +163,96 @@ pub struct Node {
 pub enum Form {
     Number(i64),
     Dice(Dice),
-    /// A name, or a label between quotes.
-    Name {
-        name: Span,
-        quoted: bool,
-    },
-    Not(Box<Node>),
-    Negative(Box<Node>),
-    Binary(Operator, Box<Node>, Box<Node>),
-    Field(Box<Node>, Span),
-    Index(Box<Node>, Vec<Node>),
-    Call(Span, Vec<Node>),
+    /// The name of a value or of a label.
+    Name(Span),
+    /// A label, without its quotes.
+    Quoted(Span),
+    Not(Box<ExprText>),
+    Negative(Box<ExprText>),
+    Binary(Operator, Box<ExprText>, Box<ExprText>),
+    Field(Box<ExprText>, Span),
+    Index(Box<ExprText>, Vec<ExprText>),
+    Call(Span, Vec<ExprText>),
     /// `first(...)`, `count(...)` and the like over a group. `sum` has something to add up.
-    Ask(Span, Box<QueryText>, Option<Box<Node>>),
-    IsStanding(Box<Node>),
-    In(Box<Node>, Vec<Node>),
-    As(Box<Node>, Span),
-    Else(Box<Node>, Box<Node>),
-    If(Box<Node>, Box<Node>, Option<Box<Node>>),
-    /// An arm without labels is the `else`.
-    Match(Box<Node>, Vec<(Vec<Node>, Node)>),
-    Block(Vec<Node>),
-    Let(Span, Option<TypeText>, Box<Node>),
-    Assign {
-        target: Box<Node>,
-        operator: Option<Operator>,
-        value: Box<Node>,
-        to_tally: bool,
-    },
-    For(Box<QueryText>, Box<Node>),
-    Repeat(Box<Node>, Option<Box<Node>>, Box<Node>),
-    While(Box<Node>, Box<Node>),
+    Ask(Span, Box<QueryText>, Option<Box<ExprText>>),
+    IsStanding(Box<ExprText>),
+    In(Box<ExprText>, Vec<ExprText>),
+    As(Box<ExprText>, Span),
+    Else(Box<ExprText>, Box<ExprText>),
+    If(Box<ExprText>, Box<ExprText>, Option<Box<ExprText>>),
+    Match(Box<ExprText>, Vec<ArmText>),
+    Block(Vec<ExprText>),
+    Let(Span, Option<TypeText>, Box<ExprText>),
+    Assign(Box<AssignText>),
+    For(Box<QueryText>, Box<ExprText>),
+    Repeat(Box<ExprText>, Option<Box<ExprText>>, Box<ExprText>),
+    While(Box<ExprText>, Box<ExprText>),
     Skip,
     Stop,
-    Return(Option<Box<Node>>),
-    Require(Box<Node>, Span),
+    Return(Option<Box<ExprText>>),
+    Require(Box<ExprText>, Span),
     Say(Span),
+}
+
+/// A line of a `match`.
+#[derive(Debug)]
+pub struct ArmText {
+    /// There are none in the `else`.
+    pub labels: Vec<ExprText>,
+    pub body: ExprText,
+}
+
+#[derive(Debug)]
+pub struct AssignText {
+    pub target: ExprText,
+    /// That of `+=` and the like.
+    pub operator: Option<Operator>,
+    pub value: ExprText,
+    /// Whether the line starts with `tally`.
+    pub to_tally: bool,
 }
 
 #[derive(Debug)]
 pub struct QueryText {
     pub member: Option<Span>,
     pub group: GroupText,
-    pub filter: Option<Node>,
-    /// The key, and whether the highest comes first.
-    pub by: Option<(Node, bool)>,
+    pub filter: Option<ExprText>,
+    pub by: Option<RankText>,
+}
+
+/// `by lowest foe.health`.
+#[derive(Debug)]
+pub struct RankText {
+    pub first: Extreme,
+    pub key: ExprText,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Extreme {
+    Lowest,
+    Highest,
 }
 
 #[derive(Debug)]
 pub enum GroupText {
     Figures {
         standing: bool,
-        on: Option<Node>,
+        on: Option<ExprText>,
     },
-    Enemies(Node),
-    Allies(Node),
+    Enemies(ExprText),
+    Allies(ExprText),
     Sides,
-    Range(Node, Node),
+    Range(ExprText, ExprText),
     /// A pool, or the name of a choice.
-    Other(Node),
+    Other(ExprText),
+}
+
+impl ExprText {
+    /// The name that this is, with or without quotes.
+    pub fn name(&self) -> Option<&Span> {
+        match &self.form {
+            Form::Name(name) | Form::Quoted(name) => Some(name),
+            _ => None,
+        }
+    }
 }

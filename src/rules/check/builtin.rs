@@ -1,259 +1,273 @@
-//! Calls: of the designer's rules, and of those that every game has.
+//! Calls of the rules that every game has, such as `min` and `meets`.
 
 use super::Checker;
 use crate::dice::{Bounds, Dice, Operator};
-use crate::rules::syntax::{Form, Node};
-use crate::rules::{Expr, Kind, TableAxis, Type};
-use crate::source::{Diagnostic, Result, Span, limits, names};
+use crate::rules::syntax::{ExprText, Form};
+use crate::rules::{Expr, Kind, Type};
+use crate::source::{Diagnostic, Result, Span, limits};
 use crate::table::ratio;
 
-const USES: [(&str, &str); 22] = [
-    ("abs", "abs(x)"),
-    ("any", "any(foe in enemies of me where foe.health < 3)"),
-    ("clamp", "clamp(x, lowest, highest)"),
-    ("count", "count(8d6 >= 5)` or `count(enemies of me)"),
-    ("default", "default(stat)"),
-    ("die", "die(faces)"),
-    ("draw", "draw(deck)"),
-    ("first", "first(enemies of me)"),
-    ("highest", "highest(pool)"),
-    ("lowest", "lowest(pool)"),
-    ("max", "max(a, b)"),
-    ("meets", "meets(needed)` or `meets(needed, bonus)"),
-    ("min", "min(a, b)"),
-    ("pool", "pool(3d6)` or `pool(how_many, d6)"),
-    ("random", "random(enemies of me)"),
-    ("ratio", "ratio(Choice, attack, defense)"),
-    ("roll", "roll(dice)` or `roll(how_many, dice)"),
-    ("shift", "shift(label, places)"),
-    ("shuffle", "shuffle(deck)"),
-    ("size", "size(pool)` or `size(deck)"),
-    ("starting", "starting(figure.stat)"),
-    ("sum", "sum(pool)` or `sum(foe.health for foe in standing)"),
+/// Each name, with the ways to use it.
+const USES: [(&str, &[&str]); 22] = [
+    ("abs", &["abs(x)"]),
+    ("any", &["any(foe in enemies of me where foe.health < 3)"]),
+    ("clamp", &["clamp(x, lowest, highest)"]),
+    ("count", &["count(8d6 >= 5)", "count(enemies of me)"]),
+    ("default", &["default(stat)"]),
+    ("die", &["die(faces)"]),
+    ("draw", &["draw(deck)"]),
+    ("first", &["first(enemies of me)"]),
+    ("highest", &["highest(pool)"]),
+    ("lowest", &["lowest(pool)"]),
+    ("max", &["max(a, b)"]),
+    ("meets", &["meets(needed)", "meets(needed, bonus)"]),
+    ("min", &["min(a, b)"]),
+    ("pool", &["pool(3d6)", "pool(how_many, d6)"]),
+    ("random", &["random(enemies of me)"]),
+    ("ratio", &["ratio(Choice, attack, defense)"]),
+    ("roll", &["roll(dice)", "roll(how_many, dice)"]),
+    ("shift", &["shift(label, places)"]),
+    ("shuffle", &["shuffle(deck)"]),
+    ("size", &["size(pool)", "size(deck)"]),
+    ("starting", &["starting(figure.stat)"]),
+    ("sum", &["sum(pool)", "sum(foe.health for foe in standing)"]),
 ];
 
-pub(super) const NAMES: [&str; USES.len()] = {
-    let (mut names, mut at) = ([""; USES.len()], 0);
-    while at < USES.len() {
-        names[at] = USES[at].0;
-        at += 1;
+pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    USES.iter().map(|(name, _)| *name)
+}
+
+/// `name(values)`.
+pub(super) struct CallText<'a> {
+    pub name: &'a Span,
+    pub values: &'a [ExprText],
+    pub span: &'a Span,
+}
+
+impl CallText<'_> {
+    fn misuse(&self) -> Diagnostic {
+        let name = self.name.text();
+        let own = USES.iter().find(|(known, _)| *known == name);
+        let uses = own.map_or(String::new(), |(_, uses)| uses.join("` or `"));
+        Diagnostic::new(format!("`{name}` cannot be used like this"))
+            .at(self.span)
+            .hint(format!("write `{uses}`"))
     }
-    names
-};
+}
+
+/// A label that reads as odds, such as `3:2`.
+struct OddsLabel {
+    label: i64,
+    attack: i64,
+    defense: i64,
+}
 
 impl Checker<'_> {
-    pub(super) fn call(
-        &mut self,
-        name: &Span,
-        values: &[Node],
-        hint: Option<Type>,
-        span: &Span,
-    ) -> Result<Expr> {
-        // A rule of the designer's may have one of these names, and then keeps it.
-        let is_own = self.rule_names().any(|rule| rule == name.text());
-        match (name.text(), values) {
-            (end @ ("first" | "last"), [value])
-                if !is_own && let Some(choice) = self.named_choice(value) =>
-            {
-                return Ok(self.end_label(end, choice, span));
+    pub(super) fn call(&mut self, call: &CallText, hint: Option<Type>) -> Result<Expr> {
+        let name = call.name.text();
+        let span = call.span;
+        // A rule of the designer's may be called `last` or `guess`, and then keeps that name.
+        let is_own = self.rule_names().any(|rule| rule == name);
+        match (name, call.values) {
+            ("first", [value]) if !is_own && let Some(choice) = self.named_choice(value) => {
+                Ok(self.constant(0, Type::Choice(choice), span))
             }
-            ("guess", [value]) if !is_own => return self.guess(value, hint, span),
-            _ => {}
+            ("last", [value]) if !is_own && let Some(choice) = self.named_choice(value) => {
+                Ok(self.constant(self.last_label(choice), Type::Choice(choice), span))
+            }
+            ("guess", [value]) if !is_own => self.guess(value, hint, span),
+            ("die", [faces]) => self.die(faces, span),
+            ("pool", [dice]) => self.pool(dice),
+            ("pool", [size, dice]) => self.pool_of(size, dice, span),
+            _ if names().any(|known| known == name) => {
+                let mut steps = Vec::new();
+                let value = self.built_in(call, hint, &mut steps)?;
+                steps.push(value);
+                Ok(self.sequence(steps, span))
+            }
+            _ => self.call_rule(call),
         }
-        let Some((_, usage)) = USES.iter().find(|(known, _)| *known == name.text()) else {
-            return self.call_rule(name, values, span);
-        };
-        let misuse = || {
-            Diagnostic::new(format!("`{}` cannot be used like this", name.text()))
-                .at(span)
-                .hint(format!("write `{usage}`"))
-        };
-        let (mut steps, boxed) = (Vec::new(), Box::new);
-        let value = match (name.text(), values) {
+    }
+
+    /// The value of a call. What has to be worked out before it is added to `steps`.
+    fn built_in(
+        &mut self,
+        call: &CallText,
+        hint: Option<Type>,
+        steps: &mut Vec<Expr>,
+    ) -> Result<Expr> {
+        let span = call.span;
+        match (call.name.text(), call.values) {
             ("min", [first, rest @ ..]) if !rest.is_empty() => {
-                self.extreme(Operator::Min, first, rest, hint)?
+                self.extreme(Operator::Min, first, rest, hint)
             }
             ("max", [first, rest @ ..]) if !rest.is_empty() => {
-                self.extreme(Operator::Max, first, rest, hint)?
+                self.extreme(Operator::Max, first, rest, hint)
             }
             ("clamp", [value, low, high]) => {
-                let (value, low, high) =
-                    (self.number(value)?, self.number(low)?, self.number(high)?);
-                self.math(
-                    Operator::Min,
-                    self.math(Operator::Max, value, low, span),
-                    high,
-                    span,
-                )
+                let value = self.number(value)?;
+                let low = self.number(low)?;
+                let high = self.number(high)?;
+                let raised = self.math(Operator::Max, value, low, span);
+                Ok(self.math(Operator::Min, raised, high, span))
             }
             ("abs", [value]) => {
                 let value = self.number(value)?;
-                let value = self.hold(value, &mut steps);
-                self.math(
-                    Operator::Max,
-                    value.clone(),
-                    self.math_with(Operator::Multiply, value, -1),
-                    span,
-                )
+                let value = self.hold(value, steps);
+                let negative = self.math_with(Operator::Multiply, value.clone(), -1);
+                Ok(self.math(Operator::Max, value, negative, span))
             }
-            ("die", [faces]) => {
-                let faces = self.number(faces)?;
-                let faces = self.within(
-                    faces,
-                    Bounds::new(1, limits::FACES.most as i64),
-                    "the number of faces",
-                );
-                return Ok(self.make(Kind::Die(boxed(faces)), Type::Number, span));
+            ("roll", [dice]) => {
+                let dice = self.check(dice, Some(Type::Dice))?;
+                Ok(self.rolled(dice))
             }
-            ("roll", [dice]) => self
-                .check(dice, Some(Type::Dice))
-                .map(|dice| self.rolled(dice))?,
-            ("roll", [times, dice]) => {
-                let (times, dice) = self.handful(times, dice, &mut steps)?;
-                self.total(span, |checker, add| {
-                    Ok(checker.repeated(times, add(checker, checker.rolled(dice)), span))
-                })?
+            ("roll", [times, dice]) => self.roll_many(times, dice, steps, span),
+            ("meets", [needed]) => self.meets(call, needed, None),
+            ("meets", [needed, bonus]) => self.meets(call, needed, Some(bonus)),
+            ("size", [deck]) if let Ok(deck) = self.deck_named(deck) => {
+                Ok(self.make(Kind::CardsLeft(deck), Type::Number, span))
             }
-            ("meets", [needed, bonus @ ..]) if bonus.len() <= 1 => {
-                let needed = self.check(needed, None)?;
-                let Type::Needed(_) = needed.ty else {
-                    return Err(
-                        misuse().note("it needs a cell of a table that is declared with `-> needed d20` or the like")
-                    );
-                };
-                let bonus = bonus
-                    .first()
-                    .map_or(Ok(self.constant(0, Type::Number, span)), |bonus| {
-                        self.number(bonus)
-                    })?;
-                self.make(Kind::Meets(boxed(needed), boxed(bonus)), Type::Flag, span)
+            ("size", [pool]) => {
+                let pool = self.held_pool(pool, steps)?;
+                Ok(self.pool_size(pool, span))
             }
-            ("pool", [dice]) => return self.pool(dice),
-            ("pool", [size, dice]) => {
-                let size = self.dice_count(size)?;
-                let dice = match &dice.form {
-                    Form::Call(name, _) if name.text() == "die" => self.number(dice)?,
-                    _ => self.check(dice, Some(Type::Dice))?,
-                };
-                return Ok(self.make(Kind::Pool(boxed(size), boxed(dice)), Type::Pool, span));
+            ("highest", [pool]) => {
+                let pool = self.held_pool(pool, steps)?;
+                let first = self.constant(1, Type::Number, span);
+                Ok(self.pool_at(pool, first, span))
             }
-            ("size", [deck]) if self.deck_named(deck).is_ok() => {
-                self.make(Kind::CardsLeft(self.deck_named(deck)?), Type::Number, span)
+            ("lowest", [pool]) => {
+                let pool = self.held_pool(pool, steps)?;
+                let last = self.pool_size(pool.clone(), span);
+                Ok(self.pool_at(pool, last, span))
             }
-            ("size" | "highest" | "lowest" | "sum", [pool]) => {
-                let pool = self.pool(pool)?;
-                let pool = self.hold(pool, &mut steps);
-                self.of_pool(name.text(), pool, span)?
+            ("sum", [pool]) => {
+                let pool = self.held_pool(pool, steps)?;
+                self.pool_total(pool, span, |_, die| die)
             }
-            (
-                "count",
-                [
-                    Node {
-                        form: Form::Binary(operator, dice, needed),
-                        ..
-                    },
-                ],
-            ) if operator.compares() => match Dice::parse(span) {
-                Ok(whole) => self.rolled(self.make(Kind::Dice(whole), Type::Dice, span)),
-                Err(_) => self.successes(dice, *operator, needed, &mut steps, span)?,
-            },
-            ("draw", [deck]) => {
-                let deck = self.deck_named(deck)?;
-                self.drawn_card(deck, span)
-            }
-            ("shuffle", [deck]) => {
-                self.make(Kind::Shuffle(self.deck_named(deck)?), Type::Nothing, span)
-            }
-            ("starting", [variable]) => match self.check(variable, None)? {
-                Expr {
-                    kind: Kind::Variable(variable, owner),
-                    ty,
-                    ..
-                } => self.make(Kind::Starting(variable, owner), ty, span),
-                _ => return Err(misuse()),
-            },
-            (
-                "default",
-                [
-                    Node {
-                        form: Form::Name { name, .. },
-                        ..
-                    },
-                ],
-            ) => {
-                let stat = self.variable_of(Type::Figure, name)?;
-                self.make(Kind::Default(stat), self.program.variables[stat].ty, span)
-            }
-            ("shift", [label, places]) => {
-                let (label, places) = (self.comparable(label, hint)?, self.number(places)?);
-                let ty @ Type::Choice(choice) = label.ty else {
-                    return Err(misuse());
-                };
-                let moved = self.math_with(
-                    Operator::Max,
-                    self.math(Operator::Add, label, places, span),
-                    0,
-                );
-                Expr {
-                    ty,
-                    ..self.math_with(
-                        Operator::Min,
-                        moved,
-                        self.program.choices[choice].labels().len() as i64 - 1,
-                    )
+            ("count", [test])
+                if let Form::Binary(operator, dice, needed) = &test.form
+                    && operator.compares() =>
+            {
+                // `count(8d6 >= 5)` is dice notation as it stands, and is then one roll.
+                match Dice::parse(span) {
+                    Ok(whole) => Ok(self.rolled(self.make(Kind::Dice(whole), Type::Dice, span))),
+                    Err(_) => self.successes(dice, *operator, needed, steps, span),
                 }
             }
-            ("ratio", [choice, attack, defense]) => {
-                let choice = self.named_choice(choice).ok_or_else(misuse)?;
-                let (attack, defense) = (self.number(attack)?, self.number(defense)?);
-                let strengths = (
-                    self.hold(attack, &mut steps),
-                    self.hold(defense, &mut steps),
-                );
-                self.odds_column(choice, strengths, span)?
+            ("draw", [deck]) => Ok(self.drawn_card(self.deck_named(deck)?, span)),
+            ("shuffle", [deck]) => {
+                let deck = self.deck_named(deck)?;
+                Ok(self.make(Kind::Shuffle(deck), Type::Nothing, span))
             }
-            _ => return Err(misuse()),
-        };
-        steps.push(value);
-        Ok(self.sequence(steps, span))
+            ("starting", [variable]) => {
+                let value = self.check(variable, None)?;
+                let Kind::Variable(variable, owner) = value.kind else {
+                    return Err(call.misuse());
+                };
+                Ok(self.make(Kind::Starting(variable, owner), value.ty, span))
+            }
+            ("default", [stat]) if let Some(name) = stat.name() => {
+                let stat = self.variable_of(Type::Figure, name)?;
+                Ok(self.make(Kind::Default(stat), self.program.variables[stat].ty, span))
+            }
+            ("shift", [label, places]) => self.shift(call, label, places, hint),
+            ("ratio", [choice, attack, defense])
+                if let Some(choice) = self.named_choice(choice) =>
+            {
+                let attack = self.number(attack)?;
+                let defense = self.number(defense)?;
+                let attack = self.hold(attack, steps);
+                let defense = self.hold(defense, steps);
+                self.odds_column(choice, &attack, &defense, span)
+            }
+            _ => Err(call.misuse()),
+        }
     }
 
-    fn call_rule(&mut self, name: &Span, values: &[Node], span: &Span) -> Result<Expr> {
-        let rule = self.rule(name)?;
-        let parameters = self.program.rules[rule].parameters.clone();
-        if values.len() != parameters.len() {
-            let error = Diagnostic::new(format!(
-                "`{}` takes {}",
-                name.text(),
-                names::counted(parameters.len(), "value")
-            ));
-            let wanted = names::list(
-                parameters
-                    .iter()
-                    .map(|(_, ty, _)| self.program.describe(*ty)),
-            );
-            return Err(error
-                .at(span)
-                .hint(format!("write `{}({wanted})`", name.text())));
+    fn die(&mut self, faces: &ExprText, span: &Span) -> Result<Expr> {
+        let faces = self.number(faces)?;
+        let allowed = Bounds::new(1, limits::FACES.most as i64);
+        let faces = self.within(faces, allowed, "the number of faces");
+        Ok(self.make(Kind::Die(Box::new(faces)), Type::Number, span))
+    }
+
+    fn meets(
+        &mut self,
+        call: &CallText,
+        needed: &ExprText,
+        bonus: Option<&ExprText>,
+    ) -> Result<Expr> {
+        let needed = self.check(needed, None)?;
+        if !matches!(needed.ty, Type::Needed(_)) {
+            let note =
+                "it needs a cell of a table that is declared with `-> needed d20` or the like";
+            return Err(call.misuse().note(note));
         }
-        let what = format!("this value for `{}`", name.text());
-        let mut given = Vec::new();
-        for (node, (_, ty, bounds)) in values.iter().zip(parameters) {
-            let value = self.check(node, Some(ty))?;
-            given.push(self.within(value, bounds, &what));
+        let bonus = match bonus {
+            Some(bonus) => self.number(bonus)?,
+            None => self.constant(0, Type::Number, call.span),
+        };
+        let kind = Kind::Meets(Box::new(needed), Box::new(bonus));
+        Ok(self.make(kind, Type::Flag, call.span))
+    }
+
+    /// The label so many places on, stopping at either end.
+    fn shift(
+        &mut self,
+        call: &CallText,
+        label: &ExprText,
+        places: &ExprText,
+        hint: Option<Type>,
+    ) -> Result<Expr> {
+        let label = self.comparable(label, hint)?;
+        let places = self.number(places)?;
+        let ty @ Type::Choice(choice) = label.ty else {
+            return Err(call.misuse());
+        };
+        let moved = self.math(Operator::Add, label, places, call.span);
+        let moved = self.math_with(Operator::Max, moved, 0);
+        let moved = self.math_with(Operator::Min, moved, self.last_label(choice));
+        Ok(Expr { ty, ..moved })
+    }
+
+    /// The label with the best odds that the strengths reach, or else the one with the worst.
+    fn odds_column(
+        &self,
+        choice: usize,
+        attack: &Expr,
+        defense: &Expr,
+        span: &Span,
+    ) -> Result<Expr> {
+        let mut columns = Vec::new();
+        for (label, text) in (0..).zip(self.program.choices[choice].labels()) {
+            let Some((attack, defense)) = ratio(text) else {
+                let error = Diagnostic::new(format!("the label `{text}` is not odds")).at(span);
+                return Err(error.hint("odds are written like `3:2`"));
+            };
+            columns.push(OddsLabel {
+                label,
+                attack,
+                defense,
+            });
         }
-        self.bounded(self.make(
-            Kind::Call(rule, given),
-            self.program.rules[rule].body.ty,
-            span,
-        ))
+        columns.sort_by(|a, b| (a.attack * b.defense).cmp(&(b.attack * a.defense)));
+        let label = |column: &OddsLabel| self.constant(column.label, Type::Choice(choice), span);
+        let mut best = label(&columns[0]);
+        for column in &columns[1..] {
+            let ours = self.math_with(Operator::Multiply, attack.clone(), column.defense);
+            let theirs = self.math_with(Operator::Multiply, defense.clone(), column.attack);
+            let is_reached = self.math(Operator::AtLeast, ours, theirs, span);
+            best = self.bounded(self.branch(is_reached, label(column), best, span))?;
+        }
+        Ok(best)
     }
 
     fn extreme(
         &mut self,
         operator: Operator,
-        first: &Node,
-        rest: &[Node],
+        first: &ExprText,
+        rest: &[ExprText],
         hint: Option<Type>,
     ) -> Result<Expr> {
         let first = self.comparable(first, hint.filter(|ty| matches!(ty, Type::Choice(_))))?;
@@ -262,179 +276,12 @@ impl Checker<'_> {
         } else {
             Type::Number
         };
-        rest.iter().try_fold(self.coerce(first, ty)?, |best, node| {
+        let mut best = self.coerce(first, ty)?;
+        for node in rest {
             let next = self.check(node, Some(ty))?;
-            self.bounded(Expr {
-                ty,
-                ..self.math(operator, best, next, &node.span)
-            })
-        })
-    }
-
-    fn dice_count(&mut self, node: &Node) -> Result<Expr> {
-        let count = self.number(node)?;
-        Ok(self.within(
-            count,
-            Bounds::new(0, limits::DICE.most as i64),
-            "the number of dice in a roll",
-        ))
-    }
-
-    fn handful(
-        &mut self,
-        count: &Node,
-        dice: &Node,
-        steps: &mut Vec<Expr>,
-    ) -> Result<(Expr, Expr)> {
-        let (count, dice) = (self.dice_count(count)?, self.check(dice, Some(Type::Dice))?);
-        Ok((self.hold(count, steps), self.hold(dice, steps)))
-    }
-
-    /// A pool, or dice such as `8d6` rolled as one.
-    pub(super) fn pool(&mut self, node: &Node) -> Result<Expr> {
-        let (Form::Dice(dice), span) = (&node.form, &node.span) else {
-            return self.check(node, Some(Type::Pool));
-        };
-        let refusal = || {
-            Diagnostic::new("these dice cannot be a pool")
-                .at(span)
-                .hint("roll like dice and keep them all, as in `8d6`")
-        };
-        let (size, one) = dice.as_handful().ok_or_else(refusal)?;
-        let (size, one) = (
-            self.constant(size, Type::Number, span),
-            self.make(Kind::Dice(one), Type::Dice, span),
-        );
-        Ok(self.make(Kind::Pool(Box::new(size), Box::new(one)), Type::Pool, span))
-    }
-
-    fn of_pool(&mut self, question: &str, pool: Expr, span: &Span) -> Result<Expr> {
-        let size = self.make(Kind::PoolSize(Box::new(pool.clone())), Type::Number, span);
-        let at = |checker: &Self, place| {
-            checker.make(
-                Kind::PoolAt(Box::new(pool.clone()), Box::new(place)),
-                Type::Number,
-                span,
-            )
-        };
-        match question {
-            "size" => Ok(size),
-            "highest" => Ok(at(self, self.constant(1, Type::Number, span))),
-            "lowest" => Ok(at(self, size)),
-            _ => self.pool_total(pool, span, |_, die| die),
+            let better = self.math(operator, best, next, &node.span);
+            best = self.bounded(Expr { ty, ..better })?;
         }
-    }
-
-    fn pool_total(
-        &mut self,
-        pool: Expr,
-        span: &Span,
-        score: impl Fn(&Self, Expr) -> Expr,
-    ) -> Result<Expr> {
-        let (place, pool) = (self.new_local(), Box::new(pool));
-        let ends = (
-            self.constant(1, Type::Number, span),
-            self.make(Kind::PoolSize(pool.clone()), Type::Number, span),
-        );
-        let die = self.make(
-            Kind::PoolAt(
-                pool,
-                Box::new(self.make(Kind::Local(place), Type::Number, span)),
-            ),
-            Type::Number,
-            span,
-        );
-        self.total(span, |checker, add| {
-            Ok(checker.counting(place, ends, add(checker, score(checker, die)), span))
-        })
-    }
-
-    /// `count(dice >= needed)`.
-    fn successes(
-        &mut self,
-        dice: &Node,
-        operator: Operator,
-        needed: &Node,
-        steps: &mut Vec<Expr>,
-        span: &Span,
-    ) -> Result<Expr> {
-        let pool = self.pool(dice)?;
-        let needed = self.number(needed)?;
-        let needed = self.hold(needed, steps);
-        let passes = |checker: &Self, die| checker.math(operator, die, needed.clone(), span);
-        let (size, one) = match pool.kind {
-            Kind::Pool(size, one) if one.ty == Type::Dice => (size, one),
-            _ => {
-                let pool = self.hold(pool, steps);
-                return self.pool_total(pool, span, passes);
-            }
-        };
-        // Dice that are only counted need not be kept.
-        let (size, one) = (self.hold(*size, steps), self.hold(*one, steps));
-        self.total(span, |checker, add| {
-            Ok(checker.repeated(
-                size,
-                add(checker, passes(checker, checker.rolled(one))),
-                span,
-            ))
-        })
-    }
-
-    /// A deck gives a row of its table, which may not list the labels in the order of their choice.
-    fn drawn_card(&self, deck: usize, span: &Span) -> Expr {
-        let table = self.program.decks[deck].table;
-        let ty = self.program.key_types[table][0];
-        let row = self.make(Kind::Draw(deck), ty, span);
-        let Some(places) = self.program.label_places.get(&TableAxis { table, axis: 0 }) else {
-            return row;
-        };
-        let mut labels = vec![0; self.program.tables[table].cells.len()];
-        for (label, place) in (0..).zip(places) {
-            if let Some(place) = place {
-                labels[*place] = label;
-            }
-        }
-        self.make(Kind::Lookup(labels, Box::new(row)), ty, span)
-    }
-
-    fn deck_named(&self, node: &Node) -> Result<usize> {
-        let (known, name) = (
-            || self.program.decks.iter().map(|deck| &deck.name),
-            node.span.text(),
-        );
-        names::position(known(), name)
-            .ok_or_else(|| names::unknown("deck", name, known()).at(&node.span))
-    }
-
-    /// The label with the best odds that the strengths reach, or else the one with the worst.
-    fn odds_column(
-        &self,
-        choice: usize,
-        (attack, defense): (Expr, Expr),
-        span: &Span,
-    ) -> Result<Expr> {
-        let mut columns = Vec::new();
-        for (at, label) in (0..).zip(self.program.choices[choice].labels()) {
-            let refusal = || {
-                Diagnostic::new(format!("the label `{label}` is not odds"))
-                    .at(span)
-                    .hint("odds are written like `3:2`")
-            };
-            columns.push((ratio(label).ok_or_else(refusal)?, at));
-        }
-        columns.sort_by(|((a, b), _), ((c, d), _)| (a * d).cmp(&(c * b)));
-        let label = |at: i64| self.constant(at, Type::Choice(choice), span);
-        columns[1..]
-            .iter()
-            .try_fold(label(columns[0].1), |worse, &((more, less), at)| {
-                let ours = self.math_with(Operator::Multiply, attack.clone(), less);
-                let theirs = self.math_with(Operator::Multiply, defense.clone(), more);
-                self.bounded(self.branch(
-                    self.math(Operator::AtLeast, ours, theirs, span),
-                    label(at),
-                    worse,
-                    span,
-                ))
-            })
+        Ok(best)
     }
 }

@@ -1,14 +1,15 @@
-//! Values, and fitting each to the type that its place needs.
+//! Every form of the language, sent on to what checks it. Operators are checked here.
 
 use super::Checker;
+use super::builtin::CallText;
 use crate::dice::{Dice, Operator};
-use crate::rules::syntax::{Form, Node};
+use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, Type};
 use crate::source::{Diagnostic, Result, Span, limits};
 
 impl Checker<'_> {
     /// Checks a node that has to have the `wanted` type, if one is given.
-    pub(super) fn check(&mut self, node: &Node, wanted: Option<Type>) -> Result<Expr> {
+    pub(super) fn check(&mut self, node: &ExprText, wanted: Option<Type>) -> Result<Expr> {
         let value = self.infer(node, wanted)?;
         match wanted {
             Some(ty) => self.coerce(value, ty),
@@ -16,16 +17,16 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn number(&mut self, node: &Node) -> Result<Expr> {
+    pub(super) fn number(&mut self, node: &ExprText) -> Result<Expr> {
         self.check(node, Some(Type::Number))
     }
 
-    pub(super) fn flag(&mut self, node: &Node) -> Result<Expr> {
+    pub(super) fn flag(&mut self, node: &ExprText) -> Result<Expr> {
         self.check(node, Some(Type::Flag))
     }
 
     /// Checks a node, with a hint of its type that settles what a label means.
-    pub(super) fn infer(&mut self, node: &Node, hint: Option<Type>) -> Result<Expr> {
+    pub(super) fn infer(&mut self, node: &ExprText, hint: Option<Type>) -> Result<Expr> {
         self.depth += 1;
         limits::DEPTH
             .check(self.depth)
@@ -35,8 +36,9 @@ impl Checker<'_> {
         value
     }
 
-    fn form(&mut self, node: &Node, hint: Option<Type>) -> Result<Expr> {
+    fn form(&mut self, node: &ExprText, hint: Option<Type>) -> Result<Expr> {
         let span = &node.span;
+        // Where dice are wanted, `2d6 + 1` is dice notation as a whole, and is kept unrolled.
         if hint == Some(Type::Dice)
             && let Ok(dice) = Dice::parse(span)
         {
@@ -45,46 +47,90 @@ impl Checker<'_> {
         match &node.form {
             Form::Number(value) => Ok(self.constant(*value, Type::Number, span)),
             Form::Dice(dice) => Ok(self.make(Kind::Dice(dice.clone()), Type::Dice, span)),
-            Form::Name { name, quoted: true } => self.label(name, hint),
-            Form::Name { name, .. } => self.name(name, hint),
+            Form::Quoted(name) => self.label(name, hint),
+            Form::Name(name) => self.name(name, hint),
             Form::Not(inner) => self.flag(inner).map(|inner| self.negated(inner)),
             Form::Negative(inner) => {
-                let (zero, inner) = (self.constant(0, Type::Number, span), self.number(inner)?);
+                let zero = self.constant(0, Type::Number, span);
+                let inner = self.number(inner)?;
                 Ok(self.math(Operator::Subtract, zero, inner, span))
             }
             Form::Binary(operator, a, b) => self.binary(*operator, a, b, span),
             Form::Field(owner, name) => self.field(owner, name, span),
             Form::Index(table, keys) => self.index(table, keys, span),
-            Form::Call(name, values) => self.call(name, values, hint, span),
+            Form::Call(name, values) => self.call(&CallText { name, values, span }, hint),
             Form::Ask(name, query, each) => self.ask(name, query, each.as_deref(), span),
             Form::IsStanding(figure) => {
                 let figure = self.check(figure, Some(Type::Figure))?;
                 Ok(self.make(Kind::IsStanding(Box::new(figure)), Type::Flag, span))
             }
             Form::In(subject, labels) => {
-                let (mut steps, subject) = (Vec::new(), self.comparable(subject, None)?);
+                let mut steps = Vec::new();
+                let subject = self.comparable(subject, None)?;
                 let subject = self.hold(subject, &mut steps);
-                steps.push(self.is_among(&subject, labels)?.0);
+                let (test, _) = self.is_among(&subject, labels)?;
+                steps.push(test);
                 Ok(self.sequence(steps, span))
             }
             Form::As(value, choice) => self.convert(value, choice, span),
-            Form::Else(value, otherwise) => {
-                let value = self.infer(value, hint.filter(|ty| matches!(ty, Type::Choice(_))))?;
-                if let Type::Choice(choice) = value.ty {
-                    return self.label_or_else(value, choice, otherwise, span);
-                }
-                if !matches!(value.ty, Type::Figure | Type::Side) {
-                    let error = Diagnostic::new(
-                        "`else` goes after an `if { ... }`, a figure that may be nobody, or a label",
-                    );
-                    return Err(error
-                        .at(&value.span)
-                        .hint(format!("this is {}", self.program.describe(value.ty))));
-                }
-                let (ty, otherwise) = (value.ty, self.check(otherwise, Some(value.ty))?);
+            Form::Else(value, otherwise) => self.or_else(value, otherwise, hint, span),
+            Form::Block(steps) => self.block(steps, hint, span),
+            Form::If(test, then, otherwise) => {
+                self.conditional(test, then, otherwise.as_deref(), hint, span)
+            }
+            Form::Match(subject, arms) => self.matching(subject, arms, hint, span),
+            Form::Let(name, kind, value) => {
+                let kind = self.new_value(name, kind.as_ref(), value)?;
+                Ok(self.make(kind, Type::Nothing, span))
+            }
+            Form::Assign(text) => self.assign(text, span),
+            Form::For(query, body) => {
+                self.each(query, span, |checker| checker.loop_body(None, body))
+            }
+            Form::Repeat(times, condition, body) => {
+                let times = self.number(times)?;
+                let body = self.loop_body(condition.as_deref(), body)?;
+                Ok(self.repeated(times, body, span))
+            }
+            Form::While(condition, body) => {
+                let body = self.loop_body(Some(condition), body)?;
+                Ok(self.make(Kind::Loop(Box::new(body)), Type::Nothing, span))
+            }
+            Form::Skip => self.leave_loop(Kind::Skip, span),
+            Form::Stop => self.leave_loop(Kind::Stop, span),
+            Form::Return(value) => self.leave(value.as_deref(), span),
+            Form::Require(condition, message) => {
+                let condition = self.flag(condition)?;
+                let kind = Kind::Require(Box::new(condition), message.text().to_owned());
+                Ok(self.make(kind, Type::Nothing, span))
+            }
+            Form::Say(text) => {
+                let pieces = self.pieces(text)?;
+                Ok(self.make(Kind::Say(pieces), Type::Nothing, span))
+            }
+        }
+    }
+
+    fn or_else(
+        &mut self,
+        value: &ExprText,
+        otherwise: &ExprText,
+        hint: Option<Type>,
+        span: &Span,
+    ) -> Result<Expr> {
+        let value = self.infer(value, hint.filter(|ty| matches!(ty, Type::Choice(_))))?;
+        match value.ty {
+            Type::Choice(choice) => self.label_or_else(value, choice, otherwise, span),
+            ty @ (Type::Figure | Type::Side) => {
+                let otherwise = self.check(otherwise, Some(ty))?;
                 Ok(self.make(Kind::Else(Box::new(value), Box::new(otherwise)), ty, span))
             }
-            _ => self.step(node, hint),
+            ty => {
+                let message =
+                    "`else` goes after an `if { ... }`, a figure that may be nobody, or a label";
+                let hint = format!("this is {}", self.program.describe(ty));
+                Err(Diagnostic::new(message).at(&value.span).hint(hint))
+            }
         }
     }
 
@@ -92,9 +138,16 @@ impl Checker<'_> {
         self.math_with(Operator::Equal, flag, 0)
     }
 
-    fn binary(&mut self, operator: Operator, a: &Node, b: &Node, span: &Span) -> Result<Expr> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        a: &ExprText,
+        b: &ExprText,
+        span: &Span,
+    ) -> Result<Expr> {
         if let Operator::And | Operator::Or = operator {
-            let (a, b) = (self.flag(a)?, self.flag(b)?);
+            let a = self.flag(a)?;
+            let b = self.flag(b)?;
             let decided = self.constant(i64::from(operator == Operator::Or), Type::Flag, span);
             return Ok(if operator == Operator::And {
                 self.branch(a, b, decided, span)
@@ -103,7 +156,8 @@ impl Checker<'_> {
             });
         }
         if !operator.compares() {
-            let (a, b) = (self.number(a)?, self.number(b)?);
+            let a = self.number(a)?;
+            let b = self.number(b)?;
             return Ok(self.math(operator, a, b, span));
         }
         // A label on the left takes its meaning from the right.
@@ -125,7 +179,7 @@ impl Checker<'_> {
         Ok(self.math(operator, a, b, span))
     }
 
-    pub(super) fn comparable(&mut self, node: &Node, hint: Option<Type>) -> Result<Expr> {
+    pub(super) fn comparable(&mut self, node: &ExprText, hint: Option<Type>) -> Result<Expr> {
         let value = self.infer(node, hint)?;
         let value = self.as_code(self.rolled(value));
         match value.ty {
@@ -135,8 +189,13 @@ impl Checker<'_> {
     }
 
     /// Whether `subject` is one of the labels, and those of them that are constants.
-    pub(super) fn is_among(&mut self, subject: &Expr, labels: &[Node]) -> Result<(Expr, Vec<i64>)> {
-        let (mut any, mut constants) = (self.constant(0, Type::Flag, &subject.span), Vec::new());
+    pub(super) fn is_among(
+        &mut self,
+        subject: &Expr,
+        labels: &[ExprText],
+    ) -> Result<(Expr, Vec<i64>)> {
+        let mut any = self.constant(0, Type::Flag, &subject.span);
+        let mut constants = Vec::new();
         for node in labels {
             let label = self.check(node, Some(subject.ty))?;
             if let Kind::Constant(value) = label.kind {
@@ -152,12 +211,14 @@ impl Checker<'_> {
     }
 
     /// `label as Choice`: the label of another choice that has the same name.
-    fn convert(&mut self, node: &Node, name: &Span, span: &Span) -> Result<Expr> {
-        let (value, to) = (self.comparable(node, None)?, self.choice(name)?);
+    fn convert(&mut self, node: &ExprText, name: &Span, span: &Span) -> Result<Expr> {
+        let value = self.comparable(node, None)?;
+        let to = self.choice(name)?;
         let Type::Choice(from) = value.ty else {
             return Err(self.mismatch(&value, Type::Choice(to)));
         };
-        let (from, target) = (&self.program.choices[from], &self.program.choices[to]);
+        let from = &self.program.choices[from];
+        let target = &self.program.choices[to];
         let place = |at: usize| {
             self.label_number(to, from.label(at))
                 .ok_or_else(|| target.refuse(name.text(), from.label(at)))
@@ -170,102 +231,5 @@ impl Checker<'_> {
             Type::Choice(to),
             span,
         ))
-    }
-
-    /// Dice become their result.
-    pub(super) fn rolled(&self, value: Expr) -> Expr {
-        let value = self.without_words(value);
-        let span = value.span.clone();
-        if value.ty == Type::Dice {
-            self.make(Kind::Roll(Box::new(value)), Type::Number, &span)
-        } else {
-            value
-        }
-    }
-
-    /// A cell that may hold a word becomes its dice or its number.
-    fn without_words(&self, value: Expr) -> Expr {
-        let span = value.span.clone();
-        match self.base_of(value.ty) {
-            Some(base @ (Type::Dice | Type::Number)) => {
-                self.make(Kind::Plain(Box::new(value)), base, &span)
-            }
-            _ => value,
-        }
-    }
-
-    /// A code with marks becomes the code alone.
-    pub(super) fn as_code(&self, value: Expr) -> Expr {
-        let span = value.span.clone();
-        match self.base_of(value.ty) {
-            Some(code @ Type::Choice(_)) => self.make(Kind::Part(Box::new(value), 0), code, &span),
-            _ => value,
-        }
-    }
-
-    fn base_of(&self, ty: Type) -> Option<Type> {
-        let Type::Compound(compound) = ty else {
-            return None;
-        };
-        self.program.compounds[compound].base
-    }
-
-    pub(super) fn coerce(&self, value: Expr, wanted: Type) -> Result<Expr> {
-        let value = match wanted {
-            Type::Number => self.rolled(value),
-            Type::Dice => self.without_words(value),
-            Type::Choice(_) => self.as_code(value),
-            _ => value,
-        };
-        match value.ty {
-            ty if ty == wanted || ty == Type::Never => Ok(value),
-            _ if wanted == Type::Nothing && value.effects.changes => {
-                let span = value.span.clone();
-                Ok(self.sequence(vec![value, self.nothing(&span)], &span))
-            }
-            _ => Err(self.mismatch(&value, wanted)),
-        }
-    }
-
-    pub(super) fn mismatch(&self, value: &Expr, wanted: Type) -> Diagnostic {
-        let (is, needed) = (
-            self.program.describe(value.ty),
-            self.program.describe(wanted),
-        );
-        let hint = match (value.ty, wanted) {
-            (_, Type::Nothing) => {
-                let error = Diagnostic::new("this is worked out, and then nothing is done with it").at(&value.span);
-                return error.hint("keep it with `let`, or set something with `=`");
-            }
-            (Type::Number | Type::Dice, Type::Flag) => "compare it with something, as in `> 0`".to_owned(),
-            (Type::Number | Type::Dice, Type::Choice(choice))
-                if self.program.choices[choice].find_even_absent(value.span.text()).is_some() =>
-            {
-                format!("put the label between quotes: `\"{}\"`", value.span.text())
-            }
-            (Type::Flag, Type::Number) => "write `if ... { 1 } else { 0 }`".to_owned(),
-            (Type::Needed(_), _) => "roll against it with `meets(...)`".to_owned(),
-            (Type::Row(_) | Type::Compound(_), _) => "name the part that you want after a `.`".to_owned(),
-            (Type::Pool, _) => "use `sum(...)`, `highest(...)` or `count(... >= 5)`".to_owned(),
-            (Type::Figure, Type::Side) => "add `.side`".to_owned(),
-            (Type::Figure, _) => {
-                "name one of its stats after a `.`, or give the kind of a rule's value, as in `(x: number)`".to_owned()
-            }
-            (_, Type::Figure) => {
-                "a rule's values are figures unless their kind is given, as in `(x: number)`".to_owned()
-            }
-            (Type::Choice(from), Type::Choice(to)) => {
-                let (from, to) = (&self.program.choices[from], &self.program.choices[to]);
-                match from.labels().iter().any(|label| to.find(label).is_some()) {
-                    true => format!("add `as {}`", to.name()),
-                    false => format!("give {needed} here; between brackets, check the order"),
-                }
-            }
-            (Type::Nothing, _) => "end it with a value, and give each `if` an `else`".to_owned(),
-            _ => format!("give {needed} here"),
-        };
-        Diagnostic::new(format!("this is {is}, where {needed} is needed"))
-            .at(&value.span)
-            .hint(hint)
     }
 }

@@ -1,8 +1,9 @@
 //! What the designer means the tables to do: their order, and views of them.
 
-use super::{Checker, Scope, unused_step};
+use super::scope::{Access, Scope, ValueKind};
+use super::{Checker, unused_step};
 use crate::dice::Bounds;
-use crate::rules::syntax::{AxisText, Node, OrderText, ViewText};
+use crate::rules::syntax::{AxisText, ExprText, OrderText, ViewText};
 use crate::rules::{Expr, Order, Type, View};
 use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
 use crate::table::{Axis, Frame};
@@ -26,10 +27,8 @@ impl Checker<'_> {
     fn order(&self, text: &OrderText, name: &Span) -> Result<Order> {
         let table = self.table(name)?;
         let axes = &self.program.tables[table].frame.axes;
-        let (known, kind) = (
-            || axes.iter().map(|axis| &axis.name),
-            format!("axis of `{}`", name.text()),
-        );
+        let known = || axes.iter().map(|axis| &axis.name);
+        let kind = format!("axis of `{}`", name.text());
         let axis = names::position(known(), text.axis.text());
         let axis =
             axis.ok_or_else(|| names::unknown(&kind, text.axis.text(), known()).at(&text.axis))?;
@@ -82,10 +81,8 @@ impl Checker<'_> {
                 .at(&text.name);
             return Err(error.hint("compare the label with one that you care about, using `==`"));
         }
-        let (name, title) = (
-            text.name.text().to_owned(),
-            text.title.as_ref().unwrap_or(&text.name).text().to_owned(),
-        );
+        let name = text.name.text().to_owned();
+        let title = text.title.as_ref().unwrap_or(&text.name).text().to_owned();
         Ok(View {
             name,
             title,
@@ -96,7 +93,8 @@ impl Checker<'_> {
     }
 
     fn view_axis(&mut self, axis: &AxisText) -> Result<(Axis, (usize, Vec<i64>))> {
-        let (ty, bounds) = self.resolve(&axis.kind)?;
+        let kind = self.resolve(&axis.kind)?;
+        let ValueKind { ty, bounds } = kind;
         let step = axis.step.as_ref().map_or(1, |step| step.size);
         if ty != Type::Number {
             self.program.warnings.extend(unused_step(axis));
@@ -129,7 +127,7 @@ impl Checker<'_> {
             Type::Choice(choice) => self.program.choices[choice].written().to_vec(),
             _ => labels.clone(),
         };
-        let local = self.name_local(&axis.name, (ty, bounds), false);
+        let local = self.name_local(&axis.name, kind, Access::ReadOnly);
         Ok((
             Axis {
                 name: axis.name.text().to_owned(),
@@ -142,7 +140,7 @@ impl Checker<'_> {
     }
 
     /// An expression whose distribution is wanted.
-    pub(super) fn answer(&mut self, node: &Node) -> Result<Expr> {
+    pub(super) fn answer(&mut self, node: &ExprText) -> Result<Expr> {
         let value = self.check(node, None)?;
         let value = self.as_code(self.rolled(value));
         if !matches!(value.ty, Type::Number | Type::Flag | Type::Choice(_)) {

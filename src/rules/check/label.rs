@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::dice::Operator;
-use crate::rules::syntax::Node;
+use crate::rules::syntax::ExprText;
 use crate::rules::{Expr, Kind, Type};
 use crate::source::{Diagnostic, Result, Span};
 
@@ -82,7 +82,7 @@ impl Checker<'_> {
         &mut self,
         label: Expr,
         choice: usize,
-        other: &Node,
+        other: &ExprText,
         span: &Span,
     ) -> Result<Expr> {
         let other = self.check(other, Some(label.ty))?;
@@ -97,18 +97,17 @@ impl Checker<'_> {
         Ok(self.sequence(steps, span))
     }
 
-    /// `first(Choice)` or `last(Choice)`.
-    pub(super) fn end_label(&self, end: &str, choice: usize, span: &Span) -> Expr {
-        let last = self.program.choices[choice].labels().len() as i64 - 1;
-        self.constant(
-            if end == "first" { 0 } else { last },
-            Type::Choice(choice),
-            span,
-        )
+    pub(super) fn last_label(&self, choice: usize) -> i64 {
+        self.program.choices[choice].labels().len() as i64 - 1
     }
 
     /// `guess(value)`.
-    pub(super) fn guess(&mut self, value: &Node, hint: Option<Type>, span: &Span) -> Result<Expr> {
+    pub(super) fn guess(
+        &mut self,
+        value: &ExprText,
+        hint: Option<Type>,
+        span: &Span,
+    ) -> Result<Expr> {
         if self.scope.own.is_none() {
             let error =
                 Diagnostic::new("`guess` only has a meaning in the default of a stat or a setting");

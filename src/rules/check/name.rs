@@ -1,45 +1,35 @@
 //! What a name means: a local, a variable, a label, a field or a table.
 
 use super::{Checker, OWN};
-use crate::rules::syntax::{Form, Node};
-use crate::rules::{Expr, Kind, NOBODY, Owner, Type};
+use crate::rules::syntax::{ExprText, Form};
+use crate::rules::{Expr, Kind, NOBODY, Owner, TableId, Type, VariableId};
 use crate::source::{Diagnostic, Result, Span, names};
 
 impl Checker<'_> {
     pub(super) fn name(&self, name: &Span, hint: Option<Type>) -> Result<Expr> {
         match name.text() {
-            "true" | "false" => {
-                return Ok(self.constant(i64::from(name.text() == "true"), Type::Flag, name));
+            "true" => return Ok(self.constant(1, Type::Flag, name)),
+            "false" => return Ok(self.constant(0, Type::Flag, name)),
+            "nobody" if hint == Some(Type::Side) => {
+                return Ok(self.constant(NOBODY, Type::Side, name));
             }
-            "nobody" => {
-                return Ok(self.constant(
-                    NOBODY,
-                    hint.filter(|ty| *ty == Type::Side).unwrap_or(Type::Figure),
-                    name,
-                ));
-            }
+            "nobody" => return Ok(self.constant(NOBODY, Type::Figure, name)),
             _ => {}
         }
-        match (self.named_value(name), hint) {
-            (Some(value), Some(Type::Choice(_)))
-                if self.as_code(value.clone()).ty != hint.unwrap_or(value.ty) =>
-            {
-                Ok(self.known_label(name, hint).unwrap_or(value))
-            }
-            (Some(value), _) => Ok(value),
-            (None, _) => self.label(name, hint),
+        let Some(value) = self.named_value(name) else {
+            return self.label(name, hint);
+        };
+        // A label that fits the place wins over a value of the same name that does not.
+        if Some(self.as_code(value.clone()).ty) == hint {
+            return Ok(value);
         }
+        Ok(self.known_label(name, hint).unwrap_or(value))
     }
 
     fn named_value(&self, name: &Span) -> Option<Expr> {
-        if let Some(local) = self
-            .scope
-            .locals
-            .iter()
-            .rfind(|local| local.name.text() == name.text())
-        {
+        if let Some(local) = self.scope.local(name.text()) {
             local.is_used.set(true);
-            return Some(self.make(Kind::Local(local.id), local.ty, name));
+            return Some(self.make(Kind::Local(local.id), local.kind.ty, name));
         }
         let of = |owner: Owner| Some((owner, self.program.variable(owner, name.text())?));
         match self.scope.own.and_then(of).or_else(|| of(Owner::Fight)) {
@@ -57,8 +47,12 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn is_bare_label(&self, node: &Node) -> bool {
-        matches!(&node.form, Form::Name { name, quoted } if *quoted || self.named_value(name).is_none())
+    pub(super) fn is_bare_label(&self, node: &ExprText) -> bool {
+        match &node.form {
+            Form::Quoted(_) => true,
+            Form::Name(name) => self.named_value(name).is_none(),
+            _ => false,
+        }
     }
 
     pub(super) fn visible_names(&self) -> impl Iterator<Item = &str> {
@@ -83,7 +77,7 @@ impl Checker<'_> {
                 .scope
                 .locals
                 .iter()
-                .find(|local| local.ty == Type::Figure);
+                .find(|local| local.kind.ty == Type::Figure);
             error.hint(format!(
                 "say whose it is, as in `{}.{text}`",
                 figure.map_or("figure", |local| local.name.text())
@@ -113,30 +107,21 @@ impl Checker<'_> {
     }
 
     /// The choice that a node names, as in `Chart.sniper`.
-    pub(super) fn named_choice(&self, node: &Node) -> Option<usize> {
-        let Form::Name {
-            name,
-            quoted: false,
-        } = &node.form
-        else {
-            return None;
-        };
-        self.choice(name).ok().filter(|_| {
-            self.scope
-                .locals
-                .iter()
-                .all(|local| local.name.text() != name.text())
-        })
+    pub(super) fn named_choice(&self, node: &ExprText) -> Option<usize> {
+        match &node.form {
+            Form::Name(name) if self.scope.local(name.text()).is_none() => self.choice(name).ok(),
+            _ => None,
+        }
     }
 
-    pub(super) fn table(&self, name: &Span) -> Result<usize> {
+    pub(super) fn table(&self, name: &Span) -> Result<TableId> {
         let known = self.program.tables.iter().map(|table| &table.name);
         self.program
             .table(name.text())
             .ok_or_else(|| names::unknown("table", name.text(), known).at(name))
     }
 
-    pub(super) fn field(&mut self, owner: &Node, name: &Span, span: &Span) -> Result<Expr> {
+    pub(super) fn field(&mut self, owner: &ExprText, name: &Span, span: &Span) -> Result<Expr> {
         if let Some(choice) = self.named_choice(owner) {
             return self.label(name, Some(Type::Choice(choice)));
         }
@@ -189,7 +174,7 @@ impl Checker<'_> {
         Ok(self.make(kind, ty, span))
     }
 
-    pub(super) fn variable_of(&self, owner: Type, name: &Span) -> Result<usize> {
+    pub(super) fn variable_of(&self, owner: Type, name: &Span) -> Result<VariableId> {
         let (owner, kind) = if owner == Type::Side {
             (Owner::Side, "variable of a side")
         } else {
@@ -226,25 +211,25 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn index(&mut self, subject: &Node, keys: &[Node], span: &Span) -> Result<Expr> {
-        let Form::Name { name, .. } = &subject.form else {
+    pub(super) fn index(
+        &mut self,
+        subject: &ExprText,
+        keys: &[ExprText],
+        span: &Span,
+    ) -> Result<Expr> {
+        let Some(name) = subject.name() else {
             return Err(Diagnostic::new(
                 "only a table or a pool can be read with `[ ]`, and only by its name",
             )
             .at(&subject.span)
             .hint("name a pool first: `let dice = pool(3d6)`, then `dice[2]`"));
         };
-        if let (Some(pool), [place]) = (
-            self.named_value(name)
-                .filter(|value| value.ty == Type::Pool),
-            keys,
-        ) {
+        if let Some(pool) = self.named_value(name)
+            && pool.ty == Type::Pool
+            && let [place] = keys
+        {
             let place = self.number(place)?;
-            return Ok(self.make(
-                Kind::PoolAt(Box::new(pool), Box::new(place)),
-                Type::Number,
-                span,
-            ));
+            return Ok(self.pool_at(pool, place, span));
         }
         let table = self.table(name)?;
         let types = self.program.key_types[table].clone();
@@ -271,18 +256,13 @@ impl Checker<'_> {
             .zip(types)
             .map(|(key, ty)| self.check(key, Some(ty)))
             .collect::<Result<_>>()?;
-        Ok(match self.found_in(table) {
-            row @ Type::Row(_) => self.make(Kind::Locate(table, keys), row, span),
-            ty => self.make(
-                Kind::Read(
-                    table,
-                    Box::new(self.make(Kind::Locate(table, keys), Type::Number, span)),
-                    0,
-                ),
-                ty,
-                span,
-            ),
-        })
+        let locate = Kind::Locate(table, keys);
+        let ty = self.found_in(table);
+        if let Type::Row(_) = ty {
+            return Ok(self.make(locate, ty, span));
+        }
+        let cell = self.make(locate, Type::Number, span);
+        Ok(self.make(Kind::Read(table, Box::new(cell), 0), ty, span))
     }
 }
 

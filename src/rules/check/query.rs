@@ -1,17 +1,20 @@
 //! Going through a group: `for`, `first`, `random`, `count`, `any` and `sum`.
 
 use super::Checker;
-use crate::dice::{Bounds, Operator};
-use crate::rules::syntax::{Form, GroupText, Node, QueryText};
+use super::scope::{Access, ValueKind};
+use crate::dice::Operator;
+use crate::rules::syntax::{ExprText, Extreme, Form, GroupText, QueryText};
 use crate::rules::{Expr, Group, Kind, NOBODY, Pick, Query, Type};
 use crate::source::{Diagnostic, Result, Span};
+
+const GROUPS: &str = "a group is `figures`, `standing`, `enemies of x`, `allies of x`, `sides`, a range, a choice or a pool";
 
 impl Checker<'_> {
     pub(super) fn ask(
         &mut self,
         name: &Span,
         text: &QueryText,
-        each: Option<&Node>,
+        each: Option<&ExprText>,
         span: &Span,
     ) -> Result<Expr> {
         let of_numbers = matches!(text.group, GroupText::Range(..) | GroupText::Other(_));
@@ -73,57 +76,6 @@ impl Checker<'_> {
         })
     }
 
-    /// A running total. `steps` is handed a way to make a step that adds to it.
-    pub(super) fn total(
-        &mut self,
-        span: &Span,
-        steps: impl FnOnce(&mut Self, &dyn Fn(&Self, Expr) -> Expr) -> Result<Expr>,
-    ) -> Result<Expr> {
-        let local = self.new_local();
-        self.program.reassigned[local] = true;
-        let total = self.make(Kind::Local(local), Type::Number, span);
-        let start = self.make(
-            Kind::Let(local, Box::new(self.constant(0, Type::Number, span))),
-            Type::Nothing,
-            span,
-        );
-        let steps = steps(self, &|checker, amount| {
-            let sum = checker.math(Operator::Add, amount, total.clone(), span);
-            checker.make(Kind::SetLocal(local, Box::new(sum)), Type::Nothing, span)
-        })?;
-        Ok(self.sequence(vec![start, steps, total], span))
-    }
-
-    pub(super) fn repeated(&mut self, times: Expr, body: Expr, span: &Span) -> Expr {
-        let member = self.new_local();
-        self.counting(
-            member,
-            (self.constant(1, Type::Number, span), times),
-            body,
-            span,
-        )
-    }
-
-    pub(super) fn counting(
-        &self,
-        member: usize,
-        (low, high): (Expr, Expr),
-        body: Expr,
-        span: &Span,
-    ) -> Expr {
-        let query = Query {
-            member,
-            group: Group::Range(low, high),
-            filters: Vec::new(),
-            rank: None,
-        };
-        self.make(
-            Kind::For(Box::new(query), Box::new(body)),
-            Type::Nothing,
-            span,
-        )
-    }
-
     /// A loop over a group, with the member in scope for `body`.
     pub(super) fn each(
         &mut self,
@@ -154,42 +106,32 @@ impl Checker<'_> {
         span: &Span,
         body: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
-        if let Some((key, _)) = &text.by {
+        if let Some(by) = &text.by {
             return Err(
                 Diagnostic::new("only figures and sides can be put in order")
-                    .at(&key.span)
+                    .at(&by.key.span)
                     .hint("remove the `by`"),
             );
         }
-        let (mut before, counter) = (Vec::new(), self.new_local());
+        let mut before = Vec::new();
+        let counter = self.new_local();
         let counted = |checker: &Self, ty| checker.make(Kind::Local(counter), ty, span);
-        let number =
-            |checker: &Self, value: usize| checker.constant(value as i64, Type::Number, span);
-        let (ends, member) = match &text.group {
-            GroupText::Range(low, high) => (
-                (self.number(low)?, self.number(high)?),
-                counted(self, Type::Number),
-            ),
+        let number = |checker: &Self, value| checker.constant(value, Type::Number, span);
+        let (range, member) = match &text.group {
+            GroupText::Range(low, high) => {
+                let range = Group::Range(self.number(low)?, self.number(high)?);
+                (range, counted(self, Type::Number))
+            }
             GroupText::Other(node) if let Some(choice) = self.named_choice(node) => {
-                let last = self.program.choices[choice].labels().len() - 1;
-                (
-                    (number(self, 0), number(self, last)),
-                    counted(self, Type::Choice(choice)),
-                )
+                let range = Group::Range(number(self, 0), number(self, self.last_label(choice)));
+                (range, counted(self, Type::Choice(choice)))
             }
             GroupText::Other(node) => {
-                let groups = "a group is `figures`, `standing`, `enemies of x`, `allies of x`, `sides`, a range, a choice or a pool";
-                let pool = self.pool(node).map_err(|error| error.note(groups))?;
-                let pool = Box::new(self.hold(pool, &mut before));
-                let size = self.make(Kind::PoolSize(pool.clone()), Type::Number, span);
-                (
-                    (number(self, 1), size),
-                    self.make(
-                        Kind::PoolAt(pool, Box::new(counted(self, Type::Number))),
-                        Type::Number,
-                        span,
-                    ),
-                )
+                let pool = self
+                    .held_pool(node, &mut before)
+                    .map_err(|error| error.note(GROUPS))?;
+                let range = Group::Range(number(self, 1), self.pool_size(pool.clone(), span));
+                (range, self.pool_at(pool, counted(self, Type::Number), span))
             }
             _ => return Err(Diagnostic::new("this is not a group of numbers").at(span)),
         };
@@ -198,7 +140,7 @@ impl Checker<'_> {
         let filter = text
             .filter
             .as_ref()
-            .map(|node| self.watching(node, Type::Flag))
+            .map(|node| self.read_only(node, Type::Flag))
             .transpose()?;
         let body = body(self)?;
         let body = self.branch(
@@ -207,13 +149,14 @@ impl Checker<'_> {
             self.nothing(span),
             span,
         );
-        before.push(self.counting(counter, ends, self.sequence(vec![name, body], span), span));
+        let body = self.sequence(vec![name, body], span);
+        before.push(self.counting(counter, range, body, span));
         Ok(self.sequence(before, span))
     }
 
     fn member(&mut self, text: &QueryText, ty: Type) -> usize {
         match &text.member {
-            Some(name) => self.name_local(name, (ty, Bounds::ANY), false),
+            Some(name) => self.name_local(name, ValueKind::any(ty), Access::ReadOnly),
             None => self.new_local(),
         }
     }
@@ -248,37 +191,33 @@ impl Checker<'_> {
         let member = self.member(text, ty);
         let conditions = text.filter.iter().flat_map(conjuncts);
         let filters = conditions
-            .map(|node| self.watching(node, Type::Flag))
+            .map(|node| self.read_only(node, Type::Flag))
             .collect::<Result<_>>()?;
         let mut rank = None;
-        if let Some((node, highest)) = &text.by {
-            let key = self.comparable(node, None)?;
-            let key = self.watching(node, key.ty)?;
-            rank = Some(if *highest {
-                key
-            } else {
-                self.math_with(Operator::Multiply, key, -1)
+        if let Some(by) = &text.by {
+            let key = self.comparable(&by.key, None)?;
+            let key = self.read_only(&by.key, key.ty)?;
+            rank = Some(match by.first {
+                Extreme::Highest => key,
+                Extreme::Lowest => self.math_with(Operator::Multiply, key, -1),
             });
         }
-        Ok((
-            Query {
-                member,
-                group,
-                filters,
-                rank,
-            },
-            ty,
-        ))
+        let query = Query {
+            member,
+            group,
+            filters,
+            rank,
+        };
+        Ok((query, ty))
     }
 
     /// A `where` or a `by`, which may roll but may not change anything.
-    fn watching(&mut self, node: &Node, ty: Type) -> Result<Expr> {
-        let outer = (
-            std::mem::take(&mut self.scope.in_loop),
-            self.scope.gives.take(),
-        );
+    fn read_only(&mut self, node: &ExprText, ty: Type) -> Result<Expr> {
+        let in_loop = std::mem::take(&mut self.scope.in_loop);
+        let gives = self.scope.gives.take();
         let value = self.check(node, Some(ty))?;
-        (self.scope.in_loop, self.scope.gives) = outer;
+        self.scope.in_loop = in_loop;
+        self.scope.gives = gives;
         let mut changes = value.effects.changes;
         let is_named = |id: &usize| self.scope.locals.iter().any(|local| local.id == *id);
         value.visit(&mut |part| {
@@ -296,7 +235,7 @@ impl Checker<'_> {
 }
 
 /// The parts of `a and b and c`.
-fn conjuncts(node: &Node) -> Vec<&Node> {
+fn conjuncts(node: &ExprText) -> Vec<&ExprText> {
     match &node.form {
         Form::Binary(Operator::And, a, b) => [conjuncts(a), conjuncts(b)].concat(),
         _ => vec![node],

@@ -1,19 +1,36 @@
 //! What stands at the top level of a rules file.
+//!
+//! ```text
+//! declaration = choice | table | variable | rule | order | view | require
+//!             | "tally" name,+ | "deck" name "from" name | "out" "when" expression
+//!             | "setup" block | "round" block
+//! choice      = "choice" name ("=" label,+ | "from" name ("usually" label,+)?)
+//! variable    = ("setting" | "stat" | "figure" | "side" | "fight") name (":" kind)?
+//!               ("=" expression)? ("each" "round")?
+//! rule        = "rule" name "(" (name (":" kind)?),* ")" ("->" kind)? block
+//! order       = "order" name,+ "{" (("rises" | "falls") "along" name (":" label,+)?),* "}"
+//! view        = "view" name axes QUOTED? block
+//! kind        = name | signed? ".." signed?
+//! signed      = "-"? NUMBER
+//! ```
 
-use super::Parser;
-use crate::dice::{Bounds, Dice};
+use super::RulesParser;
+use crate::dice::Bounds;
 use crate::rules::Owner;
 use crate::rules::lex::Class;
-use crate::rules::syntax::*;
-use crate::source::{Diagnostic, Result};
+use crate::rules::syntax::{
+    ChoiceText, DeckText, OrderText, ParameterText, RuleText, RulesText, SetBy, TypeText,
+    VariableText, ViewText,
+};
+use crate::source::{Diagnostic, Result, Span};
 
 const DECLARATIONS: [&str; 16] = [
     "choice", "table", "setting", "stat", "figure", "side", "fight", "tally", "deck", "out",
     "rule", "setup", "require", "round", "order", "view",
 ];
 
-impl Parser {
-    pub(super) fn declaration(&mut self, file: &mut File) -> Result<()> {
+impl RulesParser {
+    pub(super) fn declaration(&mut self, file: &mut RulesText) -> Result<()> {
         self.depth = 0;
         if self.sees("require") {
             file.setup.push(self.statement()?);
@@ -23,18 +40,27 @@ impl Parser {
         match word.text() {
             "choice" => file.choices.push(self.choice()?),
             "table" => file.tables.push(self.table()?),
-            "setting" => file.variables.push(self.variable(Owner::Fight, true)?),
-            "stat" => file.variables.push(self.variable(Owner::Figure, true)?),
-            "figure" => file.variables.push(self.variable(Owner::Figure, false)?),
-            "side" => file.variables.push(self.variable(Owner::Side, false)?),
-            "fight" => file.variables.push(self.variable(Owner::Fight, false)?),
+            "setting" => file
+                .variables
+                .push(self.variable(Owner::Fight, SetBy::Scenario)?),
+            "stat" => file
+                .variables
+                .push(self.variable(Owner::Figure, SetBy::Scenario)?),
+            "figure" => file
+                .variables
+                .push(self.variable(Owner::Figure, SetBy::Rules)?),
+            "side" => file
+                .variables
+                .push(self.variable(Owner::Side, SetBy::Rules)?),
+            "fight" => file
+                .variables
+                .push(self.variable(Owner::Fight, SetBy::Rules)?),
             "tally" => file.tallies.extend(self.several(Self::name)?),
-            "deck" => file
-                .decks
-                .push((self.name()?, self.expect("from").and_then(|_| self.name())?)),
-            "out" => file
-                .out
-                .push(self.expect("when").and_then(|_| self.expression())?),
+            "deck" => file.decks.push(self.deck()?),
+            "out" => {
+                self.expect("when")?;
+                file.out.push(self.expression()?);
+            }
             "rule" => file.rules.push(self.rule()?),
             "setup" => file.setup.push(self.block()?),
             "order" => file.orders.extend(self.orders()?),
@@ -50,152 +76,36 @@ impl Parser {
                     .at(&word)
                     .hint("remove it, or add its `{`"));
             }
-            other => {
-                let error = Diagnostic::new(format!(
-                    "a line at the top of a rules file cannot start with `{other}`"
-                ));
-                let error = error
-                    .at(&word)
-                    .hint("steps of play go inside `round { ... }` or a rule");
-                return Err(error
-                    .suggest(other, DECLARATIONS)
-                    .note(format!("start it with: {}", DECLARATIONS.join(", "))));
-            }
+            _ => return Err(not_a_declaration(&word)),
         }
         Ok(())
     }
 
     fn choice(&mut self) -> Result<ChoiceText> {
         let name = self.name()?;
-        if self.eat("from") {
-            let from = Some(self.name()?);
-            let labels = if self.eat("usually") {
-                self.several(Self::label)?
-            } else {
-                Vec::new()
-            };
-            return Ok(ChoiceText { name, labels, from });
-        }
-        self.expect("=")?;
-        Ok(ChoiceText {
-            name,
-            labels: self.several(Self::label)?,
-            from: None,
-        })
+        let from = self.after("from", Self::name)?;
+        let labels = if from.is_some() {
+            self.after("usually", Self::labels)?.unwrap_or_default()
+        } else {
+            self.expect("=")?;
+            self.labels()?
+        };
+        Ok(ChoiceText { name, labels, from })
     }
 
-    fn table(&mut self) -> Result<TableText> {
-        let (name, axes) = (self.name()?, self.axes()?);
-        self.expect("->")?;
-        let cells = match self.sees("{") {
-            true => CellText::Record(self.list("{", |parser| {
-                let field = parser.label()?;
-                parser.expect(":")?;
-                Ok((field, parser.cell()?))
-            })?),
-            false => self.cell()?,
-        };
+    fn deck(&mut self) -> Result<DeckText> {
+        let name = self.name()?;
         self.expect("from")?;
-        Ok(TableText {
-            name,
-            axes,
-            cells,
-            file: self.quoted("the name of a file")?,
-        })
-    }
-
-    fn axes(&mut self) -> Result<Vec<AxisText>> {
-        let axes = self.list("[", |parser| {
-            let name = parser.name()?;
-            let kind = if parser.eat(":") {
-                parser.type_text()?
-            } else {
-                TypeText::Named(name.clone())
-            };
-            let step = parser.step()?;
-            Ok(AxisText { name, kind, step })
-        })?;
-        if axes.is_empty() {
-            Err(self.expected("at least one kind of label between the brackets"))
-        } else {
-            Ok(axes)
-        }
-    }
-
-    fn step(&mut self) -> Result<Option<StepText>> {
-        let start = self.peek().span.clone();
-        if !self.eat("step") {
-            return Ok(None);
-        }
-        let size = self.signed()?;
-        let span = self.since(&start);
-        Ok(Some(StepText { size, span }))
-    }
-
-    fn cell(&mut self) -> Result<CellText> {
-        if self.sees("(") {
-            return Ok(CellText::Several(self.list("(", Self::name)?));
-        }
-        if self.eat("needed") {
-            if self.peek().class != Class::Dice {
-                return Err(self.expected("dice such as `d20`"));
-            }
-            let dice = Dice::parse(&self.next())?;
-            let under = self.eat("or") && self.expect("under").map(|_| true)?;
-            return Ok(CellText::Needed {
-                dice,
-                under,
-                once: self.eat("once"),
-            });
-        }
-        match self.type_text()? {
-            TypeText::Named(choice) if self.sees("with") => {
-                let mut marks = Vec::new();
-                while self.eat("with") {
-                    marks.push((
-                        self.name()?,
-                        self.expect("=").and_then(|_| self.quoted("its letters"))?,
-                    ));
-                }
-                Ok(CellText::Marked(choice, marks))
-            }
-            TypeText::Named(kind) if self.sees("or") => {
-                let mut words = Vec::new();
-                while self.eat("or") {
-                    words.push(self.word()?);
-                }
-                Ok(CellText::OrWords(kind, words))
-            }
-            kind => Ok(CellText::Plain(kind)),
-        }
-    }
-
-    /// `kill`, `kill ["killed"]` or `0 ["none", "-"]`.
-    fn word(&mut self) -> Result<WordText> {
-        if self.peek().class == Class::Number || self.sees("-") {
-            let meaning = WordMeaning::Number(self.signed()?);
-            return Ok(WordText {
-                meaning,
-                spellings: self.list("[", Self::label)?,
-            });
-        }
-        let meaning = WordMeaning::Named(self.label()?);
-        let spellings = if self.sees("[") {
-            self.list("[", Self::label)?
-        } else {
-            Vec::new()
-        };
-        Ok(WordText { meaning, spellings })
+        let table = self.name()?;
+        Ok(DeckText { name, table })
     }
 
     pub(super) fn type_text(&mut self) -> Result<TypeText> {
         if self.peek().class == Class::Word {
             return self.name().map(TypeText::Named);
         }
-        let (start, sees_number) = (self.peek().span.clone(), |parser: &Self| {
-            (parser.peek().class == Class::Number || parser.sees("-")) && !parser.peek().starts_line
-        });
-        if !sees_number(self) && !self.sees("..") {
+        let start = self.peek().span.clone();
+        if !self.sees_bound() && !self.sees("..") {
             return Err(
                 self.expected("a kind such as `number`, `flag`, `dice`, `0..10` or a choice")
             );
@@ -206,7 +116,7 @@ impl Parser {
             self.signed()?
         };
         self.expect("..")?;
-        let high = if sees_number(self) {
+        let high = if self.sees_bound() {
             self.signed()?
         } else {
             i64::MAX
@@ -219,29 +129,33 @@ impl Parser {
         Ok(TypeText::Range(Bounds::new(low, high)))
     }
 
-    fn signed(&mut self) -> Result<i64> {
+    /// Whether an end of a range comes next.
+    fn sees_bound(&self) -> bool {
+        let is_number = self.peek().class == Class::Number || self.sees("-");
+        is_number && !self.peek().starts_line
+    }
+
+    pub(super) fn signed(&mut self) -> Result<i64> {
         let sign = if self.eat("-") { -1 } else { 1 };
         Ok(sign * self.number()?)
     }
 
-    fn variable(&mut self, owner: Owner, is_input: bool) -> Result<VariableText> {
+    fn variable(&mut self, owner: Owner, set_by: SetBy) -> Result<VariableText> {
         let name = self.name()?;
-        let kind = if self.eat(":") {
-            Some(self.type_text()?)
-        } else {
-            None
-        };
-        let must_start = kind.is_none() || !is_input;
-        let start = if must_start || self.sees("=") {
-            Some(self.expect("=").and_then(|_| self.expression())?)
-        } else {
-            None
-        };
-        let resets = self.eat_on_line("each") && self.expect("round").map(|_| true)?;
+        let kind = self.after(":", Self::type_text)?;
+        let start = self.after("=", Self::expression)?;
+        let must_start = kind.is_none() || set_by == SetBy::Rules;
+        if must_start && start.is_none() {
+            return Err(self.expected("`=`"));
+        }
+        let resets = self.eat_on_line("each");
+        if resets {
+            self.expect("round")?;
+        }
         Ok(VariableText {
             name,
             owner,
-            is_input,
+            set_by,
             kind,
             start,
             resets,
@@ -250,27 +164,21 @@ impl Parser {
 
     fn rule(&mut self) -> Result<RuleText> {
         let name = self.name()?;
-        let parameters = self.list("(", |parser| {
-            Ok((
-                parser.name()?,
-                if parser.eat(":") {
-                    Some(parser.type_text()?)
-                } else {
-                    None
-                },
-            ))
-        })?;
-        let gives = if self.eat("->") {
-            Some(self.type_text()?)
-        } else {
-            None
-        };
+        let parameters = self.list("(", Self::parameter)?;
+        let gives = self.after("->", Self::type_text)?;
+        let body = self.block()?;
         Ok(RuleText {
             name,
             parameters,
             gives,
-            body: self.block()?,
+            body,
         })
+    }
+
+    fn parameter(&mut self) -> Result<ParameterText> {
+        let name = self.name()?;
+        let kind = self.after(":", Self::type_text)?;
+        Ok(ParameterText { name, kind })
     }
 
     fn orders(&mut self) -> Result<Vec<OrderText>> {
@@ -282,11 +190,7 @@ impl Parser {
             }
             parser.expect("along")?;
             let axis = parser.name()?;
-            let labels = if parser.eat(":") {
-                parser.several(Self::label)?
-            } else {
-                Vec::new()
-            };
+            let labels = parser.after(":", Self::labels)?.unwrap_or_default();
             Ok(OrderText {
                 tables: tables.clone(),
                 rises,
@@ -297,7 +201,8 @@ impl Parser {
     }
 
     fn view(&mut self) -> Result<ViewText> {
-        let (name, axes) = (self.name()?, self.axes()?);
+        let name = self.name()?;
+        let axes = self.axes()?;
         let title = if self.peek().class == Class::Quoted {
             Some(self.quoted("a title")?)
         } else {
@@ -310,4 +215,15 @@ impl Parser {
             body: self.block()?,
         })
     }
+}
+
+fn not_a_declaration(word: &Span) -> Diagnostic {
+    let text = word.text();
+    Diagnostic::new(format!(
+        "a line at the top of a rules file cannot start with `{text}`"
+    ))
+    .at(word)
+    .hint("steps of play go inside `round { ... }` or a rule")
+    .suggest(text, DECLARATIONS)
+    .note(format!("start it with: {}", DECLARATIONS.join(", ")))
 }

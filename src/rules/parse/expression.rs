@@ -1,50 +1,65 @@
 //! Values, from the loosest operator to the tightest.
+//!
+//! ```text
+//! expression  = condition ("else" (block | expression))?
+//! condition   = conjunction ("or" conjunction)*
+//! conjunction = negation ("and" negation)*
+//! negation    = "not" negation | comparison
+//! comparison  = sum (comparer sum | "in" "[" condition,* "]" | "is" "not"? ("standing" | "out"))?
+//! comparer    = "==" | "!=" | "<" | "<=" | ">" | ">=" | "≠" | "≤" | "≥"
+//! sum         = product (("+" | "-") product)*
+//! product     = operand (("*" | "×" | "/" | "%") operand)*
+//! operand     = "-" operand | value ("." label | "[" expression,* "]" | "as" name)*
+//! value       = NUMBER | DICE | QUOTED | name | call | "(" expression ")" | if | match
+//!             | "true" | "false" | "nobody" | "skip" | "stop" | "return" expression?
+//! call        = name "(" expression,* ")"
+//!             | ("first" | "random" | "count" | "any" | "sum") "(" (expression "for")? query ")"
+//! ```
 
-use super::Parser;
+use super::RulesParser;
 use crate::dice::{Dice, Operator};
 use crate::rules::lex::Class;
-use crate::rules::syntax::{Form, Node};
+use crate::rules::syntax::{ExprText, Form};
 use crate::source::{Diagnostic, Result, Span};
 
-impl Parser {
-    pub(super) fn boxed(&mut self) -> Result<Box<Node>> {
+impl RulesParser {
+    pub(super) fn boxed(&mut self) -> Result<Box<ExprText>> {
         self.expression().map(Box::new)
     }
 
-    pub(super) fn expression(&mut self) -> Result<Node> {
+    pub(super) fn expression(&mut self) -> Result<ExprText> {
         let value = self.condition()?;
-        if self.ahead(1).span.text() == "=>" || !self.eat("else") {
+        if !self.eat_else() {
             return Ok(value);
         }
-        let otherwise = self.nested(|parser| {
-            if parser.sees("{") {
-                parser.block()
-            } else {
-                parser.expression()
-            }
-        })?;
-        Ok(self.node(
-            &value.span.clone(),
-            Form::Else(Box::new(value), Box::new(otherwise)),
-        ))
+        let start = value.span.clone();
+        let otherwise = if self.sees("{") {
+            self.nested(Self::block)?
+        } else {
+            self.nested(Self::expression)?
+        };
+        Ok(self.node(&start, Form::Else(Box::new(value), Box::new(otherwise))))
     }
 
     /// An expression without an `else`.
-    pub(super) fn condition(&mut self) -> Result<Node> {
-        self.chain(&[("or", Operator::Or)], |parser| {
-            parser.chain(&[("and", Operator::And)], Self::negation)
-        })
+    pub(super) fn condition(&mut self) -> Result<ExprText> {
+        self.chain(&[("or", Operator::Or)], Self::conjunction)
+    }
+
+    fn conjunction(&mut self) -> Result<ExprText> {
+        self.chain(&[("and", Operator::And)], Self::negation)
     }
 
     fn chain(
         &mut self,
         operators: &[(&str, Operator)],
-        part: impl Fn(&mut Self) -> Result<Node>,
-    ) -> Result<Node> {
+        part: impl Fn(&mut Self) -> Result<ExprText>,
+    ) -> Result<ExprText> {
         let mut left = part(self)?;
         while let Some((_, operator)) = operators.iter().find(|(sign, _)| self.eat_operator(sign)) {
             self.deepen()?;
-            let (start, right) = (left.span.clone(), part(self)?);
+            let start = left.span.clone();
+            let right = part(self)?;
             left = self.node(
                 &start,
                 Form::Binary(*operator, Box::new(left), Box::new(right)),
@@ -62,7 +77,7 @@ impl Parser {
         }
     }
 
-    fn negation(&mut self) -> Result<Node> {
+    fn negation(&mut self) -> Result<ExprText> {
         let start = self.peek().span.clone();
         if !self.eat("not") {
             return self.comparison();
@@ -71,7 +86,7 @@ impl Parser {
         Ok(self.node(&start, Form::Not(Box::new(inner))))
     }
 
-    fn comparison(&mut self) -> Result<Node> {
+    fn comparison(&mut self) -> Result<ExprText> {
         let left = self.sum()?;
         let start = left.span.clone();
         let form = if let Some(operator) = self.comparer() {
@@ -79,28 +94,34 @@ impl Parser {
         } else if self.eat("in") {
             Form::In(Box::new(left), self.list("[", Self::condition)?)
         } else if self.eat("is") {
-            let (negated, out) = (self.eat("not"), self.eat("out"));
-            if !out && !self.eat("standing") {
-                return Err(self
-                    .expected("`standing` or `out`")
-                    .note("to compare two values, write `==`"));
-            }
-            let standing = Form::IsStanding(Box::new(left));
-            if negated == out {
-                standing
-            } else {
-                Form::Not(Box::new(self.node(&start, standing)))
-            }
+            self.standing_or_out(left)?
         } else {
             return Ok(left);
         };
-        let (node, sign) = (self.node(&start, form), self.peek().span.clone());
+        let node = self.node(&start, form);
+        let sign = self.peek().span.clone();
         match self.comparer() {
             Some(_) => Err(Diagnostic::new("comparisons cannot be chained")
                 .at(&sign)
                 .hint("write `a < b and b < c`")),
             None => Ok(node),
         }
+    }
+
+    /// What follows `is`.
+    fn standing_or_out(&mut self, figure: ExprText) -> Result<Form> {
+        let negated = self.eat("not");
+        let out = self.eat("out");
+        if !out && !self.eat("standing") {
+            let error = self.expected("`standing` or `out`");
+            return Err(error.note("to compare two values, write `==`"));
+        }
+        let start = figure.span.clone();
+        let standing = Form::IsStanding(Box::new(figure));
+        if negated == out {
+            return Ok(standing);
+        }
+        Ok(Form::Not(Box::new(self.node(&start, standing))))
     }
 
     fn comparer(&mut self) -> Option<Operator> {
@@ -110,23 +131,25 @@ impl Parser {
             .map(|(_, operator)| *operator)
     }
 
-    pub(super) fn sum(&mut self) -> Result<Node> {
-        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
-        let products = [
-            ("*", Multiply),
-            ("×", Multiply),
-            ("/", Divide),
-            ("%", Remainder),
-        ];
-        self.chain(&[("+", Add), ("-", Subtract)], |parser| {
-            parser.chain(&products, Self::signed_value)
-        })
+    pub(super) fn sum(&mut self) -> Result<ExprText> {
+        let signs = [("+", Operator::Add), ("-", Operator::Subtract)];
+        self.chain(&signs, Self::product)
     }
 
-    fn signed_value(&mut self) -> Result<Node> {
+    fn product(&mut self) -> Result<ExprText> {
+        let signs = [
+            ("*", Operator::Multiply),
+            ("×", Operator::Multiply),
+            ("/", Operator::Divide),
+            ("%", Operator::Remainder),
+        ];
+        self.chain(&signs, Self::operand)
+    }
+
+    fn operand(&mut self) -> Result<ExprText> {
         let start = self.peek().span.clone();
         if self.eat("-") {
-            let inner = self.nested(Self::signed_value)?;
+            let inner = self.nested(Self::operand)?;
             return Ok(self.node(&start, Form::Negative(Box::new(inner))));
         }
         let mut value = self.value()?;
@@ -145,16 +168,13 @@ impl Parser {
         }
     }
 
-    fn value(&mut self) -> Result<Node> {
+    fn value(&mut self) -> Result<ExprText> {
         let start = self.peek().span.clone();
         let class = self.peek().class;
         let form = match class {
             Class::Number => Form::Number(self.number()?),
             Class::Dice => Form::Dice(Dice::parse(&self.next())?),
-            Class::Quoted => Form::Name {
-                name: self.quoted("a label")?,
-                quoted: true,
-            },
+            Class::Quoted => Form::Quoted(self.quoted("a label")?),
             Class::Sign if self.sees("(") => {
                 self.enclosed("(", |parser, _| parser.expression())?.form
             }
@@ -162,33 +182,30 @@ impl Parser {
             Class::Word if self.eat("match") => self.arms()?,
             Class::Word if self.eat("skip") => Form::Skip,
             Class::Word if self.eat("stop") => Form::Stop,
-            Class::Word if self.eat("return") => {
-                let is_bare = self.peek().starts_line
-                    || ["}", ",", ";", ")"].iter().any(|sign| self.sees(sign));
-                Form::Return(if is_bare {
-                    None
-                } else {
-                    Some(self.nested(Self::boxed)?)
-                })
+            Class::Word if self.eat("return") => Form::Return(self.returned()?),
+            Class::Word if ["true", "false", "nobody"].contains(&start.text()) => {
+                Form::Name(self.next())
             }
-            Class::Word if ["true", "false", "nobody"].contains(&start.text()) => Form::Name {
-                name: self.next(),
-                quoted: false,
-            },
             Class::Word => {
                 let name = self.name()?;
                 if self.continues_with("(") {
                     self.call(name)?
                 } else {
-                    Form::Name {
-                        name,
-                        quoted: false,
-                    }
+                    Form::Name(name)
                 }
             }
             Class::Sign | Class::End => return Err(self.expected("a value")),
         };
         Ok(self.node(&start, form))
+    }
+
+    /// What follows `return`.
+    fn returned(&mut self) -> Result<Option<Box<ExprText>>> {
+        let ends_here = ["}", ",", ";", ")"].iter().any(|sign| self.sees(sign));
+        if ends_here || self.peek().starts_line {
+            return Ok(None);
+        }
+        self.nested(Self::boxed).map(Some)
     }
 
     fn call(&mut self, name: Span) -> Result<Form> {

@@ -1,15 +1,28 @@
-//! Tokens become a syntax tree.
+//! Tokens become a syntax tree, by recursive descent. This file has the steps that every part of the grammar uses.
+//!
+//! Each other file starts with its part of the grammar. There `x?` is optional, `x*` is any number of `x`, `x,+` is one
+//! or more with commas between them, and `x,*` may also be none. Between braces, `;` or a line end does for a comma.
+//!
+//! ```text
+//! file  = (declaration end)*
+//! end   = ";" | a line end
+//! name  = WORD, unless it is reserved
+//! label = name | QUOTED
+//! ```
 
 mod declaration;
 mod expression;
+mod query;
 mod statement;
+mod table;
 
 use super::lex::{self, Class, Token};
-use super::syntax::{File, Form, Node};
+use super::syntax::{ExprText, Form, RulesText};
 use crate::source::{Diagnostic, Result, Span, limits};
 
-pub fn file(text: &Span) -> Result<File> {
-    let (mut parser, mut file) = (Parser::new(text)?, File::default());
+pub fn file(text: &Span) -> Result<RulesText> {
+    let mut parser = RulesParser::new(text)?;
+    let mut file = RulesText::default();
     while parser.peek().class != Class::End {
         parser.declaration(&mut file)?;
         parser.end_of_line()?;
@@ -17,8 +30,8 @@ pub fn file(text: &Span) -> Result<File> {
     Ok(file)
 }
 
-pub fn expression(text: &Span) -> Result<Node> {
-    let mut parser = Parser::new(text)?;
+pub fn expression(text: &Span) -> Result<ExprText> {
+    let mut parser = RulesParser::new(text)?;
     let node = parser.expression()?;
     if parser.peek().class == Class::End {
         Ok(node)
@@ -33,7 +46,7 @@ const RESERVED: [&str; 22] = [
     "or", "repeat", "require", "return", "skip", "stop", "true", "where", "while",
 ];
 
-struct Parser {
+struct RulesParser {
     tokens: Vec<Token>,
     at: usize,
     nesting: usize,
@@ -43,7 +56,7 @@ struct Parser {
     in_brackets: bool,
 }
 
-impl Parser {
+impl RulesParser {
     fn new(text: &Span) -> Result<Self> {
         Ok(Self {
             tokens: lex::tokens(text)?,
@@ -87,6 +100,24 @@ impl Parser {
         self.continues_with(text) && self.eat(text)
     }
 
+    /// The item after `text`, if `text` comes next.
+    fn after<T>(
+        &mut self,
+        text: &str,
+        item: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.eat(text) {
+            item(self).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Takes an `else`, unless it starts the last line of a `match`.
+    fn eat_else(&mut self) -> bool {
+        self.ahead(1).span.text() != "=>" && self.eat("else")
+    }
+
     fn expect(&mut self, text: &str) -> Result<Span> {
         if self.sees(text) {
             Ok(self.next())
@@ -127,10 +158,8 @@ impl Parser {
         if ended {
             return Ok(());
         }
-        let (error, last) = (
-            self.expected("the end of the line"),
-            &self.tokens[self.at.saturating_sub(1)],
-        );
+        let error = self.expected("the end of the line");
+        let last = &self.tokens[self.at.saturating_sub(1)];
         let word = last.span.text().to_lowercase();
         Err(match self.peek().span.text() {
             "=" => error,
@@ -196,6 +225,10 @@ impl Parser {
         .hint(format!("put it between quotes: `\"{text}\"`")))
     }
 
+    fn labels(&mut self) -> Result<Vec<Span>> {
+        self.several(Self::label)
+    }
+
     /// One item or more, with commas between them.
     fn several<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = vec![item(self)?];
@@ -244,7 +277,8 @@ impl Parser {
                 .at(&opening)
                 .hint(format!("add `{close}`")));
         }
-        self.expect(close).map(|_| content)
+        self.expect(close)?;
+        Ok(content)
     }
 
     fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -272,8 +306,8 @@ impl Parser {
         start.to(&self.tokens[self.at.saturating_sub(1)].span)
     }
 
-    fn node(&self, start: &Span, form: Form) -> Node {
+    fn node(&self, start: &Span, form: Form) -> ExprText {
         let span = self.since(start);
-        Node { form, span }
+        ExprText { form, span }
     }
 }

@@ -3,7 +3,7 @@
 use super::Loader;
 use crate::dice::Bounds;
 use crate::rules::check::distinct;
-use crate::rules::syntax::{CellText, TableText, TypeText, WordMeaning, WordText};
+use crate::rules::syntax::{CellText, MarkText, TableText, TypeText, WordMeaning, WordText};
 use crate::rules::{Compound, Type};
 use crate::source::{Diagnostic, Result, Span};
 use crate::table::{CellKind, CellWords, Contest, Mark, NamedWord, NumberWord};
@@ -19,10 +19,10 @@ impl Loader<'_> {
             let error = Diagnostic::new("this table has no columns").at(&text.name);
             return Err(error.hint("name one, as in `{ range: number }`"));
         }
-        distinct("column", fields.iter().map(|(name, _)| name))?;
+        distinct("column", fields.iter().map(|field| &field.name))?;
         fields
             .iter()
-            .map(|(_, cell)| self.cell(cell, &text.name))
+            .map(|field| self.cell(&field.cell, &text.name))
             .collect()
     }
 
@@ -33,7 +33,7 @@ impl Loader<'_> {
             CellText::Marked(name, marks)
                 if marks
                     .iter()
-                    .all(|(_, letters)| !letters.text().trim().is_empty()) =>
+                    .all(|mark| !mark.letters.text().trim().is_empty()) =>
             {
                 self.marked_cell(name, marks)
             }
@@ -79,16 +79,16 @@ impl Loader<'_> {
         }
     }
 
-    fn marked_cell(&mut self, name: &Span, marks: &[(Span, Span)]) -> Result<(CellKind, Type)> {
+    fn marked_cell(&mut self, name: &Span, marks: &[MarkText]) -> Result<(CellKind, Type)> {
         let (at, choice) = self.choice(name)?;
-        let fields = texts(marks.iter().map(|(name, _)| name));
+        let fields = texts(marks.iter().map(|mark| &mark.name));
         let ty = self.compound(Compound {
             base: Some(Type::Choice(at)),
             fields,
         });
-        let marks = marks.iter().map(|(name, letters)| Mark {
-            name: name.text().into(),
-            letters: letters.text().into(),
+        let marks = marks.iter().map(|mark| Mark {
+            name: mark.name.text().into(),
+            letters: mark.letters.text().into(),
         });
         Ok((CellKind::Code(choice, marks.collect()), ty))
     }

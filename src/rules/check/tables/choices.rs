@@ -5,7 +5,7 @@
 
 use super::Loader;
 use crate::rules::check::distinct;
-use crate::rules::syntax::{Form, TableText, TypeText};
+use crate::rules::syntax::{TableText, TypeText};
 use crate::source::{Diagnostic, Result, Span, names};
 use crate::table::{Choice, Keys, Table};
 
@@ -170,10 +170,7 @@ impl Loader<'_> {
             .variables
             .iter()
             .filter(|it| it.kind.as_ref().is_some_and(|kind| is_named(kind, name)));
-        let defaults = typed.filter_map(|variable| match &variable.start.as_ref()?.form {
-            Form::Name { name, .. } => Some(name),
-            _ => None,
-        });
+        let defaults = typed.filter_map(|variable| variable.start.as_ref()?.name());
         let mentioned = orders.flat_map(|order| &order.labels).chain(defaults);
         let labels: indexmap::IndexSet<String> =
             mentioned.map(|label| label.text().to_owned()).collect();

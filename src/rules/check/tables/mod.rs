@@ -7,24 +7,24 @@ mod choices;
 use std::sync::Arc;
 
 use super::{Replacement, distinct, unused_step};
-use crate::rules::syntax::{AxisText, CellText, File, TableText, TypeText};
+use crate::rules::syntax::{AxisText, CellText, RulesText, TableText, TypeText};
 use crate::rules::{Program, TableAxis, Type};
 use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Span, limits, names};
 use crate::table::{AxisShape, Choice, Keys, Shape, SheetRef, Table};
 
 /// A program that has its choices and tables, and nothing else yet.
-pub(super) struct Tables {
+pub(super) struct LoadedTables {
     pub program: Program,
     /// For each choice, whether a replacement has left its rules without a list of the labels that they may name.
     pub takes_any_label: Vec<bool>,
 }
 
 pub(super) fn load(
-    file: &File,
+    file: &RulesText,
     files: &Files,
     location: &Location,
     replacements: &[Replacement],
-) -> Result<Tables> {
+) -> Result<LoadedTables> {
     distinct("choice", file.choices.iter().map(|choice| &choice.name))?;
     let table_names = || file.tables.iter().map(|table| &table.name);
     distinct(
@@ -59,7 +59,7 @@ pub(super) fn load(
 }
 
 #[derive(Clone)]
-struct Loaded {
+struct LoadedTable {
     table: Arc<Table>,
     shape: Shape,
     key_types: Vec<Type>,
@@ -67,12 +67,12 @@ struct Loaded {
 }
 
 struct Loader<'a> {
-    file: &'a File,
+    file: &'a RulesText,
     files: &'a Files,
     location: &'a Location,
     replacements: &'a [Replacement],
     choices: Vec<Option<Choice>>,
-    tables: Vec<Option<Result<Loaded>>>,
+    tables: Vec<Option<Result<LoadedTable>>>,
     /// The tables that wait for a choice from another.
     waiting: Vec<usize>,
     program: Program,
@@ -110,7 +110,7 @@ impl Loader<'_> {
         loaded.map(drop)
     }
 
-    fn load_table(&mut self, text: &TableText) -> Result<Loaded> {
+    fn load_table(&mut self, text: &TableText) -> Result<LoadedTable> {
         let axes = Mistakes::collect(text.axes.iter().map(|axis| self.axis(axis, &text.name)))?;
         let (kinds, cell_types) = self.cells(text)?;
         let mut shape = Shape {
@@ -132,7 +132,7 @@ impl Loader<'_> {
             }
         }
         let key_types = axes.iter().map(|axis| axis.ty).collect();
-        Ok(Loaded {
+        Ok(LoadedTable {
             table: Arc::new(table),
             shape,
             key_types,
@@ -206,7 +206,7 @@ impl Loader<'_> {
         })
     }
 
-    fn finish(self) -> Result<Tables> {
+    fn finish(self) -> Result<LoadedTables> {
         let takes_any_label = (0..self.choices.len())
             .map(|choice| self.takes_any_label(choice))
             .collect();
@@ -238,7 +238,7 @@ impl Loader<'_> {
         program.warnings.extend(warnings);
         let axes = self.file.tables.iter().flat_map(|table| &table.axes);
         program.warnings.extend(axes.filter_map(unused_step));
-        Ok(Tables {
+        Ok(LoadedTables {
             program,
             takes_any_label,
         })
@@ -252,7 +252,7 @@ fn named_columns(text: &TableText) -> Option<AxisShape> {
     };
     let labels = fields
         .iter()
-        .map(|(name, _)| name.text().to_owned())
+        .map(|field| field.name.text().to_owned())
         .collect();
     let keys = Keys::Labels(Choice::new(
         AxisShape::FIELDS,

@@ -1,0 +1,114 @@
+//! Naming a value with `let`, changing one with `=`, and adding to a tally.
+
+use super::Checker;
+use super::scope::{Access, ValueKind};
+use crate::dice::Operator;
+use crate::rules::syntax::{AssignText, ExprText, Form, TypeText};
+use crate::rules::{Expr, Kind, Owner, Type};
+use crate::source::{Diagnostic, Result, Span, names};
+
+impl Checker<'_> {
+    pub(super) fn new_value(
+        &mut self,
+        name: &Span,
+        stated: Option<&TypeText>,
+        node: &ExprText,
+    ) -> Result<Kind> {
+        let stated = stated.map(|kind| self.resolve(kind)).transpose()?;
+        let value = match stated {
+            Some(kind) => self.check(node, Some(kind.ty))?,
+            None => self.check(node, None).map(|value| self.rolled(value))?,
+        };
+        if let Type::Nothing | Type::Never = value.ty {
+            return Err(self.mismatch(&value, Type::Number));
+        }
+        let kind = stated.unwrap_or(ValueKind::any(value.ty));
+        let mut value = self.within(value, kind.bounds, &format!("`{}`", name.text()));
+        if let Type::Figure | Type::Side = kind.ty {
+            // Its weight stays as it is, so that what a trace says cannot sway how code is laid out.
+            value.kind = Kind::Named(name.text().to_owned(), Box::new(value.clone()));
+        }
+        let access = match kind.ty {
+            Type::Pool => Access::ReadOnly,
+            _ => Access::Assignable,
+        };
+        let local = self.name_local(name, kind, access);
+        Ok(Kind::Let(local, Box::new(value)))
+    }
+
+    pub(super) fn assign(&mut self, text: &AssignText, span: &Span) -> Result<Expr> {
+        if let Form::Field(owner, name) = &text.target.form
+            && (text.to_tally || self.program.variable(Owner::Figure, name.text()).is_none())
+            && let Some(tally) = names::position(&self.program.tallies, name.text())
+            && let figure = self.check(owner, None)?
+            && figure.ty == Type::Figure
+        {
+            return self.add_to_tally(tally, figure, text, span);
+        }
+        let mut steps = Vec::new();
+        let mut old = self.check(&text.target, None)?;
+        if let Kind::Variable(_, Some(owner)) = &mut old.kind {
+            **owner = self.hold((**owner).clone(), &mut steps);
+        }
+        let new = match text.operator {
+            Some(operator) => {
+                // The amount comes first, because working it out may change the variable.
+                let amount = self.number(&text.value)?;
+                let amount = self.hold(amount, &mut steps);
+                let number = self.coerce(old.clone(), Type::Number)?;
+                self.math(operator, number, amount, span)
+            }
+            None => self.check(&text.value, Some(old.ty))?,
+        };
+        let new = self.coerce(new, old.ty)?;
+        let change = self.change(old, new, text)?;
+        steps.push(self.make(change, Type::Nothing, span));
+        Ok(self.sequence(steps, span))
+    }
+
+    /// The step that stores `new` where `old` is read from.
+    fn change(&mut self, old: Expr, new: Expr, text: &AssignText) -> Result<Kind> {
+        let target = &text.target.span;
+        let what = format!("`{}`", target.text());
+        let mut locals = self.scope.locals.iter();
+        match old.kind {
+            Kind::Local(id)
+                if !text.to_tally
+                    && let Some(local) = locals.find(|local| local.id == id)
+                    && local.access == Access::Assignable =>
+            {
+                let new = self.within(new, local.kind.bounds, &what);
+                self.program.reassigned[id] = true;
+                Ok(Kind::SetLocal(id, Box::new(new)))
+            }
+            Kind::Variable(variable, owner) if !text.to_tally => {
+                self.program.variables[variable].is_assigned = true;
+                Ok(Kind::Set(variable, owner, Box::new(new)))
+            }
+            _ => {
+                let error = Diagnostic::new(format!("{what} cannot be changed")).at(target);
+                Err(error.hint("only a stat, a variable, a tally or a value named by `let` can"))
+            }
+        }
+    }
+
+    fn add_to_tally(
+        &mut self,
+        tally: usize,
+        figure: Expr,
+        text: &AssignText,
+        span: &Span,
+    ) -> Result<Expr> {
+        let amount = self.number(&text.value)?;
+        let amount = match text.operator {
+            Some(Operator::Add) => amount,
+            Some(Operator::Subtract) => self.math_with(Operator::Multiply, amount, -1),
+            _ => {
+                let error = Diagnostic::new("a tally can only be added to");
+                return Err(error.at(span).hint("write `+=`"));
+            }
+        };
+        let kind = Kind::Tally(tally, Box::new(figure), Box::new(amount));
+        Ok(self.make(kind, Type::Nothing, span))
+    }
+}
