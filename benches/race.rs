@@ -99,10 +99,8 @@ fn simulate(words: &str, metric: &str) -> Lap {
 
 /// This program, started again as one of the plain loops. Gives the mean of rounds.
 fn plain_loop(case: &str, game: &str, trials: u64) -> Lap {
-    let (numbers, started) = (
-        std::fs::read_to_string(format!("benches/plain/{case}.txt")).unwrap(),
-        Instant::now(),
-    );
+    let numbers = std::fs::read_to_string(format!("benches/plain/{case}.txt")).unwrap();
+    let started = Instant::now();
     let mut child = Command::new(std::env::current_exe().unwrap())
         .arg(game)
         .stdin(Stdio::piped())
@@ -110,10 +108,8 @@ fn plain_loop(case: &str, game: &str, trials: u64) -> Lap {
         .spawn()
         .unwrap();
     write!(child.stdin.take().unwrap(), "{trials} {numbers}").unwrap();
-    let (output, seconds) = (
-        child.wait_with_output().unwrap(),
-        started.elapsed().as_secs_f64(),
-    );
+    let output = child.wait_with_output().unwrap();
+    let seconds = started.elapsed().as_secs_f64();
     let histograms: Vec<Vec<u64>> = serde_json::from_slice(&output.stdout).unwrap();
     (
         seconds,

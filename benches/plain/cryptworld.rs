@@ -253,7 +253,8 @@ impl Fight {
         });
         self.step(side, Action::Charge, |fight, actor, target| {
             for _ in 0..fight.figures[actor].melee_rate {
-                let (f, t) = (&fight.figures[actor], &fight.figures[target]);
+                let f = &fight.figures[actor];
+                let t = &fight.figures[target];
                 if t.standing && (t.position - f.position).abs() <= fight.reach {
                     fight.attack(
                         actor,

@@ -64,7 +64,8 @@ impl Fight {
     }
 
     fn is_mate(&self, target: usize, other: usize) -> bool {
-        let (t, o) = (&self.figures[target], &self.figures[other]);
+        let t = &self.figures[target];
+        let o = &self.figures[other];
         other != target && o.bunch == t.bunch && o.side == t.side && o.health > 0
     }
 

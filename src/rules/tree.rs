@@ -201,9 +201,8 @@ impl Expr {
     /// Visits this expression and all within it, but not the rules that it calls.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
         visitor(self);
-        self.kind
-            .children()
-            .into_iter()
-            .for_each(|child| child.visit(visitor));
+        for child in self.kind.children() {
+            child.visit(visitor);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! A TOML file and its overrides.
 
 mod assign;
+mod document;
 mod file;
 mod number;
 mod rules;
@@ -11,7 +12,7 @@ mod toml_errors;
 use std::path::Path;
 
 pub use assign::{Assignment, split};
-pub use file::same_name;
+pub use document::same_name;
 pub use number::{decimal, flag, trials, whole};
 pub use rules::{Rules, locate_rules};
 pub use schema::schema;

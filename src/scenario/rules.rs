@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Scenario;
-use crate::rules::{self, Program};
+use crate::rules::{self, Program, Replacement, TableId};
 use crate::source::{Diagnostic, Location, Mistakes, Result, Span, built_in_games, names};
-use crate::table::{CellEdit, SheetRef, Table};
+use crate::table::{CellEdit, EditedCells, Table};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -14,22 +14,35 @@ pub struct Rules {
     /// The program's tables, after the scenario's edits.
     pub tables: Vec<Arc<Table>>,
     /// Each edit's place, with its table and the cells that it named.
-    pub edited: Vec<(Span, usize, Vec<usize>)>,
+    pub edited: Vec<(Span, TableId, Vec<usize>)>,
     /// The place of each file that stands in for a table, with that table.
-    pub replaced: Vec<(Span, usize)>,
+    pub replaced: Vec<(Span, TableId)>,
     pub warnings: Vec<Diagnostic>,
 }
 
 /// The program that was loaded last. Copies of a scenario share it, so a sweep reads its sheets once.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cache(Arc<Mutex<Option<Loaded>>>);
+pub(super) struct Cache(Arc<Mutex<Option<CachedProgram>>>);
 
-type Loaded = (Origin, Arc<Program>);
-type Origin = (Location, Vec<(String, SheetRef)>);
+#[derive(Debug)]
+struct CachedProgram {
+    location: Location,
+    replacements: Vec<Replacement>,
+    program: Arc<Program>,
+}
+
+impl CachedProgram {
+    fn is_from(&self, location: &Location, replacements: &[Replacement]) -> bool {
+        let own = self.replacements.iter().map(|it| (&it.table, &it.sheet));
+        let wanted = replacements.iter().map(|it| (&it.table, &it.sheet));
+        self.location == *location && own.eq(wanted)
+    }
+}
 
 /// A built-in game, or a file beside `from`.
 pub fn locate_rules(from: &Location, name: &Span) -> Result<Location> {
-    let (games, file) = (built_in_games(), from.beside(name.text()));
+    let games = built_in_games();
+    let file = from.beside(name.text());
     match names::position(&games, name.text()) {
         Some(game) => Ok(Location::of_game(games[game])),
         None if name.text().contains(['.', '/', '\\']) || file.path().is_file() => Ok(file),
@@ -80,20 +93,19 @@ impl Scenario {
     }
 
     fn program(&self, location: &Location, span: &Span) -> Result<Arc<Program>> {
-        let origin = (
-            location.clone(),
-            self.replacements
-                .iter()
-                .map(|new| (new.table.clone(), new.sheet.clone()))
-                .collect(),
-        );
         let mut cache = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, program)) = cache.as_ref().filter(|(loaded, _)| *loaded == origin) {
-            return Ok(Arc::clone(program));
+        if let Some(cached) = cache.as_ref()
+            && cached.is_from(location, &self.replacements)
+        {
+            return Ok(Arc::clone(&cached.program));
         }
         self.files.bytes(location).map_err(|error| error.at(span))?;
         let program = Arc::new(rules::load(&self.files, location, &self.replacements)?);
-        *cache = Some((origin, Arc::clone(&program)));
+        *cache = Some(CachedProgram {
+            location: location.clone(),
+            replacements: self.replacements.clone(),
+            program: Arc::clone(&program),
+        });
         Ok(program)
     }
 }
@@ -102,7 +114,10 @@ impl Rules {
     fn apply(&mut self, name: &Span, edit: &CellEdit) -> Result<()> {
         let number = self.table(name)?;
         let table = Arc::make_mut(&mut self.tables[number]);
-        let (cells, made_impossible) = table.apply(edit)?;
+        let EditedCells {
+            cells,
+            made_impossible,
+        } = table.apply(edit)?;
         if let Some(first) = made_impossible.first() {
             let message = format!(
                 "this makes {} impossible to meet",
@@ -120,7 +135,7 @@ impl Rules {
         Ok(())
     }
 
-    pub fn table(&self, name: &Span) -> Result<usize> {
+    pub fn table(&self, name: &Span) -> Result<TableId> {
         let known = self.tables.iter().map(|table| &table.name);
         self.program
             .table(name.text())

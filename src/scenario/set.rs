@@ -7,24 +7,59 @@ use crate::rules::Replacement;
 use crate::source::{Diagnostic, Location, Result, Span, limits, names};
 use crate::table::{CellEdit, SheetRef};
 
-const KEYS: [(&str, &str); 13] = [
-    ("name", "name = \"A duel\""),
-    ("rules", "rules = \"my_game.rules\""),
-    ("trials", "trials = 2_000_000"),
-    ("seed", "seed = 7"),
-    ("max_rounds", "max_rounds = 20"),
-    ("settings", "settings.NAME = VALUE"),
-    ("tables", "tables.NAME = \"my_table.csv\""),
-    ("units", "units.NAME.STAT = VALUE"),
-    ("sides", "sides.NAME.breaks_at = \"50%\""),
-    ("check", "check.tolerance = 0.01"),
-    (
-        "extends",
-        "extends = \"base.toml\"` at the top of the scenario's `.toml",
-    ),
-    ("expect", "[[expect]]` in the scenario's `.toml"),
-    ("change", "[[change]]` in the scenario's `.toml"),
-];
+/// The first name of a path.
+#[derive(Clone, Copy)]
+enum TopKey {
+    Name,
+    Rules,
+    Trials,
+    Seed,
+    MaxRounds,
+    Settings,
+    Tables,
+    Units,
+    Sides,
+    Check,
+    Extends,
+    Expect,
+    Change,
+}
+
+impl TopKey {
+    const ALL: [(&str, Self); 13] = [
+        ("name", Self::Name),
+        ("rules", Self::Rules),
+        ("trials", Self::Trials),
+        ("seed", Self::Seed),
+        ("max_rounds", Self::MaxRounds),
+        ("settings", Self::Settings),
+        ("tables", Self::Tables),
+        ("units", Self::Units),
+        ("sides", Self::Sides),
+        ("check", Self::Check),
+        ("extends", Self::Extends),
+        ("expect", Self::Expect),
+        ("change", Self::Change),
+    ];
+
+    fn usage(self) -> &'static str {
+        match self {
+            Self::Name => "`name = \"A duel\"`",
+            Self::Rules => "`rules = \"my_game.rules\"`",
+            Self::Trials => "`trials = 2_000_000`",
+            Self::Seed => "`seed = 7`",
+            Self::MaxRounds => "`max_rounds = 20`",
+            Self::Settings => "`settings.NAME = VALUE`",
+            Self::Tables => "`tables.NAME = \"my_table.csv\"`",
+            Self::Units => "`units.NAME.STAT = VALUE`",
+            Self::Sides => "`sides.NAME.breaks_at = \"50%\"`",
+            Self::Check => "`check.tolerance = 0.01`",
+            Self::Extends => "`extends = \"base.toml\"` at the top of the scenario's `.toml`",
+            Self::Expect => "`[[expect]]` in the scenario's `.toml`",
+            Self::Change => "`[[change]]` in the scenario's `.toml`",
+        }
+    }
+}
 
 const NATURAL: Bounds = Bounds::new(0, i64::MAX);
 const POSITIVE: Bounds = Bounds::new(1, i64::MAX);
@@ -43,24 +78,14 @@ impl Scenario {
             span,
             ..
         } = assignment;
-        let known = || KEYS.iter().map(|(key, _)| key);
-        let key = names::position(known(), path[0].text());
-        let unknown = || {
-            let error = names::unknown("key", path[0].text(), known()).at(&path[0]);
-            if self.unit(&path[0]).is_ok() {
-                error.hint("put `units.` before a unit's name")
-            } else {
-                error
-            }
-        };
-        let (key, usage) = KEYS[key.ok_or_else(unknown)?];
+        let (key_name, key) = self.top_key(&path[0])?;
         let misuse = || {
-            Diagnostic::new(format!("`{key}` cannot be set like this"))
+            Diagnostic::new(format!("`{key_name}` cannot be set like this"))
                 .at(span)
-                .hint(format!("write `{usage}`"))
+                .hint(format!("write {}", key.usage()))
         };
         match (key, &path[1..], pattern) {
-            ("tables", [table], Some(pattern)) => {
+            (TopKey::Tables, [table], Some(pattern)) => {
                 let edit = CellEdit {
                     pattern: pattern.clone(),
                     value: value.clone(),
@@ -70,50 +95,62 @@ impl Scenario {
                 self.edits.push((table.clone(), edit));
             }
             (_, _, Some(_)) => return Err(misuse()),
-            ("settings", [name], _) => give(&mut self.settings, name, assignment)?,
-            ("units", [unit, key], _) => self.assign_to_unit(self.unit(unit)?, key, assignment)?,
-            ("max_rounds", [], _) => {
+            (TopKey::Settings, [name], _) => give(&mut self.settings, name, assignment)?,
+            (TopKey::Units, [unit, key], _) => {
+                self.assign_to_unit(self.unit(unit)?, key, assignment)?
+            }
+            (TopKey::MaxRounds, [], _) => {
                 self.max_rounds = counted(self.max_rounds, "`max_rounds`", POSITIVE, assignment)?;
                 limits::ROUNDS
                     .check(self.max_rounds)
                     .map_err(|error| error.at(value))?;
             }
             _ if assignment.is_relative() => return Err(misuse()),
-            ("name", [], _) => self.name = value.text().to_owned(),
-            ("rules", [], _) => self.rules = Some((locate_rules(file, value)?, value.clone())),
-            ("trials", [], _) => self.trials = trials(value)?,
-            ("seed", [], _) => {
-                self.seed = value
-                    .text()
-                    .parse()
-                    .or_else(|_| whole(value, "`seed`", NATURAL).map(|seed| seed as u64))?
+            (TopKey::Name, [], _) => self.name = value.text().to_owned(),
+            (TopKey::Rules, [], _) => {
+                self.rules = Some((locate_rules(file, value)?, value.clone()))
             }
-            ("tables", [table], _) => {
-                // The last assignment wins, and a new file is a new value for every cell.
-                self.edits
-                    .retain(|(edited, _)| names::key(edited.text()) != names::key(table.text()));
-                self.replacements
-                    .retain(|old| names::key(&old.table) != names::key(table.text()));
-                let sheet = SheetRef::new(file, value.text());
-                self.replacements.push(Replacement {
-                    table: table.text().to_owned(),
-                    sheet,
-                    span: value.clone(),
-                });
-                limits::INPUTS
-                    .check(self.replacements.len())
-                    .map_err(|error| error.at(table))?;
-            }
-            ("sides", [side, key], _) => self.assign_to_side(side, key, value)?,
-            ("check", [key], _) if names::key(key.text()) == "tolerance" => {
+            (TopKey::Trials, [], _) => self.trials = trials(value)?,
+            (TopKey::Seed, [], _) => self.seed = seed(value)?,
+            (TopKey::Tables, [table], _) => self.replace_table(table, file, value)?,
+            (TopKey::Sides, [side, key], _) => self.assign_to_side(side, key, value)?,
+            (TopKey::Check, [key], _) if names::key(key.text()) == "tolerance" => {
                 self.tolerance = tolerance(value)?
             }
-            ("check", [key], _) => {
+            (TopKey::Check, [key], _) => {
                 return Err(unknown_in_section("key of `check`", key, ["tolerance"]));
             }
             _ => return Err(misuse()),
         }
         Ok(())
+    }
+
+    fn top_key(&self, name: &Span) -> Result<(&'static str, TopKey)> {
+        let known = TopKey::ALL.map(|(name, _)| name);
+        if let Some(at) = names::position(known, name.text()) {
+            return Ok(TopKey::ALL[at]);
+        }
+        let error = names::unknown("key", name.text(), known).at(name);
+        match self.unit(name) {
+            Ok(_) => Err(error.hint("put `units.` before a unit's name")),
+            Err(_) => Err(error),
+        }
+    }
+
+    /// `path` starts from the folder of `file`.
+    fn replace_table(&mut self, table: &Span, file: &Location, path: &Span) -> Result<()> {
+        // The last assignment wins, and a new file is a new value for every cell.
+        let is_another = |name: &str| names::key(name) != names::key(table.text());
+        self.edits.retain(|(edited, _)| is_another(edited.text()));
+        self.replacements.retain(|old| is_another(&old.table));
+        self.replacements.push(Replacement {
+            table: table.text().to_owned(),
+            sheet: SheetRef::new(file, path.text()),
+            span: path.clone(),
+        });
+        limits::INPUTS
+            .check(self.replacements.len())
+            .map_err(|error| error.at(table))
     }
 
     fn assign_to_unit(&mut self, unit: usize, key: &Span, assignment: &Assignment) -> Result<()> {
@@ -126,12 +163,8 @@ impl Scenario {
             }
             "side" => unit.side = checked_name(&assignment.value)?,
             "cost" => {
-                unit.cost = Some(counted(
-                    unit.cost.unwrap_or(0),
-                    "`cost`",
-                    POSITIVE,
-                    assignment,
-                )?)
+                let old = unit.cost.unwrap_or(0);
+                unit.cost = Some(counted(old, "`cost`", POSITIVE, assignment)?);
             }
             "count" => {
                 unit.count = counted(unit.count, "`count`", NATURAL, assignment)?;
@@ -219,6 +252,14 @@ fn counted(old: u64, what: &str, bounds: Bounds, assignment: &Assignment) -> Res
     }
 }
 
+/// A seed may be larger than any other whole number.
+fn seed(value: &Span) -> Result<u64> {
+    match value.text().parse() {
+        Ok(seed) => Ok(seed),
+        Err(_) => Ok(whole(value, "`seed`", NATURAL)? as u64),
+    }
+}
+
 fn threshold(value: &Span) -> Result<Threshold> {
     let hint = "give a number of figures, or a share such as \"50%\"";
     if !value.text().trim().ends_with('%') {
@@ -247,17 +288,15 @@ fn tolerance(value: &Span) -> Result<f64> {
 
 /// The name of a unit or a side, which has to be usable in a path and in a metric.
 pub(super) fn checked_name(name: &Span) -> Result<Span> {
-    let refuse = |fault: String| {
-        Err(Diagnostic::new(format!("the name of a unit or a side {fault}")).at(name))
-    };
-    match name
-        .text()
-        .chars()
-        .find(|letter| ".[]=<>,≤≥≠".contains(*letter) || letter.is_control())
-    {
-        Some(letter) => refuse(format!("cannot hold `{}`", letter.escape_debug()))
-            .map_err(|error| error.hint("leave out . [ ] = < > ,")),
-        None if names::plain(name.text()).is_empty() => refuse("cannot be empty".to_owned()),
-        None => Ok(name.clone()),
+    let refusal =
+        |fault: &str| Diagnostic::new(format!("the name of a unit or a side {fault}")).at(name);
+    let is_forbidden = |letter: &char| ".[]=<>,≤≥≠".contains(*letter) || letter.is_control();
+    if let Some(letter) = name.text().chars().find(is_forbidden) {
+        let fault = format!("cannot hold `{}`", letter.escape_debug());
+        return Err(refusal(&fault).hint("leave out . [ ] = < > ,"));
     }
+    if names::plain(name.text()).is_empty() {
+        return Err(refusal("cannot be empty"));
+    }
+    Ok(name.clone())
 }

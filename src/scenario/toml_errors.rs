@@ -40,72 +40,81 @@ pub(super) fn syntax_error(
             .at(&place(letter))
             .hint("remove it, or type a plain space in its place");
     }
+    // toml_edit has no kinds of error, so these two can only be told by its words.
     if error.message().contains("recursion") {
         return Diagnostic::new("this is past the limit of nesting in a scenario").at(&span);
     }
-    let (fault, fix) = match error.message().contains("duplicate") {
-        true => (
-            "this is given twice".to_owned(),
-            Some("give it once".to_owned()),
-        ),
-        false => explain(line.trim()).map_or_else(
-            || {
-                (
-                    format!("cannot read this line: {}", error.message().trim()),
-                    None,
-                )
-            },
-            |(fault, fix)| (fault.to_owned(), Some(fix)),
-        ),
-    };
-    fix.into_iter()
-        .fold(Diagnostic::new(fault).at(&span), Diagnostic::hint)
+    if error.message().contains("duplicate") {
+        return Diagnostic::new("this is given twice")
+            .at(&span)
+            .hint("give it once");
+    }
+    let in_its_words =
+        || Diagnostic::new(format!("cannot read this line: {}", error.message().trim()));
+    usual_mistake(line.trim())
+        .unwrap_or_else(in_its_words)
+        .at(&span)
 }
 
 /// The fault and its fix, for the mistakes that people make most.
-fn explain(line: &str) -> Option<(&'static str, String)> {
+fn usual_mistake(line: &str) -> Option<Diagnostic> {
     const NEEDS_QUOTES: &str =
         "a name with a space, a sign or a letter outside A to Z goes between quotes";
-    let write = |fault, line: String| Some((fault, format!("write `{line}`")));
+    let mistake = |fault: &str, fix: &str| Some(Diagnostic::new(fault).hint(fix));
     if line.starts_with("//") || line.contains(" //") || line.starts_with(';') {
-        return Some(("this is not a comment", "start a comment with `#`".into()));
+        return mistake("this is not a comment", "start a comment with `#`");
     }
     if line.matches('"').count() % 2 == 1 && !line.contains('\\') {
-        return Some(("this text has no closing quote", "end it with `\"`".into()));
+        return mistake("this text has no closing quote", "end it with `\"`");
     }
-    if let Some(section) = line
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
+    if let Some(rest) = line.strip_prefix('[')
+        && let Some(section) = rest.strip_suffix(']')
     {
         let quoted = quoted_path(section);
-        return write(NEEDS_QUOTES, format!("[{quoted}]"))
-            .filter(|_| quoted != section && !section.contains('['));
-    }
-    let Some((key, value)) = line
-        .split_once('=')
-        .map(|(key, value)| (key.trim(), value.trim()))
-    else {
-        return Some(("this line has no `=`", "write it like `count = 2`".into()))
-            .filter(|_| !line.starts_with('['));
-    };
-    let number = value.replace([',', ' '], "");
-    match value {
-        _ if quoted_path(key) != key => write(NEEDS_QUOTES, quoted_path(key)),
-        "" => Some(("this has no value", "give one after the `=`".into())),
-        _ if value.contains('\\') => Some((
-            "between double quotes, a `\\` changes the letter after it",
-            "write a path with `/`, or between single quotes".into(),
-        )),
-        _ if value.contains(['"', '\'', '{', '[']) => None,
-        _ if ["true", "false"].contains(&&*value.to_lowercase()) => {
-            write("this goes in lower case", value.to_lowercase())
+        if quoted == section || section.contains('[') {
+            return None;
         }
-        _ if number.trim_start_matches('.').parse::<f64>().is_ok() => Some((
-            "cannot read this number",
-            "write it like `7`, `0.5` or `2_000_000`".into(),
-        )),
-        _ => write("text goes between quotes", format!("\"{value}\"")),
+        return mistake(NEEDS_QUOTES, &format!("write `[{quoted}]`"));
     }
+    let Some((key, value)) = line.split_once('=') else {
+        if line.starts_with('[') {
+            return None;
+        }
+        return mistake("this line has no `=`", "write it like `count = 2`");
+    };
+    let quoted = quoted_path(key.trim());
+    if quoted != key.trim() {
+        return mistake(NEEDS_QUOTES, &format!("write `{quoted}`"));
+    }
+    mistake_in_value(value.trim())
+}
+
+fn mistake_in_value(value: &str) -> Option<Diagnostic> {
+    let mistake = |fault: &str, fix: &str| Some(Diagnostic::new(fault).hint(fix));
+    if value.is_empty() {
+        return mistake("this has no value", "give one after the `=`");
+    }
+    if value.contains('\\') {
+        return mistake(
+            "between double quotes, a `\\` changes the letter after it",
+            "write a path with `/`, or between single quotes",
+        );
+    }
+    if value.contains(['"', '\'', '{', '[']) {
+        return None;
+    }
+    let lower = value.to_lowercase();
+    if lower == "true" || lower == "false" {
+        return mistake("this goes in lower case", &format!("write `{lower}`"));
+    }
+    let digits = value.replace([',', ' '], "");
+    if digits.trim_start_matches('.').parse::<f64>().is_ok() {
+        return mistake(
+            "cannot read this number",
+            "write it like `7`, `0.5` or `2_000_000`",
+        );
+    }
+    mistake("text goes between quotes", &format!("write `\"{value}\"`"))
 }
 
 /// A path with quotes around each name that needs them.

@@ -115,7 +115,8 @@ fn bare(text: &str) -> Option<Bounds> {
         .or_else(|| after(&["<", "under", "below", "less than", "fewer than"])?.checked_sub(1));
     let between = |mark: &str| {
         let (at, _) = text.match_indices(mark).find(|(at, _)| *at > 0)?;
-        let (low, high) = (whole(&text[..at])?, text[at + mark.len()..].trim());
+        let low = whole(&text[..at])?;
+        let high = text[at + mark.len()..].trim();
         let high = if high == "00" && low > 0 {
             100
         } else {
@@ -183,7 +184,8 @@ pub(super) fn faults<'a>(
     cover: Option<Bounds>,
 ) -> impl Iterator<Item = BandMistake> + 'a {
     let between = (1..bands.len()).filter_map(move |at| {
-        let (lower, upper) = (bands[at - 1], bands[at]);
+        let lower = bands[at - 1];
+        let upper = bands[at];
         let pair = || format!("`{}` and `{}`", written[at - 1], written[at]);
         let shared = lower.meet(upper);
         let error = match shared {
@@ -230,7 +232,8 @@ mod tests {
 
     #[test]
     fn bands_read_as_they_are_printed() {
-        let (least, most) = (i64::MIN, i64::MAX);
+        let least = i64::MIN;
+        let most = i64::MAX;
         for (text, low, high) in [
             ("7", 7, 7),
             ("05-09", 5, 9),

@@ -16,6 +16,12 @@ pub struct CellEdit {
     pub span: Span,
 }
 
+pub struct EditedCells {
+    pub cells: Vec<usize>,
+    /// Those of them that could be met before, and no longer can.
+    pub made_impossible: Vec<usize>,
+}
+
 impl Table {
     /// The cells that a pattern names. There is at least one.
     pub fn matching(&self, pattern: &[Span]) -> Result<Vec<usize>> {
@@ -49,7 +55,9 @@ impl Table {
     pub fn as_printed(&self, files: &Files, cells: &[usize]) -> Result<Vec<(Address, String)>> {
         let sheet = sheet::read(files, &self.origin, &self.name)?;
         let printed = |&cell: &usize| {
-            let (at, kind, new) = (self.cells[cell].address, self.kind(cell), self.text(cell));
+            let at = self.cells[cell].address;
+            let kind = self.kind(cell);
+            let new = self.text(cell);
             let old = sheet
                 .shown_at(at.row, at.column)
                 .map_or("", |entry| &entry.text);
@@ -58,38 +66,36 @@ impl Table {
             let means_the_same = kind
                 .parse(&styled)
                 .is_ok_and(|value| kind.text(&value) == new);
-            (
-                at,
-                if means_the_same && !number.is_empty() {
-                    styled
-                } else {
-                    new
-                },
-            )
+            let keeps_style = means_the_same && !number.is_empty();
+            let text = if keeps_style { styled } else { new };
+            (at, text)
         };
         Ok(cells.iter().map(printed).collect())
     }
 
-    /// Makes the edit. Gives the cells that it named, and those of them that could be met before and no longer can.
-    pub fn apply(&mut self, edit: &CellEdit) -> Result<(Vec<usize>, Vec<usize>)> {
+    pub fn apply(&mut self, edit: &CellEdit) -> Result<EditedCells> {
         let cells = self
             .matching(&edit.pattern)
             .map_err(|error| error.at(&edit.span))?;
         let mut made_impossible = Vec::new();
         for &cell in &cells {
-            let (kind, old) = (self.kind(cell), &self.cells[cell].value);
+            let kind = self.kind(cell);
+            let old = &self.cells[cell].value;
             let new = match edit.adds {
                 Some(amount) => kind.plus(old, amount),
                 None => kind.parse(edit.value.text()),
             };
             let new = new.map_err(|error| error.moved_to(&edit.value))?;
             let impossible = |value: &CellValue| kind.is_chance() && kind.worth(value) == Some(0.0);
-            made_impossible.extend(
-                (edit.adds.is_some() && impossible(&new) && !impossible(old)).then_some(cell),
-            );
+            if edit.adds.is_some() && impossible(&new) && !impossible(old) {
+                made_impossible.push(cell);
+            }
             self.cells[cell].value = new;
         }
-        Ok((cells, made_impossible))
+        Ok(EditedCells {
+            cells,
+            made_impossible,
+        })
     }
 }
 

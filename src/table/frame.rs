@@ -117,7 +117,8 @@ impl Frame {
     pub fn keys(&self, mut cell: usize) -> Vec<usize> {
         let mut keys = vec![0; self.axes.len()];
         for (key, axis) in keys.iter_mut().zip(&self.axes).rev() {
-            (*key, cell) = (cell % axis.labels.len(), cell / axis.labels.len());
+            *key = cell % axis.labels.len();
+            cell /= axis.labels.len();
         }
         keys
     }

@@ -2,6 +2,7 @@
 
 mod band;
 mod cell;
+mod cell_text;
 mod choice;
 mod edit;
 mod frame;
@@ -15,9 +16,10 @@ mod shown;
 mod unit;
 mod word;
 
-pub use cell::{CellKind, CellValue, Contest, Mark, dice};
+pub use cell::{CellKind, CellValue, Contest, Mark};
+pub use cell_text::dice;
 pub use choice::{Choice, ratio};
-pub use edit::CellEdit;
+pub use edit::{CellEdit, EditedCells};
 pub use frame::{Axis, Frame};
 pub use heading::Heading;
 pub use number::{flag, whole};
@@ -37,14 +39,14 @@ pub struct Table {
     /// One kind for the whole table, or one for each label of its last axis.
     pub kinds: Vec<CellKind>,
     /// In the order of the axes, the last changing fastest.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TableCell>,
     pub warnings: Vec<Diagnostic>,
     /// The entries of its sheet that were read as their number formats show them.
     pub as_shown: shown::AsShown,
 }
 
 #[derive(Clone, Debug)]
-pub struct Cell {
+pub struct TableCell {
     pub value: CellValue,
     pub address: Address,
 }
@@ -56,21 +58,15 @@ impl Table {
         let size = limits::CELLS
             .check(sheet.filled)
             .map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
-        let (
-            layout::Found {
-                frame,
-                cells,
-                warnings,
-            },
-            as_shown,
-        ) = shown::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
+        let (found, as_shown) =
+            shown::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
         Ok(Self {
             name: shape.name.clone(),
             origin: origin.clone(),
-            frame,
+            frame: found.frame,
             kinds: shape.kinds.clone(),
-            cells,
-            warnings,
+            cells: found.cells,
+            warnings: found.warnings,
             as_shown,
         })
     }

@@ -49,7 +49,7 @@ impl<'a> Arrangement<'a> {
             .rfind(|(_, row)| self.holds_cells(row))
             .map_or(0, |(at, _)| *at);
         let mut previous = place.headers.last().copied();
-        let mut stranger = None;
+        let mut other_header = None;
         let mut has_groups = false;
         let mut slipped = Vec::new();
         for &(at, row) in below {
@@ -73,7 +73,7 @@ impl<'a> Arrangement<'a> {
                     }
                     let is_new = axis.takes_any_label()
                         && !line.label.is_some_and(|label| axis.recognises(label));
-                    if let Some(header) = stranger.take().filter(|_| is_new) {
+                    if let Some(header) = other_header.take().filter(|_| is_new) {
                         let error =
                             Diagnostic::new("another table seems to start here").note(NAME_A_RANGE);
                         let fix = "remove this row if those under it belong to the table";
@@ -87,7 +87,7 @@ impl<'a> Arrangement<'a> {
                 Role::Outside => {
                     let is_full = line.cells.len() == place.columns.len();
                     if is_full && !place.body.is_empty() {
-                        stranger = line.label;
+                        other_header = line.label;
                     }
                     // Under a group row, a mistyped row is still a row. Under a first footnote it is another footnote.
                     let is_group =

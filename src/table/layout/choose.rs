@@ -1,6 +1,6 @@
 //! Choosing among the ways to read a sheet, or saying why none will do.
 
-use super::weigh::Candidate;
+use super::weigh::SheetReading;
 use super::{Arrangement, Failure, Found, Stage};
 use crate::source::{Diagnostic, Result, names};
 
@@ -61,14 +61,14 @@ pub(super) fn best_reading(declared: &Arrangement) -> Result<Found> {
 }
 
 /// There is at least one reading. If the declared one fits, it is the first.
-fn best_of(mut fitting: Vec<Candidate>) -> Result<Found> {
+fn best_of(mut fitting: Vec<SheetReading>) -> Result<Found> {
     fitting.sort_by_key(|reading| std::cmp::Reverse(reading.support()));
     let mut best = fitting.remove(0);
     let Some(rival) = fitting.iter().find(|rival| !best.outweighs(rival)) else {
         return best.confirm();
     };
     if !best.arrangement.is_declared() || rival.names > best.names + 1 {
-        return Err(best.or(rival));
+        return Err(best.two_ways(rival));
     }
     if rival.support() == best.support() && best.unplaced.len() < 2 {
         let moved = (0..best.arrangement.shape.axes.len())
@@ -92,7 +92,7 @@ impl Arrangement<'_> {
     }
 }
 
-impl Candidate<'_> {
+impl SheetReading<'_> {
     /// A table of numbers by numbers may fit both ways round. Then nothing on the sheet may speak for the other way.
     fn confirm(mut self) -> Result<Found> {
         let own = &self.arrangement;
@@ -107,7 +107,7 @@ impl Candidate<'_> {
                 .ok()
                 .filter(|turned| turned.support() >= self.support())
             {
-                return Err(self.or(&turned));
+                return Err(self.two_ways(&turned));
             }
         }
         if self.unplaced.len() > 1 {
@@ -136,7 +136,7 @@ impl Candidate<'_> {
             .position(|other| *other == axis)
     }
 
-    fn or(&self, other: &Self) -> Diagnostic {
+    fn two_ways(&self, other: &Self) -> Diagnostic {
         let own = &self.arrangement;
         let fix = format!(
             "lay it out with `{0}` down the left, and write `{0}` above those labels",

@@ -58,7 +58,8 @@ impl<'a> Arrangement<'a> {
         let mut holding = (columns.iter().enumerate())
             .filter(|(at, (_, entries))| holds_values(entries) || is_first_and_blank(*at, entries))
             .map(|(_, column)| column);
-        let (first, second) = (holding.next(), holding.next());
+        let first = holding.next();
+        let second = holding.next();
         let has_name =
             |entries: &[&SheetCell]| names::key(&entries[0].text) == names::key(&self.shape.name);
         let mut named: Vec<_> = columns
@@ -192,12 +193,12 @@ impl<'a> Arrangement<'a> {
             } else {
                 self.key_column_among(&free, axis, below)?
             };
-            let stranger = || {
+            let unknown_label = || {
                 entries(below, *free.first()?)
                     .filter(|entry| !axis.recognises(entry))
                     .last()
             };
-            chosen.push(column.ok_or_else(|| self.no_labels(axis, stranger()))?);
+            chosen.push(column.ok_or_else(|| self.no_labels(axis, unknown_label()))?);
         }
         Ok(chosen)
     }

@@ -6,12 +6,12 @@ use super::suffix::{self, Dropped};
 use super::{Arrangement, Attempt, Found, Stage};
 use crate::source::{Diagnostic, ErrorKind, Mistakes, Result, limits};
 use crate::table::sheet::SheetCell;
-use crate::table::{Axis, Cell, Frame};
+use crate::table::{Axis, Frame, TableCell};
 
 /// The cells of a table in the order of the sheet, as far as they can be read.
 #[derive(Default)]
 struct Contents<'a> {
-    cells: Vec<Cell>,
+    cells: Vec<TableCell>,
     dropped: Vec<Dropped<'a>>,
     errors: Vec<Diagnostic>,
 }
@@ -238,7 +238,7 @@ impl<'a> Arrangement<'a> {
                 value
             }
         };
-        contents.cells.push(Cell { value, address });
+        contents.cells.push(TableCell { value, address });
         Ok(())
     }
 

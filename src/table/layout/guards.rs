@@ -54,8 +54,10 @@ impl Arrangement<'_> {
 
     /// Cells to the right of a second column of labels belong to those labels.
     pub(super) fn refuse_a_second_table(&self, place: &Placement) -> Result<(), Diagnostic> {
-        let (Some(&first_row), Some(&last)) = (place.body.first(), place.columns.keys().last())
-        else {
+        let Some(&first_row) = place.body.first() else {
+            return Ok(());
+        };
+        let Some(&last) = place.columns.keys().last() else {
             return Ok(());
         };
         for &key_column in place.key_columns.iter().filter(|column| **column < last) {
@@ -73,15 +75,18 @@ impl Arrangement<'_> {
             let Some((at, above)) = self.sheet.rows.range(..first_row).next_back() else {
                 continue;
             };
-            let is_twin = |column: u32| text(at, column) == text(at, key_column) && differs(column);
-            if let Some((_, twin)) = above
+            let is_second =
+                |column: u32| text(at, column) == text(at, key_column) && differs(column);
+            if let Some((_, second)) = above
                 .range(key_column + 1..last)
-                .find(|(column, _)| is_twin(**column))
+                .find(|(column, _)| is_second(**column))
             {
-                let error =
-                    Diagnostic::new(format!("there is a second column of `{}` here", twin.text));
+                let error = Diagnostic::new(format!(
+                    "there is a second column of `{}` here",
+                    second.text
+                ));
                 return Err(self.at(
-                    twin,
+                    second,
                     error
                         .hint("put its rows under the first")
                         .note(super::NAME_A_RANGE),
@@ -93,10 +98,8 @@ impl Arrangement<'_> {
 
     /// A column full of cells, under a label that the rules lack. It may be a total, or a label still to be declared.
     pub(super) fn unread_column(&self, place: &Placement) -> Option<Diagnostic> {
-        let (lowest, from) = (
-            &self.sheet.rows[place.headers.last()?],
-            place.key_columns.last()?.saturating_add(1),
-        );
+        let lowest = &self.sheet.rows[place.headers.last()?];
+        let from = place.key_columns.last()?.saturating_add(1);
         let is_full = |column: u32| {
             place.body.iter().all(|row| {
                 self.sheet

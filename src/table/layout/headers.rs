@@ -10,6 +10,12 @@ use crate::table::{AxisShape, Keys, number};
 /// How many of the rows under a header show the width of its table.
 const ROWS_TO_MEASURE: usize = 5;
 
+#[derive(Clone, Copy, PartialEq)]
+enum HeaderWidth {
+    OfTheTable,
+    Any,
+}
+
 impl<'a> Arrangement<'a> {
     /// The first run of rows that holds labels of the axes across the top.
     pub(super) fn headers(&self) -> Option<Vec<u32>> {
@@ -46,7 +52,7 @@ impl<'a> Arrangement<'a> {
                     .take(ROWS_TO_MEASURE)
                     .all(|(_, row)| row.len() < room)
         };
-        let find = |test: &dyn Fn(&AxisShape, &SheetRow) -> bool, has_to_be_wide: bool| {
+        let find = |test: &dyn Fn(&AxisShape, &SheetRow) -> bool, width: HeaderWidth| {
             let fits = |run: &[(&u32, &SheetRow)]| {
                 self.top
                     .iter()
@@ -54,11 +60,15 @@ impl<'a> Arrangement<'a> {
                     .all(|(axis, (_, row))| test(self.axis(*axis), row))
             };
             let mut runs = rows.windows(self.top.len()).enumerate();
-            runs.find(|(at, run)| fits(run) && (!has_to_be_wide || is_wide(at + run.len() - 1)))
-                .map(|(_, run)| run)
+            runs.find(|(at, run)| {
+                fits(run) && (width == HeaderWidth::Any || is_wide(at + run.len() - 1))
+            })
+            .map(|(_, run)| run)
         };
-        let run = (find(&is_sure, true).or_else(|| find(&is_sure, false)))
-            .or_else(|| find(&may_be, true).or_else(|| find(&may_be, false)));
+        let run = find(&is_sure, HeaderWidth::OfTheTable)
+            .or_else(|| find(&is_sure, HeaderWidth::Any))
+            .or_else(|| find(&may_be, HeaderWidth::OfTheTable))
+            .or_else(|| find(&may_be, HeaderWidth::Any));
         Some(run?.iter().map(|(at, _)| **at).collect())
     }
 
@@ -100,10 +110,8 @@ impl<'a> Arrangement<'a> {
         below: &[(u32, &SheetRow)],
     ) -> Result<BTreeMap<u32, Vec<&'a SheetCell>>> {
         let mut columns = BTreeMap::new();
-        let (lowest, axis) = (
-            &self.sheet.rows[&headers[headers.len() - 1]],
-            self.axis(self.top[self.top.len() - 1]),
-        );
+        let lowest = &self.sheet.rows[&headers[headers.len() - 1]];
+        let axis = self.axis(self.top[self.top.len() - 1]);
         let grouped = self.even_groups(headers, from).unwrap_or_default();
         for (&column, own) in lowest
             .range(from..)
@@ -174,7 +182,8 @@ impl<'a> Arrangement<'a> {
                 .filter(|(_, entry)| !entry.heads_notes())
                 .collect()
         };
-        let (upper, lower) = (labels(upper), labels(lower));
+        let upper = labels(upper);
+        let lower = labels(lower);
         let size = lower
             .len()
             .checked_div(upper.len())

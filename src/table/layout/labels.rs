@@ -83,11 +83,11 @@ impl Arrangement<'_> {
                 continue;
             };
             let entries = || self.sheet.rows.values().flat_map(|row| row.values());
-            let strangers = entries()
+            let unknown = entries()
                 .filter(|entry| choice.find(&entry.text).is_none())
                 .take(1_000)
                 .map(|entry| &entry.text);
-            let misspelt = names::nearest(choice.label(*key), strangers)
+            let misspelt = names::nearest(choice.label(*key), unknown)
                 .and_then(|text| entries().find(|entry| entry.text == text));
             if let Some(entry) =
                 misspelt.filter(|_| !entries().any(|entry| choice.find(&entry.text) == Some(*key)))
@@ -113,7 +113,7 @@ impl Arrangement<'_> {
         let entries: Vec<&SheetCell> = lines.labels.iter().map(|labels| labels[at]).collect();
         let choice = match &shape.keys {
             Keys::Bands(cover) => {
-                return self.settle_bands(shape, &entries, *cover, lines.may_have_gaps);
+                return self.settle_bands(shape, &entries, *cover, lines);
             }
             Keys::Labels(choice) => choice.clone(),
             Keys::Defining(known) => {
@@ -132,7 +132,7 @@ impl Arrangement<'_> {
             }
             choice
                 .find(&entry.text)
-                .ok_or_else(|| self.at(entry, stranger(&choice, &entry.text, lines.word)))
+                .ok_or_else(|| self.at(entry, unknown_label(&choice, &entry.text, lines.word)))
         };
         let places = self.gathered(entries.iter().map(place))?;
         let labels = choice.labels().to_vec();
@@ -166,7 +166,7 @@ impl Arrangement<'_> {
         shape: &AxisShape,
         entries: &[&SheetCell],
         cover: Option<Bounds>,
-        may_have_gaps: bool,
+        lines: &Lines,
     ) -> Result<Settled> {
         let printed = self.printed_bands(shape, entries)?;
         let mut bands = printed.clone();
@@ -181,7 +181,7 @@ impl Arrangement<'_> {
 
         let day = lost_date(entries, &printed);
         let are_single = band::are_single_numbers(&bands);
-        let gaps_are_meant = may_have_gaps && are_single && cover.is_none() && day.is_none();
+        let gaps_are_meant = lines.may_have_gaps && are_single && cover.is_none() && day.is_none();
         let faults =
             band::faults(&bands, &written, cover).filter(|fault| !(fault.is_gap && gaps_are_meant));
         self.refuse_all(faults.map(|fault| {
@@ -273,7 +273,7 @@ fn as_written(labels: &[String], entries: &[&SheetCell], places: &[usize]) -> Ve
     written
 }
 
-fn stranger(choice: &Choice, label: &str, word: &str) -> Diagnostic {
+fn unknown_label(choice: &Choice, label: &str, word: &str) -> Diagnostic {
     if choice.find_even_absent(label).is_some() {
         let error = Diagnostic::new(format!(
             "{} lack `{label}`, which this table has",

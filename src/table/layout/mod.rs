@@ -14,15 +14,16 @@ mod headers;
 mod labels;
 mod locate;
 mod not_found;
+mod recognise;
 mod remarks;
 mod suffix;
 mod tidy;
 mod weigh;
 
 use self::choose::best_reading;
-use self::weigh::Candidate;
-use super::sheet::{Flaw, Sheet, SheetCell, SheetRow};
-use super::{AxisShape, Cell, Frame, Keys, Shape, band, number, unit};
+use self::weigh::SheetReading;
+use super::sheet::{Sheet, SheetCell, SheetRow};
+use super::{AxisShape, Frame, Shape, TableCell};
 use crate::source::{Diagnostic, Result, names};
 
 /// With more axes than this there are too many arrangements to try.
@@ -34,18 +35,11 @@ const ROWS_OF_TITLES: usize = 20;
 const NAME_A_RANGE: &str =
     "for one of several tables on a sheet, name its range, as in `file#Sheet!B3:N10`";
 
-/// The words over a column that no rule reads.
-const NOTES: &str =
-    "note notes comment comments remark remarks description example examples source page reference";
-
 pub(super) struct Found {
     pub frame: Frame,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TableCell>,
     pub warnings: Vec<Diagnostic>,
 }
-
-/// The words for a line that sums up the others.
-const TOTALS: [&str; 5] = ["total", "totals", "sum", "subtotal", "grand total"];
 
 /// One way to read a sheet.
 #[derive(Clone)]
@@ -126,7 +120,7 @@ impl<'a> Arrangement<'a> {
         self.strictness == Strictness::Lenient
     }
 
-    fn read(&self) -> Attempt<Candidate<'a>> {
+    fn read(&self) -> Attempt<SheetReading<'a>> {
         let place = self.locate()?;
         let found = self.fill(&place)?;
         Ok(self.clone().weigh(&place, found))
@@ -192,128 +186,5 @@ impl<'a> Arrangement<'a> {
 
     fn at(&self, entry: &SheetCell, error: Diagnostic) -> Diagnostic {
         error.moved_to(&self.sheet.span(entry.address))
-    }
-}
-
-impl Shape {
-    fn reads_as_cell(&self, entry: &SheetCell) -> bool {
-        entry.flaw.is_some()
-            || self
-                .kinds
-                .iter()
-                .any(|kind| kind.parse(&entry.text).is_ok())
-    }
-
-    fn reads_with_suffix(&self, entry: &SheetCell) -> bool {
-        self.kinds
-            .iter()
-            .any(|kind| suffix::split(kind, &entry.text).is_some())
-    }
-}
-
-impl AxisShape {
-    /// Whether an entry is a label that this axis is known to have.
-    fn recognises(&self, entry: &SheetCell) -> bool {
-        match &self.keys {
-            Keys::Bands(_) => band::read(&entry.text, &self.name).is_some(),
-            Keys::Labels(choice) | Keys::Defining(choice) => choice.find(&entry.text).is_some(),
-        }
-    }
-
-    fn takes_any_label(&self) -> bool {
-        matches!(self.keys, Keys::Defining(_))
-    }
-
-    /// Whether none of its labels is known yet.
-    fn is_new(&self) -> bool {
-        matches!(&self.keys, Keys::Defining(choice) if choice.labels().is_empty())
-    }
-
-    fn has_bands(&self) -> bool {
-        matches!(self.keys, Keys::Bands(_))
-    }
-
-    fn is_named_by(&self, entry: &SheetCell) -> bool {
-        without_unit(&names::words(&entry.text)) == without_unit(&names::words(&self.name))
-    }
-
-    /// Where the name of this axis stands among the words of an entry, as `State` does in `Defender state`.
-    fn mention_in(&self, entry: &SheetCell) -> Option<usize> {
-        let words = format!(" {} ", names::words(&entry.text));
-        let name = names::words(&self.name);
-        let name = without_unit(&name);
-        words
-            .find(&format!(" {name} "))
-            .or_else(|| words.find(&format!(" {name}s ")))
-    }
-}
-
-/// Words such as `distance ft`, without the unit at their end.
-fn without_unit(words: &str) -> &str {
-    match words.rsplit_once(' ') {
-        Some((before, last)) if unit::find(last).is_some() => {
-            before.strip_suffix(" in").unwrap_or(before)
-        }
-        _ => words,
-    }
-}
-
-impl SheetCell {
-    /// Whether this is a name, perhaps with a unit that the name lacks: `Price (coins)` or `Range in feet`.
-    fn spells(&self, name: &str) -> bool {
-        let name = names::words(name);
-        let text = unit::without_footnote_mark(&self.text);
-        let words = names::words(text);
-        if words == name {
-            return true;
-        }
-        let bracketed = text
-            .strip_suffix([')', ']'])
-            .and_then(|rest| rest.rsplit_once(['(', '[']));
-        bracketed.is_some_and(|(before, _)| names::words(before) == name)
-            || without_unit(&words) == name
-    }
-
-    fn is_total(&self) -> bool {
-        TOTALS.contains(&names::words(&self.text).as_str())
-    }
-
-    fn is_dash(&self) -> bool {
-        self.text.chars().all(|letter| letter == '-')
-    }
-
-    fn has_digit(&self) -> bool {
-        self.text.contains(|letter: char| letter.is_ascii_digit())
-    }
-
-    fn heads_notes(&self) -> bool {
-        names::words(&self.text)
-            .rsplit(' ')
-            .next()
-            .is_some_and(|last| NOTES.split(' ').any(|word| word == last))
-            && self.text.split(' ').count() <= 2
-    }
-
-    fn starts_as_a_number(&self) -> bool {
-        self.text
-            .trim_start_matches(['+', '-', '(', '=', '<', '>'])
-            .starts_with(|letter: char| letter.is_ascii_digit())
-    }
-
-    /// Refuses what a spreadsheet has left in place of a value.
-    fn check(&self) -> Result<()> {
-        let error = |message: String, hint| Err(Diagnostic::new(message).hint(hint));
-        match self.flaw {
-            None => Ok(()),
-            Some(Flaw::Date) => Err(number::date_error(&self.text)),
-            Some(Flaw::Error) => error(
-                format!("this cell holds the error `{}`", self.text),
-                "mend its formula",
-            ),
-            Some(Flaw::NoStoredValue) => error(
-                "this formula has no stored value".into(),
-                "open the file in a spreadsheet and save it again",
-            ),
-        }
     }
 }

@@ -145,7 +145,11 @@ impl<'a> Arrangement<'a> {
     }
 
     /// No column before the cells holds the labels of an axis.
-    pub(super) fn no_labels(&self, axis: &AxisShape, stranger: Option<&SheetCell>) -> Diagnostic {
+    pub(super) fn no_labels(
+        &self,
+        axis: &AxisShape,
+        unknown_label: Option<&SheetCell>,
+    ) -> Diagnostic {
         let hint = match axis.takes_any_label() {
             true => format!(
                 "write `{}` above the column that holds its labels",
@@ -161,7 +165,7 @@ impl<'a> Arrangement<'a> {
                 .first()
                 .and_then(|row| row.values().next())
         };
-        let error = self.spoiled_by(stranger.or_else(first), hint);
+        let error = self.spoiled_by(unknown_label.or_else(first), hint);
         let is_label = |entry: &SheetCell| axis.recognises(entry) && !self.reads_as_cell(entry);
         let last = self
             .widest_rows()

@@ -106,11 +106,9 @@ pub(super) fn split_joined_labels(sheet: &Sheet, shape: &Shape) -> Option<Sheet>
     let mut headers = vec![SheetRow::new(); top.len()];
     for (&column, entry) in joined {
         let labels = parts(entry).unwrap_or_else(|| vec![entry.clone()]);
-        headers
-            .iter_mut()
-            .rev()
-            .zip(labels.into_iter().rev())
-            .for_each(|(row, label)| _ = row.insert(column, label));
+        for (row, label) in headers.iter_mut().rev().zip(labels.into_iter().rev()) {
+            row.insert(column, label);
+        }
     }
     Some(sheet.with_headers(at, headers))
 }

@@ -10,7 +10,7 @@ const FOR_A_NAME_IN_ITS_USUAL_PLACE: usize = 2;
 const FOR_A_NAME_ELSEWHERE_IN_LINE: usize = 1;
 
 /// A way to read a sheet that gave a whole table.
-pub(super) struct Candidate<'a> {
+pub(super) struct SheetReading<'a> {
     pub arrangement: Arrangement<'a>,
     pub found: Found,
     /// How many of the labels that the rules know stand where this way expects them.
@@ -30,7 +30,7 @@ pub(super) struct Candidate<'a> {
     corner_is_unclear: bool,
 }
 
-impl Candidate<'_> {
+impl SheetReading<'_> {
     pub(super) fn support(&self) -> usize {
         FOR_A_LABEL * self.known_labels + self.names
     }
@@ -97,8 +97,8 @@ impl Candidate<'_> {
 }
 
 impl<'a> Arrangement<'a> {
-    pub(super) fn weigh(self, place: &Placement, found: Found) -> Candidate<'a> {
-        let mut reading = Candidate {
+    pub(super) fn weigh(self, place: &Placement, found: Found) -> SheetReading<'a> {
+        let mut reading = SheetReading {
             arrangement: self.clone(),
             found,
             known_labels: 0,
@@ -179,7 +179,8 @@ impl<'a> Arrangement<'a> {
         let ([left], [top]) = (&self.left[..], &self.top[..]) else {
             return false;
         };
-        let (header, key_column) = (place.headers[0], place.key_columns[0]);
+        let header = place.headers[0];
+        let key_column = place.key_columns[0];
         let mentions =
             |entry: &SheetCell| [left, top].map(|axis| self.axis(*axis).mention_in(entry));
         let mut above = self

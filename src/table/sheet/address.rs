@@ -52,16 +52,22 @@ pub(super) fn column_letters(column: u32) -> String {
 
 /// A rectangle of a sheet, by its first and last cell.
 #[derive(Clone, Copy, Debug)]
-pub struct Area(pub Address, pub Address);
+pub struct Area {
+    pub first: Address,
+    pub last: Address,
+}
 
 impl Area {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (first, last) = text.split_once(':')?;
-        Some(Self(Address::parse(first)?, Address::parse(last)?))
+        Some(Self {
+            first: Address::parse(first)?,
+            last: Address::parse(last)?,
+        })
     }
 
     pub(super) fn contains(self, at: Address) -> bool {
-        (self.0.row..=self.1.row).contains(&at.row)
-            && (self.0.column..=self.1.column).contains(&at.column)
+        (self.first.row..=self.last.row).contains(&at.row)
+            && (self.first.column..=self.last.column).contains(&at.column)
     }
 }

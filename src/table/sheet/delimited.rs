@@ -8,6 +8,7 @@ use crate::source::{Diagnostic, Result};
 
 /// The likelier to be a separator comes later, and wins a tie.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
+const ROWS_TO_JUDGE_BY: usize = 500;
 
 pub(super) fn read(name: String, text: &str, part: Option<&str>) -> Result<Sheet> {
     let mut sheet = Sheet::named(name);
@@ -31,7 +32,7 @@ pub(super) fn read(name: String, text: &str, part: Option<&str>) -> Result<Sheet
     };
     let text = &with_dittos_quoted(text, separator);
     let is_unclosed = text.matches('"').count() % 2 == 1;
-    for (row, _, record) in records(text, separator) {
+    for DelimitedRow { row, record, .. } in records(text, separator) {
         let holds_a_row = |field: &str| {
             field
                 .lines()
@@ -100,18 +101,23 @@ fn put_row<'a>(sheet: &mut Sheet, row: u32, fields: impl Iterator<Item = &'a str
     })
 }
 
-/// Each record, with its row as a spreadsheet would number it and its bytes in the text.
-pub(super) fn records(
-    text: &str,
-    separator: u8,
-) -> impl Iterator<Item = (u32, std::ops::Range<usize>, csv::StringRecord)> {
+/// One row of the text.
+pub(super) struct DelimitedRow {
+    /// As a spreadsheet would number it, from 0.
+    pub row: u32,
+    pub bytes: std::ops::Range<usize>,
+    pub record: csv::StringRecord,
+}
+
+pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = DelimitedRow> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader = builder
         .has_headers(false)
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    let (mut row, mut end) = (0, 0);
+    let mut row = 0;
+    let mut end = 0;
     std::iter::from_fn(move || {
         let mut record = csv::StringRecord::new();
         reader
@@ -124,7 +130,11 @@ pub(super) fn records(
             .trim_end_matches(['\r', '\n'])
             .len()
             .max(start);
-        Some((row, start..end, record))
+        Some(DelimitedRow {
+            row,
+            bytes: start..end,
+            record,
+        })
     })
 }
 
@@ -140,8 +150,7 @@ pub(super) fn separator(text: &str) -> Option<u8> {
     let start = &text[..text.floor_char_boundary(1_000_000)];
     let score = |separator: u8| {
         like_rows(
-            records(&with_dittos_quoted(start, separator), separator)
-                .map(|(_, _, record)| record.len()),
+            records(&with_dittos_quoted(start, separator), separator).map(|row| row.record.len()),
         )
     };
     let (best, separator) = SEPARATORS
@@ -155,10 +164,9 @@ pub(super) fn separator(text: &str) -> Option<u8> {
 /// How many rows share the commonest width above one.
 fn like_rows(widths: impl Iterator<Item = usize>) -> usize {
     let mut counts = BTreeMap::<usize, usize>::new();
-    widths
-        .take(500)
-        .filter(|width| *width > 1)
-        .for_each(|width| *counts.entry(width).or_default() += 1);
+    for width in widths.take(ROWS_TO_JUDGE_BY).filter(|width| *width > 1) {
+        *counts.entry(width).or_default() += 1;
+    }
     counts.into_values().max().unwrap_or(0)
 }
 
@@ -166,7 +174,7 @@ fn like_rows(widths: impl Iterator<Item = usize>) -> usize {
 fn gap(text: &str) -> &'static str {
     if text
         .lines()
-        .take(500)
+        .take(ROWS_TO_JUDGE_BY)
         .any(|line| line.trim().contains("  "))
     {
         "  "

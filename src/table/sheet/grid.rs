@@ -134,12 +134,9 @@ impl Sheet {
             .strip_prefix('\'')
             .filter(|rest| !rest.is_empty())
             .map_or(text.clone(), str::to_owned);
-        let flaw = flaw.or((text.starts_with('#')
-            && text.ends_with(['!', '?'])
-            && !text.contains(' ')
-            || text == "#N/A")
-            .then_some(Flaw::Error));
-        self.rows.entry(address.row).or_default().insert(
+        let flaw = flaw.or(is_formula_error(&text).then_some(Flaw::Error));
+        let row = self.rows.entry(address.row).or_default();
+        row.insert(
             address.column,
             SheetCell {
                 text,
@@ -195,18 +192,17 @@ impl Sheet {
 
     /// Notes a merged cell. What it covers is dropped, since the designer cannot see it.
     pub(super) fn merge(&mut self, area: Area) {
-        if area.0.row > area.1.row || area.0.column > area.1.column {
+        if area.first.row > area.last.row || area.first.column > area.last.column {
             return;
         }
-        for (_, row) in self.rows.range_mut(area.0.row..=area.1.row) {
+        for (_, row) in self.rows.range_mut(area.first.row..=area.last.row) {
             let covered = row
-                .range(area.0.column..=area.1.column)
-                .filter(|(_, entry)| entry.address != area.0);
-            covered
-                .map(|(column, _)| *column)
-                .collect::<Vec<_>>()
-                .iter()
-                .for_each(|column| _ = row.remove(column));
+                .range(area.first.column..=area.last.column)
+                .filter(|(_, entry)| entry.address != area.first);
+            let columns: Vec<u32> = covered.map(|(column, _)| *column).collect();
+            for column in columns {
+                row.remove(&column);
+            }
         }
         self.merged.push(area);
     }
@@ -219,7 +215,7 @@ impl Sheet {
     pub fn shown_at(&self, row: u32, column: u32) -> Option<&SheetCell> {
         let own = |row: u32, column: u32| self.rows.get(&row)?.get(&column);
         own(row, column).or_else(|| {
-            let Area(first, _) = self
+            let Area { first, .. } = self
                 .merged
                 .iter()
                 .find(|area| area.contains(self.address(row, column)))?;
@@ -267,4 +263,9 @@ impl Sheet {
         Source::line(place, texts.into_values().collect::<Vec<_>>().join(" | "))
             .part(start..start + length)
     }
+}
+
+/// `#DIV/0!`, `#NAME?` and the like, as a text file has them.
+fn is_formula_error(text: &str) -> bool {
+    text == "#N/A" || (text.starts_with('#') && text.ends_with(['!', '?']) && !text.contains(' '))
 }

@@ -82,8 +82,9 @@ fn field(sheet: &Sheet, at: Address, cells: &[(Address, String)]) -> String {
 fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
     let separator = delimited::separator(text)?;
     let text = &delimited::with_dittos_quoted(text, separator);
-    let (mut patched, mut copied) = (String::new(), 0);
-    for (row, range, record) in delimited::records(text, separator) {
+    let mut patched = String::new();
+    let mut copied = 0;
+    for delimited::DelimitedRow { row, bytes, record } in delimited::records(text, separator) {
         let changed = |column: u32| {
             cells
                 .iter()
@@ -101,11 +102,11 @@ fn patch_delimited(text: &str, cells: &[(Address, String)]) -> Option<String> {
                         .map(|(column, old)| changed(column).unwrap_or(old)),
                 )
                 .ok()?;
-            patched += &text[copied..range.start];
+            patched += &text[copied..bytes.start];
             patched += String::from_utf8(writer.into_inner().ok()?)
                 .ok()?
                 .trim_end_matches('\n');
-            copied = range.end;
+            copied = bytes.end;
         }
     }
     Some(patched + &text[copied..])

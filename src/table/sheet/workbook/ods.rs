@@ -201,7 +201,10 @@ impl SheetReader<'_> {
             times(tag, "table:number-columns-spanned"),
         );
         if spanned != first {
-            self.sheet.merged.push(Area(first, spanned));
+            self.sheet.merged.push(Area {
+                first,
+                last: spanned,
+            });
         }
         let copies = u64::from(self.row_copies) * u64::from(column_copies);
         let length = content.text.len() + content.shown.as_ref().map_or(0, String::len);

@@ -68,7 +68,10 @@ impl XlsxWorkbook {
         self.read_cells(&mut values, title, &markup, sheet)?;
         self.read_formulas(&mut values, title, sheet)?;
         for area in values.merge_cells_by_sheet_name(title).map_err(damaged)? {
-            sheet.merge(Area(address(area.start), address(area.end)));
+            sheet.merge(Area {
+                first: address(area.start),
+                last: address(area.end),
+            });
         }
         sheet.appearance.hidden_rows = markup.hidden_rows;
         sheet.appearance.hidden_columns = markup.hidden_columns;

@@ -62,7 +62,8 @@ impl RunReader {
             Event::Start(tag) => match tag.local_name().as_ref() {
                 "rPr" => *font = Some(Font::default()),
                 "t" => self.in_text = true,
-                _ => font.iter_mut().for_each(|font| change_font(font, tag)),
+                _ if let Some(font) = font => change_font(font, tag),
+                _ => {}
             },
             Event::End(_) => self.in_text = false,
             _ if self.in_text => text.push_str(&text_of(event)?.replace("_x000D_", "")),
@@ -124,10 +125,7 @@ pub(super) fn cell_fonts(archive: &mut Archive, file: &str) -> Result<Vec<Font>>
                     let font = fonts.get(number::<usize>(tag, "fontId").unwrap_or(0));
                     of_styles.push(font.copied().unwrap_or_default());
                 }
-                _ if in_fonts => fonts
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|font| change_font(font, tag)),
+                _ if in_fonts && let Some(font) = fonts.last_mut() => change_font(font, tag),
                 _ => {}
             },
             Event::End(tag) => match tag.local_name().as_ref() {
