@@ -1,6 +1,6 @@
 //! A mistake in the rules that only shows in play.
 
-use super::labels::{LabelledAxis, off_axis};
+use super::labelled_axis::{LabelledAxis, off_axis};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, limits, names};
 

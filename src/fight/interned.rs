@@ -85,7 +85,8 @@ impl Interned {
             Type::Needed(_) if self.list(value).is_empty() => "-".to_owned(),
             Type::Needed(_) => joined("*"),
             Type::Compound(compound) => {
-                let (compound, parts) = (&program.compounds[compound], self.list(value));
+                let compound = &program.compounds[compound];
+                let parts = self.list(value);
                 let Some(base) = compound.base else {
                     return joined("/");
                 };

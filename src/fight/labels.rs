@@ -1,91 +1,26 @@
 //! Labels that a fight needs and a table lacks, and defaults that are only guesses.
 
-use std::sync::Arc;
-
-use super::bind::Findings;
+use super::bind::{Bound, Findings, MissingRead};
+use super::labelled_axis::LabelledAxis;
 use super::resolve::{Holding, ResolvedScenario};
-use crate::rules::{Owner, Program, TableAxis, Type};
-use crate::source::{Diagnostic, ErrorKind, Location, Mistakes, Result, Span, names};
-use crate::table::{Choice, Table};
-
-/// What stands for the place of a label on an axis that lacks it. It is its own reverse.
-pub fn off_axis(label: i64) -> i64 {
-    -1 - label
-}
-
-/// An axis of a table, with the choice that it is read by.
-#[derive(Clone, Debug)]
-pub struct LabelledAxis {
-    table: Arc<Table>,
-    axis: usize,
-    choice: Choice,
-}
-
-/// A table that play may read at a label that it lacks.
-#[derive(Clone)]
-pub struct MissingRead {
-    pub on: TableAxis,
-    pub choice: usize,
-    pub label: usize,
-    pub span: Span,
-    /// Whether no label that it may be read at there would do.
-    pub is_certain: bool,
-    /// The stat or setting whose default reads it.
-    pub for_default: Option<Holding>,
-}
+use crate::rules::{Owner, Program, TableAxis, Type, VariableId};
+use crate::source::{Diagnostic, ErrorKind, Mistakes, Result};
 
 /// A stat or a setting that has to be given another label, or had better be given one.
 pub struct LabelNeed {
-    pub variable: usize,
+    pub variable: VariableId,
     /// `None` for a setting.
     pub unit: Option<String>,
     /// The axis that lacks its label, if one in particular does.
     pub on: Option<TableAxis>,
 }
 
-impl LabelledAxis {
-    pub fn new(program: &Program, on: TableAxis, choice: usize) -> Self {
-        Self {
-            table: Arc::clone(&program.tables[on.table]),
-            axis: on.axis,
-            choice: program.choices[choice].clone(),
-        }
-    }
-
-    pub fn lacks(&self, label: usize) -> Diagnostic {
-        let message = format!(
-            "`{}` has no {} `{}`",
-            self.table.name,
-            self.word(),
-            self.choice.written_label(label)
-        );
-        self.explain(Diagnostic::new(message).hint("add it to the table"))
-    }
-
-    fn word(&self) -> &'static str {
-        self.table.frame.line_word(self.axis)
-    }
-
-    fn explain(&self, error: Diagnostic) -> Diagnostic {
-        let origin = &self.table.origin;
-        let labels = names::list(&self.table.frame.axes[self.axis].written);
-        let error = error.of_kind(ErrorKind::MissingLabel);
-        match origin.location {
-            Location::Disk(_) => error.note(format!("the {}s of {} allow: {labels}", self.word(), origin.short())),
-            Location::BuiltIn(_) => error.note(format!(
-                "`{}` is still the built-in table, which allows: {labels}. Name your own under `[tables]`",
-                self.table.name
-            )),
-        }
-    }
-}
-
 /// What binding a fight has shown of its labels.
 pub(super) struct LabelCheck<'a> {
-    pub resolved: &'a ResolvedScenario,
-    pub findings: &'a Findings,
+    resolved: &'a ResolvedScenario,
+    findings: &'a Findings,
     /// For each variable, what each holder starts with.
-    pub starts: &'a [Vec<i64>],
+    starts: &'a [Vec<i64>],
 }
 
 /// A stat or a setting whose label play will not find.
@@ -95,7 +30,15 @@ struct Unmet {
     on: Option<TableAxis>,
 }
 
-impl LabelCheck<'_> {
+impl<'a> LabelCheck<'a> {
+    pub fn new(resolved: &'a ResolvedScenario, bound: &'a Bound) -> Self {
+        Self {
+            resolved,
+            findings: &bound.findings,
+            starts: &bound.starts,
+        }
+    }
+
     /// Refuses each label that play would look for in vain, at the stat that has it if there is one.
     pub fn refuse_missing(&self) -> Result<()> {
         let mut mistakes = Mistakes::default();
@@ -117,7 +60,7 @@ impl LabelCheck<'_> {
     /// A warning for each guessed default that play relies on.
     pub fn guesses(&self) -> Vec<Diagnostic> {
         let warning = |holding: Holding| {
-            let variable = &self.program().variables[holding.0];
+            let variable = &self.program().variables[holding.variable];
             let message = format!(
                 "{} is not given, and the rules can only guess it",
                 self.resolved.title(holding)
@@ -139,25 +82,26 @@ impl LabelCheck<'_> {
     }
 
     pub fn needs(&self) -> Vec<LabelNeed> {
-        let unmet = self.unmet().into_iter().map(|each| (each.holding, each.on));
-        let guessed = self.guessed().map(|holding| (holding, None));
-        let need = |(holding, on): (Holding, Option<TableAxis>)| LabelNeed {
-            variable: holding.0,
-            unit: self
-                .resolved
-                .unit_of(holding)
-                .map(|unit| self.resolved.forces.units[unit].name.clone()),
-            on,
+        let need = |holding: Holding, on: Option<TableAxis>| {
+            let unit = self.resolved.unit_of(holding);
+            LabelNeed {
+                variable: holding.variable,
+                unit: unit.map(|unit| self.resolved.forces.units[unit].name.clone()),
+                on,
+            }
         };
-        unmet.chain(guessed).map(need).collect()
+        let unmet = self.unmet().into_iter();
+        let unmet = unmet.map(|each| need(each.holding, each.on));
+        let guessed = self.guessed().map(|holding| need(holding, None));
+        unmet.chain(guessed).collect()
     }
 
     fn program(&self) -> &Program {
         &self.resolved.rules.program
     }
 
-    fn start(&self, (variable, holder): Holding) -> usize {
-        self.starts[variable][holder] as usize
+    fn start(&self, holding: Holding) -> usize {
+        self.starts[holding.variable][holding.holder] as usize
     }
 
     fn guessed(&self) -> impl Iterator<Item = Holding> {
@@ -178,7 +122,7 @@ impl LabelCheck<'_> {
 
     /// The stats and settings that play reads, unit by unit.
     fn inputs_read(&self) -> Vec<Holding> {
-        let is_input = |(variable, _): &Holding| self.program().variables[*variable].is_input;
+        let is_input = |holding: &Holding| self.program().variables[holding.variable].is_input;
         let mut read: Vec<Holding> = self
             .findings
             .read
@@ -186,7 +130,7 @@ impl LabelCheck<'_> {
             .copied()
             .filter(is_input)
             .collect();
-        read.sort_by_key(|&(variable, holder)| {
+        read.sort_by_key(|&Holding { variable, holder }| {
             (
                 self.program().variables[variable].owner == Owner::Figure,
                 holder,
@@ -205,7 +149,7 @@ impl LabelCheck<'_> {
 
     /// A label that was given and may never be looked up is left for play to find.
     fn as_unmet(&self, holding: Holding) -> Option<Unmet> {
-        let Type::Choice(choice) = self.program().variables[holding.0].ty else {
+        let Type::Choice(choice) = self.program().variables[holding.variable].ty else {
             return None;
         };
         let label = self.start(holding);
@@ -224,7 +168,7 @@ impl LabelCheck<'_> {
     }
 
     fn refusal(&self, unmet: &Unmet) -> Diagnostic {
-        let name = &self.program().variables[unmet.holding.0].name;
+        let name = &self.program().variables[unmet.holding.variable].name;
         let title = self.resolved.title(unmet.holding);
         let choice = &self.program().choices[unmet.choice];
         let label = choice.written_label(self.start(unmet.holding));
@@ -232,7 +176,7 @@ impl LabelCheck<'_> {
             .on
             .map(|on| LabelledAxis::new(self.program(), on, unmet.choice));
         let lacking = axis.as_ref().map_or("the tables have".to_owned(), |axis| {
-            format!("`{}` has", axis.table.name)
+            format!("`{}` has", axis.table_name())
         });
         let error = match self.resolved.given.get(&unmet.holding) {
             Some(given) => {

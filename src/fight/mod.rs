@@ -1,9 +1,12 @@
 //! A program and a scenario become one small IR, which every engine runs.
 
 mod bind;
+mod build;
 mod fault;
+mod given;
 mod inputs;
 mod interned;
+mod labelled_axis;
 mod labels;
 mod note;
 mod op;
@@ -27,7 +30,7 @@ pub use series::{Counters, Readout, Series, VALUE};
 use self::labels::LabelCheck;
 use self::resolve::{Holding, ResolvedScenario};
 use crate::outcome::{Forces, MetricName};
-use crate::rules::Expr;
+use crate::rules::{Expr, VariableId};
 use crate::scenario::{Expectation, Rules, Scenario};
 use crate::source::{Diagnostic, Mistakes, Result};
 
@@ -100,11 +103,7 @@ impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
         let resolved = ResolvedScenario::of_fight(scenario)?;
         let bound = bind::bind(&resolved, style, bind::Job::Fight)?;
-        let labels = LabelCheck {
-            resolved: &resolved,
-            findings: &bound.findings,
-            starts: &bound.starts,
-        };
+        let labels = LabelCheck::new(&resolved, &bound);
         // Literal code seems to read everything, so it finds a missing label only in play.
         if style.folds {
             labels.refuse_missing()?;
@@ -141,12 +140,7 @@ impl Fight {
     pub fn label_needs(scenario: &Scenario) -> Result<Vec<LabelNeed>> {
         let resolved = ResolvedScenario::of_fight(scenario)?;
         let bound = bind::bind(&resolved, Style::FAST, bind::Job::Fight)?;
-        Ok(LabelCheck {
-            resolved: &resolved,
-            findings: &bound.findings,
-            starts: &bound.starts,
-        }
-        .needs())
+        Ok(LabelCheck::new(&resolved, &bound).needs())
     }
 
     /// A fight with no figures, whose one metric is an expression. `locals` are given their values first.
@@ -157,53 +151,37 @@ impl Fight {
         body: &Expr,
     ) -> Result<Self> {
         let resolved = ResolvedScenario::of_question(scenario, rules)?;
-        let bound = bind::bind(&resolved, Style::FAST, bind::Job::Question(locals, body))?;
-        LabelCheck {
-            resolved: &resolved,
-            findings: &bound.findings,
-            starts: &bound.starts,
-        }
-        .refuse_missing()?;
+        let bound = bind::bind(&resolved, Style::FAST, bind::Job::Question { locals, body })?;
+        LabelCheck::new(&resolved, &bound).refuse_missing()?;
         Ok(Self::assemble(resolved, bound))
     }
 
     fn assemble(resolved: ResolvedScenario, bound: bind::Bound) -> Self {
-        let bind::Bound {
-            code,
-            counters,
-            interned,
-            faults,
-            notes,
-            starts,
-            findings,
-        } = bound;
-        let (series, readouts) = series::plan(&resolved.forces, &counters, &findings.tallied);
-        let ResolvedScenario {
-            name,
-            max_rounds,
-            forces,
-            rules,
-            ..
-        } = resolved;
-        let (interned, readable, warnings) = (Arc::new(interned), findings.readable, Vec::new());
+        let (series, readouts) =
+            series::plan(&resolved.forces, &bound.counters, &bound.remarks.tallied);
         Self {
-            name,
-            code,
-            max_rounds,
-            counters,
+            name: resolved.name,
+            code: bound.code,
+            max_rounds: resolved.max_rounds,
+            counters: bound.counters,
             series,
             readouts,
-            forces,
-            rules,
-            interned,
-            faults,
-            notes,
-            warnings,
+            forces: resolved.forces,
+            rules: resolved.rules,
+            interned: Arc::new(bound.interned),
+            faults: bound.remarks.faults,
+            notes: bound.remarks.notes,
+            warnings: Vec::new(),
             can_be_won: true,
-            readable,
-            read: findings.read,
-            starts,
+            readable: bound.findings.readable,
+            read: bound.findings.read,
+            starts: bound.starts,
         }
+    }
+
+    /// Whether play may read this variable of a unit or a side, or of the fight for holder 0.
+    pub fn reads(&self, variable: VariableId, holder: usize) -> bool {
+        self.read.contains(&Holding { variable, holder })
     }
 
     pub fn metric_names(&self) -> impl Iterator<Item = &str> + Clone {

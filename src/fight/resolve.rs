@@ -4,14 +4,20 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use crate::dice::Dice;
+use super::given::Given;
+use super::value_set::ValueSet;
 use crate::outcome::{Forces, Unit};
-use crate::rules::{NOT_STATS, Owner, Program, Type, Variable};
+use crate::rules::{NOT_STATS, Owner, VariableId};
 use crate::scenario::{self, Assignment, GivenValue, Rules, Scenario, same_name};
 use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
 
-/// A variable, and whose it is: the number of a unit or a side, or 0 for the fight.
-pub type Holding = (usize, usize);
+/// A variable, and whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Holding {
+    pub variable: VariableId,
+    /// The number of a unit or a side, or 0 for the fight.
+    pub holder: usize,
+}
 
 pub struct ResolvedScenario {
     pub name: String,
@@ -26,22 +32,8 @@ pub struct ResolvedScenario {
     /// For each side, how many figures out break it.
     pub breaks_at: Vec<Option<i64>>,
     /// The side that wins an undecided fight.
-    pub holder: Option<usize>,
+    pub winner_at_limit: Option<usize>,
     pub warnings: Vec<Diagnostic>,
-}
-
-#[derive(Clone)]
-pub struct Given {
-    pub span: Span,
-    /// `None` keeps the default.
-    pub value: Option<Typed>,
-    pub adds: i64,
-}
-
-#[derive(Clone)]
-pub enum Typed {
-    Number(i64),
-    Dice(Dice),
 }
 
 impl ResolvedScenario {
@@ -63,21 +55,28 @@ impl ResolvedScenario {
             given: IndexMap::new(),
             changes: BTreeMap::new(),
             breaks_at: Vec::new(),
-            holder: None,
+            winner_at_limit: None,
             warnings: rules.warnings.clone(),
             rules,
         }
     }
 
     fn take_settings(&mut self, scenario: &Scenario) -> Result<()> {
-        let settings = scenario
-            .settings
-            .iter()
-            .map(|input| read(&self.rules.program, Owner::Fight, input));
-        for (variable, given) in Mistakes::collect(settings)? {
-            self.given.insert((variable, 0), given);
-        }
+        let settings = self.read_all(Owner::Fight, &scenario.settings)?;
+        self.give(0, settings);
         Ok(())
+    }
+
+    fn read_all(&self, owner: Owner, inputs: &[GivenValue]) -> Result<Vec<Given>> {
+        let read = |input| Given::read(&self.rules.program, owner, input);
+        Mistakes::collect(inputs.iter().map(read))
+    }
+
+    fn give(&mut self, holder: usize, values: Vec<Given>) {
+        for given in values {
+            let variable = given.variable;
+            self.given.insert(Holding { variable, holder }, given);
+        }
     }
 
     pub fn of_fight(scenario: &Scenario) -> Result<Self> {
@@ -93,7 +92,7 @@ impl ResolvedScenario {
         let mut mistakes = Mistakes::default();
         mistakes.keep(resolved.take_settings(scenario));
         for unit in &scenario.units {
-            mistakes.keep(resolved.enlist(unit));
+            mistakes.keep(resolved.take_unit(unit));
         }
         if resolved.forces.sides.len() < 2 && mistakes.is_empty() {
             let found = names::counted(resolved.forces.sides.len(), "side");
@@ -107,11 +106,11 @@ impl ResolvedScenario {
         }
         resolved.breaks_at = vec![None; resolved.forces.sides.len()];
         for side in &scenario.sides {
-            mistakes.keep(resolved.brief(side, scenario));
+            mistakes.keep(resolved.take_side(side, scenario));
         }
         for change in &scenario.changes {
             for assignment in &change.assignments {
-                mistakes.keep(resolved.change(change, assignment, scenario));
+                mistakes.keep(resolved.take_change(change, assignment, scenario));
             }
         }
         mistakes.finish()?;
@@ -119,26 +118,18 @@ impl ResolvedScenario {
     }
 
     /// A unit with a mistaken stat still joins, so that what else is said of it can be checked.
-    fn enlist(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
-        let stats = Mistakes::collect(
-            unit.stats
-                .iter()
-                .map(|input| read(&self.rules.program, Owner::Figure, input)),
-        );
+    fn take_unit(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
+        let stats = self.read_all(Owner::Figure, &unit.stats);
         if unit.count == 0 {
             return stats.map(drop);
         }
         let holder = self.forces.units.len();
-        self.add_to_cast(unit)?;
-        self.given.extend(
-            stats?
-                .into_iter()
-                .map(|(variable, given)| ((variable, holder), given)),
-        );
+        self.add_to_forces(unit)?;
+        self.give(holder, stats?);
         Ok(())
     }
 
-    fn add_to_cast(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
+    fn add_to_forces(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
         let forces = &mut self.forces;
         let side = forces
             .sides
@@ -165,7 +156,7 @@ impl ResolvedScenario {
     }
 
     /// Takes in a `[sides.NAME]`.
-    fn brief(&mut self, side: &scenario::Side, scenario: &Scenario) -> Result<()> {
+    fn take_side(&mut self, side: &scenario::Side, scenario: &Scenario) -> Result<()> {
         let name = side.name.text();
         let Some(at) = names::position(&self.forces.sides, name) else {
             let is_left_out =
@@ -192,7 +183,7 @@ impl ResolvedScenario {
         self.breaks_at[at] = threshold
             .filter(|threshold| *threshold <= figures as u64)
             .map(|threshold| threshold as i64);
-        if side.wins_at_limit && self.holder.replace(at).is_some() {
+        if side.wins_at_limit && self.winner_at_limit.replace(at).is_some() {
             return Err(Diagnostic::new("only one side can have `wins_at_limit`")
                 .at(&side.name)
                 .hint("remove it from one of them"));
@@ -200,35 +191,33 @@ impl ResolvedScenario {
         Ok(())
     }
 
-    fn change(
+    fn take_change(
         &mut self,
         change: &scenario::ScheduledChange,
         assignment: &Assignment,
         scenario: &Scenario,
     ) -> Result<()> {
+        let section = names::key(assignment.path[0].text());
+        let is_stat = |name: &Span| names::position(NOT_STATS, name.text()).is_none();
         let (owner, holder, name) = match (
-            names::key(assignment.path[0].text()).as_str(),
+            section.as_str(),
             &assignment.path[1..],
             &assignment.pattern,
         ) {
             ("settings", [name], None) => (Owner::Fight, Some(0), name),
-            ("units", [unit, name], None) if names::position(NOT_STATS, name.text()).is_none() => {
+            ("units", [unit, name], None) if is_stat(name) => {
                 let wanted = scenario.units[scenario.unit(unit)?].name.text();
-                (
-                    Owner::Figure,
-                    self.forces
-                        .units
-                        .iter()
-                        .position(|unit| unit.name == wanted),
-                    name,
-                )
+                let holder = self
+                    .forces
+                    .units
+                    .iter()
+                    .position(|unit| unit.name == wanted);
+                (Owner::Figure, holder, name)
             }
             _ => {
-                let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting")
-                    .at(&assignment.span);
-                return Err(error.hint(
-                        "write `units.NAME.STAT` or `settings.NAME`; a unit's side, count and cost cannot change",
-                    ));
+                let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting");
+                let hint = "write `units.NAME.STAT` or `settings.NAME`; a unit's side, count and cost cannot change";
+                return Err(error.at(&assignment.span).hint(hint));
             }
         };
         let input = GivenValue {
@@ -236,7 +225,7 @@ impl ResolvedScenario {
             value: Some(assignment.value.clone()),
             adds: 0,
         };
-        let (variable, given) = read(&self.rules.program, owner, &input)?;
+        let given = Given::read(&self.rules.program, owner, &input)?;
         if change.round > scenario.max_rounds {
             let message = format!(
                 "this change cannot affect the fight: `max_rounds` is {}",
@@ -245,23 +234,22 @@ impl ResolvedScenario {
             self.warnings
                 .push(Diagnostic::new(message).at(&change.span));
         } else if let Some(holder) = holder {
-            self.changes
-                .entry(change.round as i64)
-                .or_default()
-                .insert((variable, holder), given);
+            let variable = given.variable;
+            let made = self.changes.entry(change.round as i64).or_default();
+            made.insert(Holding { variable, holder }, given);
         }
         Ok(())
     }
 
     /// The unit whose stat this is. A setting has none, and nor has the stat of a unit that gives no stats.
-    pub fn unit_of(&self, (variable, holder): Holding) -> Option<usize> {
-        let is_stat = self.rules.program.variables[variable].owner == Owner::Figure;
-        Some(holder).filter(|unit| is_stat && *unit < self.forces.units.len())
+    pub fn unit_of(&self, holding: Holding) -> Option<usize> {
+        let is_stat = self.rules.program.variables[holding.variable].owner == Owner::Figure;
+        Some(holding.holder).filter(|unit| is_stat && *unit < self.forces.units.len())
     }
 
     /// Such as `` `health` of `patrol` ``.
     pub fn title(&self, holding: Holding) -> String {
-        let name = &self.rules.program.variables[holding.0].name;
+        let name = &self.rules.program.variables[holding.variable].name;
         match self.unit_of(holding) {
             Some(unit) => format!("`{name}` of `{}`", self.forces.units[unit].name),
             None => format!("`{name}`"),
@@ -270,10 +258,29 @@ impl ResolvedScenario {
 
     /// Where a value that is not given is missed: at its unit, or else at its declaration.
     pub fn place(&self, holding: Holding) -> &Span {
-        self.unit_of(holding)
-            .map_or(&self.rules.program.variables[holding.0].span, |unit| {
-                &self.unit_spans[unit]
-            })
+        match self.unit_of(holding) {
+            Some(unit) => &self.unit_spans[unit],
+            None => &self.rules.program.variables[holding.variable].span,
+        }
+    }
+
+    /// The unit or side that holds a variable for this figure or side.
+    pub fn holder_of(&self, owner: Owner, number: i64) -> usize {
+        match owner {
+            Owner::Figure => self.forces.unit_of(number as usize),
+            Owner::Side | Owner::Fight => number as usize,
+        }
+    }
+
+    /// All that may hold it for any of these figures or sides, in order.
+    pub fn holders_of(&self, owner: Owner, numbers: ValueSet) -> Vec<usize> {
+        let holder = |number| self.holder_of(owner, number);
+        if !numbers.is_listed() {
+            return (holder(numbers.bounds.low)..=holder(numbers.bounds.high)).collect();
+        }
+        let mut holders: Vec<usize> = numbers.values().map(holder).collect();
+        holders.dedup();
+        holders
     }
 
     /// How many there are to hold a variable: units, sides, or the one fight.
@@ -316,83 +323,4 @@ fn check_names(scenario: &Scenario) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The stat or setting that an input names, and its value.
-fn read(program: &Program, owner: Owner, input: &GivenValue) -> Result<(usize, Given)> {
-    let name = input.name.text();
-    let Some(at) = program
-        .variable(owner, name)
-        .filter(|at| program.variables[*at].is_input)
-    else {
-        let (kind, also, other, place) = match owner {
-            Owner::Fight => (
-                "setting",
-                &[][..],
-                Owner::Figure,
-                "it is a stat, which goes under a `[units.NAME]`",
-            ),
-            _ => (
-                "stat",
-                &NOT_STATS[..],
-                Owner::Fight,
-                "it is a setting, which goes under `[settings]`",
-            ),
-        };
-        let known = program
-            .inputs(owner)
-            .map(|variable| variable.name.as_str())
-            .chain(also.iter().copied());
-        let error = scenario::unknown_in_section(kind, &input.name, known);
-        let is_misplaced =
-            names::position(program.inputs(other).map(|variable| &variable.name), name).is_some();
-        return Err(match program.variable(owner, name) {
-            Some(_) => error.hint(format!(
-                "only the rules can set it, unless they declare it as a `{kind}`"
-            )),
-            None if is_misplaced => error.hint(place),
-            None => error,
-        });
-    };
-    let variable = &program.variables[at];
-    if input.adds != 0 && !matches!(variable.ty, Type::Number | Type::Dice) {
-        let error = Diagnostic::new(format!(
-            "cannot add to `{name}`, which is {}",
-            program.describe(variable.ty)
-        ));
-        return Err(error.at(&input.name).hint("give the new value with `=`"));
-    }
-    let value = input
-        .value
-        .as_ref()
-        .map(|text| typed(program, variable, text))
-        .transpose()?;
-    Ok((
-        at,
-        Given {
-            span: input.name.clone(),
-            value,
-            adds: input.adds,
-        },
-    ))
-}
-
-fn typed(program: &Program, variable: &Variable, text: &Span) -> Result<Typed> {
-    let what = format!("`{}`", variable.name);
-    Ok(Typed::Number(match variable.ty {
-        Type::Dice => {
-            return crate::table::dice(&names::plain(text.text()))
-                .map(Typed::Dice)
-                .map_err(|error| error.moved_to(text));
-        }
-        Type::Flag => i64::from(scenario::flag(text, &what)?),
-        Type::Choice(choice) => {
-            let choice = &program.choices[choice];
-            choice
-                .find(text.text())
-                .ok_or_else(|| choice.refuse(&variable.name, text.text()).at(text))?
-                as i64
-        }
-        _ => scenario::whole(text, &what, variable.bounds)?,
-    }))
 }

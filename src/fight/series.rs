@@ -81,7 +81,8 @@ pub(super) fn plan(
     counters: &Counters,
     tallied: &[bool],
 ) -> (Vec<Series>, Vec<Readout>) {
-    let (mut series, mut readouts) = (IndexSet::new(), Vec::new());
+    let mut series = IndexSet::new();
+    let mut readouts = Vec::new();
     let mut add = |name: String, mut sum: Series, equals: Option<i64>| {
         sum.retain(|counter| tallied[*counter]);
         readouts.push(Readout {
@@ -94,9 +95,9 @@ pub(super) fn plan(
         add(VALUE.to_owned(), vec![Counters::ENDING], None);
         return (series.into_iter().collect(), readouts);
     }
-    (0..)
-        .zip(forces.endings())
-        .for_each(|(ending, name)| add(name, vec![Counters::ENDING], Some(ending)));
+    for (ending, name) in (0..).zip(forces.endings()) {
+        add(name, vec![Counters::ENDING], Some(ending));
+    }
     add(ROUNDS.to_owned(), vec![Counters::ROUNDS], None);
     for (side, name) in forces.sides.iter().enumerate() {
         let all: Vec<usize> = forces.units_on(side).map(|(unit, _)| unit).collect();

@@ -91,14 +91,13 @@ pub(super) fn nobody_can_win(
 ) -> Option<Diagnostic> {
     let forces = &resolved.forces;
     let can_lose = |side: usize| {
-        let (mut all, mut mortal) = (0, 0);
+        let mut all = 0;
+        let mut mortal = 0;
         for (at, unit) in forces.units_on(side) {
             all += unit.figures.len() as i64;
-            mortal += if findings.can_fall[at] {
-                unit.figures.len() as i64
-            } else {
-                0
-            };
+            if findings.can_fall[at] {
+                mortal += unit.figures.len() as i64;
+            }
         }
         mortal >= resolved.breaks_at[side].unwrap_or(all)
     };
@@ -109,7 +108,7 @@ pub(super) fn nobody_can_win(
         .filter(|(side, _)| !can_lose(*side))
         .map(|(_, name)| name)
         .collect();
-    if lasting.len() < 2 || resolved.holder.is_some() {
+    if lasting.len() < 2 || resolved.winner_at_limit.is_some() {
         return None;
     }
     let warning = Diagnostic::new(format!(

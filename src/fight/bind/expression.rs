@@ -1,186 +1,307 @@
 //! Each kind of expression, handed to the part of the binder that knows it.
 
-use super::{Binder, Note, Value};
+use super::Binder;
+use super::pool::{Pool, PoolDie};
+use super::roll::{self, Attempt};
 use crate::dice::{Bounds, Operator};
+use crate::fight::Note;
+use crate::fight::build::{Stop, Value, WriteLoops, Writer, Written};
 use crate::fight::fault::Cause;
-use crate::rules::{Expr, Kind, NOBODY, Piece, Type};
+use crate::fight::resolve::Holding;
+use crate::rules::{Expr, Kind, NOBODY, Piece, Type, VariableId};
+use crate::source::Span;
 
 /// With this bound on one addition, no tally or sum of tallies can overflow within the limit of steps.
 const TALLY_AMOUNTS: Bounds = Bounds::new(-1_000_000_000, 1_000_000_000);
+const SOMEBODY: Bounds = Bounds::new(0, i64::MAX);
+const WORK_OF_AN_EXPRESSION: u64 = 20;
+
+/// The value of a step that gives none.
+fn nothing((): ()) -> Value {
+    Value::NOTHING
+}
 
 impl<'a> Binder<'a> {
-    pub(super) fn expr(&mut self, expr: &'a Expr) -> Option<Value> {
+    pub(super) fn expr(&mut self, expr: &'a Expr) -> Written<Value> {
         let span = &expr.span;
-        self.spend(20, span)?;
+        self.builder.budget.spend(WORK_OF_AN_EXPRESSION, span)?;
         match &expr.kind {
-            Kind::Constant(value) => Some(Value::Constant(*value)),
-            Kind::Dice(dice) => Some(Value::Constant(self.learned.interned.add_dice(dice))),
-            Kind::Local(local) => Some(self.local(*local, expr.ty)),
-            Kind::Let(local, value) => self.define(*local, value),
-            Kind::SetLocal(local, value) => self
-                .expr(value)
-                .map(|new| self.set_local(*local, new, value.ty)),
-            Kind::Variable(variable, owner) => self
-                .owner(owner)
-                .and_then(|owner| self.variable(*variable, &owner)),
-            Kind::Starting(variable, owner) => self
-                .owner(owner)
-                .and_then(|owner| self.starting(*variable, &owner)),
-            Kind::Default(variable) => {
-                self.note_read(*variable, &[self.forces.units.len()]);
-                self.start((*variable, self.forces.units.len()))
-                    .map(Value::Constant)
-            }
-            Kind::Named(name, value) => {
-                let picked = self.expr(value)?;
-                self.tell(Note::Pick(name.clone(), value.ty), &[&picked]);
-                Some(picked)
-            }
-            Kind::Guess(value) => {
-                self.findings.guessed.extend(self.context.default_of);
-                self.expr(value)
-            }
-            Kind::Plain(cell) => self.without_words(cell, expr.ty),
-            Kind::Set(variable, owner, value) => {
-                let (owner, value) = (self.owner(owner)?, self.expr(value)?);
-                self.assign(*variable, &owner, value, span)
-            }
-            Kind::Round => Some(self.round_number()),
-            Kind::SideOf(figure) => self.present(figure).map(|figure| self.side_of(&figure)),
-            Kind::IsStanding(figure) => self.expr(figure).map(|figure| self.stands(&figure)),
+            Kind::Constant(value) => Ok(Value::Constant(*value)),
+            Kind::Dice(dice) => Ok(Value::Constant(self.interned.add_dice(dice))),
             Kind::Math(operator, a, b) => {
-                let (a, b) = (self.expr(a)?, self.expr(b)?);
-                self.checked(*operator, &a, &b, span)
+                let a = self.expr(a)?;
+                let b = self.expr(b)?;
+                self.builder.checked(*operator, &a, &b, span)
             }
             Kind::Within(value, bounds, what) => {
                 let value = self.expr(value)?;
-                self.within(value, *bounds, span, || Cause::Range(what.clone(), *bounds))
+                let out_of_range = || Cause::Range(what.clone(), *bounds);
+                self.builder.within(value, *bounds, span, out_of_range)
             }
-            Kind::Lookup(items, key) => self.expr(key).map(|key| {
-                self.map(&key, |_, key| {
-                    items.get(key as usize).map_or(0, |item| *item)
-                })
-            }),
-            Kind::Locate(table, keys) => self.locate(*table, keys),
-            Kind::Read(table, located, column) => self
-                .expr(located)
-                .map(|located| self.read_cell(*table, &located, *column)),
-            Kind::Part(whole, part) => self.expr(whole).map(|whole| self.item(&whole, *part)),
-            Kind::Meets(needed, bonus) => self.meets(needed, bonus),
-            Kind::Roll(dice) => self.expr(dice).map(|dice| self.roll(&dice)),
-            Kind::Die(faces) => self.expr(faces).map(|faces| self.die(&faces)),
-            Kind::Pool(size, dice) => self.pool(size, dice),
-            Kind::PoolSize(pool) => self.pool_of(pool).map(|pool| pool.size),
-            Kind::PoolAt(pool, place) => self.die_of_pool(pool, place, span),
-            Kind::Draw(deck) => self.draw(*deck, span),
-            Kind::Shuffle(deck) => self.shuffle(*deck, span),
-            Kind::CardsLeft(deck) => Some(self.cards_left(*deck)),
+            Kind::Lookup(items, key) => {
+                let key = self.expr(key)?;
+                let item = |key: i64| items.get(key as usize).copied().unwrap_or(0);
+                Ok(self.builder.map(&key, item))
+            }
+
+            Kind::Local(local) => Ok(self.local(*local, expr.ty)),
+            Kind::Let(local, value) => self.define_local(*local, value).map(nothing),
+            Kind::SetLocal(local, value) => {
+                let new = self.expr(value)?;
+                self.set_local(*local, &new, value.ty);
+                Ok(Value::NOTHING)
+            }
+            Kind::Variable(variable, owner) => {
+                let owner = self.owner(owner.as_deref())?;
+                self.variable(*variable, &owner)
+            }
+            Kind::Starting(variable, owner) => {
+                let owner = self.owner(owner.as_deref())?;
+                self.starting(*variable, &owner)
+            }
+            Kind::Set(variable, owner, value) => {
+                let owner = self.owner(owner.as_deref())?;
+                let value = self.expr(value)?;
+                self.assign(*variable, &owner, value, span).map(nothing)
+            }
+            Kind::Default(variable) => self.default(*variable),
+            Kind::Guess(value) => {
+                self.findings.guessed.extend(self.scope.default_of);
+                self.expr(value)
+            }
+            Kind::Tally(tally, figure, amount) => {
+                self.add_to_tally(*tally, figure, amount).map(nothing)
+            }
+            Kind::Round => Ok(self.round_number()),
+
+            Kind::SideOf(figure) => {
+                let figure = self.present(figure)?;
+                Ok(self.state.standing.side_of(&mut self.builder, &figure))
+            }
+            Kind::IsStanding(figure) => {
+                let figure = self.expr(figure)?;
+                let standing = self.state.standing;
+                Ok(standing.stands(&mut self.builder, &mut self.ranges, &figure))
+            }
             Kind::Pick(pick, query) => self.pick(*pick, query, span),
             Kind::Else(value, otherwise) => self.or_else(value, otherwise),
+            Kind::Named(name, value) => {
+                let picked = self.expr(value)?;
+                self.builder
+                    .tell(Note::Pick(name.clone(), value.ty), &[&picked]);
+                Ok(picked)
+            }
+
+            Kind::Locate(table, keys) => self.locate(*table, keys),
+            Kind::Read(table, located, column) => {
+                let located = self.expr(located)?;
+                Ok(self.read_cell(*table, &located, *column))
+            }
+            Kind::Plain(cell) => self.without_words(cell, expr.ty),
+            Kind::Part(whole, at) => {
+                let whole = self.expr(whole)?;
+                Ok(roll::part(&mut self.builder, &self.interned, &whole, *at))
+            }
+
+            Kind::Meets(needed, bonus) => self.meets(needed, bonus),
+            Kind::Roll(dice) => {
+                let dice = self.expr(dice)?;
+                Ok(roll::roll(&mut self.builder, &self.interned, &dice))
+            }
+            Kind::Die(faces) => {
+                let faces = self.expr(faces)?;
+                Ok(roll::die(&mut self.builder, &faces))
+            }
+            Kind::Pool(size, dice) => self.roll_pool(size, dice),
+            Kind::PoolSize(pool) => Ok(self.pool(pool)?.size),
+            Kind::PoolAt(pool, place) => {
+                let pool = self.pool(pool)?;
+                let place = self.expr(place)?;
+                pool.die_at(&mut self.builder, place, span)
+            }
+            Kind::Draw(deck) => {
+                let card = self.state.decks[*deck].draw(&mut self.builder, span)?;
+                self.builder.tell(Note::Draw(*deck), &[&card]);
+                Ok(card)
+            }
+            Kind::Shuffle(deck) => self.state.decks[*deck]
+                .shuffle(&mut self.builder, span)
+                .map(nothing),
+            Kind::CardsLeft(deck) => Ok(self.state.decks[*deck].cards_left(&mut self.builder)),
+
             Kind::Call(rule, values) => self.call(*rule, values),
             Kind::If(test, yes, no) => {
                 let test = self.expr(test)?;
                 self.choose(&test, |binder| binder.expr(yes), |binder| binder.expr(no))
             }
-            Kind::Block(steps) => steps
-                .iter()
-                .try_fold(Value::NOTHING, |_, step| self.expr(step)),
-            Kind::Tally(tally, figure, amount) => self.add_to_tally(*tally, figure, amount),
-            Kind::For(query, body) => self.stoppable(|binder| binder.for_each(query, body, span)),
-            Kind::Loop(body) => self.stoppable(|binder| {
-                binder.context.endless = Some(span);
-                binder.forever(span, |binder| binder.skippable(body))
-            }),
-            Kind::Skip => self.jump(self.context.skip, Value::NOTHING),
-            Kind::Stop => self.jump(self.context.stop, Value::NOTHING),
-            Kind::Return(value) => self
-                .expr(value)
-                .and_then(|value| self.jump(self.context.give, value)),
-            Kind::Require(test, message) => {
-                let holds = self.expr(test)?;
-                self.within(holds, Bounds::only(1), &test.span, || {
-                    Cause::Requirement(message.clone())
-                })
-                .map(|_| Value::NOTHING)
+            Kind::Block(steps) => self.steps(steps),
+            Kind::For(query, body) => self
+                .stoppable(|binder| binder.for_each(query, body, span))
+                .map(nothing),
+            Kind::Loop(body) => self.endless_loop(body, span).map(nothing),
+            Kind::Skip => self.builder.jump(self.scope.skip, Value::NOTHING),
+            Kind::Stop => self.builder.jump(self.scope.stop, Value::NOTHING),
+            Kind::Return(value) => {
+                let value = self.expr(value)?;
+                self.builder.jump(self.scope.give, value)
             }
-            Kind::Say(pieces) => self.say(pieces),
+            Kind::Require(test, message) => self.require(test, message).map(nothing),
+            Kind::Say(pieces) => self.say(pieces).map(nothing),
         }
     }
 
+    /// The value of the last.
+    pub(super) fn steps(&mut self, steps: &'a [Expr]) -> Written<Value> {
+        let mut last = Value::NOTHING;
+        for step in steps {
+            last = self.expr(step)?;
+        }
+        Ok(last)
+    }
+
     /// A figure or a side that has to be there.
-    pub(super) fn present(&mut self, expr: &'a Expr) -> Option<Value> {
+    pub(super) fn present(&mut self, expr: &'a Expr) -> Written<Value> {
         let value = self.expr(expr)?;
-        self.somebody(value, &expr.span)
+        self.builder
+            .within(value, SOMEBODY, &expr.span, || Cause::Nobody)
     }
 
-    fn owner(&mut self, owner: &'a Option<Box<Expr>>) -> Option<Value> {
-        owner
-            .as_ref()
-            .map_or(Some(Value::NOTHING), |owner| self.present(owner))
+    fn owner(&mut self, owner: Option<&'a Expr>) -> Written<Value> {
+        match owner {
+            Some(owner) => self.present(owner),
+            None => Ok(Value::ZERO),
+        }
     }
 
-    fn or_else(&mut self, value: &'a Expr, otherwise: &'a Expr) -> Option<Value> {
+    fn default(&mut self, variable: VariableId) -> Written<Value> {
+        let holding = Holding {
+            variable,
+            holder: self.resolved.forces.units.len(),
+        };
+        self.findings
+            .note_reads(self.scope.default_of, [holding].into_iter());
+        self.start(holding).map(Value::Constant)
+    }
+
+    fn or_else(&mut self, value: &'a Expr, otherwise: &'a Expr) -> Written<Value> {
         let value = self.expr(value)?;
-        let is_there = self.math_with(Operator::Differs, &value, NOBODY);
+        let is_there = self.builder.math_with(Operator::Differs, &value, NOBODY);
         let narrowed = |binder: &mut Self| {
-            Some(binder.assume(value.clone(), value.known().meet(Bounds::new(0, i64::MAX))?))
+            let known = value.known().meet(SOMEBODY).ok_or(Stop::Unreachable)?;
+            Ok(binder.builder.assume(value.clone(), known))
         };
         self.choose(&is_there, narrowed, |binder| binder.expr(otherwise))
     }
 
-    fn call(&mut self, rule: usize, values: &'a [Expr]) -> Option<Value> {
-        let rule = &self.program.rules[rule];
-        let values: Vec<Value> = values
-            .iter()
-            .map(|value| self.expr(value))
-            .collect::<Option<_>>()?;
-        rule.parameters
-            .iter()
-            .zip(values)
-            .for_each(|((local, ..), value)| self.name(*local, value));
-        self.leavable(|binder, give| {
-            binder.within_context(
-                |context| (context.rule, context.give) = (Some(rule.name.as_str()), give),
-                |binder| binder.expr(&rule.body),
-            )
-        })
-    }
-
-    fn stoppable(&mut self, steps: impl FnOnce(&mut Self) -> Option<Value>) -> Option<Value> {
-        self.leavable(|binder, stop| binder.within_context(|context| context.stop = stop, steps))
-    }
-
-    /// One turn of a loop.
-    pub(super) fn skippable(&mut self, body: &'a Expr) -> Option<Value> {
-        self.leavable(|binder, skip| {
-            binder.within_context(|context| context.skip = skip, |binder| binder.expr(body))
-        })
-    }
-
-    fn add_to_tally(&mut self, tally: usize, figure: &'a Expr, amount: &'a Expr) -> Option<Value> {
-        let (figure, span, amount) = (self.present(figure)?, &amount.span, self.expr(amount)?);
-        let name = &self.program.tallies[tally];
-        let too_large = || {
-            Cause::Range(
-                format!("the amount that is added to the tally `{name}`"),
-                TALLY_AMOUNTS,
-            )
+    fn meets(&mut self, cell: &'a Expr, bonus: &'a Expr) -> Written<Value> {
+        let Type::Needed(contest) = cell.ty else {
+            return self.expr(cell);
         };
-        let amount = self.within(amount, TALLY_AMOUNTS, span, too_large)?;
-        self.tell(Note::Tally(tally), &[&figure, &amount]);
-        let counter = self.map(&figure, |binder, figure| {
-            binder
-                .counters
-                .tally(binder.forces.unit_of(figure as usize), tally) as i64
+        let attempt = Attempt {
+            contest: &self.program().contests[contest],
+            needed: self.expr(cell)?,
+            bonus: self.expr(bonus)?,
+            span: &cell.span,
+        };
+        attempt.meets(&mut self.builder, &mut self.interned)
+    }
+
+    /// A pool's value is its place among [`Binder::pools`], which is always a constant.
+    fn roll_pool(&mut self, size: &'a Expr, dice: &'a Expr) -> Written<Value> {
+        let count = self.expr(size)?;
+        let die = match &dice.kind {
+            Kind::Die(faces) => PoolDie::Faces(self.expr(faces)?),
+            _ => PoolDie::Dice(self.expr(dice)?),
+        };
+        let pool = Pool::roll(&mut self.builder, &self.interned, count, &die, &size.span)?;
+        self.pools.push(pool);
+        Ok((self.pools.len() - 1).into())
+    }
+
+    fn pool(&mut self, pool: &'a Expr) -> Written<Pool> {
+        let place = self.expr(pool)?.constant();
+        let found = place.and_then(|place| self.pools.get(place as usize));
+        found.cloned().ok_or(Stop::Unreachable)
+    }
+
+    fn call(&mut self, rule: usize, values: &'a [Expr]) -> Written<Value> {
+        let rule = &self.program().rules[rule];
+        let values: Vec<Value> = (values.iter())
+            .map(|value| self.expr(value))
+            .collect::<Written<_>>()?;
+        for ((local, ..), value) in rule.parameters.iter().zip(values) {
+            self.name(*local, value);
+        }
+        self.in_context(
+            |context| context.within = format!("the rule `{}`", rule.name),
+            |binder| binder.returnable(&rule.body),
+        )
+    }
+
+    /// Steps that `return` leaves.
+    fn returnable(&mut self, body: &'a Expr) -> Written<Value> {
+        self.with_exit(|binder, exit| {
+            binder.in_scope(|scope| scope.give = exit, |binder| binder.expr(body))
+        })
+    }
+
+    /// Steps that `stop` leaves.
+    pub(super) fn stoppable(&mut self, steps: impl FnOnce(&mut Self) -> Written) -> Written {
+        self.block(|binder, exit| binder.in_scope(|scope| scope.stop = exit, steps))
+    }
+
+    /// Steps that `skip` leaves.
+    pub(super) fn turn_of_loop(&mut self, body: &'a Expr) -> Written {
+        self.with_exit(|binder, exit| {
+            binder.in_scope(|scope| scope.skip = exit, |binder| binder.expr(body))
+        })?;
+        Ok(())
+    }
+
+    fn endless_loop(&mut self, body: &'a Expr, span: &Span) -> Written {
+        let turns = |binder: &mut Self| binder.forever(span, |binder| binder.turn_of_loop(body));
+        self.in_context(
+            |context| context.endless = Some(span.clone()),
+            |binder| binder.stoppable(turns),
+        )
+    }
+
+    fn require(&mut self, test: &'a Expr, message: &str) -> Written {
+        let holds = self.expr(test)?;
+        let unmet = || Cause::Requirement(message.to_owned());
+        self.builder
+            .within(holds, Bounds::only(1), &test.span, unmet)?;
+        Ok(())
+    }
+
+    fn add_to_tally(&mut self, tally: usize, figure: &'a Expr, amount: &'a Expr) -> Written {
+        let figure = self.present(figure)?;
+        let added = self.expr(amount)?;
+        let name = &self.program().tallies[tally];
+        let too_large = || {
+            let what = format!("the amount that is added to the tally `{name}`");
+            Cause::Range(what, TALLY_AMOUNTS)
+        };
+        let added = self
+            .builder
+            .within(added, TALLY_AMOUNTS, &amount.span, too_large)?;
+        self.builder.tell(Note::Tally(tally), &[&figure, &added]);
+        let counter = self.builder.map(&figure, |figure| {
+            let unit = self.resolved.forces.unit_of(figure as usize);
+            self.counters.tally(unit, tally) as i64
         });
-        self.tally(counter, amount);
-        Some(Value::NOTHING)
+        self.builder.tally(&counter, &added);
+        Ok(())
     }
 
     /// Only a trace works these values out, so what is said cannot change a result.
-    fn say(&mut self, pieces: &'a [Piece]) -> Option<Value> {
-        let (mut parts, mut values): (Vec<(String, Option<Type>)>, _) = (Vec::new(), Vec::new());
-        for piece in if self.is_telling() { pieces } else { &[] } {
+    fn say(&mut self, pieces: &'a [Piece]) -> Written {
+        if !self.builder.is_telling() {
+            return Ok(());
+        }
+        let mut parts = Vec::new();
+        let mut values = Vec::new();
+        for piece in pieces {
             match piece {
                 Piece::Text(text) => parts.push((text.clone(), None)),
                 Piece::Value(value) => {
@@ -189,7 +310,8 @@ impl<'a> Binder<'a> {
                 }
             }
         }
-        self.tell(Note::Say(parts), &values.iter().collect::<Vec<_>>());
-        Some(Value::NOTHING)
+        let shown: Vec<&Value> = values.iter().collect();
+        self.builder.tell(Note::Say(parts), &shown);
+        Ok(())
     }
 }

@@ -1,319 +1,251 @@
 //! Writing a program out as code, with all that the scenario fixes worked out beforehand.
 //!
 //! Each pass assumes that a variable only holds what earlier passes saw assigned to it. A pass that sees nothing new has
-//! proved its assumptions, and its code is kept. A step that gives `None` is one that play never gets past.
+//! proved its assumptions, and its code is kept.
+//!
+//! The [`Binder`] goes through the rules' expressions. What has a shape of its own in the code (a set of figures, a pool,
+//! a deck, a band) is a type or a function apart, which needs only a [`Builder`].
 
-mod arithmetic;
-mod chance;
-mod emit;
+mod band;
+mod bits;
+mod change;
+mod deck;
 mod expression;
-mod flow;
-mod group;
+mod findings;
+mod locals;
+mod members;
+mod pick;
+mod pool;
 mod query;
 mod ranges;
+mod referee;
+mod roll;
 mod round;
+mod sort;
 mod standing;
 mod start;
+mod state;
 mod table;
-mod value;
 mod variable;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
-use self::ranges::{Place, Ranges};
-use self::value::Value;
-use super::labels::MissingRead;
+pub use self::findings::{Findings, MissingRead};
+use self::locals::Locals;
+use self::members::{Body, Members};
+use self::pool::Pool;
+use self::ranges::Ranges;
+use self::referee::Referee;
+use self::start::Starts;
+use self::state::State;
+use super::build::{Builder, Exit, LoopSize, Remarks, Stop, Value, WorkBudget, Writer, Written};
 use super::resolve::{Holding, ResolvedScenario};
-use super::value_set::ValueSet;
-use super::{Array, Code, Counters, Fault, Interned, Note, Op, Slot, Style};
-use crate::outcome::Forces;
-use crate::rules::{Expr, Kind, Program};
-use crate::source::{Diagnostic, Result, Span};
-
-/// Code that grows past this with its loops written out is built again with the loops kept.
-const MOST_UNROLLED: u64 = 30_000;
-/// About five seconds.
-const MOST_WORK: u64 = 1_000_000_000;
+use super::{Code, Counters, Interned, Op, Style};
+use crate::rules::{Expr, Kind, Program, VariableId};
+use crate::source::{Result, Span};
 
 #[derive(Clone, Copy)]
 pub enum Job<'a> {
     Fight,
-    Question(&'a [(usize, i64)], &'a Expr),
+    /// One expression, after some locals have been given their values.
+    Question {
+        locals: &'a [(usize, i64)],
+        body: &'a Expr,
+    },
 }
 
+/// The code, and all else that writing it gave.
 pub struct Bound {
     pub code: Code,
+    pub remarks: Remarks,
     pub counters: Counters,
     pub interned: Interned,
-    pub faults: Vec<Fault>,
-    pub notes: Vec<Note>,
     pub starts: Vec<Vec<i64>>,
     pub findings: Findings,
 }
 
-/// What play can come to. Each errs toward "it can".
-pub struct Findings {
-    /// By play, or by the default of another that is read.
-    pub read: FxHashSet<Holding>,
-    /// For each default, what it reads.
-    read_by_default: FxHashMap<Holding, Vec<Holding>>,
-    /// Those whose default is a `guess`.
-    pub guessed: IndexSet<Holding>,
-    pub missing_reads: Vec<MissingRead>,
-    pub readable: Vec<Vec<bool>>,
-    /// For each counter.
-    pub tallied: Vec<bool>,
-    /// For each unit, whether its figures can be out.
-    pub can_fall: Vec<bool>,
-    /// The units that are out before the first round.
-    pub start_out: Vec<usize>,
-}
-
-impl Findings {
-    fn follow_defaults(&mut self) {
-        let mut waiting: Vec<Holding> = self.read.iter().copied().collect();
-        while let Some(holding) = waiting.pop() {
-            let sources = self.read_by_default.remove(&holding).unwrap_or_default();
-            waiting.extend(
-                sources
-                    .into_iter()
-                    .filter(|source| self.read.insert(*source)),
-            );
-        }
-    }
-}
-
 /// What one pass hands to the next.
-#[derive(Default)]
 struct Learned {
     ranges: Ranges,
     interned: Interned,
-    work: u64,
+    budget: WorkBudget,
 }
 
+/// One pass over the rules.
 struct Binder<'a> {
     resolved: &'a ResolvedScenario,
-    program: &'a Program,
-    forces: &'a Forces,
-    style: Style,
-    unrolls: bool,
     counters: Counters,
-    learned: Learned,
+    builder: Builder,
+    ranges: Ranges,
+    interned: Interned,
     findings: Findings,
-    failure: Option<Diagnostic>,
-
-    code: Code,
-    emitted: u64,
-    constants: FxHashMap<i64, Slot>,
-    lists: IndexSet<Vec<i64>>,
-    labels: u32,
-    faults: Vec<Fault>,
-    notes: Vec<Note>,
-
-    state: variable::State,
-    starts: start::Starts<'a>,
-    locals: Vec<Value>,
-    /// The slot of each local that is assigned after its `let`.
-    homes: Vec<Slot>,
-    /// What those locals hold at this point of the code.
-    facts: FxHashMap<usize, ValueSet>,
-    pools: Vec<chance::Pool>,
-    exits: Vec<flow::Exit>,
-    context: Context<'a>,
+    starts: Starts<'a>,
+    state: State<'a>,
+    locals: Locals,
+    pools: Vec<Pool>,
+    scope: Scope,
 }
 
-/// Where in the rules the binder stands.
+/// What words of the rules mean where the binder stands.
 #[derive(Clone, Default)]
-struct Context<'a> {
-    rule: Option<&'a str>,
-    /// The innermost `while`, which takes the blame if a trial runs too long.
-    endless: Option<&'a Span>,
-    skip: usize,
-    stop: usize,
-    give: usize,
-    in_turn: bool,
-    /// A starting value is being worked out, so everything is a constant.
-    is_settling: bool,
-    /// The variable whose default that is.
+struct Scope {
+    /// Where `skip`, `stop` and `return` go.
+    skip: Exit,
+    stop: Exit,
+    give: Exit,
+    /// The variable whose default is being worked out.
     default_of: Option<Holding>,
-    /// A filter is being tried on each figure, in the hope that no code is needed.
-    is_folding: bool,
-    /// The variable that was just assigned, while `out` is judged.
-    fresh: Option<(usize, Value)>,
+    /// While `out` is judged, the variable that was just assigned, and its value.
+    just_assigned: Option<(VariableId, Value)>,
 }
 
 pub fn bind(resolved: &ResolvedScenario, style: Style, job: Job) -> Result<Bound> {
-    let (mut learned, mut unrolls) = (Learned::default(), style.folds);
-    if !style.folds {
-        stock_everything(resolved, &mut learned.interned);
-    }
+    let mut learned = Learned::before_first_pass(resolved, style);
     loop {
-        let mut binder = Binder::new(resolved, style, unrolls, learned);
-        binder.write(job);
-        if let Some(error) = binder.failure {
-            return Err(error);
+        let mut binder = Binder::new(resolved, style, learned);
+        match binder.write(job) {
+            Ok(()) | Err(Stop::Unreachable | Stop::TooLong) => {}
+            Err(Stop::Refused(error)) => return Err(error),
         }
-        if binder.is_too_long() {
-            unrolls = false;
-        } else if !binder.learned.ranges.end_pass() {
+        if !binder.builder.budget.is_too_long() && !binder.ranges.end_pass() {
             return Ok(binder.finish());
         }
-        learned = binder.learned;
+        learned = Learned {
+            ranges: binder.ranges,
+            interned: binder.interned,
+            budget: binder.builder.budget.for_next_pass(),
+        };
+    }
+}
+
+impl Learned {
+    fn before_first_pass(resolved: &ResolvedScenario, style: Style) -> Self {
+        if style.folds {
+            return Self {
+                ranges: Ranges::default(),
+                interned: Interned::default(),
+                budget: WorkBudget::unrolling(),
+            };
+        }
+        Self {
+            ranges: Ranges::default(),
+            interned: intern_everything(resolved),
+            budget: WorkBudget::keeping_loops(),
+        }
     }
 }
 
 /// Literal code knows nothing of a value but its type, so it has to know every value of each type.
-fn stock_everything(resolved: &ResolvedScenario, interned: &mut Interned) {
-    for (table, types) in resolved
-        .rules
-        .tables
-        .iter()
-        .zip(&resolved.rules.program.cell_types)
-    {
-        table
-            .cells
-            .iter()
-            .zip(types.iter().cycle())
-            .for_each(|(cell, ty)| _ = interned.add(&cell.value, *ty));
+fn intern_everything(resolved: &ResolvedScenario) -> Interned {
+    let program = &resolved.rules.program;
+    let mut interned = Interned::default();
+    for (table, types) in resolved.rules.tables.iter().zip(&program.cell_types) {
+        for (cell, ty) in table.cells.iter().zip(types.iter().cycle()) {
+            interned.add(&cell.value, *ty);
+        }
     }
-    for root in resolved.rules.program.roots() {
+    for root in program.roots() {
         root.visit(&mut |part| {
             if let Kind::Dice(dice) = &part.kind {
                 interned.add_dice(dice);
             }
         });
     }
+    interned
+}
+
+impl Writer for Binder<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
 }
 
 impl<'a> Binder<'a> {
-    fn new(resolved: &'a ResolvedScenario, style: Style, unrolls: bool, learned: Learned) -> Self {
-        let (program, counters) = (
-            &*resolved.rules.program,
-            Counters::new(&resolved.forces, &resolved.rules, style),
-        );
-        let readable = resolved
-            .rules
-            .tables
+    fn new(resolved: &'a ResolvedScenario, style: Style, learned: Learned) -> Self {
+        let counters = Counters::new(&resolved.forces, &resolved.rules, style);
+        let given = resolved
+            .given
             .iter()
-            .map(|table| vec![false; table.cells.len()])
-            .collect();
-        let findings = Findings {
-            read: FxHashSet::default(),
-            read_by_default: FxHashMap::default(),
-            guessed: IndexSet::new(),
-            missing_reads: Vec::new(),
-            readable,
-            tallied: vec![false; counters.count],
-            can_fall: Vec::new(),
-            start_out: Vec::new(),
-        };
+            .map(|(holding, given)| (*holding, given));
         Self {
             resolved,
-            program,
-            forces: &resolved.forces,
-            style,
-            unrolls,
+            builder: Builder::new(style, learned.budget, counters.count),
             counters,
-            learned,
-            findings,
-            failure: None,
-            code: Code::default(),
-            emitted: 0,
-            constants: FxHashMap::default(),
-            lists: IndexSet::new(),
-            labels: 0,
-            faults: Vec::new(),
-            notes: Vec::new(),
-            state: variable::State::default(),
-            starts: start::Starts::new(resolved),
-            locals: vec![Value::NOTHING; program.reassigned.len()],
-            homes: vec![0; program.reassigned.len()],
-            facts: FxHashMap::default(),
+            ranges: learned.ranges,
+            interned: learned.interned,
+            findings: Findings::new(&resolved.rules),
+            starts: Starts::new(resolved, given.collect()),
+            state: State::empty(resolved),
+            locals: Locals::new(resolved.rules.program.reassigned.len()),
             pools: Vec::new(),
-            exits: Vec::new(),
-            context: Context::default(),
+            scope: Scope::default(),
         }
     }
 
-    fn write(&mut self, job: Job<'a>) -> Option<()> {
-        let changes = self.prepare(matches!(job, Job::Fight))?;
+    fn program(&self) -> &'a Program {
+        &self.resolved.rules.program
+    }
+
+    fn write(&mut self, job: Job<'a>) -> Written {
+        let changes = self.prepare(job)?;
         match job {
-            Job::Fight => self.whole_fight(&changes)?,
-            Job::Question(locals, body) => {
-                locals
-                    .iter()
-                    .for_each(|&(local, value)| self.locals[local] = Value::Constant(value));
+            Job::Fight => {
+                self.builder.context.within = "the steps of `round` or `setup`".to_owned();
+                self.whole_fight(&changes)?;
+            }
+            Job::Question { locals, body } => {
+                self.builder.context.within = "the question".to_owned();
+                for &(local, value) in locals {
+                    self.locals.fix(local, Value::Constant(value));
+                }
                 let answer = self.expr(body)?;
-                self.tally(Counters::ENDING.into(), answer);
+                self.builder.tally(&Counters::ENDING.into(), &answer);
             }
         }
-        self.emit(Op::Halt);
-        Some(())
+        self.builder.emit(Op::Halt);
+        Ok(())
     }
 
-    fn is_too_long(&self) -> bool {
-        self.unrolls && self.emitted > MOST_UNROLLED
-    }
-
-    /// Counts work, in units of about five nanoseconds. `None` once the pass cannot be finished.
-    fn spend(&mut self, work: u64, span: &Span) -> Option<()> {
-        self.learned.work += work;
-        if self.learned.work > MOST_WORK && self.failure.is_none() {
-            let error = Diagnostic::new(
-                "this is past the limit of the work that preparing a fight may take",
-            )
-            .at(span);
-            self.failure =
-                Some(error.hint("look for a loop without end in a default, or use smaller tables"));
-        }
-        (self.failure.is_none() && !self.is_too_long()).then_some(())
-    }
-
-    /// Gives up on the whole fight.
-    fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {
-        self.failure.get_or_insert(error);
-        None
-    }
-
-    fn within_context<T>(
+    fn in_scope<T>(
         &mut self,
-        change: impl FnOnce(&mut Context<'a>),
+        change: impl FnOnce(&mut Scope),
         steps: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.context.clone();
-        change(&mut self.context);
+        let outer = self.scope.clone();
+        change(&mut self.scope);
         let result = steps(self);
-        self.context = outer;
+        self.scope = outer;
         result
     }
 
-    fn finish(mut self) -> Bound {
-        self.findings.follow_defaults();
-        self.findings.can_fall = (0..self.forces.units.len())
-            .map(|unit| self.can_fall(unit))
-            .collect();
-        if self.style.folds {
-            self.code.drop_unused();
+    fn each_figure(&mut self, figures: Range<usize>, size: LoopSize, body: Body<Self>) -> Written {
+        let standing = self.state.standing;
+        Members::each_figure(self, standing, figures, size, body)
+    }
+
+    fn referee<'r>(&'r mut self, span: &'r Span) -> Referee<'r, 'a> {
+        Referee {
+            resolved: self.resolved,
+            standing: self.state.standing,
+            counters: &self.counters,
+            builder: &mut self.builder,
+            ranges: &mut self.ranges,
+            span,
         }
-        self.code.place_labels(self.labels);
-        self.code.lists = self.lists.into_iter().collect();
-        let Self {
-            code,
-            counters,
-            faults,
-            notes,
-            findings,
-            ..
-        } = self;
+    }
+
+    fn finish(mut self) -> Bound {
+        let units = 0..self.resolved.forces.units.len();
+        self.findings.can_fall = units.map(|unit| self.ranges.can_fall(unit)).collect();
+        self.findings.follow_defaults();
+        let (code, remarks) = self.builder.finish();
         Bound {
             code,
-            counters,
-            interned: self.learned.interned,
-            faults,
-            notes,
+            remarks,
+            counters: self.counters,
+            interned: self.interned,
             starts: self.starts.into_values(),
-            findings,
+            findings: self.findings,
         }
     }
 }

@@ -1,394 +1,234 @@
-//! Going through a group, and picking from one.
+//! `for`, `first`, `random` and `count`: a group of the rules becomes a set, with its filters and its order.
 
-use super::group::{Description, Members, WORD, Words, mask};
-use super::{Binder, Note, Op, Value, ValueSet};
-use crate::dice::{Bounds, Operator};
-use crate::rules::{Expr, Group, NOBODY, Pick, Query};
+use super::Binder;
+use super::members::{Description, Members, SideFilter, Words};
+use super::sort::SortKey;
+use crate::dice::Operator;
+use crate::fight::Note;
+use crate::fight::build::{LoopSize, Value, WriteLoops, Writer, Written, if_reached};
+use crate::rules::{Expr, Group, Pick, Query};
 use crate::source::Span;
 
-/// A figure is sorted under one number: its rank times this, plus this less one less its own number.
-const RANK: i64 = 16_384;
+/// The filters of a query that need code.
+#[derive(Clone, Copy)]
+struct Filters<'a> {
+    /// The local that holds each member in turn.
+    member: usize,
+    tests: &'a [Expr],
+}
+
+/// What a filter gives for all candidates at once.
+struct Judged {
+    passing: Value,
+    may_pass: Vec<usize>,
+}
+
+impl Filters<'_> {
+    fn size(self, span: &Span) -> LoopSize<'_> {
+        let weight: u64 = self.tests.iter().map(|test| test.weight).sum();
+        LoopSize::new(10 + weight, span)
+    }
+}
+
+fn size_of_key(key: &Expr) -> LoopSize<'_> {
+    LoopSize::new(key.weight + 10, &key.span)
+}
 
 impl<'a> Binder<'a> {
-    pub(super) fn for_each(
-        &mut self,
-        query: &'a Query,
-        body: &'a Expr,
-        span: &Span,
-    ) -> Option<Value> {
-        let size = (body.weight, span);
+    pub(super) fn for_each(&mut self, query: &'a Query, body: &'a Expr, span: &Span) -> Written {
+        let size = LoopSize::new(body.weight, span);
         let turn = |binder: &mut Self, member: Value| {
             binder.name(query.member, member);
-            binder.skippable(body)
+            binder.turn_of_loop(body)
         };
         if let Group::Range(low, high) = &query.group {
-            let (low, high) = (self.expr(low)?, self.expr(high)?);
-            return self.counting((&low, &high), size, turn);
+            let low = self.expr(low)?;
+            let high = self.expr(high)?;
+            return self.counting(&low, &high, size, turn);
         }
         let (members, filters) = self.members(query)?;
-        let members = self.sift(members, query.member, filters, span)?;
-        let is_turn = !members.are_sides && !self.context.in_turn;
+        let members = if filters.tests.is_empty() {
+            members.fixed(&mut self.builder, span)?
+        } else {
+            self.filtered(members, filters, span)?
+        };
+        // A trace heads what each figure does in the outermost loop over figures.
+        let is_turn = !members.are_sides && !self.builder.context.in_turn;
         let mut turn = |binder: &mut Self, member: Value| {
             if is_turn {
-                binder.tell(Note::Turn, &[&member]);
+                binder.builder.tell(Note::Turn, &[&member]);
             }
-            binder.within_context(
+            binder.in_context(
                 |context| context.in_turn |= is_turn,
                 |binder| turn(binder, member),
             )
         };
-        let ended = self.leavable(|binder, stop| {
-            binder.context.stop = stop;
-            match &query.rank {
-                Some(rank) => binder.in_order(&members, (query.member, rank), size, &mut turn),
-                None => binder.each(&members, size, &mut turn),
-            }
-        });
-        if is_turn && ended.is_some() {
-            self.tell(Note::TurnEnds, &[]);
+        self.stoppable(|binder| {
+            let Some(rank) = &query.rank else {
+                return members.each(binder, size, &mut turn);
+            };
+            let mut measure = |binder: &mut Self, member: Value| {
+                binder.name(query.member, member.clone());
+                if rank.effects.rolls && is_turn {
+                    binder.builder.tell(Note::Turn, &[&member]);
+                }
+                binder.expr(rank)
+            };
+            let key = SortKey {
+                measure: &mut measure,
+                size: size_of_key(rank),
+            };
+            members.each_in_order(binder, key, size, &mut turn)
+        })?;
+        if is_turn {
+            self.builder.tell(Note::TurnEnds, &[]);
         }
-        ended
+        Ok(())
     }
 
-    pub(super) fn pick(&mut self, pick: Pick, query: &'a Query, span: &Span) -> Option<Value> {
+    pub(super) fn pick(&mut self, pick: Pick, query: &'a Query, span: &Span) -> Written<Value> {
         let (members, filters) = self.members(query)?;
-        self.within_context(
-            |context| context.in_turn = true,
-            |binder| {
-                if pick == Pick::First && query.rank.is_none() && !filters.is_empty() {
-                    return binder.first_that_fits(&members, query.member, filters, span);
+        let pick_from = |binder: &mut Self| {
+            if pick == Pick::First && query.rank.is_none() && !filters.tests.is_empty() {
+                let mut test = |binder: &mut Self, member| binder.passes(member, filters);
+                return members.first_passing(binder, filters.size(span), &mut test);
+            }
+            let members = binder.filtered(members, filters, span)?;
+            match (pick, &query.rank) {
+                (Pick::Count, _) => members.count(&mut binder.builder, span),
+                (Pick::Random, _) => members.random(&mut binder.builder, span),
+                (Pick::First, None) => members.first(&mut binder.builder, span),
+                (Pick::First, Some(rank)) => {
+                    members.best(binder, size_of_key(rank), &mut |binder, member| {
+                        binder.name(query.member, member);
+                        binder.expr(rank)
+                    })
                 }
-                let members = if filters.is_empty() {
-                    members
-                } else {
-                    binder.sift(members, query.member, filters, span)?
-                };
-                match (pick, &query.rank) {
-                    (Pick::Count, _) => binder.count(&members, &members.whole(), span),
-                    (Pick::Random, _) => binder.any_member(&members, span),
-                    (Pick::First, Some(rank)) => binder.best(&members, query.member, rank),
-                    (Pick::First, None) => binder.first(&members, span),
-                }
-            },
-        )
+            }
+        };
+        self.in_context(|context| context.in_turn = true, pick_from)
     }
 
     /// The group, less those who fail the filters that can be judged beforehand, and the other filters.
-    fn members(&mut self, query: &'a Query) -> Option<(Members, &'a [Expr])> {
-        let mut members = match &query.group {
-            Group::Figures { standing, on } => {
-                let side = if let Some(side) = on {
-                    Some((self.present(side)?, true))
-                } else {
-                    None
-                };
-                self.describe(Description {
-                    standing: *standing,
-                    side,
-                    without: None,
-                })
-            }
-            Group::Enemies(side) => {
-                let side = Some((self.present(side)?, false));
-                self.describe(Description {
-                    standing: true,
-                    side,
-                    without: None,
-                })
-            }
-            Group::Allies(figure) => {
-                let figure = self.present(figure)?;
-                let side = Some((self.side_of(&figure), true));
-                self.describe(Description {
-                    standing: true,
-                    side,
-                    without: Some(figure),
-                })
-            }
-            Group::Sides | Group::Range(..) => self.all_sides(),
-        };
-        let mut filters = &query.filters[..];
-        while let (Words::One(word), [filter, rest @ ..]) = (&members.words, filters)
-            && let Some((passing, candidates)) =
-                self.judge_beforehand(&members.candidates, query.member, filter)
+    fn members(&mut self, query: &'a Query) -> Written<(Members<'a>, Filters<'a>)> {
+        let mut members = self.group(&query.group)?;
+        let mut tests = &query.filters[..];
+        while let Words::One(word) = &members.words
+            && let [test, rest @ ..] = tests
+            && let Some(judged) = self.judge_beforehand(&members.candidates, query.member, test)?
         {
-            members.words = Words::One(self.math(Operator::And, word, &passing));
-            (members.candidates, filters) = (candidates, rest);
+            members.words = Words::One(self.builder.math(Operator::And, word, &judged.passing));
+            members.candidates = judged.may_pass;
+            tests = rest;
         }
-        Some((members, filters))
+        let filters = Filters {
+            member: query.member,
+            tests,
+        };
+        Ok((members, filters))
     }
 
-    /// The bits of the candidates that pass a filter, and those that may, if that takes no code.
+    fn group(&mut self, group: &'a Group) -> Written<Members<'a>> {
+        let standing = self.state.standing;
+        let description = match group {
+            Group::Figures { standing, on } => {
+                let side = on.as_ref().map(|side| self.present(side)).transpose()?;
+                Description {
+                    only_standing: *standing,
+                    side: side.map(SideFilter::On),
+                    without: None,
+                }
+            }
+            Group::Enemies(side) => Description {
+                only_standing: true,
+                side: Some(SideFilter::NotOn(self.present(side)?)),
+                without: None,
+            },
+            Group::Allies(figure) => {
+                let figure = self.present(figure)?;
+                let side = standing.side_of(&mut self.builder, &figure);
+                Description {
+                    only_standing: true,
+                    side: Some(SideFilter::On(side)),
+                    without: Some(figure),
+                }
+            }
+            Group::Sides | Group::Range(..) => return Ok(Members::sides(standing)),
+        };
+        Ok(Members::figures(&mut self.builder, standing, description))
+    }
+
+    /// `None` if the test takes code for any of the candidates.
     fn judge_beforehand(
         &mut self,
         candidates: &[usize],
         member: usize,
-        filter: &'a Expr,
-    ) -> Option<(Value, Vec<usize>)> {
-        if !self.style.folds || self.context.is_folding {
-            return None;
+        test: &'a Expr,
+    ) -> Written<Option<Judged>> {
+        if !self.builder.style.folds || self.builder.context.is_trying {
+            return Ok(None);
         }
-        let (length, facts, mut possible) = (self.code.ops.len(), self.facts.clone(), Vec::new());
-        let passing = self.within_context(
-            |context| context.is_folding = true,
-            |binder| {
-                candidates
-                    .iter()
-                    .try_fold(Value::Constant(0), |passing, &candidate| {
-                        binder.locals[member] = candidate.into();
-                        let passes = binder
-                            .expr(filter)
-                            .filter(|_| binder.code.ops.len() == length)?;
-                        possible.extend((passes.truth() != Some(false)).then_some(candidate));
-                        Value::zip([&passing, &passes], |[passing, passes]| {
-                            Some(passing | passes << candidate)
-                        })
-                    })
-            },
+        let mark = self.builder.mark();
+        let facts = self.builder.facts.clone();
+        let judged = self.in_context(
+            |context| context.is_trying = true,
+            |binder| binder.try_on_each(candidates, member, test),
         );
-        self.code.ops.truncate(length);
-        self.facts = facts;
-        passing.map(|passing| (passing, possible))
+        self.builder.cut_back_to(mark);
+        self.builder.facts = facts;
+        judged
     }
 
-    fn fits(&mut self, filters: &'a [Expr]) -> Option<Value> {
-        let Some((first, rest)) = filters.split_first() else {
-            return Some(Value::Constant(1));
-        };
-        let passes = self.expr(first)?;
-        self.choose(
-            &passes,
-            |binder| binder.fits(rest),
-            |_| Some(Value::Constant(0)),
-        )
-    }
-
-    /// Those who pass the filters now, as a set that later steps cannot change.
-    fn sift(
+    fn try_on_each(
         &mut self,
-        members: Members,
+        candidates: &[usize],
         member: usize,
-        filters: &'a [Expr],
-        span: &Span,
-    ) -> Option<Members> {
-        let is_one_word = matches!(members.words, Words::One(_));
-        if filters.is_empty() && is_one_word {
-            return Some(members);
-        }
-        let array = self.array(vec![0; members.whole().end.div_ceil(WORD)]);
-        let any = ValueSet::from(Bounds::new(
-            0,
-            if is_one_word {
-                mask(members.candidates.clone(), 0)
-            } else {
-                i64::MAX
-            },
-        ));
-        if !is_one_word {
-            self.emit(Op::Clear(array));
-        }
-        self.each_word(
-            (&members, &members.whole()),
-            (5, span),
-            |binder, at, bits| {
-                binder.store(
-                    array,
-                    at,
-                    if filters.is_empty() {
-                        &bits
-                    } else {
-                        &Value::Constant(0)
-                    },
-                );
-                Some(Value::NOTHING)
-            },
-        )?;
-        if !filters.is_empty() {
-            self.each(
-                &members,
-                (weight(filters), span),
-                &mut |binder, candidate| {
-                    binder.name(member, candidate.clone());
-                    let (fits, (at, bit)) = (binder.fits(filters)?, binder.bit(&candidate));
-                    let (old, bit) = (
-                        binder.load(array, &at, any),
-                        binder.select(&fits, &bit, &Value::Constant(0)),
-                    );
-                    let new = binder.math(Operator::Or, &old, &bit);
-                    binder.store(array, &at, &new);
-                    Some(Value::NOTHING)
-                },
-            )?;
-        }
-        let words = if is_one_word {
-            Words::One(self.read(array.first, any))
-        } else {
-            Words::Stored(array)
-        };
-        Some(Members { words, ..members })
-    }
-
-    fn first_that_fits(
-        &mut self,
-        members: &Members,
-        member: usize,
-        filters: &'a [Expr],
-        span: &Span,
-    ) -> Option<Value> {
-        self.leavable(|binder, found| {
-            binder.each(
-                members,
-                (weight(filters), span),
-                &mut |binder, candidate| {
-                    binder.name(member, candidate.clone());
-                    let fits = binder.fits(filters)?;
-                    binder.when(&fits, |binder| binder.jump(found, candidate))
-                },
-            )?;
-            Some(Value::Constant(NOBODY))
-        })
-    }
-
-    pub(super) fn first(&mut self, members: &Members, span: &Span) -> Option<Value> {
-        let (run, nobody) = (members.whole(), Value::Constant(NOBODY));
-        let Some(known) = members.known(&run) else {
-            return Some(nobody);
-        };
-        if let Words::One(bits) = &members.words {
-            let first = self.member((&Value::Constant(0), bits), &Value::Constant(0), known);
-            return Some(self.select(bits, &first, &nobody));
-        }
-        self.leavable(|binder, found| {
-            binder.each_word((members, &run), (10, span), |binder, at, bits| {
-                binder.when(&bits, |binder| {
-                    let first = binder.member((at, &bits), &Value::Constant(0), known);
-                    binder.jump(found, first)
-                })
-            })?;
-            Some(nobody)
-        })
-    }
-
-    fn any_member(&mut self, members: &Members, span: &Span) -> Option<Value> {
-        let (run, nobody) = (members.whole(), Value::Constant(NOBODY));
-        let Some(known) = members.known(&run) else {
-            return Some(nobody);
-        };
-        let count = self.count(members, &run, span)?;
-        let draw = |binder: &mut Self| {
-            binder.tell(Note::AtRandom, &[&count]);
-            let place = binder.die(&count);
-            let below = binder.math_with(Operator::Subtract, &place, 1);
-            if let Words::One(bits) = &members.words {
-                return Some(binder.member((&Value::Constant(0), bits), &below, known));
+        test: &'a Expr,
+    ) -> Written<Option<Judged>> {
+        let mark = self.builder.mark();
+        let mut passing = Value::ZERO;
+        let mut may_pass = Vec::new();
+        for &candidate in candidates {
+            self.locals.fix(member, candidate.into());
+            let passes = if_reached(self.expr(test))?;
+            let Some(passes) = passes.filter(|_| self.builder.mark() == mark) else {
+                return Ok(None);
+            };
+            if passes.truth() != Some(false) {
+                may_pass.push(candidate);
             }
-            let below = binder.scratch(&below, count.known().join(ValueSet::only(0)).bounds);
-            binder.leavable(|binder, found| {
-                binder.each_word((members, &run), (20, span), |binder, at, bits| {
-                    let (left, here) = (
-                        binder.get(below),
-                        binder.math(Operator::SharedBits, &bits, &bits),
-                    );
-                    let is_here = binder.math(Operator::Less, &left, &here);
-                    binder.when(&is_here, |binder| {
-                        let member = binder.member((at, &bits), &left, known);
-                        binder.jump(found, member)
-                    })?;
-                    let further = binder.math(Operator::Subtract, &left, &here);
-                    binder.put(below, &further);
-                    Some(Value::NOTHING)
-                })?;
-                Some(Value::Constant(known.bounds.low))
-            })
-        };
-        self.choose(&count, draw, |_| Some(nobody))
+            let add_bit = |[passing, passes]: [i64; 2]| Some(passing | passes << candidate);
+            let Some(with_it) = Value::zip([&passing, &passes], add_bit) else {
+                return Ok(None);
+            };
+            passing = with_it;
+        }
+        Ok(Some(Judged { passing, may_pass }))
     }
 
-    /// The first of those with the highest rank.
-    fn best(&mut self, members: &Members, member: usize, rank: &'a Expr) -> Option<Value> {
-        let nobody = Value::Constant(NOBODY);
-        let Some(known) = members.known(&members.whole()) else {
-            return Some(nobody);
-        };
-        let (leader, top) = (
-            self.scratch(&nobody, known.join(nobody.known())),
-            self.scratch(&Value::Constant(i64::MIN), Bounds::ANY),
-        );
-        self.each(
-            members,
-            (rank.weight + 10, &rank.span),
-            &mut |binder, candidate| {
-                binder.name(member, candidate.clone());
-                let (key, best, old) = (binder.expr(rank)?, binder.get(top), binder.get(leader));
-                let mut leads = binder.math(Operator::Greater, &key, &best);
-                if key.bounds().low == i64::MIN {
-                    let is_first = binder.math_with(Operator::Equal, &old, NOBODY);
-                    leads = binder.math(Operator::Or, &leads, &is_first);
-                }
-                let (best, new) = (
-                    binder.math(Operator::Max, &key, &best),
-                    binder.select(&leads, &candidate, &old),
-                );
-                binder.put(top, &best);
-                binder.put(leader, &new);
-                Some(Value::NOTHING)
-            },
-        )?;
-        Some(self.get(leader))
-    }
-
-    /// The body for each member, in falling order of a rank that is worked out once for each.
-    fn in_order(
+    fn filtered(
         &mut self,
-        members: &Members,
-        (member, rank): (usize, &'a Expr),
-        size: (u64, &Span),
-        body: super::group::Body<Self>,
-    ) -> Option<Value> {
-        let Some(known) = members.known(&members.whole()) else {
-            return Some(Value::NOTHING);
-        };
-        let array = self.array(vec![0; members.candidates.len()]);
-        self.emit(Op::Clear(array));
-        self.each(
-            members,
-            (rank.weight + 10, size.1),
-            &mut |binder, candidate| {
-                binder.name(member, candidate.clone());
-                if rank.effects.rolls && !members.are_sides && !binder.context.in_turn {
-                    binder.tell(Note::Turn, &[&candidate]);
-                }
-                let key = binder.expr(rank)?;
-                let high =
-                    binder.checked(Operator::Multiply, &key, &Value::Constant(RANK), &rank.span)?;
-                let low = binder.math(Operator::Subtract, &Value::Constant(RANK - 1), &candidate);
-                let both = binder.math(Operator::Or, &high, &low);
-                let from = binder.slot(&both);
-                binder.emit(Op::Insert { array, from });
-                Some(Value::NOTHING)
-            },
-        )?;
-        let count = self.count(members, &members.whole(), size.1)?;
-        let places = (
-            &Value::Constant(0),
-            &self.math_with(Operator::Subtract, &count, 1),
-        );
-        // The ranks, and each member once it has acted, are rubbed out so that the exact engine can merge states.
-        self.counting(places, (10, size.1), |binder, place| {
-            let both = binder.load(array, &place, Bounds::ANY.into());
-            let low = binder.math_with(Operator::And, &both, RANK - 1);
-            let member = binder.math(Operator::Subtract, &Value::Constant(RANK - 1), &low);
-            binder.store(array, &place, &member);
-            Some(Value::NOTHING)
-        })?;
-        self.counting(places, size, |binder, place| {
-            let member = binder.load(array, &place, known);
-            binder.store(array, &place, &Value::NOTHING);
-            body(binder, member)
-        })
+        members: Members<'a>,
+        filters: Filters<'a>,
+        span: &Span,
+    ) -> Written<Members<'a>> {
+        if filters.tests.is_empty() {
+            return Ok(members);
+        }
+        let mut test = |binder: &mut Self, member| binder.passes(member, filters);
+        members.filtered(self, filters.size(span), &mut test)
     }
-}
 
-fn weight(filters: &[Expr]) -> u64 {
-    10 + filters.iter().map(|filter| filter.weight).sum::<u64>()
+    fn passes(&mut self, member: Value, filters: Filters<'a>) -> Written<Value> {
+        self.name(filters.member, member);
+        self.all_hold(filters.tests)
+    }
+
+    fn all_hold(&mut self, tests: &'a [Expr]) -> Written<Value> {
+        let Some((first, rest)) = tests.split_first() else {
+            return Ok(Value::TRUE);
+        };
+        let holds = self.expr(first)?;
+        self.choose(&holds, |binder| binder.all_hold(rest), |_| Ok(Value::FALSE))
+    }
 }

@@ -1,10 +1,12 @@
-//! All that each variable has been seen to hold.
+//! All that each variable has been seen to hold, over the passes so far.
 
 use rustc_hash::FxHashMap;
 
-use super::ValueSet;
 use crate::dice::Bounds;
-use crate::fight::resolve::Holding;
+use crate::fight::Interned;
+use crate::fight::resolve::{Holding, ResolvedScenario};
+use crate::fight::value_set::ValueSet;
+use crate::rules::{NOBODY, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -16,12 +18,12 @@ pub enum Place {
 
 #[derive(Default)]
 pub struct Ranges {
-    ranges: FxHashMap<Place, Range>,
+    seen: FxHashMap<Place, Seen>,
     /// Whether this pass relied on a range that then grew.
     is_stale: bool,
 }
 
-struct Range {
+struct Seen {
     known: ValueSet,
     is_relied_on: bool,
     has_grown: bool,
@@ -29,66 +31,102 @@ struct Range {
     growths: u32,
 }
 
-/// How far a range that keeps growing may leap, so that the passes end.
+/// How far a range that keeps growing is widened at once, so that the passes end.
 #[derive(Clone, Copy)]
-pub struct Leap {
-    pub to: Bounds,
-    pub after_passes: u32,
+pub struct Widening {
+    to: Bounds,
+    after_passes: u32,
+}
+
+impl Widening {
+    /// `every_value` is all that its type and its declared range allow.
+    pub fn new(ty: Type, every_value: Bounds) -> Self {
+        Self {
+            to: every_value,
+            after_passes: if ty == Type::Number { 2 } else { 12 },
+        }
+    }
+
+    /// Each end that has moved goes all the way. A number that has never been negative stops at 0.
+    fn apply(self, old: Bounds, new: Bounds) -> Bounds {
+        let floor = if new.low >= 0 {
+            self.to.low.max(0)
+        } else {
+            self.to.low
+        };
+        let low = if new.low < old.low { floor } else { old.low };
+        let high = if new.high > old.high {
+            self.to.high
+        } else {
+            old.high
+        };
+        Bounds::new(low, high).join(new)
+    }
 }
 
 impl Ranges {
     pub fn get(&mut self, place: Place) -> ValueSet {
-        let Some(range) = self.ranges.get_mut(&place) else {
+        let Some(seen) = self.seen.get_mut(&place) else {
             return ValueSet::only(0);
         };
-        range.is_relied_on = true;
-        range.known
+        seen.is_relied_on = true;
+        seen.known
     }
 
-    pub fn add(&mut self, place: Place, known: ValueSet, leap: Option<Leap>) {
-        let range = self.ranges.entry(place).or_insert(Range {
+    /// Whether a figure of this unit can be out.
+    pub fn can_fall(&mut self, unit: usize) -> bool {
+        self.get(Place::Standing(unit)).contains(0)
+    }
+
+    pub fn add(&mut self, place: Place, known: ValueSet, widening: Option<Widening>) {
+        let seen = self.seen.entry(place).or_insert(Seen {
             known,
             is_relied_on: false,
             has_grown: false,
             growths: 0,
         });
-        let (old, mut new) = (range.known.bounds, range.known.join(known));
-        if new == range.known {
+        let joined = seen.known.join(known);
+        if joined == seen.known {
             return;
         }
-        if let Some(Leap { to, .. }) = leap.filter(|leap| range.growths >= leap.after_passes) {
-            let floor = if new.bounds.low >= 0 {
-                to.low.max(0)
-            } else {
-                to.low
-            };
-            let low = if new.bounds.low < old.low {
-                floor
-            } else {
-                old.low
-            };
-            new = Bounds::new(
-                low,
-                if new.bounds.high > old.high {
-                    to.high
-                } else {
-                    old.high
-                },
-            )
-            .join(new.bounds)
-            .into();
-        }
-        range.known = new;
-        range.has_grown |= range.is_relied_on;
-        self.is_stale |= range.is_relied_on;
+        seen.known = match widening.filter(|widening| seen.growths >= widening.after_passes) {
+            Some(widening) => widening.apply(seen.known.bounds, joined.bounds).into(),
+            None => joined,
+        };
+        seen.has_grown |= seen.is_relied_on;
+        self.is_stale |= seen.is_relied_on;
     }
 
     /// Whether another pass is needed.
     pub fn end_pass(&mut self) -> bool {
-        for range in self.ranges.values_mut() {
-            range.growths += u32::from(std::mem::take(&mut range.has_grown));
-            range.is_relied_on = false;
+        for seen in self.seen.values_mut() {
+            seen.growths += u32::from(std::mem::take(&mut seen.has_grown));
+            seen.is_relied_on = false;
         }
         std::mem::take(&mut self.is_stale)
+    }
+}
+
+/// Every value of a type. `numbers` are those that a number may be.
+pub fn every_value(
+    resolved: &ResolvedScenario,
+    interned: &Interned,
+    ty: Type,
+    numbers: Bounds,
+) -> Bounds {
+    let program = &resolved.rules.program;
+    let below = |count: usize| Bounds::new(0, count.max(1) as i64 - 1);
+    match ty {
+        Type::Flag => Bounds::FLAG,
+        Type::Choice(choice) => below(program.choices[choice].size()),
+        Type::Figure => Bounds::new(NOBODY, resolved.forces.figures() as i64 - 1),
+        Type::Side => Bounds::new(NOBODY, resolved.forces.sides.len() as i64 - 1),
+        Type::Dice => below(interned.dice().len()),
+        Type::Needed(_) | Type::Compound(_) => below(interned.lists()),
+        Type::Row(table) => {
+            let table = &program.tables[table];
+            below(table.cells.len() / table.kinds.len())
+        }
+        Type::Number | Type::Pool | Type::Nothing | Type::Never => numbers,
     }
 }

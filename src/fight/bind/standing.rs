@@ -1,143 +1,121 @@
-//! Which figures stand, and whose side they are on.
+//! Which figures stand, whose side they are on, and which sides have broken.
 
-use super::group::{Description, Members, WORD, mask};
-use super::{Binder, Note, Place, Value, ValueSet};
+use super::bits::{self, Bit, WORD};
+use super::ranges::{Place, Ranges};
 use crate::dice::{Bounds, Operator};
-use crate::rules::{Expr, Owner};
+use crate::fight::Array;
+use crate::fight::build::{Builder, Value};
+use crate::fight::resolve::ResolvedScenario;
+use crate::fight::value_set::ValueSet;
+use crate::outcome::Forces;
+use crate::rules::Owner;
 
-impl<'a> Binder<'a> {
-    pub(super) fn side_of(&mut self, figure: &Value) -> Value {
-        self.map(figure, |binder, figure| {
-            binder
-                .forces
-                .units
-                .get(binder.forces.unit_of(figure as usize))
-                .map_or(0, |unit| unit.side as i64)
-        })
-    }
+/// Until the state is laid out, nobody stands and no side has broken.
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    resolved: &'a ResolvedScenario,
+    /// A bit for each figure.
+    words: Option<Array>,
+    /// A flag for each side.
+    broken: Option<Array>,
+}
 
-    /// The words that say who stands as a trial starts.
-    pub(super) fn standing_at_start(&mut self) -> Option<Vec<i64>> {
-        let mut words = vec![0; self.forces.figures().div_ceil(WORD)];
-        for (at, unit) in self.forces.units.iter().enumerate() {
-            let stands = 1 - self.settle(unit.figures.start, |binder| {
-                binder.is_out(&binder.program.out)
-            })?;
-            self.learned
-                .ranges
-                .add(Place::Standing(at), ValueSet::only(stands), None);
-            self.findings.start_out.extend((stands == 0).then_some(at));
-            unit.figures
-                .clone()
-                .for_each(|figure| words[figure / WORD] |= stands << (figure % WORD));
+impl<'a> Standing<'a> {
+    pub fn new(resolved: &'a ResolvedScenario) -> Self {
+        Self {
+            resolved,
+            words: None,
+            broken: None,
         }
-        Some(words)
     }
 
-    pub(super) fn can_fall(&mut self, unit: usize) -> bool {
-        self.learned.ranges.get(Place::Standing(unit)).contains(0)
+    pub fn forces(self) -> &'a Forces {
+        &self.resolved.forces
     }
 
-    pub(super) fn standing_word(&mut self, at: &Value) -> Value {
-        let most = mask(0..self.forces.figures().min(WORD), 0);
-        self.state.standing.map_or(Value::NOTHING, |array| {
-            self.load(array, at, Bounds::new(0, most).into())
-        })
-    }
-
-    pub(super) fn standing_on(&mut self, side: usize) -> Members {
-        self.describe(Description {
-            standing: true,
-            side: Some((side.into(), true)),
-            without: None,
-        })
-    }
-
-    pub(super) fn stands(&mut self, figure: &Value) -> Value {
-        if self.style.folds
-            && figure.bounds().low >= 0
-            && self
-                .holders(Owner::Figure, figure.known())
-                .into_iter()
-                .all(|unit| !self.can_fall(unit))
-        {
-            return Value::Constant(1);
+    /// Adds it to the state. The units in `start_out` do not stand as a trial starts.
+    pub fn lay_out(&mut self, builder: &mut Builder, start_out: &[usize]) {
+        let forces = self.forces();
+        let mut words = vec![0; forces.figures().div_ceil(WORD)];
+        for (at, unit) in forces.units.iter().enumerate() {
+            if !start_out.contains(&at) {
+                for figure in unit.figures.clone() {
+                    words[figure / WORD] |= 1 << (figure % WORD);
+                }
+            }
         }
-        let (at, bit) = self.bit(figure);
-        let word = self.standing_word(&at);
-        let own = self.math(Operator::And, &word, &bit);
-        self.math_with(Operator::Differs, &own, 0)
+        self.words = Some(builder.array(words));
+        self.broken = Some(builder.array(vec![0; forces.sides.len()]));
     }
 
-    /// Whether any of the conditions holds for the figure in local 0.
-    fn is_out(&mut self, conditions: &'a [Expr]) -> Option<Value> {
-        let Some((first, rest)) = conditions.split_first() else {
-            return Some(Value::Constant(0));
+    pub fn side_of(self, builder: &mut Builder, figure: &Value) -> Value {
+        let forces = self.forces();
+        builder.map(figure, |figure| {
+            let unit = forces.units.get(forces.unit_of(figure as usize));
+            unit.map_or(0, |unit| unit.side as i64)
+        })
+    }
+
+    pub fn word(self, builder: &mut Builder, at: &Value) -> Value {
+        let Some(words) = self.words else {
+            return Value::ZERO;
         };
-        let holds = self.expr(first)?;
-        self.choose(
-            &holds,
-            |_| Some(Value::Constant(1)),
-            |binder| binder.is_out(rest),
-        )
+        let most = bits::mask(0..self.forces().figures().min(WORD), 0);
+        builder.load(words, at, Bounds::new(0, most))
     }
 
-    /// Looks again at whether a figure is out.
-    pub(super) fn judge(&mut self, figure: &Value) -> Option<Value> {
-        let outer = (self.locals.clone(), self.homes.clone(), self.facts.clone());
-        self.locals[0] = figure.clone();
-        let out = self.is_out(&self.program.out);
-        // A rule that `out` calls may also be the one that made the assignment.
-        (self.locals, self.homes, self.facts) = outer;
-        let mut out = out?;
-        if self.forces.sides.len() > 2 && self.resolved.breaks_at.iter().any(Option::is_some) {
-            let side = self.side_of(figure);
-            let fled = self.has_fled(&side);
-            out = self.math(Operator::Or, &out, &fled);
+    pub fn stands(self, builder: &mut Builder, ranges: &mut Ranges, figure: &Value) -> Value {
+        if builder.style.folds && figure.bounds().low >= 0 {
+            let units = self.units_of(builder, figure.known());
+            if !units.into_iter().any(|unit| ranges.can_fall(unit)) {
+                return Value::TRUE;
+            }
         }
-        let stands = self.math_with(Operator::Equal, &out, 0);
-        if self.is_telling() {
-            let stood = self.stands(figure);
-            self.tell(Note::Standing, &[figure, &stood, &stands]);
-        }
-        self.set_standing(figure, &stands);
-        Some(Value::NOTHING)
+        let bit = Bit::of(builder, figure);
+        let word = self.word(builder, &bit.word);
+        let own = builder.math(Operator::And, &word, &bit.mask);
+        builder.math_with(Operator::Differs, &own, 0)
     }
 
-    pub(super) fn set_standing(&mut self, figure: &Value, stands: &Value) {
-        let units = self.holders(Owner::Figure, figure.known());
-        units.iter().for_each(|unit| {
-            self.learned
-                .ranges
-                .add(Place::Standing(*unit), stands.known(), None)
-        });
-        let Some(array) = self
-            .state
-            .standing
-            .filter(|_| units.iter().any(|unit| self.can_fall(*unit)))
-        else {
+    pub fn set(self, builder: &mut Builder, ranges: &mut Ranges, figure: &Value, stands: &Value) {
+        let units = self.units_of(builder, figure.known());
+        for unit in &units {
+            ranges.add(Place::Standing(*unit), stands.known(), None);
+        }
+        let Some(words) = self.words else {
             return;
         };
-        let (at, bit) = self.bit(figure);
-        let (word, bit) = (self.standing_word(&at), self.hold(bit));
-        let (with, gone) = (
-            self.math(Operator::Or, &word, &bit),
-            self.select(stands, &Value::Constant(0), &bit),
-        );
-        let new = self.math(Operator::Xor, &with, &gone);
-        self.store(array, &at, &new);
+        if !units.iter().any(|unit| ranges.can_fall(*unit)) {
+            return;
+        }
+        let bit = Bit::of(builder, figure);
+        let word = self.word(builder, &bit.word);
+        let mask = builder.hold(bit.mask);
+        let with = builder.math(Operator::Or, &word, &mask);
+        let gone = builder.select(stands, &Value::ZERO, &mask);
+        let new = builder.math(Operator::Xor, &with, &gone);
+        builder.store(words, &bit.word, &new);
     }
 
-    pub(super) fn has_fled(&mut self, side: &Value) -> Value {
-        let can_break = side
-            .known()
-            .values()
-            .any(|side| self.resolved.breaks_at[side as usize].is_some());
-        self.state
-            .fled
-            .filter(|_| can_break)
-            .map_or(Value::Constant(0), |array| {
-                self.load(array, side, Bounds::FLAG.into())
-            })
+    fn units_of(self, builder: &mut Builder, figures: ValueSet) -> Vec<usize> {
+        let units = self.resolved.holders_of(Owner::Figure, figures);
+        builder.budget.count(4 * units.len() as u64);
+        units
+    }
+
+    pub fn has_broken(self, builder: &mut Builder, side: &Value) -> Value {
+        let can_break = |side: i64| self.resolved.breaks_at[side as usize].is_some();
+        match self.broken {
+            Some(broken) if side.known().values().any(can_break) => {
+                builder.load(broken, side, Bounds::FLAG)
+            }
+            _ => Value::FALSE,
+        }
+    }
+
+    pub fn set_broken(self, builder: &mut Builder, side: usize) {
+        if let Some(broken) = self.broken {
+            builder.store(broken, &side.into(), &Value::TRUE);
+        }
     }
 }

@@ -1,241 +1,218 @@
-//! Reading and assigning locals, stats, settings and other variables.
+//! Reading and assigning locals, stats, settings and other variables, and judging `out` after an assignment.
 
-use super::ranges::Leap;
-use super::{Array, Binder, Note, Place, Slot, Value, ValueSet};
-use crate::dice::Bounds;
+use super::Binder;
+use super::locals::OWNER;
+use super::ranges::{Place, Widening, every_value};
+use crate::dice::{Bounds, Operator};
+use crate::fight::Note;
+use crate::fight::build::{LoopSize, Stop, Value, Writer, Written};
 use crate::fight::fault::Cause;
-use crate::rules::{Expr, NOBODY, Owner, Type};
+use crate::fight::resolve::Holding;
+use crate::fight::value_set::ValueSet;
+use crate::rules::{Expr, Owner, Type, VariableId};
 use crate::source::Span;
 
-/// Where the state of a fight is kept.
-#[derive(Default)]
-pub struct State {
-    /// A slot for each figure or side, or one for the fight. A variable that never changes has none.
-    pub variables: Vec<Option<Array>>,
-    /// For each variable, whether `out` depends on it.
-    pub watched: Vec<bool>,
-    pub standing: Option<Array>,
-    /// For each side, whether it has broken.
-    pub fled: Option<Array>,
-    pub round: Slot,
-    /// The round's number, up to one past the last `[[change]]`.
-    pub stage: Slot,
-    pub decks: Vec<super::chance::Deck>,
-}
-
 impl<'a> Binder<'a> {
-    /// Gives a local a value that it will keep.
     pub(super) fn name(&mut self, local: usize, value: Value) {
-        // A lookup that loses information is done at once, so that the exact engine can merge states sooner.
-        let narrows = value.source().is_some_and(|(_, domain)| {
-            domain.bounds.size() > 64 || value.bounds().size() < domain.bounds.size()
-        });
-        self.locals[local] = if narrows && !self.context.is_folding {
-            self.hold(value)
-        } else {
-            value
-        };
+        self.locals.name(&mut self.builder, local, value);
     }
 
-    pub(super) fn define(&mut self, local: usize, expr: &'a Expr) -> Option<Value> {
+    pub(super) fn define_local(&mut self, local: usize, expr: &'a Expr) -> Written {
         let value = self.expr(expr)?;
-        if self.program.reassigned[local] {
-            self.homes[local] = self.fresh();
-            return Some(self.set_local(local, value, expr.ty));
+        if self.program().reassigned[local] {
+            self.locals.declare(&mut self.builder, local);
+            self.set_local(local, &value, expr.ty);
+        } else {
+            self.name(local, value);
         }
-        self.name(local, value);
-        Some(Value::NOTHING)
+        Ok(())
     }
 
-    pub(super) fn set_local(&mut self, local: usize, value: Value, ty: Type) -> Value {
-        self.copy(self.homes[local], &value);
-        self.facts.insert(local, value.known());
-        self.learned.ranges.add(
-            Place::Local(local),
-            value.known(),
-            self.leap(ty, Bounds::ANY),
-        );
-        Value::NOTHING
+    pub(super) fn set_local(&mut self, local: usize, value: &Value, ty: Type) {
+        let widening = Widening::new(ty, self.every_value(ty, Bounds::ANY));
+        self.locals
+            .assign(&mut self.builder, &mut self.ranges, local, value, widening);
     }
 
     pub(super) fn local(&mut self, local: usize, ty: Type) -> Value {
-        if !self.program.reassigned[local] {
-            return self.locals[local].clone();
+        if !self.program().reassigned[local] {
+            return self.locals.fixed(local);
         }
-        let known = match self.facts.get(&local) {
-            _ if !self.style.folds && !self.context.is_settling => {
-                self.any_of(ty, Bounds::ANY).into()
-            }
-            Some(known) => *known,
-            None => self.learned.ranges.get(Place::Local(local)),
-        };
-        self.read(self.homes[local], known)
-    }
-
-    /// Every value of a type. `bounds` are those of a number.
-    pub(super) fn any_of(&self, ty: Type, bounds: Bounds) -> Bounds {
-        let below = |count: usize| Bounds::new(0, count.max(1) as i64 - 1);
-        match ty {
-            Type::Flag => Bounds::FLAG,
-            Type::Choice(choice) => below(self.program.choices[choice].size()),
-            Type::Figure => Bounds::new(NOBODY, self.forces.figures() as i64 - 1),
-            Type::Side => Bounds::new(NOBODY, self.forces.sides.len() as i64 - 1),
-            Type::Dice => below(self.learned.interned.dice().len()),
-            Type::Needed(_) | Type::Compound(_) => below(self.learned.interned.lists()),
-            Type::Row(table) => below(
-                self.program.tables[table].cells.len() / self.program.tables[table].kinds.len(),
-            ),
-            _ => bounds,
-        }
-    }
-
-    fn leap(&self, ty: Type, bounds: Bounds) -> Option<Leap> {
-        Some(Leap {
-            to: self.any_of(ty, bounds),
-            after_passes: if ty == Type::Number { 2 } else { 12 },
-        })
-    }
-
-    /// The unit or side that holds a variable for this figure or side.
-    pub(super) fn holder(&self, owner: Owner, number: i64) -> usize {
-        if owner == Owner::Figure {
-            self.forces.unit_of(number as usize)
+        let is_literal = !self.builder.style.folds && !self.builder.context.is_evaluating;
+        let known = if is_literal {
+            self.every_value(ty, Bounds::ANY).into()
+        } else if let Some(known) = self.builder.facts.0.get(&local) {
+            *known
         } else {
-            number as usize
-        }
-    }
-
-    pub(super) fn holders(&mut self, owner: Owner, known: ValueSet) -> Vec<usize> {
-        let mut holders: Vec<usize> = match known.is_listed() {
-            true => known
-                .values()
-                .map(|number| self.holder(owner, number))
-                .collect(),
-            false => (self.holder(owner, known.bounds.low)..=self.holder(owner, known.bounds.high))
-                .collect(),
+            self.ranges.get(Place::Local(local))
         };
-        holders.dedup();
-        self.learned.work += 4 * holders.len() as u64;
-        holders
+        self.builder.read(self.locals.slot(local), known)
     }
 
-    pub(super) fn note_read(&mut self, variable: usize, holders: &[usize]) {
-        let holdings = holders.iter().map(|holder| (variable, *holder));
-        match self.context.default_of {
-            Some(default) => self
-                .findings
-                .read_by_default
-                .entry(default)
-                .or_default()
-                .extend(holdings),
-            None => self.findings.read.extend(holdings),
-        }
+    /// Steps for an owner, which leave all locals as they were. They may call the very rule that is being written.
+    pub(super) fn with_own_locals<T>(
+        &mut self,
+        owner: Value,
+        steps: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let locals = self.locals.clone();
+        let facts = self.builder.facts.clone();
+        self.locals.fix(OWNER, owner);
+        let result = steps(self);
+        self.locals = locals;
+        self.builder.facts = facts;
+        result
     }
 
-    pub(super) fn variable(&mut self, variable: usize, owner: &Value) -> Option<Value> {
-        if let Some((_, value)) = self
-            .context
-            .fresh
-            .clone()
-            .filter(|(fresh, _)| *fresh == variable)
+    pub(super) fn every_value(&self, ty: Type, numbers: Bounds) -> Bounds {
+        every_value(self.resolved, &self.interned, ty, numbers)
+    }
+
+    /// Whose variable it may be, for a figure or a side.
+    fn holdings(&mut self, variable: VariableId, owner: &Value) -> Vec<Holding> {
+        let kind = self.program().variables[variable].owner;
+        let holders = self.resolved.holders_of(kind, owner.known());
+        self.builder.budget.count(4 * holders.len() as u64);
+        let holding = |holder| Holding { variable, holder };
+        holders.into_iter().map(holding).collect()
+    }
+
+    fn holdings_read(&mut self, variable: VariableId, owner: &Value) -> Vec<Holding> {
+        let holdings = self.holdings(variable, owner);
+        self.findings
+            .note_reads(self.scope.default_of, holdings.iter().copied());
+        holdings
+    }
+
+    pub(super) fn variable(&mut self, variable: VariableId, owner: &Value) -> Written<Value> {
+        if let Some((assigned, value)) = self.scope.just_assigned.clone()
+            && assigned == variable
         {
-            let holders = self.holders(self.program.variables[variable].owner, owner.known());
-            self.note_read(variable, &holders);
-            return Some(value);
+            self.holdings_read(variable, owner);
+            return Ok(value);
         }
         let array = self.state.variables.get(variable).copied().flatten();
-        let Some(array) = array.filter(|_| !self.context.is_settling) else {
+        let Some(array) = array.filter(|_| !self.builder.context.is_evaluating) else {
             return self.starting(variable, owner);
         };
-        let declared = &self.program.variables[variable];
-        let holders = self.holders(declared.owner, owner.known());
-        self.note_read(variable, &holders);
-        if !self.style.folds {
-            return Some(self.load(
-                array,
-                owner,
-                self.any_of(declared.ty, declared.bounds).into(),
-            ));
+        let holdings = self.holdings_read(variable, owner);
+        if !self.builder.style.folds {
+            let declared = &self.program().variables[variable];
+            let known = self.every_value(declared.ty, declared.bounds);
+            return Ok(self.builder.load(array, owner, known));
         }
-        let ranges: Vec<ValueSet> = holders
-            .iter()
-            .map(|holder| {
-                self.learned
-                    .ranges
-                    .get(Place::Variable((variable, *holder)))
-            })
+        let ranges: Vec<ValueSet> = (holdings.into_iter())
+            .map(|holding| self.ranges.get(Place::Variable(holding)))
             .collect();
         if ranges.iter().all(|range| range.bounds.constant().is_some()) {
             return self.starting(variable, owner);
         }
-        Some(self.load(array, owner, ranges.into_iter().reduce(ValueSet::join)?))
+        let known = ranges.into_iter().reduce(ValueSet::join);
+        Ok(self
+            .builder
+            .load(array, owner, known.ok_or(Stop::Unreachable)?))
     }
 
-    pub(super) fn starting(&mut self, variable: usize, owner: &Value) -> Option<Value> {
-        let kind = self.program.variables[variable].owner;
-        let holders = self.holders(kind, owner.known());
-        self.note_read(variable, &holders);
-        let values: Vec<i64> = holders
-            .iter()
-            .map(|holder| self.start((variable, *holder)))
-            .collect::<Option<_>>()?;
+    /// What a variable was as the trial started.
+    pub(super) fn starting(&mut self, variable: VariableId, owner: &Value) -> Written<Value> {
+        let holdings = self.holdings_read(variable, owner);
+        let values: Vec<i64> = (holdings.iter())
+            .map(|holding| self.start(*holding))
+            .collect::<Written<_>>()?;
         if values.iter().all(|value| *value == values[0]) {
-            return Some(Value::Constant(values[0]));
+            return Ok(Value::Constant(values[0]));
         }
-        Some(self.map(owner, |binder, number| {
-            values[holders.partition_point(|holder| *holder < binder.holder(kind, number))]
+        let kind = self.program().variables[variable].owner;
+        Ok(self.builder.map(owner, |number| {
+            let holder = self.resolved.holder_of(kind, number);
+            values[holdings.partition_point(|holding| holding.holder < holder)]
         }))
     }
 
-    /// An assignment that the rules or a `[[change]]` make.
+    /// An assignment that the rules or a `[[change]]` make, which a trace tells of.
     pub(super) fn assign(
         &mut self,
-        variable: usize,
+        variable: VariableId,
         owner: &Value,
         value: Value,
         span: &Span,
-    ) -> Option<Value> {
-        if self.is_telling() {
+    ) -> Written {
+        if self.builder.is_telling() {
             let old = self.variable(variable, owner)?;
-            self.tell(Note::Set(variable), &[owner, &old, &value]);
+            self.builder
+                .tell(Note::Set(variable), &[owner, &old, &value]);
         }
         self.assign_quietly(variable, owner, value, span)
     }
 
     pub(super) fn assign_quietly(
         &mut self,
-        variable: usize,
+        variable: VariableId,
         owner: &Value,
         value: Value,
         span: &Span,
-    ) -> Option<Value> {
-        let declared = &self.program.variables[variable];
-        let bounds = if declared.ty == Type::Number {
-            declared.bounds
-        } else {
-            Bounds::ANY
+    ) -> Written {
+        let declared = &self.program().variables[variable];
+        let bounds = match declared.ty {
+            Type::Number => declared.bounds,
+            _ => Bounds::ANY,
         };
-        let value = self.within(value, bounds, span, || {
-            Cause::Range(format!("`{}`", declared.name), bounds)
-        })?;
-        let (value, leap) = (self.hold(value), self.leap(declared.ty, bounds));
-        for holder in self.holders(declared.owner, owner.known()) {
-            self.learned
-                .ranges
-                .add(Place::Variable((variable, holder)), value.known(), leap);
+        let out_of_range = || Cause::Range(format!("`{}`", declared.name), bounds);
+        let value = self.builder.within(value, bounds, span, out_of_range)?;
+        let value = self.builder.hold(value);
+        let widening = Widening::new(declared.ty, self.every_value(declared.ty, bounds));
+        for holding in self.holdings(variable, owner) {
+            self.ranges
+                .add(Place::Variable(holding), value.known(), Some(widening));
         }
         if let Some(array) = self.state.variables[variable] {
-            self.store(array, owner, &value);
+            self.builder.store(array, owner, &value);
         }
-        match declared.owner {
-            _ if !self.state.watched[variable] => Some(Value::NOTHING),
-            Owner::Figure => self.within_context(
-                |context| context.fresh = Some((variable, value)),
+        if !self.state.decides_out[variable] {
+            return Ok(());
+        }
+        if declared.owner == Owner::Figure {
+            return self.in_scope(
+                |scope| scope.just_assigned = Some((variable, value)),
                 |binder| binder.judge(owner),
-            ),
-            _ => self.each_figure(None, (50, span), &mut |binder, figure| {
-                binder.judge(&figure)
-            }),
+            );
         }
+        let everyone = 0..self.resolved.forces.figures();
+        self.each_figure(everyone, LoopSize::new(50, span), &mut |binder, figure| {
+            binder.judge(&figure)
+        })
+    }
+
+    /// Whether any of the conditions holds for the figure in the local [`OWNER`].
+    pub(super) fn any_holds(&mut self, conditions: &'a [Expr]) -> Written<Value> {
+        let Some((first, rest)) = conditions.split_first() else {
+            return Ok(Value::FALSE);
+        };
+        let holds = self.expr(first)?;
+        self.choose(&holds, |_| Ok(Value::TRUE), |binder| binder.any_holds(rest))
+    }
+
+    /// Looks again at whether a figure is out.
+    fn judge(&mut self, figure: &Value) -> Written {
+        let conditions = &self.program().out;
+        let mut out =
+            self.with_own_locals(figure.clone(), |binder| binder.any_holds(conditions))?;
+        let standing = self.state.standing;
+        let builder = &mut self.builder;
+        // With two sides the fight ends as one breaks. With more it goes on, and those who left must not come back.
+        if self.resolved.forces.sides.len() > 2
+            && self.resolved.breaks_at.iter().any(Option::is_some)
+        {
+            let side = standing.side_of(builder, figure);
+            let has_left = standing.has_broken(builder, &side);
+            out = builder.math(Operator::Or, &out, &has_left);
+        }
+        let stands = builder.math_with(Operator::Equal, &out, 0);
+        if builder.is_telling() {
+            let stood = standing.stands(builder, &mut self.ranges, figure);
+            builder.tell(Note::Standing, &[figure, &stood, &stands]);
+        }
+        standing.set(builder, &mut self.ranges, figure, &stands);
+        Ok(())
     }
 }

@@ -72,9 +72,7 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
             None => document.entry("settings").or_insert(toml_edit::table()),
         };
         // One label may have made another needless, which would then get a warning.
-        let is_read = fight
-            .read
-            .contains(&(input.variable, relabeller.holder(input)));
+        let is_read = fight.reads(input.variable, relabeller.holder(input));
         section[name] = if is_read {
             relabeller.with_other_labels(label, *on)
         } else {

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Binder, Op, Slot, ValueSet};
-use crate::dice::{Bounds, Operator};
+use crate::dice::Bounds;
+use crate::fight::Slot;
+use crate::fight::value_set::ValueSet;
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -16,10 +17,10 @@ pub enum Value {
 
 #[derive(Debug)]
 pub struct Mapping {
-    source: Slot,
-    domain: ValueSet,
+    pub(super) source: Slot,
+    pub(super) domain: ValueSet,
     /// One for each number within the domain's bounds.
-    items: Vec<i64>,
+    pub(super) items: Vec<i64>,
     known: ValueSet,
 }
 
@@ -30,7 +31,12 @@ impl From<usize> for Value {
 }
 
 impl Value {
-    pub const NOTHING: Self = Self::Constant(0);
+    pub const ZERO: Self = Self::Constant(0);
+    pub const ONE: Self = Self::Constant(1);
+    pub const FALSE: Self = Self::ZERO;
+    pub const TRUE: Self = Self::ONE;
+    /// Of a step that gives no value.
+    pub const NOTHING: Self = Self::ZERO;
 
     pub fn held(slot: Slot, known: ValueSet) -> Self {
         known
@@ -77,12 +83,20 @@ impl Value {
         }
     }
 
+    /// What it may be, with repeats. It is for a value that has few enough possibilities to list.
+    pub fn possibilities(&self) -> impl Iterator<Item = i64> {
+        let keys = self
+            .source()
+            .map_or(ValueSet::only(0), |(_, domain)| domain);
+        keys.values().map(|key| self.at(key))
+    }
+
     /// What it is when its source holds `key`.
     fn at(&self, key: i64) -> i64 {
         match self {
             Self::Constant(value) => *value,
             Self::Held(..) => key,
-            Self::Mapped(mapping) => mapping.items[(key - mapping.domain.bounds.low) as usize],
+            Self::Mapped(mapping) => mapping.at(key),
         }
     }
 
@@ -107,81 +121,27 @@ impl Value {
             });
         }
         let known = ValueSet::of(items.iter().copied())?;
-        Some(known.bounds.constant().map_or_else(
-            || {
-                Self::Mapped(Rc::new(Mapping {
-                    source,
-                    domain,
-                    items,
-                    known,
-                }))
-            },
-            Self::Constant,
-        ))
+        if let Some(only) = known.bounds.constant() {
+            return Some(Self::Constant(only));
+        }
+        Some(Self::Mapped(Rc::new(Mapping {
+            source,
+            domain,
+            items,
+            known,
+        })))
     }
 }
 
-impl Binder<'_> {
-    /// A function of a value that has few enough possibilities to list.
-    pub(super) fn map(
-        &mut self,
-        value: &Value,
-        mut function: impl FnMut(&mut Self, i64) -> i64,
-    ) -> Value {
-        self.learned.work += value
-            .source()
-            .map_or(0, |(_, domain)| 4 * domain.bounds.size());
-        Value::zip([value], |[key]| Some(function(self, key))).unwrap_or(Value::NOTHING)
+impl Mapping {
+    /// What it adds to its source, if that is all that it does.
+    pub(super) fn shift(&self) -> Option<i64> {
+        let shift = self.items[0].checked_sub(self.domain.bounds.low)?;
+        let is_shifted = |key: i64| self.at(key).checked_sub(key) == Some(shift);
+        self.domain.values().all(is_shifted).then_some(shift)
     }
 
-    /// The slot that holds a value, after any code that it still needs.
-    pub(super) fn slot(&mut self, value: &Value) -> Slot {
-        let mapping = match value {
-            Value::Constant(number) => return self.constant(*number),
-            Value::Held(slot, _) => return *slot,
-            Value::Mapped(mapping) => mapping,
-        };
-        let (index, low) = (mapping.source, mapping.domain.bounds.low);
-        let shift = mapping.items[0].checked_sub(low);
-        let only_shifts = mapping
-            .domain
-            .values()
-            .all(|key| value.at(key).checked_sub(key) == shift);
-        match shift.filter(|_| only_shifts) {
-            Some(0) => index,
-            Some(shift) => {
-                let b = self.constant(shift);
-                self.compute(|to| Op::Math {
-                    to,
-                    operator: Operator::Add,
-                    a: index,
-                    b,
-                })
-            }
-            None => {
-                let list = self.lists.insert_full(mapping.items.clone()).0 as u32;
-                self.compute(|to| Op::Fetch {
-                    to,
-                    list,
-                    low,
-                    index,
-                })
-            }
-        }
-    }
-
-    /// The value in a slot of its own, so that its source can be forgotten.
-    pub(super) fn hold(&mut self, value: Value) -> Value {
-        let known = value.known();
-        self.assume(value, known)
-    }
-
-    /// The value, with more known of it than its operations show.
-    pub(super) fn assume(&mut self, value: Value, known: ValueSet) -> Value {
-        if value.constant().is_some() {
-            value
-        } else {
-            Value::held(self.slot(&value), known)
-        }
+    fn at(&self, key: i64) -> i64 {
+        self.items[(key - self.domain.bounds.low) as usize]
     }
 }

@@ -1,27 +1,31 @@
 //! Operators, with no code for what is already known.
 
-use super::{Binder, Op, Value, ValueSet};
+use super::Builder;
+use super::stop::Written;
+use super::value::Value;
 use crate::dice::{Bounds, Operator};
+use crate::fight::Op;
 use crate::fight::fault::Cause;
+use crate::fight::value_set::ValueSet;
 use crate::source::Span;
 
 /// The longest list that arithmetic is done on item by item.
 pub const LONGEST_MAP: u64 = 16_384;
 
-impl Binder<'_> {
+impl Builder {
     /// Arithmetic that a designer wrote, which may overflow or divide by zero.
-    pub(super) fn checked(
+    pub fn checked(
         &mut self,
         operator: Operator,
         a: &Value,
         b: &Value,
         span: &Span,
-    ) -> Option<Value> {
+    ) -> Written<Value> {
         let divides = matches!(operator, Operator::Divide | Operator::Remainder);
         let (bounds, overflows) = a.bounds().after(operator, b.bounds());
         let may_fail = overflows || (divides && b.known().contains(0));
         if !may_fail {
-            return Some(self.math(operator, a, b));
+            return Ok(self.math(operator, a, b));
         }
         let cause = if divides {
             Cause::Division
@@ -29,26 +33,26 @@ impl Binder<'_> {
             Cause::Overflow
         };
         if let (Some(x), Some(y)) = (a.constant(), b.constant()) {
-            return operator
-                .apply(x, y)
-                .map(Value::Constant)
-                .or_else(|| self.fail(b, cause, span));
+            return match operator.apply(x, y) {
+                Some(result) => Ok(Value::Constant(result)),
+                None => self.fail(b, cause, span),
+            };
         }
-        let (a, b, fault) = (self.slot(a), self.slot(b), self.fault(cause, span));
-        Some(Value::held(
-            self.compute(|to| Op::Checked {
-                to,
-                operator,
-                a,
-                b,
-                fault,
-            }),
-            bounds.into(),
-        ))
+        let a = self.slot(a);
+        let b = self.slot(b);
+        let fault = self.fault(cause, span);
+        let result = self.compute(|to| Op::Checked {
+            to,
+            operator,
+            a,
+            b,
+            fault,
+        });
+        Ok(Value::held(result, bounds.into()))
     }
 
     /// Arithmetic that cannot fail.
-    pub(super) fn math(&mut self, operator: Operator, a: &Value, b: &Value) -> Value {
+    pub fn math(&mut self, operator: Operator, a: &Value, b: &Value) -> Value {
         if let Some(value) = self
             .fold([a, b], |[x, y]| operator.apply(x, y))
             .or_else(|| unchanged(operator, a, b))
@@ -59,16 +63,17 @@ impl Binder<'_> {
         if let Some(value) = known.bounds.constant() {
             return Value::Constant(value);
         }
-        let (a, b) = (self.slot(a), self.slot(b));
+        let a = self.slot(a);
+        let b = self.slot(b);
         Value::Held(self.compute(|to| Op::Math { to, operator, a, b }), known)
     }
 
-    pub(super) fn math_with(&mut self, operator: Operator, a: &Value, b: i64) -> Value {
+    pub fn math_with(&mut self, operator: Operator, a: &Value, b: i64) -> Value {
         self.math(operator, a, &Value::Constant(b))
     }
 
     /// `yes` if the test is other than 0, and otherwise `no`.
-    pub(super) fn select(&mut self, test: &Value, yes: &Value, no: &Value) -> Value {
+    pub fn select(&mut self, test: &Value, yes: &Value, no: &Value) -> Value {
         if let Some(holds) = test.truth() {
             return if holds { yes } else { no }.clone();
         }
@@ -87,7 +92,9 @@ impl Binder<'_> {
             (Some(1), _) if are_flags => self.math(Operator::Or, test, no),
             _ => {
                 let known = yes.known().join(no.known());
-                let (test, yes, no) = (self.slot(test), self.slot(yes), self.slot(no));
+                let test = self.slot(test);
+                let yes = self.slot(yes);
+                let no = self.slot(no);
                 Value::Held(self.compute(|to| Op::Select { to, test, yes, no }), known)
             }
         }
@@ -104,17 +111,19 @@ impl Binder<'_> {
             .filter_map(|value| value.source())
             .map(|(_, domain)| domain.bounds.size())
             .max();
-        let is_worth_it = size.is_none_or(|size| {
+        if let Some(size) = size {
             let is_lookup = values.iter().any(|value| matches!(value, Value::Mapped(_)));
-            self.style.folds
-                && if is_lookup {
-                    size <= LONGEST_MAP
-                } else {
-                    self.context.is_folding && size <= 64
-                }
-        });
-        self.learned.work += if is_worth_it { size.unwrap_or(0) } else { 0 };
-        is_worth_it.then(|| Value::zip(values, combine)).flatten()
+            let is_worth_it = if is_lookup {
+                size <= LONGEST_MAP
+            } else {
+                self.context.is_trying && size <= 64
+            };
+            if !(self.style.folds && is_worth_it) {
+                return None;
+            }
+            self.budget.count(size);
+        }
+        Value::zip(values, combine)
     }
 }
 

@@ -1,0 +1,167 @@
+//! Laying out the state of a fight in the first slots, each with the value that it starts at.
+
+use indexmap::IndexMap;
+
+use super::change::Change;
+use super::deck::DeckState;
+use super::ranges::Place;
+use super::standing::Standing;
+use super::{Binder, Job};
+use crate::fight::build::{Value, Written};
+use crate::fight::resolve::{Holding, ResolvedScenario};
+use crate::fight::value_set::ValueSet;
+use crate::fight::{Array, Slot};
+use crate::rules::{Deck, Kind, Owner, Program, VariableId};
+use crate::source::{Diagnostic, limits};
+
+/// Where the state of a fight is kept.
+pub struct State<'a> {
+    /// A slot for each figure or side, or one for the fight. A variable that never changes has none.
+    pub variables: Vec<Option<Array>>,
+    /// For each variable, whether `out` depends on it.
+    pub decides_out: Vec<bool>,
+    pub standing: Standing<'a>,
+    pub round: Slot,
+    /// The round's number, up to one past the last `[[change]]`.
+    pub stage: Slot,
+    pub decks: Vec<DeckState>,
+}
+
+impl<'a> State<'a> {
+    pub fn empty(resolved: &'a ResolvedScenario) -> Self {
+        Self {
+            variables: Vec::new(),
+            decides_out: decides_out(&resolved.rules.program),
+            standing: Standing::new(resolved),
+            round: 0,
+            stage: 0,
+            decks: Vec::new(),
+        }
+    }
+}
+
+fn decides_out(program: &Program) -> Vec<bool> {
+    let mut decides = vec![false; program.variables.len()];
+    for out in &program.out {
+        program.visit(out, &mut |part| {
+            if let Kind::Variable(variable, _) = part.kind {
+                decides[variable] = true;
+            }
+        });
+    }
+    decides
+}
+
+impl<'a> Binder<'a> {
+    /// Works out the starting values and lays out the state. It gives the changes that are to be made later.
+    pub(super) fn prepare(&mut self, job: Job) -> Written<Vec<Change<'a>>> {
+        let holdings = self.holdings_needed(job);
+        self.refuse_ungiven(&holdings)?;
+        let mut starts = IndexMap::new();
+        for holding in holdings {
+            starts.insert(holding, self.start(holding)?);
+        }
+        let changes = self.plan_changes(starts.clone())?;
+        self.find_who_starts_out()?;
+        for (holding, value) in starts {
+            self.ranges
+                .add(Place::Variable(holding), ValueSet::only(value), None);
+        }
+        self.lay_out()?;
+        for counter in std::mem::take(&mut self.starts.cells_read) {
+            self.builder.tally(&counter.into(), &Value::ONE);
+        }
+        Ok(changes)
+    }
+
+    /// A question does without a setting that has no default, unless it reads it.
+    fn holdings_needed(&self, job: Job) -> Vec<Holding> {
+        let mut holdings = Vec::new();
+        for (variable, declared) in self.program().variables.iter().enumerate() {
+            if matches!(job, Job::Fight) || declared.start.is_some() {
+                let holders = 0..self.resolved.holders(declared.owner);
+                holdings.extend(holders.map(|holder| Holding { variable, holder }));
+            }
+        }
+        holdings
+    }
+
+    fn find_who_starts_out(&mut self) -> Written {
+        let conditions = &self.program().out;
+        for (at, unit) in self.resolved.forces.units.iter().enumerate() {
+            let is_out =
+                self.evaluate(unit.figures.start, |binder| binder.any_holds(conditions))?;
+            self.ranges
+                .add(Place::Standing(at), ValueSet::only(1 - is_out), None);
+            if is_out == 1 {
+                self.findings.start_out.push(at);
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_out(&mut self) -> Written {
+        self.builder.begin_state();
+        for variable in 0..self.program().variables.len() {
+            let array = self.lay_out_variable(variable)?;
+            self.state.variables.push(array);
+        }
+        self.state
+            .standing
+            .lay_out(&mut self.builder, &self.findings.start_out);
+        self.state.round = self.builder.fresh();
+        self.state.stage = self.builder.fresh();
+        for deck in &self.program().decks {
+            let full = self.card_counts(deck)?;
+            self.state
+                .decks
+                .push(DeckState::new(&mut self.builder, &deck.name, full));
+        }
+        self.builder.end_state();
+        Ok(())
+    }
+
+    fn lay_out_variable(&mut self, variable: VariableId) -> Written<Option<Array>> {
+        let kind = self.program().variables[variable].owner;
+        let holders = self.resolved.holders(kind);
+        let mut varies = !self.builder.style.folds;
+        for holder in 0..holders {
+            let range = self
+                .ranges
+                .get(Place::Variable(Holding { variable, holder }));
+            varies |= range.bounds.constant().is_none();
+        }
+        if !varies {
+            return Ok(None);
+        }
+        let owners = match kind {
+            Owner::Figure => self.resolved.forces.figures(),
+            Owner::Side | Owner::Fight => holders,
+        };
+        let mut values = Vec::new();
+        for owner in 0..owners {
+            let holder = self.resolved.holder_of(kind, owner as i64);
+            values.push(self.start(Holding { variable, holder })?);
+        }
+        Ok(Some(self.builder.array(values)))
+    }
+
+    fn card_counts(&mut self, deck: &Deck) -> Written<Vec<i64>> {
+        let table = &self.program().tables[deck.table];
+        let mut counts = Vec::new();
+        for card in 0..table.cells.len() {
+            let read = |binder: &mut Self| Ok(binder.read_cell(deck.table, &card.into(), 0));
+            counts.push(self.evaluate(0, read)?);
+        }
+        let most = limits::FACES.most as i64;
+        let are_sound = counts.iter().all(|count| (0..=most).contains(count));
+        if are_sound && counts.iter().sum::<i64>() <= most {
+            return Ok(counts);
+        }
+        let name = &deck.name;
+        let message =
+            format!("the deck `{name}` has a count below 0, or is past the limit of {most} cards");
+        let hint = format!("mend the counts in `{}`", table.origin.short());
+        Err(Diagnostic::new(message).hint(hint).into())
+    }
+}
