@@ -39,14 +39,14 @@ pub use cli::main;
 pub use outcome::{Metric, Outcome};
 pub use scenario::Scenario;
 pub use source::Diagnostic;
-use study::{Effort, Prefer};
+use study::{Context, Effort, Prefer, RunSpec};
 
 /// Plays the scenario's trials on all cores. The same scenario always gives the same outcome.
 ///
 /// # Errors
 /// If the scenario, its rules or a table is wrong, or a trial runs into a mistake in the rules.
 pub fn run(scenario: &Scenario) -> Result<Outcome, Diagnostic> {
-    answer(scenario, Prefer::Sample)
+    outcome(scenario, Prefer::Sample)
 }
 
 /// Works out every metric's distribution exactly.
@@ -54,15 +54,19 @@ pub fn run(scenario: &Scenario) -> Result<Outcome, Diagnostic> {
 /// # Errors
 /// As for [`run`], and if the fight is too large to solve within about 20 seconds.
 pub fn solve(scenario: &Scenario) -> Result<Outcome, Diagnostic> {
-    answer(scenario, Prefer::Exact)
+    outcome(scenario, Prefer::Exact)
 }
 
-fn answer(scenario: &Scenario, prefer: Prefer) -> Result<Outcome, Diagnostic> {
+fn outcome(scenario: &Scenario, prefer: Prefer) -> Result<Outcome, Diagnostic> {
     let effort = Effort {
         prefer,
         ..Effort::default()
     };
     study::on_threads(None, || {
-        effort.answer(scenario, &effort.bind(scenario)?, (0, &[]), &())
+        let fight = effort.bind(scenario)?;
+        effort.outcome(
+            RunSpec::new(scenario, &fight),
+            &Context::new(&scenario.files),
+        )
     })
 }

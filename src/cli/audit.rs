@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, ProgressMeter};
-use super::flags::{self, Changes, Display, Output, Work};
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::console;
+use super::flags::{self, Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::report::story;
-use crate::source::{Files, Result};
+use crate::source::Result;
 use crate::study::Prefer;
 use crate::study::audit::audit;
+use crate::study::{Plan, Progress};
 
 /// Which cells are odd, out of reach or decisive?
 #[derive(clap::Args)]
@@ -31,33 +33,34 @@ pub struct Audit {
 }
 
 impl Command for Audit {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let files = session.files;
         let (effort, asked) = (
             self.work.effort(Prefer::Either)?,
             flags::metrics(&self.metric)?,
         );
-        let scenarios = self.changes.load_all(files, &self.scenarios)?;
+        let scenarios = self.changes.overrides()?.load_all(files, &self.scenarios)?;
         let (mut cases, mut inputs) = (Vec::new(), Vec::new());
         for scenario in scenarios {
             let fight = effort.bind(&scenario)?;
-            fight.know(&asked)?;
+            fight.keys_of(&asked)?;
             console::warn(&fight.warnings);
             inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
             cases.push((scenario, fight));
         }
-        let folder = self.output.folder(
-            &if let [(only, _)] = &cases[..] {
+        session.ready(&Plan {
+            saves: Vec::new(),
+            stems: vec![if let [(only, _)] = &cases[..] {
                 only.stem()
             } else {
                 "audit".to_owned()
-            },
-            false,
-        )?;
-        let audit = audit(&cases, asked.first(), effort, &ProgressMeter::new())?;
-        Ok(Done::of(story::audit(&audit, inputs), folder))
+            }],
+        })?;
+        let audit = audit(&cases, asked.first(), effort, &session.context())?;
+        Ok(Done::of_report(story::audit(&audit, inputs)))
     }
 }

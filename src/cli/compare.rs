@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, ProgressMeter};
-use super::flags::{self, Changes, Display, Output, Work};
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::flags::{self, Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::report::story;
-use crate::source::{Files, Result};
+use crate::source::Result;
 use crate::study::Prefer;
-use crate::study::compare::compare;
+use crate::study::compare::CompareRequest;
 
 /// What did my change do? --set applies to the after side only
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  simulate compare scenarios/sniper.toml --set 'tables.sniper_hit[*,expert,*]+=1'\n  simulate compare old.toml new.toml"
 )]
-pub struct Compare {
+pub struct CompareCommand {
     /// A .toml file
     before: PathBuf,
     /// Another [default: the same one]
@@ -31,35 +31,19 @@ pub struct Compare {
     output: Output,
 }
 
-impl Command for Compare {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+impl Command for CompareCommand {
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, asked) = (
-            self.work.effort(Prefer::Either)?,
-            flags::metrics(&self.metric)?,
-        );
-        let before = Changes {
-            set: Vec::new(),
-            ..self.changes.clone()
-        }
-        .load(files, &self.before)?;
-        let after = self
-            .changes
-            .load(files, self.after.as_ref().unwrap_or(&self.before))?;
-        let (old, new) = (effort.bind(&before)?, effort.bind(&after)?);
-        let (leading, _) = (new.know(&asked)?, old.know(&asked)?);
-        console::warn(&new.warnings);
-        let folder = self.output.folder(&before.stem(), false)?;
-        let comparison = compare(
-            [(&before, &old), (&after, &new)],
-            &asked,
-            effort,
-            &ProgressMeter::new(),
-        )?;
-        console::warn(&effort.doubts(&comparison.after, &new));
-        Ok(Done::of(story::compare(&comparison, &leading), folder))
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let answer = session.ask(&CompareRequest {
+            before: self.before.clone(),
+            after: self.after.as_ref().unwrap_or(&self.before).clone(),
+            effort: self.work.effort(Prefer::Either)?,
+            metrics: flags::metrics(&self.metric)?,
+            overrides: self.changes.overrides()?,
+        })?;
+        Ok(Done::of(&answer, [story::compare(&answer)]))
     }
 }

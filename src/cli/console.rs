@@ -80,6 +80,7 @@ pub fn warn(warnings: &[Diagnostic]) {
 }
 
 fn labelled(label: &str, colour: AnsiColor, diagnostic: &Diagnostic) {
+    let diagnostic = super::advice::with_flag(diagnostic.clone());
     let style = Style::new().bold().fg_color(Some(colour.into()));
     aside(&format!("{style}{label}:{style:#} {diagnostic}\n"));
 }

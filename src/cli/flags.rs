@@ -7,9 +7,10 @@ use clap::Args;
 use crate::dice::Bounds;
 use crate::engine;
 use crate::outcome::MetricName;
-use crate::scenario::{self, Assignment, Scenario};
-use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Source, Span, limits, names};
-use crate::study::{Effort, Prefer};
+use crate::report::{CsvStyle, Folder};
+use crate::scenario::{self, Assignment};
+use crate::source::{Diagnostic, Result, Source, Span, limits};
+use crate::study::{Effort, Overrides, Prefer};
 
 #[derive(Args, Clone, Default)]
 pub struct Changes {
@@ -57,11 +58,11 @@ pub struct Output {
     #[arg(long)]
     pub excel: bool,
     #[command(flatten)]
-    pub display: Display,
+    pub printing: Printing,
 }
 
 #[derive(Args, Clone, Copy, Default)]
-pub struct Display {
+pub struct Printing {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -71,61 +72,35 @@ pub struct Display {
 }
 
 impl Changes {
-    pub fn assignments(&self) -> Result<Vec<Assignment>> {
-        self.set
+    pub fn overrides(&self) -> Result<Overrides> {
+        let assignments = spans("--set", &self.set)
             .iter()
-            .map(|text| Assignment::parse(&Source::line("--set", text)))
+            .map(Assignment::parse)
+            .collect::<Result<_>>()?;
+        let seed = optional("--seed", &self.seed, scenario::seed)?;
+        Ok(Overrides { assignments, seed })
+    }
+}
+
+impl Output {
+    /// A folder that is known to be writable for each report, or none if no files are to be written.
+    pub fn folders(&self, stems: &[String]) -> Result<Vec<Folder>> {
+        let within = |folder: &Path| stems.iter().map(|stem| folder.join(stem)).collect();
+        let paths: Vec<PathBuf> = match &self.out {
+            Some(folder) if stems.len() > 1 => within(folder),
+            Some(folder) => vec![folder.clone()],
+            None if self.printing.json => Vec::new(),
+            None => within(Path::new("reports")),
+        };
+        let style = if self.excel {
+            CsvStyle::Excel
+        } else {
+            CsvStyle::Plain
+        };
+        paths
+            .iter()
+            .map(|path| Ok(Folder::open(path)?.with_csv_style(style)))
             .collect()
-    }
-
-    pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
-        let seed = self.seed.iter().map(|seed| {
-            Assignment::new(
-                &Source::line("--seed", "seed"),
-                Source::line("--seed", seed),
-            )
-        });
-        self.assignments()?
-            .into_iter()
-            .map(Ok)
-            .chain(seed)
-            .try_for_each(|assignment| scenario.assign(&assignment?))
-    }
-
-    pub fn load(&self, files: &Files, path: &Path) -> Result<Scenario> {
-        let mut scenario = Scenario::read(files, &Location::Disk(path.to_owned()))?;
-        self.apply(&mut scenario).map(|()| scenario)
-    }
-
-    /// Each path is a scenario, or a folder with scenarios at its top.
-    pub fn load_all(&self, files: &Files, paths: &[PathBuf]) -> Result<Vec<Scenario>> {
-        let mut found = Vec::new();
-        for path in paths {
-            let Ok(entries) = path.read_dir() else {
-                found.push(path.clone());
-                continue;
-            };
-            let is_scenario = |file: &PathBuf| {
-                Location::Disk(file.clone()).extension() == "toml"
-                    && !Location::Disk(file.clone()).file_name().starts_with('.')
-            };
-            let mut within: Vec<PathBuf> = entries
-                .flatten()
-                .map(|entry| entry.path())
-                .filter(is_scenario)
-                .collect();
-            if within.is_empty() {
-                return Err(Diagnostic::new(format!(
-                    "the folder `{}` has no scenario in it",
-                    path.display()
-                ))
-                .hint("a scenario is a `.toml` file"));
-            }
-            within.sort();
-            found.append(&mut within);
-        }
-        let scenarios = Mistakes::collect(found.iter().map(|path| self.load(files, path)))?;
-        refuse_shared_stems(&scenarios).map(|()| scenarios)
     }
 }
 
@@ -139,39 +114,26 @@ impl Work {
         } else {
             usual
         };
-        let trials = self
-            .trials
-            .as_ref()
-            .map(|text| scenario::trials(&Source::line("--trials", text)))
-            .transpose()?;
-        let precision = self
-            .precision
-            .as_ref()
-            .map(|text| precision(&Source::line("--precision", text)))
-            .transpose()?;
         Ok(Effort {
             prefer,
-            trials,
-            precision,
-            path: self.engine,
+            trials: optional("--trials", &self.trials, scenario::trials)?,
+            precision: optional("--precision", &self.precision, precision)?,
+            backend: self.engine,
             shared_by: 1,
         })
     }
 
     pub fn threads(&self) -> Result<Option<usize>> {
-        let Some(span) = self
-            .threads
-            .as_ref()
-            .map(|text| Source::line("--threads", text))
-        else {
-            return Ok(None);
-        };
-        let threads = scenario::whole(&span, "the number of threads", Bounds::new(1, i64::MAX))?;
-        limits::THREADS
-            .check(threads)
-            .map(|()| Some(threads as usize))
-            .map_err(|error| error.at(&span))
+        optional("--threads", &self.threads, threads)
     }
+}
+
+fn threads(span: &Span) -> Result<usize> {
+    let threads = scenario::whole(span, "the number of threads", Bounds::new(1, i64::MAX))?;
+    limits::THREADS
+        .check(threads)
+        .map_err(|error| error.at(span))?;
+    Ok(threads as usize)
 }
 
 fn precision(span: &Span) -> Result<f64> {
@@ -199,23 +161,13 @@ pub fn spans(flag: &str, texts: &[String]) -> Vec<Span> {
     texts.iter().map(|text| Source::line(flag, text)).collect()
 }
 
-/// Reports go into a folder named after the stem, which on some systems ignores case.
-fn refuse_shared_stems(scenarios: &[Scenario]) -> Result<()> {
-    for (at, scenario) in scenarios.iter().enumerate() {
-        if let Some(earlier) = scenarios[..at].iter().find(|earlier| {
-            names::plain(&earlier.stem()).to_lowercase()
-                == names::plain(&scenario.stem()).to_lowercase()
-        }) {
-            let error = Diagnostic::new(format!(
-                "`{}` and `{}` have the same stem, `{}`",
-                earlier.location,
-                scenario.location,
-                scenario.stem()
-            ));
-            return Err(error.hint(
-                "their results could not be told apart: rename one, or run them one at a time",
-            ));
-        }
-    }
-    Ok(())
+/// The value of a flag, if it was given.
+pub fn optional<T>(
+    flag: &str,
+    text: &Option<String>,
+    parse: impl FnOnce(&Span) -> Result<T>,
+) -> Result<Option<T>> {
+    text.as_ref()
+        .map(|text| parse(&Source::line(flag, text)))
+        .transpose()
 }

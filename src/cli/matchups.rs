@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, ProgressMeter};
-use super::flags::{Changes, Display, Output, Work};
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::console;
+use super::flags::{Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::dice::Bounds;
 use crate::report::story;
 use crate::scenario::whole;
-use crate::source::{Files, Result, Source};
+use crate::source::{Result, Source};
 use crate::study::Prefer;
 use crate::study::matchups::{entrants, inputs, matchups};
+use crate::study::{Plan, Progress};
 
 /// How does each unit fare against each other one?
 #[derive(clap::Args)]
@@ -32,14 +34,15 @@ pub struct Matchups {
 }
 
 impl Command for Matchups {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let files = session.files;
         let (effort, scenario) = (
             self.work.effort(Prefer::Either)?,
-            self.changes.load(files, &self.scenario)?,
+            self.changes.overrides()?.load(files, &self.scenario)?,
         );
         let budget = self
             .budget
@@ -53,19 +56,20 @@ impl Command for Matchups {
             })
             .transpose()?;
         let units = entrants(&scenario, budget.map(|budget| budget as u64))?;
-        let (inputs, folder) = (
+        let (inputs, ()) = (
             inputs(&scenario, &units)?,
-            self.output.folder(&scenario.stem(), false)?,
+            session.ready(&Plan::of(&scenario))?,
         );
-        let matchups = matchups(&scenario, &units, effort, &ProgressMeter::new())?;
+        let matchups = matchups(&scenario, &units, effort, &session.context())?;
         console::warn(
             effort
                 .shortfall(matchups.pairs.iter().flat_map(|pair| pair.by_order))
                 .as_slice(),
         );
-        Ok(Done::of(
-            story::matchups(&scenario.name, &matchups, inputs),
-            folder,
-        ))
+        Ok(Done::of_report(story::matchups(
+            &scenario.name,
+            &matchups,
+            inputs,
+        )))
     }
 }

@@ -1,10 +1,13 @@
 //! The command line. Only this folder prints, or ends the process.
 
+mod advice;
 mod audit;
 mod check;
+mod command;
 mod compare;
 mod console;
 mod flags;
+mod invocation;
 mod matchups;
 mod new;
 mod odds;
@@ -22,8 +25,14 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::session::Status;
-use crate::source::Result;
+use self::command::Status;
+use self::session::{Command, run_once};
+use crate::report::WRITING;
+use crate::source::{Files, Result};
+use crate::study::on_threads;
+
+/// What shells report for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 /// Plays millions of tabletop fights through your own rules and tables, and shows what they add up to.
 #[derive(Parser)]
@@ -39,23 +48,23 @@ use crate::source::Result;
 )]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Commands,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    Run(run::Run),
-    Trace(trace::Trace),
-    Odds(odds::Odds),
+enum Commands {
+    Run(run::RunCommand),
+    Trace(trace::TraceCommand),
+    Odds(odds::OddsCommand),
     Table(table::Table),
-    Check(check::Check),
-    Compare(compare::Compare),
-    Sweep(sweep::Sweep),
+    Check(check::CheckCommand),
+    Compare(compare::CompareCommand),
+    Sweep(sweep::SweepCommand),
     Matchups(matchups::Matchups),
     Audit(audit::Audit),
     Tune(tune::Tune),
     New(new::New),
-    Schema(schema::Schema),
+    Schema(schema::SchemaCommand),
     /// Print a script that makes your shell complete these commands
     #[command(after_help = "Example:\n  simulate completions bash >> ~/.bash_completion")]
     Completions {
@@ -95,21 +104,24 @@ fn with_a_command(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-impl Command {
+impl Commands {
     fn execute(&self) -> Result<Status> {
         match self {
-            Self::Run(command) => session::conduct(command),
-            Self::Trace(command) => session::conduct(command),
-            Self::Odds(command) => session::conduct(command),
-            Self::Table(command) => session::conduct(command),
-            Self::Check(command) => session::conduct(command),
-            Self::Compare(command) => session::conduct(command),
-            Self::Sweep(command) => session::conduct(command),
-            Self::Matchups(command) => session::conduct(command),
-            Self::Audit(command) => session::conduct(command),
-            Self::Tune(command) => session::conduct(command),
-            Self::New(command) => session::conduct(command),
-            Self::Schema(command) => session::conduct(command),
+            Self::Run(command) => {
+                command.refuse_misspelt(&command_names())?;
+                execute(command)
+            }
+            Self::Trace(command) => execute(command),
+            Self::Odds(command) => execute(command),
+            Self::Table(command) => execute(command),
+            Self::Check(command) => execute(command),
+            Self::Compare(command) => execute(command),
+            Self::Sweep(command) => execute(command),
+            Self::Matchups(command) => execute(command),
+            Self::Audit(command) => execute(command),
+            Self::Tune(command) => execute(command),
+            Self::New(command) => execute(command),
+            Self::Schema(command) => execute(command),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "simulate", &mut script);
@@ -117,4 +129,23 @@ impl Command {
             }
         }
     }
+}
+
+fn execute(command: &dyn Command) -> Result<Status> {
+    // Without a handler Ctrl-C still stops us, and at worst leaves an unfinished file beside the whole old one.
+    _ = ctrlc::set_handler(|| {
+        let _no_unfinished_files = WRITING.lock();
+        std::process::exit(INTERRUPTED);
+    });
+    let flags = command.flags();
+    let threads = match flags.work {
+        Some(work) => work.threads()?,
+        None => None,
+    };
+    on_threads(threads, || {
+        if flags.printing.watch {
+            return watch::watch(command);
+        }
+        Ok(run_once(command, &Files::default())?.status)
+    })
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::session::{Command, Done};
+use super::command::Done;
+use super::session::{Command, Session};
 use super::{console, flags};
 use crate::report::Folder;
-use crate::source::{Diagnostic, Files, Result, Source, names, printable};
+use crate::source::{Diagnostic, Result, Source, names, printable};
 use crate::study::starter::{Starter, StarterRequest, starter};
 
 /// Make a folder with rules, tables and scenarios to edit
@@ -25,7 +26,8 @@ pub struct New {
 }
 
 impl Command for New {
-    fn execute(&self, files: &Files) -> Result<Done> {
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let files = session.files;
         if self
             .dir
             .read_dir()
@@ -49,7 +51,7 @@ impl Command for New {
             .iter()
             .map(|line| printable(line) + "\n")
             .collect();
-        console::print(&lines).map(|()| Done::quietly())
+        console::print(&lines).map(|()| Done::default())
     }
 }
 

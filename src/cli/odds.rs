@@ -1,19 +1,19 @@
 //! `simulate odds`
 
-use super::console::{self, ProgressMeter};
-use super::flags::{Changes, Display, Output, Work};
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::flags::{Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::report::story;
-use crate::scenario::{Assignment, Scenario};
-use crate::source::{Diagnostic, Files, Location, Result, Source};
-use crate::study::{Prefer, odds};
+use crate::source::{Diagnostic, ErrorKind, Result, Source};
+use crate::study::odds::{OddsGame, OddsRequest};
+use crate::study::{Effort, Prefer, Progress};
 
 /// The exact distribution of dice, or of a rule of a game
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  simulate odds 4d6dl1\n  simulate odds 'count(8d6>=5)' --out charts\n  simulate odds --rules cryptworld 'skill_check(65)'"
 )]
-pub struct Odds {
+pub struct OddsCommand {
     /// Dice, or with --rules anything that those rules can say
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
@@ -28,56 +28,53 @@ pub struct Odds {
     output: Output,
 }
 
-impl Command for Odds {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+impl Command for OddsCommand {
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
-        let (text, effort) = (
-            Source::line("the roll", &self.expression),
-            self.work.effort(Prefer::Exact)?,
-        );
-        let folder = || {
-            self.output
-                .out
-                .as_deref()
-                .map(|path| self.output.open(path))
-                .transpose()
-        };
-        let Some(rules) = &self.rules else {
-            if !self.changes.set.is_empty() {
-                console::warn(&[Diagnostic::new("`--set` cannot affect plain dice")
-                    .hint("name a game with `--rules`")]);
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let effort = self.work.effort(Prefer::Exact)?;
+        let game = match &self.rules {
+            Some(rules) => Some(OddsGame {
+                rules: Source::line("--rules", rules),
+                overrides: self.changes.overrides()?,
+                effort,
+            }),
+            None => {
+                session.warn(&self.flags_that_dice_ignore(effort));
+                None
             }
-            if effort.prefer == Prefer::Sample {
-                console::warn(&[Diagnostic::new(
-                    "plain dice are always worked out exactly, so nothing is sampled",
-                )]);
-            }
-            let is_call = text.text().split_once('(').is_some_and(|(name, _)| {
-                name.contains('_') || name.len() > 5 && name.chars().all(char::is_alphabetic)
-            });
-            let odds = odds::of_dice(&text).map_err(|error| {
-                if is_call {
-                    error.note("to use a rule of a game, add `--rules GAME`")
-                } else {
-                    error
-                }
-            })?;
-            return Ok(Done::of(story::odds(&odds), folder()?));
         };
-        let mut scenario = Scenario::blank(files, &Location::Disk("odds".into()));
-        if Location::Disk(rules.into()).extension() == "toml" {
-            scenario = Scenario::read(files, &Location::Disk(rules.into()))?;
-        } else {
-            scenario.assign(&Assignment::new(
-                &Source::line("--rules", "rules"),
-                Source::line("--rules", rules),
-            )?)?;
+        let expression = Source::line("the roll", &self.expression);
+        let request = OddsRequest { expression, game };
+        let answer = session.ask(&request).map_err(advise_sampling)?;
+        Ok(Done::of(&answer, [story::odds(&answer)]))
+    }
+}
+
+impl OddsCommand {
+    fn flags_that_dice_ignore(&self, effort: Effort) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        if !self.changes.set.is_empty() {
+            let warning = Diagnostic::new("`--set` cannot affect plain dice");
+            warnings.push(warning.hint("name a game with `--rules`"));
         }
-        self.changes.apply(&mut scenario)?;
-        let odds = odds::of_rule(&scenario, &text, effort, &ProgressMeter::new())?;
-        Ok(Done::of(story::odds(&odds), folder()?))
+        if effort.prefer == Prefer::Sample {
+            warnings.push(Diagnostic::new(
+                "plain dice are always worked out exactly, so nothing is sampled",
+            ));
+        }
+        warnings
+    }
+}
+
+/// This command solves exactly without being told to, so the usual advice, to leave out `--exact`, would not help.
+fn advise_sampling(error: Diagnostic) -> Diagnostic {
+    match error.kind() {
+        ErrorKind::TooLargeToSolve => error
+            .of_kind(ErrorKind::Other)
+            .hint("sample it instead: add `--sample`"),
+        _ => error,
     }
 }

@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, ProgressMeter};
-use super::flags::{self, Changes, Display, Output, Work};
-use super::session::Status;
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::flags::{self, Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::report::story;
-use crate::source::{Diagnostic, Files, Mistakes, Result, names};
+use crate::source::{Diagnostic, Result, names};
 use crate::study::Prefer;
+use crate::study::run::RunRequest;
 
 /// What happens? Play the fight many times, and chart the result (the default command)
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  simulate scenarios/sniper.toml\n  simulate scenarios/sniper.toml --set units.patrol.count=4 --trials 5M"
 )]
-pub struct Run {
+pub struct RunCommand {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
@@ -30,53 +30,36 @@ pub struct Run {
     output: Output,
 }
 
-impl Command for Run {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+impl Command for RunCommand {
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
-        self.refuse_a_misspelt_command()?;
-        let (effort, asked) = (
-            self.work.effort(Prefer::Sample)?,
-            flags::metrics(&self.metric)?,
-        );
-        let scenarios = self.changes.load_all(files, &self.scenarios)?;
-        let fights = Mistakes::collect(scenarios.iter().map(|scenario| effort.bind(scenario)))?;
-        for fight in &fights {
-            fight.know(&asked)?;
-            console::warn(&fight.warnings);
-        }
-        let folders: Vec<_> = scenarios
-            .iter()
-            .map(|it| self.output.folder(&it.stem(), scenarios.len() > 1))
-            .collect::<Result<_>>()?;
-        let mut reports = Vec::new();
-        for ((scenario, fight), folder) in scenarios.iter().zip(&fights).zip(folders) {
-            let outcome = effort.answer(scenario, fight, (0, &asked), &ProgressMeter::new())?;
-            console::warn(&effort.doubts(&outcome, fight));
-            reports.push((story::run(&outcome, fight.inputs(scenario)?), folder));
-        }
-        Ok(Done {
-            status: Status::Success,
-            reports,
-        })
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let answer = session.ask(&RunRequest {
+            scenarios: self.scenarios.clone(),
+            effort: self.work.effort(Prefer::Sample)?,
+            metrics: flags::metrics(&self.metric)?,
+            overrides: self.changes.overrides()?,
+        })?;
+        Ok(Done::of(&answer, answer.runs.iter().map(story::run)))
     }
 }
 
-impl Run {
-    fn refuse_a_misspelt_command(&self) -> Result<()> {
-        let word = self
-            .scenarios
-            .first()
-            .filter(|path| !path.exists() && path.extension().is_none())
-            .map(|path| path.to_string_lossy());
-        match word.and_then(|word| Some((names::nearest(&word, super::command_names())?, word))) {
-            Some((command, word)) => Err(Diagnostic::new(format!(
-                "there is no command or file called `{word}`"
-            ))
-            .hint(format!("did you mean `{command}`?"))),
-            None => Ok(()),
+impl RunCommand {
+    /// A first word that is no command is taken for a scenario. One that is no file either may be a slip for a command.
+    pub fn refuse_misspelt(&self, commands: &[String]) -> Result<()> {
+        let Some(path) = self.scenarios.first() else {
+            return Ok(());
+        };
+        if path.exists() || path.extension().is_some() {
+            return Ok(());
         }
+        let word = path.to_string_lossy();
+        let Some(command) = names::nearest(&word, commands) else {
+            return Ok(());
+        };
+        let error = Diagnostic::new(format!("there is no command or file called `{word}`"));
+        Err(error.hint(format!("did you mean `{command}`?")))
     }
 }

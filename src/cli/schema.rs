@@ -1,39 +1,26 @@
 //! `simulate schema`
 
-use super::console;
-use super::session::{Command, Done};
-use crate::outcome::pretty;
-use crate::rules;
-use crate::scenario::{locate_rules, schema};
-use crate::source::{Files, Location, Result, Source, built_in_games};
+use super::command::Done;
+use super::session::{Command, Session};
+use super::{console, flags};
+use crate::outcome::{pretty, to_json};
+use crate::source::Result;
+use crate::study::schema::SchemaRequest;
 
 /// Print a JSON Schema, from which an editor completes and checks a scenario
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  simulate schema --rules my_game.rules > scenario.schema.json")]
-pub struct Schema {
+pub struct SchemaCommand {
     /// Also know the stats, settings and tables of these rules, spelt as the scenario spells them
     #[arg(long, value_name = "FILE")]
     rules: Vec<String>,
 }
 
-impl Command for Schema {
-    fn execute(&self, files: &Files) -> Result<Done> {
-        let names: Vec<String> = built_in_games()
-            .into_iter()
-            .map(str::to_owned)
-            .chain(self.rules.iter().cloned())
-            .collect();
-        let load = |name: &String| {
-            rules::load(
-                files,
-                &locate_rules(&Location::Disk("-".into()), &Source::line("--rules", name))?,
-                &[],
-            )
-        };
-        let programs: Vec<_> = names.iter().map(load).collect::<Result<_>>()?;
-        console::print(&pretty(&schema(
-            &names.into_iter().zip(&programs).collect::<Vec<_>>(),
-        )))
-        .map(|()| Done::quietly())
+impl Command for SchemaCommand {
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let rules = flags::spans("--rules", &self.rules);
+        let answer = session.ask(&SchemaRequest { rules })?;
+        console::print(&pretty(&to_json(&answer)))?;
+        Ok(Done::default())
     }
 }

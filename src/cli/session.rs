@@ -1,156 +1,137 @@
-//! What happens around every command: threads, Ctrl-C, the report folder, and printing.
+//! One run of a command: it puts requests to studies, shows their progress and warnings, and then their reports.
 
-use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use super::flags::{Display, Output, Work};
-use super::{console, watch};
+use super::command::{Done, SharedFlags};
+use super::console::{self, ProgressMeter};
+use super::invocation::command_line;
 use crate::outcome::pretty;
-use crate::report::{CsvStyle, Folder, Report, WRITING, terminal};
-use crate::source::{Files, Result, names};
-use crate::study::on_threads;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Status {
-    Success = 0,
-    Failed = 1,
-    BadInput = 2,
-    Inconclusive = 3,
-}
-
-/// What shells report for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use crate::report::{Folder, terminal};
+use crate::source::{Diagnostic, Files, Result, names};
+use crate::study::{Answer, Context, Plan, Progress, Study};
 
 pub trait Command: Sync {
-    /// The flags of those kinds that it takes.
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (None, Display::default())
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::default()
     }
 
-    /// Every input has to be read through `files`, so that `--watch` knows of it.
-    fn execute(&self, files: &Files) -> Result<Done>;
+    /// Makes a request of the flags, and turns its answer into what is shown.
+    fn execute(&self, session: &Session) -> Result<Done>;
 }
 
-pub struct Done {
-    pub status: Status,
-    /// Each with the folder that it goes into, if any.
-    pub reports: Vec<(Report, Option<Folder>)>,
+pub struct Session<'a> {
+    /// Every input is read through this, so that `--watch` knows of it.
+    pub files: &'a Files,
+    flags: SharedFlags<'a>,
+    state: Mutex<SessionState>,
 }
 
-impl Done {
-    pub fn of(report: Report, folder: Option<Folder>) -> Self {
-        Self {
-            status: Status::Success,
-            reports: vec![(report, folder)],
-        }
-    }
-
-    pub fn quietly() -> Self {
-        Self {
-            status: Status::Success,
-            reports: Vec::new(),
-        }
-    }
+#[derive(Default)]
+struct SessionState {
+    meter: Option<ProgressMeter>,
+    warnings_shown: Vec<Diagnostic>,
+    /// One for each report, or none.
+    folders: Vec<Folder>,
 }
 
-impl Output {
-    /// The folder for a scenario's files, once it is known to be writable.
-    pub fn folder(&self, stem: &str, is_one_of_several: bool) -> Result<Option<Folder>> {
-        let path = match &self.out {
-            Some(folder) if is_one_of_several => folder.join(stem),
-            Some(folder) => folder.clone(),
-            None if self.display.json => return Ok(None),
-            None => Path::new("reports").join(stem),
-        };
-        self.open(&path).map(Some)
-    }
-
-    pub fn open(&self, path: &Path) -> Result<Folder> {
-        let style = if self.excel {
-            CsvStyle::Excel
-        } else {
-            CsvStyle::Plain
-        };
-        Ok(Folder::open(path)?.with_csv_style(style))
-    }
-}
-
-pub fn conduct(command: &dyn Command) -> Result<Status> {
-    // Without a handler Ctrl-C still stops us, and at worst leaves an unfinished file beside the whole old one.
-    _ = ctrlc::set_handler(|| {
-        let _no_unfinished_files = WRITING.lock();
-        std::process::exit(INTERRUPTED);
-    });
-    let (work, display) = command.flags();
-    let once = |files: &Files| {
-        let started = Instant::now();
-        deliver(command.execute(files)?, display, started)
+/// Runs a command once, and shows the result.
+pub fn run_once(command: &dyn Command, files: &Files) -> Result<Done> {
+    let started = Instant::now();
+    let session = Session {
+        files,
+        flags: command.flags(),
+        state: Mutex::default(),
     };
-    on_threads(
-        work.map(Work::threads).transpose()?.flatten(),
-        || match display.watch {
-            true => watch::watch(display, once),
-            false => once(&Files::default()).map(|(status, _)| status),
-        },
-    )
+    let done = command.execute(&session)?;
+    session.state().meter = None;
+    // The files are written first, so that a reader who leaves early does not lose them.
+    let written = session.write_reports(&done)?;
+    session.print(&done)?;
+    if !written.is_empty() {
+        let seconds = started.elapsed().as_secs_f64();
+        let written = names::list(written);
+        console::note(&format!("Wrote {written}. It took {seconds:.2} s."));
+    }
+    Ok(done)
 }
 
-/// The files are written first, so that a reader who leaves early does not lose them.
-fn deliver(done: Done, display: Display, started: Instant) -> Result<(Status, Vec<Report>)> {
-    let (mut written, command) = (Vec::new(), command_line());
-    for (report, folder) in &done.reports {
-        if let Some(folder) = folder {
-            written.push(format!(
-                "{} to {}",
-                names::counted(report.write(folder, &command)?, "file"),
-                folder.path().display()
-            ));
+impl Session<'_> {
+    /// Runs a study. Each warning of its answer is shown by the time that this returns.
+    pub fn ask<S: Study>(&self, request: &S) -> Result<S::Answer> {
+        let answer = request.run(&self.context());
+        self.state().meter = None;
+        let answer = answer?;
+        let mut unseen = answer.warnings().to_vec();
+        for shown in &self.state().warnings_shown {
+            unseen.retain(|warning| !warning.is_same_as(shown));
+        }
+        self.warn(&unseen);
+        Ok(answer)
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        Context {
+            progress: self,
+            ..Context::new(self.files)
         }
     }
-    let reports: Vec<Report> = done.reports.into_iter().map(|(report, _)| report).collect();
-    console::print(&match (&reports[..], display.json) {
-        ([only], true) => pretty(&only.json),
-        ([_, _, ..], true) => pretty(&reports.iter().map(|report| report.json.clone()).collect()),
-        _ => reports
-            .iter()
-            .map(terminal::text)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    })?;
-    if !written.is_empty() {
-        console::note(&format!(
-            "Wrote {}. It took {:.2} s.",
-            names::list(written),
-            started.elapsed().as_secs_f64()
-        ));
-    }
-    Ok((done.status, reports))
-}
 
-/// This command, without what does not bear on its result: threads, where it is shown, and the folders above a file.
-fn command_line() -> String {
-    let (mut words, mut kept) = (
-        std::env::args_os()
-            .skip(1)
-            .map(|word| word.to_string_lossy().into_owned()),
-        vec!["simulate".to_owned()],
-    );
-    while let Some(word) = words.next() {
-        match word.split('=').next().unwrap_or_default() {
-            "--threads" | "--out" | "--write" if !word.contains('=') => _ = words.next(),
-            "--threads" | "--out" | "--write" | "--json" | "--watch" => {}
+    /// For each report that has a folder, what was written where.
+    fn write_reports(&self, done: &Done) -> Result<Vec<String>> {
+        let folders = std::mem::take(&mut self.state().folders);
+        let command = command_line();
+        let mut written = Vec::new();
+        for (report, folder) in done.reports.iter().zip(&folders) {
+            let files = names::counted(report.write(folder, &command)?, "file");
+            written.push(format!("{files} to {}", folder.path().display()));
+        }
+        Ok(written)
+    }
+
+    fn print(&self, done: &Done) -> Result<()> {
+        match &done.json {
+            Some(json) if self.flags.printing.json => console::print(&pretty(json)),
             _ => {
-                let (before, last) = word.split_at(word.rfind('=').map_or(0, |at| at + 1));
-                let name = PathBuf::from(last)
-                    .file_name()
-                    .filter(|_| Path::new(last).is_absolute())
-                    .map(|name| name.to_string_lossy().into_owned());
-                kept.push(names::for_a_shell(&format!(
-                    "{before}{}",
-                    name.as_deref().unwrap_or(last)
-                )));
+                let texts: Vec<String> = done.reports.iter().map(terminal::text).collect();
+                console::print(&texts.join("\n"))
             }
         }
     }
-    kept.join(" ")
+
+    fn state(&self) -> MutexGuard<'_, SessionState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Progress for Session<'_> {
+    fn warn(&self, warnings: &[Diagnostic]) {
+        let mut state = self.state();
+        state.meter = None;
+        console::warn(warnings);
+        state.warnings_shown.extend_from_slice(warnings);
+    }
+
+    /// Refuses a folder that cannot be written to, before any time goes into the work.
+    fn ready(&self, plan: &Plan) -> Result<()> {
+        for file in &plan.saves {
+            Folder::around(file)?;
+        }
+        if let Some(output) = self.flags.output {
+            self.state().folders = output.folders(&plan.stems)?;
+        }
+        Ok(())
+    }
+
+    fn begin(&self, total: u64, unit: &str) {
+        let mut state = self.state();
+        let meter = state.meter.get_or_insert_with(ProgressMeter::new);
+        meter.begin(total, unit);
+    }
+
+    fn advance(&self, done: u64) {
+        if let Some(meter) = &self.state().meter {
+            meter.advance(done);
+        }
+    }
 }

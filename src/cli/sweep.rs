@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, ProgressMeter};
-use super::flags::{self, Changes, Display, Output, Work};
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::flags::{self, Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::report::story;
-use crate::source::{Files, Result};
-use crate::study::sweep::{rehearse, sweep};
-use crate::study::{Grid, Prefer};
+use crate::source::Result;
+use crate::study::Prefer;
+use crate::study::sweep::SweepRequest;
 
 /// How does it vary? Play the fight for each value of some inputs
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  simulate sweep scenarios/sniper.toml --vary units.patrol.count=1..8\n  simulate sweep scenarios/sniper.toml --vary units.patrol.state=all --vary units.sniper.handling=all"
 )]
-pub struct Sweep {
+pub struct SweepCommand {
     /// A .toml file
     scenario: PathBuf,
     /// An input and its values: 1..8, 0..100:10, a,b,c or all. Also PATH+=-3..3. Several form a grid
@@ -32,38 +32,19 @@ pub struct Sweep {
     output: Output,
 }
 
-impl Command for Sweep {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+impl Command for SweepCommand {
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
-        let (effort, asked) = (
-            self.work.effort(Prefer::Either)?,
-            flags::metrics(&self.metric)?,
-        );
-        let scenario = self.changes.load(files, &self.scenario)?;
-        let grid = Grid::parse(&flags::spans("--vary", &self.vary), &scenario)?;
-        let rehearsal = rehearse(&scenario, &grid, effort)?;
-        rehearsal.fight.know(&asked)?;
-        console::warn(&rehearsal.warnings);
-        let folder = self.output.folder(&scenario.stem(), false)?;
-        let sweep = sweep(
-            &scenario,
-            (grid, &rehearsal.fight),
-            &asked,
-            effort,
-            &ProgressMeter::new(),
-        )?;
-        let metrics = sweep.points.iter().flat_map(|point| point.metrics.values());
-        console::warn(
-            effort
-                .shortfall(metrics.map(|metric| metric.estimate()))
-                .as_slice(),
-        );
-        Ok(Done::of(
-            story::sweep(&scenario.name, &sweep, rehearsal.inputs),
-            folder,
-        ))
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let answer = session.ask(&SweepRequest {
+            scenario: self.scenario.clone(),
+            vary: flags::spans("--vary", &self.vary),
+            effort: self.work.effort(Prefer::Either)?,
+            metrics: flags::metrics(&self.metric)?,
+            overrides: self.changes.overrides()?,
+        })?;
+        Ok(Done::of(&answer, [story::sweep(&answer)]))
     }
 }

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, ProgressMeter};
-use super::flags::{Changes, Display, Output, Work};
-use super::session::{Command, Done};
+use super::command::{Done, SharedFlags};
+use super::console;
+use super::flags::{Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::fight::{Fight, Style};
 use crate::report::story;
-use crate::source::{Files, Result, Source};
+use crate::source::{Result, Source};
 use crate::study::tabulate::{self, tabulate};
+use crate::study::{Plan, Progress};
 
 /// A table is always exact. These are accepted, so that one set of flags serves every command.
 const SAMPLING: [&str; 5] = ["seed", "trials", "precision", "exact", "sample"];
@@ -36,12 +38,13 @@ pub struct Table {
 }
 
 impl Command for Table {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
-        let scenario = self.changes.load(files, &self.scenario)?;
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let files = session.files;
+        let scenario = self.changes.overrides()?.load(files, &self.scenario)?;
         let fight = Fight::bind(&scenario, Style::FAST)?;
         let rules = &fight.rules;
         console::warn(&rules.warnings);
@@ -54,10 +57,7 @@ impl Command for Table {
             find(&self.name, "the table")?,
             find(&self.against, "--against")?,
         );
-        let (folder, bar) = (
-            self.output.folder(&scenario.stem(), false)?,
-            ProgressMeter::new(),
-        );
+        let ((), bar) = (session.ready(&Plan::of(&scenario))?, session.context());
         let mut tables = Vec::new();
         for number in named.map_or(0..tabulate::names(rules).len(), |number| number..number + 1) {
             let own = tabulate(&scenario, rules, number, &bar)?;
@@ -67,14 +67,11 @@ impl Command for Table {
                 own
             });
         }
-        Ok(Done::of(
-            story::table(
-                &scenario.name,
-                &tables,
-                named.is_some(),
-                fight.inputs(&scenario)?,
-            ),
-            folder,
-        ))
+        Ok(Done::of_report(story::table(
+            &scenario.name,
+            &tables,
+            named.is_some(),
+            fight.inputs(&scenario)?,
+        )))
     }
 }

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console::{self, ProgressMeter};
-use super::flags::{self, Changes, Display, Output, Work};
-use super::session::Status;
-use super::session::{Command, Done};
+use super::command::Status;
+use super::command::{Done, SharedFlags};
+use super::console;
+use super::flags::{self, Changes, Output, Work};
+use super::session::{Command, Session};
 use crate::report::{EditableFolder, story};
 use crate::source::{Diagnostic, Files, Result};
-use crate::study::sweep::rehearse;
 use crate::study::tune::{Target, edited_copies, tune};
 use crate::study::{Grid, Prefer};
+use crate::study::{Plan, Progress};
 
 /// Which values give the balance that I want? Find the smallest change that does
 #[derive(clap::Args)]
@@ -38,22 +39,23 @@ pub struct Tune {
 }
 
 impl Command for Tune {
-    fn flags(&self) -> (Option<&Work>, Display) {
-        (Some(&self.work), self.output.display)
+    fn flags(&self) -> SharedFlags<'_> {
+        SharedFlags::new(&self.work, &self.output)
     }
 
-    fn execute(&self, files: &Files) -> Result<Done> {
+    fn execute(&self, session: &Session) -> Result<Done> {
+        let files = session.files;
         let (effort, scenario) = (
             self.work.effort(Prefer::Either)?,
-            self.changes.load(files, &self.scenario)?,
+            self.changes.overrides()?.load(files, &self.scenario)?,
         );
         let targets: Vec<Target> = flags::spans("--target", &self.target)
             .iter()
             .map(Target::parse)
             .collect::<Result<_>>()?;
         let grid = Grid::parse(&flags::spans("--vary", &self.vary), &scenario)?;
-        let rehearsal = rehearse(&scenario, &grid, effort)?;
-        rehearsal.fight.know(
+        let rehearsal = grid.preview(&scenario, effort)?;
+        rehearsal.fight.keys_of(
             &targets
                 .iter()
                 .map(|target| target.metric.clone())
@@ -75,12 +77,15 @@ impl Command for Tune {
             refuse_originals(files, copies.path(), [&name])
                 .and_then(|()| copies.may_replace(&name))?;
         }
-        let folder = self.output.folder(&scenario.stem(), false)?;
-        let tuning = tune(&scenario, grid, targets, effort, &ProgressMeter::new())?;
+        session.ready(&Plan::of(&scenario))?;
+        let tuning = tune(&scenario, grid, targets, effort, &session.context())?;
         if let Some(copies) = copies.filter(|_| tuning.is_reached) {
             let point = tuning.candidates[tuning.best].point;
-            let assignments =
-                [self.changes.assignments()?, tuning.grid.assignments(point)].concat();
+            let assignments = [
+                self.changes.overrides()?.assignments,
+                tuning.grid.assignments(point),
+            ]
+            .concat();
             let edited = edited_copies(&tuning.grid.scenario(&scenario, point)?, &assignments)?;
             refuse_originals(files, copies.path(), edited.iter().map(|(name, _)| name))?;
             copies.write(&edited)?;
@@ -96,10 +101,7 @@ impl Command for Tune {
         };
         Ok(Done {
             status,
-            ..Done::of(
-                story::tune(&scenario.name, &tuning, rehearsal.inputs),
-                folder,
-            )
+            ..Done::of_report(story::tune(&scenario.name, &tuning, rehearsal.inputs))
         })
     }
 }

@@ -33,7 +33,7 @@ fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Out
         } else {
             whole
         };
-        metrics.insert(readout.name.clone(), metric);
+        metrics.insert(readout.key.clone(), metric);
     }
     Ok(Outcome {
         name: fight.name.clone(),
@@ -48,7 +48,7 @@ fn too_many_values(fight: &Fight, series: usize) -> Diagnostic {
         .readouts
         .iter()
         .find(|readout| readout.series == series)
-        .map_or("", |readout| &readout.name);
+        .map_or("", |readout| readout.key.as_str());
     limits::VALUES.exceeded().hint(format!(
         "`{name}` has more than that: count it in larger steps"
     ))

@@ -19,17 +19,17 @@ mod warning;
 use std::sync::Arc;
 
 pub use fault::Fault;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 pub use interned::Interned;
 pub use labels::LabelNeed;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 use rustc_hash::FxHashSet;
-pub use series::{Counters, Readout, Series, VALUE};
+pub use series::{Counters, Readout, Series};
 
 use self::labels::LabelCheck;
 use self::resolve::{Holding, ResolvedScenario};
-use crate::outcome::{Forces, MetricName};
+use crate::outcome::{Forces, MetricKey, MetricName};
 use crate::rules::{Expr, VariableId};
 use crate::scenario::{Expectation, Rules, Scenario};
 use crate::source::{Diagnostic, Mistakes, Result};
@@ -126,7 +126,7 @@ impl Fight {
             scenario
                 .expectations
                 .iter()
-                .map(|each| each.metric.position(fight.metric_names())),
+                .map(|each| each.metric.base(fight.metric_keys())),
         )?;
         for Expectation { metric, min, max } in &scenario.expectations {
             fight
@@ -184,42 +184,43 @@ impl Fight {
         self.read.contains(&Holding { variable, holder })
     }
 
-    pub fn metric_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.readouts.iter().map(|readout| readout.name.as_str())
+    pub fn metric_keys(&self) -> impl Iterator<Item = &MetricKey> + Clone {
+        self.readouts.iter().map(|readout| &readout.key)
     }
 
-    /// Refuses a metric that this fight does not have, and gives the others as it spells them.
-    pub fn know(&self, metrics: &[MetricName]) -> Result<Vec<String>> {
+    /// The key of each of these metrics. One that this fight does not have is refused.
+    pub fn keys_of(&self, metrics: &[MetricName]) -> Result<Vec<MetricKey>> {
         metrics
             .iter()
-            .map(|metric| metric.spelt(self.metric_names()))
+            .map(|metric| metric.key(self.metric_keys()))
             .collect()
+    }
+
+    /// How the metric that this one rests on is read.
+    pub fn readout(&self, metric: &MetricName) -> Result<&Readout> {
+        let key = metric.base(self.metric_keys())?;
+        let readout = self.readouts.iter().find(|readout| readout.key == *key);
+        Ok(readout.expect("the key is that of a readout"))
     }
 
     /// Whether a metric says if something happened, so that its mean is a chance.
     pub fn is_event(&self, metric: &MetricName) -> Result<bool> {
-        Ok(self.readouts[metric.position(self.metric_names())?]
-            .equals
-            .is_some()
-            || metric.is_comparison())
+        Ok(self.readout(metric)?.equals.is_some() || metric.is_comparison())
     }
 
     /// Drops every metric that these do not rest on, so that no work goes into the others.
     pub fn keep_only(&mut self, metrics: &[MetricName]) -> Result<()> {
-        let kept: IndexSet<usize> = metrics
-            .iter()
-            .map(|metric| metric.position(self.metric_names()))
-            .collect::<Result<_>>()?;
+        let mut kept = IndexMap::new();
+        for metric in metrics {
+            let readout = self.readout(metric)?;
+            kept.insert(&readout.key, readout);
+        }
         let mut series = IndexSet::new();
         let renumbered = |old: &Readout| Readout {
             series: series.insert_full(self.series[old.series].clone()).0,
             ..old.clone()
         };
-        self.readouts = kept
-            .iter()
-            .map(|at| &self.readouts[*at])
-            .map(renumbered)
-            .collect();
+        self.readouts = kept.into_values().map(renumbered).collect();
         self.series = series.into_iter().collect();
         Ok(())
     }
@@ -228,7 +229,7 @@ impl Fight {
     pub fn is_same_as(&self, other: &Self) -> bool {
         (&self.code, self.max_rounds, &self.series)
             == (&other.code, other.max_rounds, &other.series)
-            && self.metric_names().eq(other.metric_names())
+            && self.metric_keys().eq(other.metric_keys())
             && self
                 .interned
                 .dice()

@@ -5,11 +5,8 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::Style;
-use crate::outcome::{Forces, ROUNDS};
+use crate::outcome::{Forces, MetricKey};
 use crate::scenario::Rules;
-
-/// The one metric of a question.
-pub const VALUE: &str = "value";
 
 /// Where each counter is. Every one starts a trial at 0.
 #[derive(Clone, Debug)]
@@ -27,7 +24,7 @@ pub type Series = Vec<usize>;
 /// How a metric is read from a series.
 #[derive(Clone, Debug)]
 pub struct Readout {
-    pub name: String,
+    pub key: MetricKey,
     pub series: usize,
     /// The metric is 1 where the series has this value. Otherwise it is the series itself.
     pub equals: Option<i64>,
@@ -83,22 +80,22 @@ pub(super) fn plan(
 ) -> (Vec<Series>, Vec<Readout>) {
     let mut series = IndexSet::new();
     let mut readouts = Vec::new();
-    let mut add = |name: String, mut sum: Series, equals: Option<i64>| {
+    let mut add = |key: MetricKey, mut sum: Series, equals: Option<i64>| {
         sum.retain(|counter| tallied[*counter]);
         readouts.push(Readout {
-            name,
+            key,
             series: series.insert_full(sum).0,
             equals,
         });
     };
     if forces.units.is_empty() {
-        add(VALUE.to_owned(), vec![Counters::ENDING], None);
+        add(MetricKey::value(), vec![Counters::ENDING], None);
         return (series.into_iter().collect(), readouts);
     }
-    for (ending, name) in (0..).zip(forces.endings()) {
-        add(name, vec![Counters::ENDING], Some(ending));
+    for (ending, key) in (0..).zip(forces.endings()) {
+        add(key, vec![Counters::ENDING], Some(ending));
     }
-    add(ROUNDS.to_owned(), vec![Counters::ROUNDS], None);
+    add(MetricKey::rounds(), vec![Counters::ROUNDS], None);
     for (side, name) in forces.sides.iter().enumerate() {
         let all: Vec<usize> = forces.units_on(side).map(|(unit, _)| unit).collect();
         let own = forces
@@ -112,7 +109,7 @@ pub(super) fn plan(
                 .enumerate()
             {
                 add(
-                    format!("{owner}.{what}"),
+                    MetricKey::tally(owner, what),
                     units.iter().map(|unit| counters.out(*unit) + at).collect(),
                     None,
                 );

@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
 
-use super::{Method, Metric, Outcome};
+use super::Metric;
+use crate::stats::Distribution;
 
 /// The version of every JSON document that we write.
 pub const FORMAT: u64 = 1;
@@ -46,35 +47,63 @@ pub fn document(parts: impl IntoIterator<Item = Value>) -> Value {
     Value::Object(objects.flatten().collect())
 }
 
-impl Outcome {
-    pub(crate) fn to_json(&self, inputs: &Inputs) -> Value {
-        let rest = json!({ "metrics": self.metrics_json(), "scenario": inputs.scenario, "digest": inputs.digest });
-        document([json!({ "name": self.name }), self.method.to_json(), rest])
-    }
-
-    pub(crate) fn metrics_json(&self) -> Map<String, Value> {
-        self.metrics
-            .iter()
-            .map(|(name, metric)| (name.clone(), metric.to_json()))
-            .collect()
-    }
+/// The fields that every document starts with.
+#[derive(Serialize)]
+pub struct Header {
+    format: u64,
+    version: &'static str,
 }
 
-impl Method {
-    pub fn to_json(self) -> Value {
-        match self {
-            Self::Exact { cut } => json!({ "method": self.name(), "cut": cut }),
-            Self::Sample { trials, seed } => {
-                json!({ "method": self.name(), "trials": trials, "seed": seed })
-            }
+impl Default for Header {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION"),
         }
     }
 }
 
-impl Metric {
-    pub(crate) fn to_json(&self) -> Value {
+/// The [`Header`], and then the fields of a body.
+#[derive(Serialize)]
+pub struct Document<T> {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl<T> Document<T> {
+    pub fn of(body: T) -> Self {
+        Self {
+            header: Header::default(),
+            body,
+        }
+    }
+}
+
+pub fn to_json(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).expect("every map that we serialise has text for keys")
+}
+
+impl Serialize for Metric {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct MetricJson<'a> {
+            mean: f64,
+            sd: f64,
+            low: f64,
+            high: f64,
+            distribution: &'a Distribution,
+        }
         let (low, high) = self.interval();
-        json!({ "mean": self.mean(), "sd": self.sd(), "low": low, "high": high, "distribution": self.distribution })
+        let json = MetricJson {
+            mean: self.mean(),
+            sd: self.sd(),
+            low,
+            high,
+            distribution: &self.distribution,
+        };
+        json.serialize(serializer)
     }
 }
 
@@ -86,28 +115,37 @@ pub fn pretty(value: &Value) -> String {
 }
 
 fn write_value(text: &mut String, value: &Value, depth: usize) {
-    let (items, [open, close]): (Vec<_>, _) = match value {
-        Value::Object(fields) if !fields.is_empty() => (
-            fields.iter().map(|(key, item)| (Some(key), item)).collect(),
-            ['{', '}'],
-        ),
-        Value::Array(items) if items.iter().any(|item| item.is_array() || item.is_object()) => {
-            (items.iter().map(|item| (None, item)).collect(), ['[', ']'])
+    let is_nested = |item: &Value| item.is_array() || item.is_object();
+    match value {
+        Value::Object(fields) if !fields.is_empty() => {
+            text.push('{');
+            let items = fields.iter().map(|(key, item)| (Some(key.as_str()), item));
+            write_items(text, items, depth);
+            text.push('}');
         }
-        _ => return text.push_str(&value.to_string()),
-    };
-    for (at, (key, item)) in items.into_iter().enumerate() {
-        _ = write!(
-            text,
-            "{}\n{:indent$}",
-            if at == 0 { open } else { ',' },
-            "",
-            indent = 2 * depth + 2
-        );
+        Value::Array(items) if items.iter().any(is_nested) => {
+            text.push('[');
+            write_items(text, items.iter().map(|item| (None, item)), depth);
+            text.push(']');
+        }
+        _ => text.push_str(&value.to_string()),
+    }
+}
+
+/// A line for each item, with its key if it has one, and then the start of the line that closes them.
+fn write_items<'a>(
+    text: &mut String,
+    items: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
+    depth: usize,
+) {
+    let indent = "  ".repeat(depth);
+    for (at, (key, item)) in items.enumerate() {
+        let comma = if at == 0 { "" } else { "," };
+        _ = write!(text, "{comma}\n{indent}  ");
         if let Some(key) = key {
-            _ = write!(text, "{}: ", json!(key));
+            _ = write!(text, "{}: ", Value::from(key));
         }
         write_value(text, item, depth + 1);
     }
-    _ = write!(text, "\n{:indent$}{close}", "", indent = 2 * depth);
+    _ = write!(text, "\n{indent}");
 }

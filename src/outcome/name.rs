@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::Metric;
+use super::{Metric, MetricKey, MetricKind};
 use crate::dice::Operator;
 use crate::source::{Diagnostic, Result, Source, Span, names};
 
+/// It becomes a [`MetricKey`] once a fight is known to have it.
 #[derive(Clone, Debug)]
 pub struct MetricName {
     base: Span,
@@ -40,13 +41,6 @@ impl MetricName {
         })
     }
 
-    pub fn plain(name: &str) -> Self {
-        Self {
-            base: Source::line("the metric", name),
-            test: None,
-        }
-    }
-
     pub fn span(&self) -> &Span {
         &self.base
     }
@@ -55,47 +49,43 @@ impl MetricName {
         self.test.is_some()
     }
 
-    /// Where the metric that this rests on stands among some.
-    pub fn position<S: AsRef<str>>(
+    /// The metric that this rests on, among those that a fight has.
+    pub fn base<'a>(
         &self,
-        known: impl IntoIterator<Item = S> + Clone,
-    ) -> Result<usize> {
+        known: impl IntoIterator<Item = &'a MetricKey>,
+    ) -> Result<&'a MetricKey> {
+        let known: Vec<&MetricKey> = known.into_iter().collect();
         let name = self.base.text();
-        (known
-            .clone()
-            .into_iter()
-            .position(|known| known.as_ref() == name))
-        .or_else(|| names::position(known.clone(), name))
-        .ok_or_else(|| self.unknown(known))
-    }
-
-    fn unknown<S: AsRef<str>>(&self, known: impl IntoIterator<Item = S> + Clone) -> Diagnostic {
-        let name = self.base.text();
-        let error = names::unknown("metric", name, known.clone()).at(&self.base);
-        let unit = name
-            .strip_suffix(".wins")
-            .and_then(|unit| names::position(known.clone(), &format!("{unit}.out")));
-        let wins = known
-            .into_iter()
-            .filter(|known| known.as_ref().ends_with(".wins"));
-        if unit.is_some() {
-            error.hint(format!("a side wins, not a unit: {}", names::list(wins)))
-        } else {
-            error
+        let exact = known.iter().position(|key| key.as_str() == name);
+        match exact.or_else(|| names::position(&known, name)) {
+            Some(at) => Ok(known[at]),
+            None => Err(self.unknown(&known)),
         }
     }
 
-    /// Its name, with the metric that it rests on spelt as it is among these.
-    pub fn spelt<S: AsRef<str>>(
-        &self,
-        known: impl IntoIterator<Item = S> + Clone,
-    ) -> Result<String> {
-        let base = known.clone().into_iter().nth(self.position(known)?);
-        Ok(Self {
+    /// Its key, which is spelt as the fight spells the metric that it rests on.
+    pub fn key<'a>(&self, known: impl IntoIterator<Item = &'a MetricKey>) -> Result<MetricKey> {
+        let base = self.base(known)?;
+        if !self.is_comparison() {
+            return Ok(base.clone());
+        }
+        let respelt = Self {
             test: self.test,
-            ..Self::plain(base.as_ref().map_or("", AsRef::as_ref))
+            ..Self::from(base)
+        };
+        Ok(MetricKey::new(respelt.to_string(), MetricKind::Comparison))
+    }
+
+    fn unknown(&self, known: &[&MetricKey]) -> Diagnostic {
+        let name = self.base.text();
+        let error = names::unknown("metric", name, known).at(&self.base);
+        let is_unit =
+            |owner: &str| names::position(known, MetricKey::out(owner).as_str()).is_some();
+        if !name.strip_suffix(".wins").is_some_and(is_unit) {
+            return error;
         }
-        .to_string())
+        let wins = known.iter().filter(|key| key.is_win());
+        error.hint(format!("a side wins, not a unit: {}", names::list(wins)))
     }
 
     /// This metric, given the one that it rests on.
@@ -112,6 +102,15 @@ impl MetricName {
         self.test.map_or(base, |(operator, number)| {
             operator.apply(base, number).unwrap_or_default()
         })
+    }
+}
+
+impl From<&MetricKey> for MetricName {
+    fn from(key: &MetricKey) -> Self {
+        Self {
+            base: Source::line("the metric", key.as_str()),
+            test: None,
+        }
     }
 }
 

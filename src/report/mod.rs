@@ -11,6 +11,7 @@ pub mod markdown;
 mod number;
 pub mod story;
 pub mod terminal;
+pub mod trace;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -36,6 +37,8 @@ pub struct Report {
     blocks: Vec<(Shown, Block)>,
     sheets: Vec<CsvTable>,
     pub json: Value,
+    /// The answer, for a report that keeps it as a JSON file beside its page.
+    saved_json: Option<Value>,
     /// The numbers that `--watch` follows from one run to the next.
     pub readings: Vec<(String, Reading)>,
     /// Each with the name of its scenario.
@@ -71,15 +74,22 @@ impl TextTable {
         head: impl IntoIterator<Item = S>,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Self {
-        let head: Vec<String> = head.into_iter().map(|name| name.to_string()).collect();
-        Self {
-            head: if head.is_empty() {
-                Vec::new()
-            } else {
-                vec![head]
-            },
+        let header: Vec<String> = head.into_iter().map(|name| name.to_string()).collect();
+        let mut table = Self {
+            head: Vec::new(),
             rows: rows.into_iter().collect(),
             words: vec![0],
+        };
+        if !header.is_empty() {
+            table.head.push(header);
+        }
+        table
+    }
+
+    fn with_words_in(self, columns: impl IntoIterator<Item = usize>) -> Self {
+        Self {
+            words: columns.into_iter().collect(),
+            ..self
         }
     }
 }
@@ -111,52 +121,37 @@ impl Report {
     }
 
     fn charts(&self) -> Vec<&Chart> {
-        self.blocks
-            .iter()
-            .filter_map(|(_, block)| {
-                if let Block::Chart(chart) = block {
-                    Some(chart)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        let charts = self.blocks.iter().filter_map(|(_, block)| match block {
+            Block::Chart(chart) => Some(chart),
+            _ => None,
+        });
+        charts.collect()
     }
 
     /// Writes every file, and removes the charts of an earlier run that are no longer drawn. `command` would make them again.
     pub fn write(&self, folder: &Folder, command: &str) -> Result<usize> {
-        let picture = |chart: &&Chart| {
-            let name = format!("{}.png", chart.file);
-            Ok((
-                name.clone(),
-                chart.png(&self.method, &folder::mark(self.stem, &name))?,
-            ))
-        };
-        let (pictures, page) = rayon::join(
-            || {
-                self.charts()
-                    .par_iter()
-                    .map(picture)
-                    .collect::<Result<Vec<_>>>()
-            },
-            || html::page(self, command),
-        );
+        let (pictures, page) = rayon::join(|| self.pictures(), || html::page(self, command));
         let mut files = pictures?;
         files.push((format!("{}.html", self.stem), page?.into_bytes()));
         for sheet in &self.sheets {
-            files.push((
-                format!("{}.csv", sheet.name),
-                sheet.bytes(folder.csv_style)?,
-            ));
+            let bytes = sheet.bytes(folder.csv_style)?;
+            files.push((format!("{}.csv", sheet.name), bytes));
         }
-        if self.stem == story::RUN {
-            files.push((
-                format!("{}.json", self.stem),
-                pretty(&self.json).into_bytes(),
-            ));
+        if let Some(json) = &self.saved_json {
+            files.push((format!("{}.json", self.stem), pretty(json).into_bytes()));
         }
         folder.write(&files)?;
         folder.remove_old_charts(self.stem, &files);
         Ok(files.len())
+    }
+
+    /// The name and the bytes of a PNG file for each chart.
+    fn pictures(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let picture = |chart: &Chart| {
+            let name = format!("{}.png", chart.file);
+            let png = chart.png(&self.method, &folder::mark(self.stem, &name))?;
+            Ok((name, png))
+        };
+        self.charts().into_par_iter().map(picture).collect()
     }
 }

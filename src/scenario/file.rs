@@ -69,12 +69,7 @@ impl Scenario {
     }
 
     fn extend(&mut self, base: &Location, chain: &mut Vec<Location>) -> Result<()> {
-        let real = |location: &Location| {
-            location
-                .path()
-                .canonicalize()
-                .unwrap_or_else(|_| location.path().to_owned())
-        };
+        let real = |location: &Location| crate::source::real_path(location.path());
         if let Some(start) = chain.iter().position(|file| real(file) == real(base)) {
             let circle: Vec<String> = chain[start..]
                 .iter()

@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use assign::{Assignment, split};
 pub use document::same_name;
-pub use number::{decimal, flag, trials, whole};
+pub use number::{decimal, flag, seed, trials, whole};
 pub use rules::{Rules, locate_rules};
 pub use schema::schema;
 pub use set::unknown_in_section;

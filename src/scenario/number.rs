@@ -80,3 +80,11 @@ pub fn trials(span: &Span) -> Result<u64> {
         }
     }
 }
+
+/// Any whole number of 64 bits that is not negative.
+pub fn seed(span: &Span) -> Result<u64> {
+    match span.text().parse() {
+        Ok(seed) => Ok(seed),
+        Err(_) => whole(span, "`seed`", Bounds::new(0, i64::MAX)).map(|seed| seed as u64),
+    }
+}

@@ -1,6 +1,6 @@
 //! What each path of a scenario means. A file's keys and `--set` both come through here.
 
-use super::number::{decimal, flag, trials, whole};
+use super::number::{decimal, flag, seed, trials, whole};
 use super::{Assignment, GivenValue, Scenario, Side, Threshold, locate_rules};
 use crate::dice::Bounds;
 use crate::rules::Replacement;
@@ -108,7 +108,7 @@ impl Scenario {
             _ if assignment.is_relative() => return Err(misuse()),
             (TopKey::Name, [], _) => self.name = value.text().to_owned(),
             (TopKey::Rules, [], _) => {
-                self.rules = Some((locate_rules(file, value)?, value.clone()))
+                self.rules = Some((locate_rules(&self.files, file, value)?, value.clone()))
             }
             (TopKey::Trials, [], _) => self.trials = trials(value)?,
             (TopKey::Seed, [], _) => self.seed = seed(value)?,
@@ -249,14 +249,6 @@ fn counted(old: u64, what: &str, bounds: Bounds, assignment: &Assignment) -> Res
         new => Err(Diagnostic::new(format!("this makes {what} {new}"))
             .at(&assignment.value)
             .hint(format!("it has to be {bounds:#}"))),
-    }
-}
-
-/// A seed may be larger than any other whole number.
-fn seed(value: &Span) -> Result<u64> {
-    match value.text().parse() {
-        Ok(seed) => Ok(seed),
-        Err(_) => Ok(whole(value, "`seed`", NATURAL)? as u64),
     }
 }
 

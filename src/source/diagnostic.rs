@@ -19,6 +19,20 @@ pub enum ErrorKind {
     MissingLabel,
     /// A table was found, and a cell of it cannot be read.
     Cell,
+    /// The work was stopped through its [`Cancel`](super::Cancel).
+    Cancelled,
+    /// An exact answer was asked for, and only sampling can give one.
+    TooLargeToSolve,
+    /// Sampling stopped at the cap on trials, short of the precision that was asked for.
+    Imprecise,
+    /// The system would not start as many threads as were asked for.
+    Threads,
+    /// What was given as plain dice looks like a call of some game's rule.
+    NeedsRules,
+    /// A scenario has neither a baseline nor an expectation.
+    NothingToCheck,
+    DamagedBaseline,
+    VariedTwice,
     #[default]
     Other,
 }

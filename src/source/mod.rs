@@ -1,15 +1,19 @@
 //! Files, places in them, and what we say when they are wrong.
 
+mod cancel;
 mod diagnostic;
 mod encoding;
 mod file;
 pub mod limits;
+mod location;
 mod mistakes;
 pub mod names;
 mod span;
 
+pub use cancel::Cancel;
 pub use diagnostic::{Diagnostic, ErrorKind, Result, printable};
 pub use encoding::decode;
-pub use file::{Files, Location, built_in_games, built_in_scenarios, reason};
+pub use file::{Files, real_path};
+pub use location::{Location, built_in_games, built_in_scenarios, reason};
 pub use mistakes::Mistakes;
 pub use span::{Source, Span};

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::outcome::Inputs;
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Edit {
     /// As `--set` names it. A cell has no `tables.` before it.
     pub name: String,
@@ -30,24 +30,13 @@ impl fmt::Display for Edit {
 
 /// The cells first, then the rest of the scenario, then the rules.
 pub fn edits(before: &Inputs, after: &Inputs) -> Vec<Edit> {
-    let [old, new] = [(before, after), (after, before)].map(|(own, other)| {
-        let mut values = IndexMap::new();
-        for (key, value) in own
-            .scenario
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| *key != "tables")
-        {
-            flatten(key, value, &other.scenario[key], &mut values);
-        }
-        values
-    });
-    let mut edits = [
-        differences(&before.cells, &after.cells, true),
-        differences(&old, &new, false),
-    ]
-    .concat();
+    let mut edits = differences(&before.cells, &after.cells);
+    for edit in &mut edits {
+        edit.is_cell = true;
+    }
+    let old = scenario_values(before, after);
+    let new = scenario_values(after, before);
+    edits.extend(differences(&old, &new));
     if before.rules_digest != after.rules_digest {
         edits.push(Edit {
             name: "the rules file".to_owned(),
@@ -57,6 +46,17 @@ pub fn edits(before: &Inputs, after: &Inputs) -> Vec<Edit> {
         });
     }
     edits
+}
+
+/// Each value of a scenario by its path, but for its tables, whose cells are compared by themselves.
+fn scenario_values(own: &Inputs, other: &Inputs) -> IndexMap<String, String> {
+    let mut values = IndexMap::new();
+    for (key, value) in own.scenario.as_object().into_iter().flatten() {
+        if key != "tables" {
+            flatten(key, value, &other.scenario[key], &mut values);
+        }
+    }
+    values
 }
 
 /// A unit that only one side has is a single line, and the order of the units is a line of its own.
@@ -75,13 +75,15 @@ fn flatten(path: &str, value: &Value, other: &Value, values: &mut IndexMap<Strin
                     .collect();
                 values.insert("the acting order".to_owned(), shared.join(", "));
             }
-            fields.iter().for_each(|(key, field)| {
-                flatten(&format!("{path}.{key}"), field, &other[key], values)
-            });
+            for (key, field) in fields {
+                flatten(&format!("{path}.{key}"), field, &other[key], values);
+            }
         }
-        Value::Array(items) => (1..)
-            .zip(items)
-            .for_each(|(at, item)| flatten(&format!("{path} {at}"), item, &other[at - 1], values)),
+        Value::Array(items) => {
+            for (at, item) in items.iter().enumerate() {
+                flatten(&format!("{path} {}", at + 1), item, &other[at], values);
+            }
+        }
         _ => _ = values.insert(path.to_owned(), text_of(value)),
     }
 }
@@ -93,11 +95,7 @@ pub(super) fn text_of(value: &Value) -> String {
         .map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn differences(
-    before: &IndexMap<String, String>,
-    after: &IndexMap<String, String>,
-    is_cell: bool,
-) -> Vec<Edit> {
+fn differences(before: &IndexMap<String, String>, after: &IndexMap<String, String>) -> Vec<Edit> {
     let names = before
         .keys()
         .chain(after.keys().filter(|name| !before.contains_key(*name)));
@@ -105,7 +103,7 @@ fn differences(
         name: name.clone(),
         before: before.get(name).cloned(),
         after: after.get(name).cloned(),
-        is_cell,
+        is_cell: false,
     });
     edits.filter(|edit| edit.before != edit.after).collect()
 }

@@ -1,19 +1,22 @@
 //! How hard to work for one answer: solve it, or sample so many trials, or sample to a precision.
 
-use crate::engine::{Backend, Budget, Sampler, Stream, solve};
+use super::Context;
+use crate::engine::{Backend, Budget, Sampler, Solution, Stream, solve};
 use crate::fight::{Fight, Style};
-use crate::outcome::{Metric, MetricName, Outcome, UNDECIDED};
+use crate::outcome::{Metric, MetricKey, MetricName, Outcome};
 use crate::scenario::Scenario;
-use crate::source::{Diagnostic, Result, limits};
+use crate::source::{Diagnostic, ErrorKind, Result, limits};
 use crate::stats::Estimate;
 
-/// `--precision` first looks at so many trials, and then at a quarter more each time.
+/// Sampling to a precision first looks at so many trials, and then at a quarter more each time.
 const FIRST_CHECKPOINT: u64 = 1_000;
 /// Up to so many answers each get the scenario's trials, and the whole of a cheap solution's work.
 const FULL_SAMPLES: u64 = 5;
 const FULL_SOLUTIONS: u64 = 20;
 const FEWEST_SHARED: u64 = 20_000;
 const LEAST_SHARED_WORK: u64 = 10_000_000;
+/// The variance of an even chance, times 1.96 squared for a 95% interval.
+const EVEN_CHANCE_SPREAD: f64 = 0.9604;
 /// A scenario with fewer rounds than this may well be meant to end undecided.
 const LONG_FIGHT: i64 = 10;
 
@@ -23,7 +26,8 @@ pub struct Effort {
     /// In place of the scenario's. With a precision it is the cap.
     pub trials: Option<u64>,
     pub precision: Option<f64>,
-    pub path: Option<Backend>,
+    /// One way of sampling, in place of the one that would be chosen.
+    pub backend: Option<Backend>,
     /// How many answers share the work. Past a few, each gets less, so that a long sweep stays quick.
     pub shared_by: u64,
 }
@@ -37,18 +41,40 @@ pub enum Prefer {
     Sample,
 }
 
-/// Hears how long work is getting on.
-pub trait Progress: Sync {
-    fn begin(&self, _total: u64, _unit: &str) {}
-    fn advance(&self, _done: u64) {}
+/// One run of a bound fight.
+#[derive(Clone, Copy)]
+pub struct RunSpec<'a> {
+    pub scenario: &'a Scenario,
+    pub fight: &'a Fight,
+    stream: u64,
+    metrics: &'a [MetricName],
 }
 
-impl Progress for () {}
+impl<'a> RunSpec<'a> {
+    pub fn new(scenario: &'a Scenario, fight: &'a Fight) -> Self {
+        Self {
+            scenario,
+            fight,
+            stream: 0,
+            metrics: &[],
+        }
+    }
+
+    /// Runs with one seed and different streams share no random numbers.
+    pub fn on_stream(self, stream: u64) -> Self {
+        Self { stream, ..self }
+    }
+
+    /// The comparisons among these become metrics of the outcome.
+    pub fn with_metrics(self, metrics: &'a [MetricName]) -> Self {
+        Self { metrics, ..self }
+    }
+}
 
 impl Effort {
     pub fn bind(self, scenario: &Scenario) -> Result<Fight> {
         let fast = Fight::bind(scenario, Style::FAST)?;
-        if self.path != Some(Backend::Walk) {
+        if self.backend != Some(Backend::Walk) {
             return Ok(fast);
         }
         // Only folding shows which inputs cannot matter.
@@ -61,13 +87,13 @@ impl Effort {
 
     /// The trials of a run whose size is fixed beforehand. For a precision, those that an even chance needs.
     pub fn size(self, scenario: &Scenario) -> u64 {
-        match self.precision {
-            Some(precision) => ((0.9604 / (precision * precision)).ceil() as u64).min(self.cap()),
-            None => self.trials.unwrap_or(
-                self.share(scenario.trials, FULL_SAMPLES)
-                    .max(scenario.trials.min(FEWEST_SHARED)),
-            ),
+        if let Some(precision) = self.precision {
+            let needed = (EVEN_CHANCE_SPREAD / (precision * precision)).ceil() as u64;
+            return needed.min(self.cap());
         }
+        let fewest = scenario.trials.min(FEWEST_SHARED);
+        let shared = self.share(scenario.trials, FULL_SAMPLES).max(fewest);
+        self.trials.unwrap_or(shared)
     }
 
     /// One answer's part of `full` whole ones.
@@ -79,115 +105,106 @@ impl Effort {
         self.trials.unwrap_or(limits::TRIALS.most)
     }
 
-    pub fn budget(self) -> Option<Budget> {
+    fn budget(self) -> Option<Budget> {
         match self.prefer {
             Prefer::Exact => Some(Budget::MOST),
-            Prefer::Either => Some(Budget::of(
-                self.share(Budget::CHEAP.work, FULL_SOLUTIONS)
-                    .max(LEAST_SHARED_WORK),
-            )),
+            Prefer::Either => {
+                let work = self.share(Budget::CHEAP.work, FULL_SOLUTIONS);
+                Some(Budget::of(work.max(LEAST_SHARED_WORK)))
+            }
             Prefer::Sample => None,
         }
     }
 
+    /// Solves the fight or samples it, whichever this effort calls for.
+    pub fn outcome(self, spec: RunSpec, context: &Context) -> Result<Outcome> {
+        match self.solve(spec.fight, context)? {
+            Some(solution) => solution.outcome.including(spec.metrics),
+            None => self.sample(spec, context),
+        }
+    }
+
     /// `None` where the fight is to be sampled.
-    pub fn solve(self, fight: &Fight) -> Result<Option<crate::engine::Solution>> {
-        match self
-            .budget()
-            .map(|budget| solve(fight, budget))
-            .transpose()?
-            .flatten()
-        {
-            None if self.prefer == Prefer::Exact => {
-                Err(Budget::refusal(&format!("`{}`", fight.name))
-                    .hint("sample it instead: leave out `--exact`"))
-            }
-            solution => Ok(solution),
-        }
-    }
-
-    /// The outcome, with the comparisons among `also` as metrics of their own.
-    pub fn answer(
-        self,
-        scenario: &Scenario,
-        fight: &Fight,
-        (stream, also): (u64, &[MetricName]),
-        progress: &dyn Progress,
-    ) -> Result<Outcome> {
-        match self.solve(fight)? {
-            Some(solution) => solution.outcome.including(also),
-            None => self.sample(scenario, fight, (stream, also), progress),
-        }
-    }
-
-    pub fn sampler<'a>(
-        self,
-        scenario: &Scenario,
-        fight: &'a Fight,
-        number: u64,
-    ) -> Result<Sampler<'a>> {
-        Sampler::new(
-            fight,
-            Stream {
-                seed: scenario.seed,
-                number,
-            },
-            self.size(scenario),
-            self.path,
-        )
-    }
-
-    pub fn sample(
-        self,
-        scenario: &Scenario,
-        fight: &Fight,
-        (stream, also): (u64, &[MetricName]),
-        progress: &dyn Progress,
-    ) -> Result<Outcome> {
-        progress.begin(self.size(scenario), "trials");
-        let mut sampler = self.sampler(scenario, fight, stream)?;
-        let (mut next, cap) = if self.precision.is_some() {
-            (FIRST_CHECKPOINT, self.cap())
-        } else {
-            (u64::MAX, self.size(scenario))
+    pub fn solve(self, fight: &Fight, context: &Context) -> Result<Option<Solution>> {
+        context.cancel.check()?;
+        let Some(budget) = self.budget() else {
+            return Ok(None);
         };
+        let solution = solve(fight, budget, &context.cancel)?;
+        if solution.is_none() && self.prefer == Prefer::Exact {
+            let refusal = Budget::refusal(&format!("`{}`", fight.name));
+            return Err(refusal.of_kind(ErrorKind::TooLargeToSolve));
+        }
+        Ok(solution)
+    }
+
+    /// For a study that decides by itself when it has drawn enough.
+    pub fn sampler<'a>(self, spec: RunSpec<'a>, context: &Context) -> Result<Sampler<'a>> {
+        let stream = Stream {
+            seed: spec.scenario.seed,
+            number: spec.stream,
+        };
+        let trials = self.size(spec.scenario);
+        Sampler::new(spec.fight, stream, trials, self.backend, &context.cancel)
+    }
+
+    pub fn sample(self, spec: RunSpec, context: &Context) -> Result<Outcome> {
+        let size = self.size(spec.scenario);
+        context.progress.begin(size, "trials");
+        let mut sampler = self.sampler(spec, context)?;
+        let mut outcome_at = |trials: u64| {
+            sampler.draw_up_to(trials, &|done| context.progress.advance(done))?;
+            sampler.outcome()?.including(spec.metrics)
+        };
+        if self.precision.is_none() {
+            return outcome_at(size);
+        }
+        let mut checkpoint = FIRST_CHECKPOINT;
         loop {
-            sampler.draw_up_to(next.min(cap), &|done| progress.advance(done))?;
-            let outcome = sampler.outcome()?.including(also)?;
-            if next >= cap
-                || self
-                    .shortfall(outcome.metrics.values().map(Metric::estimate))
-                    .is_none()
-            {
+            let outcome = outcome_at(checkpoint.min(self.cap()))?;
+            let estimates = outcome.metrics.values().map(Metric::estimate);
+            if checkpoint >= self.cap() || self.is_precise(estimates) {
                 return Ok(outcome);
             }
-            next += next / 4;
+            checkpoint += checkpoint / 4;
         }
     }
 
     /// What a designer should know before trusting an outcome.
-    pub fn doubts(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
+    pub fn warnings_about(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
         let imprecise = self.shortfall(outcome.metrics.values().map(Metric::estimate));
-        let is_stuck = outcome
-            .metrics
-            .get(UNDECIDED)
-            .is_some_and(|undecided| undecided.mean() == 1.0)
-            && fight.max_rounds >= LONG_FIGHT;
-        let stuck = (is_stuck && fight.can_be_won).then(|| {
-            let warning = Diagnostic::new(format!("nobody won any fight within {} rounds", fight.max_rounds));
-            warning.hint("`simulate trace` shows what happens in one; if they only need longer, raise `max_rounds`")
-        });
-        imprecise.into_iter().chain(stuck).collect()
+        imprecise
+            .into_iter()
+            .chain(nobody_won(outcome, fight))
+            .collect()
     }
 
     /// A warning, unless every chance among these is as sure as was asked.
-    pub fn shortfall(self, mut estimates: impl Iterator<Item = Estimate>) -> Option<Diagnostic> {
-        let precision = self.precision?;
-        estimates
-            .any(|it| it.is_chance && it.interval().reach(it.mean) > precision)
-            .then(|| {
-                Diagnostic::new("the cap on trials was reached before the precision")
-                    .hint("raise `--trials`")
-            })
+    pub fn shortfall(self, estimates: impl Iterator<Item = Estimate>) -> Option<Diagnostic> {
+        if self.is_precise(estimates) {
+            return None;
+        }
+        let warning = Diagnostic::new("the cap on trials was reached before the precision");
+        Some(warning.of_kind(ErrorKind::Imprecise))
     }
+
+    fn is_precise(self, estimates: impl Iterator<Item = Estimate>) -> bool {
+        let Some(precision) = self.precision else {
+            return true;
+        };
+        let mut chances = estimates.filter(|estimate| estimate.is_chance);
+        !chances.any(|chance| chance.interval().reach(chance.mean) > precision)
+    }
+}
+
+/// The warning for a fight that could have been won, and never was.
+fn nobody_won(outcome: &Outcome, fight: &Fight) -> Option<Diagnostic> {
+    let undecided = outcome.metrics.get(&MetricKey::undecided())?;
+    if undecided.mean() != 1.0 || fight.max_rounds < LONG_FIGHT || !fight.can_be_won {
+        return None;
+    }
+    let message = format!("nobody won any fight within {} rounds", fight.max_rounds);
+    Some(Diagnostic::new(message).hint(
+        "`simulate trace` shows what happens in one; if they only need longer, raise `max_rounds`",
+    ))
 }

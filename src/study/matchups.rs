@@ -1,7 +1,7 @@
 //! Each unit against each other one, in both acting orders.
 
 use super::threads::in_order;
-use super::{Effort, Progress};
+use super::{Context, Effort, RunSpec};
 use crate::fight::{Fight, Style};
 use crate::outcome::{Inputs, Method, MetricName};
 use crate::scenario::{Scenario, UnitSpec};
@@ -145,7 +145,7 @@ pub fn matchups(
     scenario: &Scenario,
     units: &[UnitSpec],
     effort: Effort,
-    progress: &dyn Progress,
+    context: &Context,
 ) -> Result<Matchups> {
     let count = units.len();
     let orders: Vec<(usize, usize)> = (0..count * count)
@@ -156,19 +156,22 @@ pub fn matchups(
         shared_by: orders.len() as u64,
         ..effort
     };
-    progress.begin(orders.len() as u64, "fights");
+    context.progress.begin(orders.len() as u64, "fights");
     let results = in_order(orders.len(), |at| {
         let duel = duel(scenario, [&units[orders[at].0], &units[orders[at].1]]);
         let mut fight = effort.bind(&duel)?;
         fight.keep_only(
             &fight
-                .metric_names()
+                .metric_keys()
                 .take(2)
-                .map(MetricName::plain)
+                .map(MetricName::from)
                 .collect::<Vec<_>>(),
         )?;
-        let outcome = effort.answer(&duel, &fight, (at as u64, &[]), &())?;
-        progress.advance(1);
+        let outcome = effort.outcome(
+            RunSpec::new(&duel, &fight).on_stream(at as u64),
+            &context.quiet(),
+        )?;
+        context.progress.advance(1);
         Ok((
             outcome.method,
             [0, 1].map(|side| outcome.metrics[side].estimate()),

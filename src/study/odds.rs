@@ -2,82 +2,184 @@
 
 use std::sync::Arc;
 
-use super::{Effort, Progress};
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+
+use super::{Answer, Context, Effort, Overrides, Plan, RunSpec, Study};
 use crate::dice::Dice;
 use crate::engine::Budget;
 use crate::fight::Fight;
-use crate::outcome::{Method, Metric};
+use crate::outcome::{Document, Method, Metric, MetricKey};
 use crate::rules::{Type, check_question};
-use crate::scenario::Scenario;
-use crate::source::{Result, Span, limits, names};
+use crate::scenario::{Assignment, Scenario};
+use crate::source::{Diagnostic, ErrorKind, Files, Location, Result, Source, Span, limits, names};
 use crate::table::Choice;
 
-pub struct Odds {
+pub struct OddsRequest {
+    /// Dice, or anything that the rules of the game can say.
+    pub expression: Span,
+    /// `None` for plain dice, which are always worked out exactly.
+    pub game: Option<OddsGame>,
+}
+
+pub struct OddsGame {
+    /// A built-in game, a rules file, or a scenario whose rules, tables and settings to use.
+    pub rules: Span,
+    pub overrides: Overrides,
+    pub effort: Effort,
+}
+
+pub struct OddsAnswer {
     pub name: String,
     pub method: Method,
     pub metric: Metric,
     /// What each value stands for, when the outcomes have names.
     pub labels: Option<Choice>,
+    pub warnings: Vec<Diagnostic>,
 }
 
-pub fn of_dice(text: &Span) -> Result<Odds> {
-    let dice = Dice::parse(text)?;
-    let odds = dice.odds(&mut Budget::MOST.work.clone()).ok_or_else(|| {
-        let values = format!(
-            "it may also be past the limit of {} distinct values",
-            names::grouped(limits::VALUES.most)
-        );
-        Budget::refusal("this roll")
-            .at(text)
-            .hint("use fewer dice, or fewer faces")
-            .note(values)
-    })?;
-    let metric = Metric {
-        distribution: odds.distribution.normalized(),
-        trials: None,
-        is_event: dice.is_test(),
+impl Study for OddsRequest {
+    type Answer = OddsAnswer;
+
+    fn run(&self, context: &Context) -> Result<OddsAnswer> {
+        match &self.game {
+            Some(game) => odds_of_rule(&self.expression, game, context),
+            None => odds_of_dice(&self.expression, context),
+        }
+    }
+}
+
+fn odds_of_dice(text: &Span, context: &Context) -> Result<OddsAnswer> {
+    let dice = match Dice::parse(text) {
+        Err(error) if is_like_a_call(text.text()) => {
+            return Err(error.of_kind(ErrorKind::NeedsRules));
+        }
+        parsed => parsed?,
     };
-    Ok(Odds {
+    context.progress.ready(&Plan::default())?;
+    context.cancel.check()?;
+    let mut work = Budget::MOST.work;
+    let odds = dice.odds(&mut work).ok_or_else(|| too_large(text))?;
+    Ok(OddsAnswer {
         name: dice.to_string(),
         method: Method::Exact { cut: odds.cut },
-        metric,
+        metric: Metric {
+            distribution: odds.distribution.normalized(),
+            trials: None,
+            is_event: dice.is_test(),
+        },
         labels: None,
+        warnings: Vec::new(),
     })
 }
 
-/// The scenario gives the rules, the tables and the settings.
-pub fn of_rule(
-    scenario: &Scenario,
-    text: &Span,
-    effort: Effort,
-    progress: &dyn Progress,
-) -> Result<Odds> {
+/// The functions of dice notation have short names with no underscore.
+fn is_like_a_call(text: &str) -> bool {
+    let Some((name, _)) = text.split_once('(') else {
+        return false;
+    };
+    name.contains('_') || (name.len() > 5 && name.chars().all(char::is_alphabetic))
+}
+
+fn too_large(dice: &Span) -> Diagnostic {
+    let most = names::grouped(limits::VALUES.most);
+    Budget::refusal("this roll")
+        .at(dice)
+        .hint("use fewer dice, or fewer faces")
+        .note(format!(
+            "it may also be past the limit of {most} distinct values"
+        ))
+}
+
+fn odds_of_rule(text: &Span, game: &OddsGame, context: &Context) -> Result<OddsAnswer> {
+    let scenario = game.scenario(context.files)?;
     let mut rules = scenario.rules()?;
     let (program, body) = check_question((*rules.program).clone(), text)?;
-    let labels = if let Type::Choice(choice) = body.ty {
-        Some(program.choices[choice].clone())
-    } else {
-        None
+    let labels = match body.ty {
+        Type::Choice(choice) => Some(program.choices[choice].clone()),
+        _ => None,
     };
     rules.program = Arc::new(program);
-    let fight = Fight {
-        name: text.text().trim().to_owned(),
-        ..Fight::question(scenario, rules, &[], &body)?
-    };
-    let outcome = effort
-        .answer(scenario, &fight, (0, &[]), progress)
-        .map_err(|error| match error.message().contains("too large") {
-            true => error.hint("sample it instead: add `--sample`"),
-            false => error,
-        })?;
-    let metric = Metric {
-        is_event: body.ty == Type::Flag,
-        ..outcome.metrics[0].clone()
-    };
-    Ok(Odds {
+    let mut fight = Fight::question(&scenario, rules, &[], &body)?;
+    fight.name = text.text().trim().to_owned();
+    let warnings = context.warnings();
+    context.progress.ready(&Plan::default())?;
+
+    let outcome = game
+        .effort
+        .outcome(RunSpec::new(&scenario, &fight), context)?;
+    let mut metric = outcome.metrics[&MetricKey::value()].clone();
+    metric.is_event = body.ty == Type::Flag;
+    Ok(OddsAnswer {
         name: fight.name,
         method: outcome.method,
         metric,
         labels,
+        warnings: warnings.into_vec(),
     })
+}
+
+impl OddsGame {
+    fn scenario(&self, files: &Files) -> Result<Scenario> {
+        let location = Location::Disk(self.rules.text().into());
+        if location.extension() == "toml" {
+            return self.overrides.load(files, location.path());
+        }
+        let mut scenario = Scenario::blank(files, &Location::Disk("odds".into()));
+        let key = Source::line(&self.rules.source.name, "rules");
+        scenario.assign(&Assignment::new(&key, self.rules.clone())?)?;
+        self.overrides.apply(&mut scenario)?;
+        Ok(scenario)
+    }
+}
+
+impl OddsAnswer {
+    pub fn likeliest(&self) -> i64 {
+        let points = self.metric.distribution().iter();
+        let likeliest = points.max_by(|(_, a), (_, b)| a.total_cmp(b));
+        likeliest.map_or(0, |(value, _)| *value)
+    }
+}
+
+impl Answer for OddsAnswer {
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+#[derive(Serialize)]
+struct OddsJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    method: Method,
+    metrics: IndexMap<MetricKey, ValueJson<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ValueJson<'a> {
+    Numbers(&'a Metric),
+    Labels { distribution: Vec<(&'a str, f64)> },
+}
+
+impl Serialize for OddsAnswer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let value = match &self.labels {
+            Some(labels) => {
+                let points = self.metric.distribution().iter();
+                let labelled =
+                    points.map(|(value, chance)| (labels.label(*value as usize), *chance));
+                ValueJson::Labels {
+                    distribution: labelled.collect(),
+                }
+            }
+            None => ValueJson::Numbers(&self.metric),
+        };
+        let json = OddsJson {
+            name: &self.name,
+            method: self.method,
+            metrics: [(MetricKey::value(), value)].into(),
+        };
+        Document::of(json).serialize(serializer)
+    }
 }

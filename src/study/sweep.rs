@@ -1,122 +1,188 @@
 //! How metrics vary over a grid of inputs.
 
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+
 use super::threads::in_order;
-use super::{Effort, Grid, Progress};
-use crate::fight::Fight;
-use crate::outcome::{Inputs, MetricName, Outcome};
+use super::{Answer, Context, Effort, Grid, Overrides, Plan, RunSpec, Study};
+use crate::outcome::{Document, Inputs, Metric, MetricKey, MetricName, Outcome};
 use crate::scenario::Scenario;
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Result, Span};
 
 /// A larger sweep keeps only the metrics that it draws, to bound its memory.
 const MOST_POINTS_IN_FULL: usize = 2_000;
 
-pub struct Sweep {
+pub struct SweepRequest {
+    pub scenario: PathBuf,
+    pub overrides: Overrides,
+    /// Each is `PATH=VALUES`. What its values mean depends on the scenario's rules.
+    pub vary: Vec<Span>,
+    /// With none, the first side's wins are drawn, and every metric is kept.
+    pub metrics: Vec<MetricName>,
+    pub effort: Effort,
+}
+
+pub struct SweepAnswer {
+    pub name: String,
     pub grid: Grid,
     /// The metrics to draw. A point lacks one whose unit it leaves out.
-    pub metrics: Vec<String>,
+    pub metrics: Vec<MetricKey>,
     pub points: Vec<Outcome>,
-}
-
-/// What is known of a grid before any trial.
-pub struct Rehearsal {
-    /// Those that hold at every point that was tried.
-    pub warnings: Vec<Diagnostic>,
-    /// The one with the most metrics.
-    pub fight: Fight,
-    /// Of the scenario as it stands, or of the first point if it cannot be played without one.
     pub inputs: Inputs,
+    pub warnings: Vec<Diagnostic>,
 }
 
-/// Binds a point for each value of each input, so that a bad one is refused at once.
-pub fn rehearse(scenario: &Scenario, grid: &Grid, effort: Effort) -> Result<Rehearsal> {
-    const ENOUGH: usize = 40;
-    let longest = grid
-        .inputs
-        .iter()
-        .map(|input| input.values.len())
-        .max()
-        .unwrap_or(1);
-    let diagonal = |step: usize| {
-        grid.point(
-            &grid
-                .inputs
-                .iter()
-                .map(|input| step.min(input.values.len() - 1))
-                .collect::<Vec<_>>(),
-        )
-    };
-    let bind = |point: usize| {
-        grid.scenario(scenario, point)
-            .and_then(|changed| effort.bind(&changed))
-            .map_err(|error| grid.blame(point, error))
-    };
-    let mut fullest = bind(0)?;
-    let mut warnings = fullest.warnings.clone();
-    for step in (1..longest).filter(|step| *step < ENOUGH || step + 1 == longest) {
-        let fight = bind(diagonal(step))?;
-        warnings.retain(|warning| {
-            fight
-                .warnings
-                .iter()
-                .any(|other| other.message() == warning.message())
-        });
-        fullest = if fight.readouts.len() > fullest.readouts.len() {
-            fight
-        } else {
-            fullest
+/// The points where a metric is least and greatest. Of equal points, each is the first.
+pub struct Extremes<'a> {
+    pub least: MetricAtPoint<'a>,
+    pub greatest: MetricAtPoint<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct MetricAtPoint<'a> {
+    pub point: usize,
+    pub metric: &'a Metric,
+}
+
+impl Study for SweepRequest {
+    type Answer = SweepAnswer;
+
+    fn run(&self, context: &Context) -> Result<SweepAnswer> {
+        let scenario = self.overrides.load(context.files, &self.scenario)?;
+        let grid = Grid::parse(&self.vary, &scenario)?;
+        let preview = grid.preview(&scenario, self.effort)?;
+        let mut drawn = self.metrics.clone();
+        if drawn.is_empty() {
+            drawn.push(MetricName::from(&preview.fight.forces.usual_metric()));
+        }
+        let metrics = preview.fight.keys_of(&drawn)?;
+        let mut warnings = context.warnings();
+        warnings.add(&preview.warnings);
+        context.progress.ready(&Plan::of(&scenario))?;
+
+        let runner = PointRunner {
+            scenario: &scenario,
+            grid: &grid,
+            drawn: &drawn,
+            keeps_every_metric: self.metrics.is_empty() && grid.size <= MOST_POINTS_IN_FULL,
+            effort: Effort {
+                shared_by: grid.size as u64,
+                ..self.effort
+            },
         };
+        let points = runner.run_all(context)?;
+        let all_metrics = points.iter().flat_map(|point| point.metrics.values());
+        let shortfall = self.effort.shortfall(all_metrics.map(Metric::estimate));
+        warnings.add(shortfall.as_slice());
+        Ok(SweepAnswer {
+            name: scenario.name,
+            grid,
+            metrics,
+            points,
+            inputs: preview.inputs,
+            warnings: warnings.into_vec(),
+        })
     }
-    let inputs = effort
-        .bind(scenario)
-        .and_then(|fight| fight.inputs(scenario))
-        .or_else(|_| bind(0)?.inputs(&grid.scenario(scenario, 0)?))?;
-    Ok(Rehearsal {
-        warnings,
-        fight: fullest,
-        inputs,
-    })
 }
 
-/// `asked` has to be among the metrics of `fullest`. With none, the first side's wins are drawn and all are kept.
-pub fn sweep(
-    scenario: &Scenario,
-    (grid, fullest): (Grid, &Fight),
-    asked: &[MetricName],
+struct PointRunner<'a> {
+    scenario: &'a Scenario,
+    grid: &'a Grid,
+    drawn: &'a [MetricName],
+    keeps_every_metric: bool,
     effort: Effort,
-    progress: &dyn Progress,
-) -> Result<Sweep> {
-    let drawn = if asked.is_empty() {
-        vec![MetricName::plain(&fullest.readouts[0].name)]
-    } else {
-        asked.to_vec()
-    };
-    let metrics = fullest.know(&drawn)?;
-    let effort = Effort {
-        shared_by: grid.size as u64,
-        ..effort
-    };
-    progress.begin(grid.size as u64, "points");
-    let answer = |point: usize| {
-        let changed = grid.scenario(scenario, point)?;
-        let mut fight = effort.bind(&changed)?;
-        let present: Vec<MetricName> = drawn
-            .iter()
-            .filter(|metric| metric.position(fight.metric_names()).is_ok())
-            .cloned()
-            .collect();
-        if !asked.is_empty() || grid.size > MOST_POINTS_IN_FULL {
+}
+
+impl PointRunner<'_> {
+    fn run_all(&self, context: &Context) -> Result<Vec<Outcome>> {
+        context.progress.begin(self.grid.size as u64, "points");
+        in_order(self.grid.size, |point| {
+            let outcome = self
+                .run(point, &context.quiet())
+                .map_err(|error| self.grid.blame(point, error))?;
+            context.progress.advance(1);
+            Ok(outcome)
+        })
+    }
+
+    fn run(&self, point: usize, context: &Context) -> Result<Outcome> {
+        let scenario = self.grid.scenario(self.scenario, point)?;
+        let mut fight = self.effort.bind(&scenario)?;
+        let mut present = self.drawn.to_vec();
+        present.retain(|metric| fight.readout(metric).is_ok());
+        if !self.keeps_every_metric {
             fight.keep_only(&present)?;
         }
-        let outcome = effort.answer(&changed, &fight, (point as u64, &present), &())?;
-        progress.advance(1);
-        Ok(outcome)
-    };
-    let points = in_order(grid.size, |point| {
-        answer(point).map_err(|error| grid.blame(point, error))
-    })?;
-    Ok(Sweep {
-        grid,
-        metrics,
-        points,
-    })
+        let spec = RunSpec::new(&scenario, &fight)
+            .on_stream(point as u64)
+            .with_metrics(&present);
+        self.effort.outcome(spec, context)
+    }
+}
+
+impl SweepAnswer {
+    /// A metric at each point that has it.
+    pub fn values_of(&self, key: &MetricKey) -> Vec<MetricAtPoint<'_>> {
+        let at_point = |point: usize| {
+            let metric = self.points[point].metrics.get(key)?;
+            Some(MetricAtPoint { point, metric })
+        };
+        (0..self.points.len()).filter_map(at_point).collect()
+    }
+
+    pub fn extremes(&self, key: &MetricKey) -> Option<Extremes<'_>> {
+        let values = self.values_of(key);
+        let by_mean =
+            |a: &&MetricAtPoint, b: &&MetricAtPoint| a.metric.mean().total_cmp(&b.metric.mean());
+        Some(Extremes {
+            least: *values.iter().min_by(by_mean)?,
+            greatest: *values.iter().rev().max_by(by_mean)?,
+        })
+    }
+}
+
+impl Extremes<'_> {
+    pub fn spread(&self) -> f64 {
+        self.greatest.metric.mean() - self.least.metric.mean()
+    }
+}
+
+impl Answer for SweepAnswer {
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+#[derive(Serialize)]
+struct SweepJson<'a> {
+    name: &'a str,
+    seed: Option<u64>,
+    points: Vec<PointJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct PointJson<'a> {
+    set: serde_json::Map<String, serde_json::Value>,
+    method: &'static str,
+    trials: Option<u64>,
+    metrics: &'a IndexMap<MetricKey, Metric>,
+}
+
+impl Serialize for SweepAnswer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let points = self.points.iter().enumerate().map(|(at, point)| PointJson {
+            set: self.grid.to_json(at),
+            method: point.method.name(),
+            trials: point.trials(),
+            metrics: &point.metrics,
+        });
+        let json = SweepJson {
+            name: &self.name,
+            seed: self.points.iter().find_map(|point| point.method.seed()),
+            points: points.collect(),
+        };
+        Document::of(json).serialize(serializer)
+    }
 }

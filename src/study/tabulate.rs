@@ -1,7 +1,7 @@
 //! What each cell of a table or a view really means.
 
 use super::threads::in_order;
-use super::{Effort, Prefer, Progress};
+use super::{Context, Effort, Prefer, RunSpec};
 use crate::fight::Fight;
 use crate::rules::{Type, View};
 use crate::scenario::{Rules, Scenario};
@@ -58,7 +58,7 @@ pub fn tabulate(
     scenario: &Scenario,
     rules: &Rules,
     number: usize,
-    progress: &dyn Progress,
+    context: &Context,
 ) -> Result<Tabulation> {
     match rules.tables.get(number) {
         Some(table) => Ok(of_table(table)),
@@ -66,7 +66,7 @@ pub fn tabulate(
             scenario,
             rules,
             &rules.program.views[number - rules.tables.len()],
-            progress,
+            context,
         ),
     }
 }
@@ -114,12 +114,12 @@ fn of_view(
     scenario: &Scenario,
     rules: &Rules,
     view: &View,
-    progress: &dyn Progress,
+    context: &Context,
 ) -> Result<Tabulation> {
-    progress.begin(view.frame.size() as u64, "cells");
+    context.progress.begin(view.frame.size() as u64, "cells");
     let values = in_order(view.frame.size(), |cell| {
         let value = value_of_view(scenario, rules, view, cell);
-        progress.advance(1);
+        context.progress.advance(1);
         match value {
             Err(error) if error.kind() != ErrorKind::MissingLabel => Err(error),
             value => Ok(value.ok()),
@@ -164,7 +164,10 @@ fn value_of_view(scenario: &Scenario, rules: &Rules, view: &View, cell: usize) -
         prefer: Prefer::Exact,
         ..Effort::default()
     }
-    .answer(scenario, &fight, (0, &[]), &());
+    .outcome(
+        RunSpec::new(scenario, &fight),
+        &Context::new(&scenario.files),
+    );
     Ok(rounded(
         outcome
             .map_err(|error| error.note(format!("for {name}")))?

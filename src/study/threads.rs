@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, ErrorKind, Result};
 
 /// Room for the deepest rules that the limits allow.
 const STACK_BYTES: usize = 32 << 20;
@@ -19,29 +19,31 @@ pub fn on_threads<T: Send>(
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let count = threads.unwrap_or(cores).min(cores.max(ALWAYS_ALLOWED));
     let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.unwrap_or(cores).min(cores.max(ALWAYS_ALLOWED)))
-        .stack_size(STACK_BYTES);
-    pool.build()
+        .num_threads(count)
+        .stack_size(STACK_BYTES)
+        .build()
         .map_err(|error| {
-            Diagnostic::new(format!("cannot start threads: {error}"))
-                .hint("ask for fewer with `--threads`")
-        })?
-        .install(work)
+            Diagnostic::new(format!("cannot start threads: {error}")).of_kind(ErrorKind::Threads)
+        })?;
+    pool.install(work)
 }
 
 /// Does jobs on all threads. If any fail, the error is that of the first, whichever failed soonest.
 pub fn in_order<T: Send>(count: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
     let first_failure = AtomicUsize::new(usize::MAX);
     let attempt = |at: usize| {
-        (at < first_failure.load(Relaxed))
-            .then(|| job(at).inspect_err(|_| _ = first_failure.fetch_min(at, Relaxed)))
+        if at > first_failure.load(Relaxed) {
+            return None;
+        }
+        let result = job(at);
+        if result.is_err() {
+            first_failure.fetch_min(at, Relaxed);
+        }
+        Some(result)
     };
-    (0..count)
-        .into_par_iter()
-        .with_max_len(1)
-        .filter_map(attempt)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect()
+    let jobs = (0..count).into_par_iter().with_max_len(1);
+    let results: Vec<Result<T>> = jobs.filter_map(attempt).collect();
+    results.into_iter().collect()
 }

@@ -1,17 +1,19 @@
 //! Counted work, so that what is solved never depends on the clock or the machine.
 
 use crate::engine::interpret::Stumble;
-use crate::source::Diagnostic;
+use crate::source::{Cancel, Diagnostic};
 
 /// What may still be spent.
 ///
 /// A run through the rules is paid for when it ends, so that an endless loop is reported as that. The limit of steps
 /// in one trial bounds what it can overspend.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Budget {
     /// In units of about a nanosecond.
     pub work: u64,
     bytes: u64,
+    /// Once this is set, nothing is left.
+    cancel: Option<Cancel>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,10 +37,25 @@ impl Budget {
         Self {
             work,
             bytes: 700_000_000,
+            cancel: None,
         }
     }
 
+    pub(in crate::engine) fn until(self, cancel: &Cancel) -> Self {
+        Self {
+            cancel: Some(cancel.clone()),
+            ..self
+        }
+    }
+
+    pub(in crate::engine) fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_set)
+    }
+
     pub(in crate::engine) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        if self.is_cancelled() {
+            return Err(Stop::Spent);
+        }
         self.work = self.work.checked_sub(work as u64).ok_or(Stop::Spent)?;
         Ok(())
     }

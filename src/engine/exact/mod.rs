@@ -18,7 +18,7 @@ pub(super) use graph::{END, Graph, NodeId, START};
 
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
-use crate::source::Result;
+use crate::source::{Cancel, Result};
 
 /// Half of the 1e-12 that may be left out. The tails of exploding dice take far less than the other half.
 const EXACT: Pruning = Pruning::Negligible {
@@ -33,9 +33,9 @@ pub struct Solution {
 }
 
 /// `None` when the fight is too large for the budget.
-pub fn solve(fight: &Fight, budget: Budget) -> Result<Option<Solution>> {
+pub fn solve(fight: &Fight, budget: Budget, cancel: &Cancel) -> Result<Option<Solution>> {
     let attempt = || {
-        let mut graph = Graph::new(fight, budget)?;
+        let mut graph = Graph::new(fight, budget.until(cancel))?;
         let flow = Flow::through(&mut graph, EXACT)?;
         Ok((
             replay::distributions(&graph, &flow)?,
@@ -48,7 +48,7 @@ pub fn solve(fight: &Fight, budget: Budget) -> Result<Option<Solution>> {
             outcome: super::outcome(fight, Method::Exact { cut }, &series)?,
             means,
         })),
-        Err(Stop::Spent) => Ok(None),
+        Err(Stop::Spent) => cancel.check().map(|()| None),
         Err(Stop::Fault(stumble)) => Err(stumble.diagnostic(fight)),
     }
 }

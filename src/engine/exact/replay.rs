@@ -37,7 +37,7 @@ trait Chances: Default + Clone {
 
 /// The distribution of each series of the fight.
 pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Stop> {
-    let mut budget = graph.budget;
+    let mut budget = graph.budget.clone();
     budget.keep(8 * graph.tallies.len() * graph.fight.series.len())?;
     budget.spend(graph.work_of_steps())?;
     // Series that take the same steps everywhere are one series.
@@ -55,9 +55,10 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, St
         AtomicU64::new(0),
     );
     let spend = |work: usize| {
-        (spent.fetch_add(work as u64, Ordering::Relaxed) + work as u64 <= budget.work)
-            .then_some(())
-            .ok_or(Stop::Spent)
+        (spent.fetch_add(work as u64, Ordering::Relaxed) + work as u64 <= budget.work
+            && !budget.is_cancelled())
+        .then_some(())
+        .ok_or(Stop::Spent)
     };
     let solve = |steps: &Vec<i64>| match steps
         .iter()

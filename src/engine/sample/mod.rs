@@ -25,7 +25,7 @@ use super::interpret::Stumble;
 use super::{Budget, Walker};
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
-use crate::source::{Diagnostic, Result, limits};
+use crate::source::{Cancel, Diagnostic, Result, limits};
 use crate::stats::Histogram;
 
 /// A way to draw trials. All give the same distribution.
@@ -45,6 +45,7 @@ pub enum Backend {
 pub struct Sampler<'a> {
     fight: &'a Fight,
     stream: Stream,
+    cancel: Cancel,
     dice: DiceTables,
     method: Prepared<'a>,
     chunk: u64,
@@ -75,12 +76,13 @@ impl<'a> Sampler<'a> {
         stream: Stream,
         trials: u64,
         forced: Option<Backend>,
+        cancel: &Cancel,
     ) -> Result<Self> {
         let dice = DiceTables::new(&fight.interned);
         let pilot = Pilot::fly(fight, &dice, stream, trials)
             .map_err(|stumble| stumble.diagnostic(fight))?;
         let machine = |budget: Budget| {
-            Machine::build(fight, &pilot, trials, budget)
+            Machine::build(fight, &pilot, trials, budget.until(cancel))
                 .map(|machine| Prepared::Machine(Box::new(machine)))
         };
         let native = |budget: Budget| {
@@ -95,6 +97,7 @@ impl<'a> Sampler<'a> {
                 .or_else(|| native(pilot.budget_for_compiling(trials)))
                 .or(Some(Prepared::Interpreter)),
         };
+        cancel.check()?;
         let method = method.ok_or_else(|| {
             Diagnostic::new("this fight cannot be sampled that way").hint("leave out `--engine`")
         })?;
@@ -105,6 +108,7 @@ impl<'a> Sampler<'a> {
         Ok(Self {
             fight,
             stream,
+            cancel: cancel.clone(),
             dice,
             method,
             chunk,
@@ -133,6 +137,7 @@ impl<'a> Sampler<'a> {
                 && let chunk = next.fetch_add(1, Ordering::Relaxed)
                 && chunk < chunks
             {
+                self.cancel.check().map_err(|error| (chunk, error))?;
                 let size = self.chunk.min(trials - chunk * self.chunk);
                 let played = worker
                     .play(self.chunks_drawn + chunk, size)

@@ -1,296 +1,249 @@
 //! What a change did.
 
-use serde_json::{Map, json};
+use indexmap::IndexSet;
 
-use super::{bar, ending_label, headline, method_of, spread};
-use crate::outcome::{Outcome, ROUNDS, document};
+use super::spread::{Spread, SpreadChart};
+use super::{bar, ending_label, headline, method_of, readings_of};
+use crate::outcome::{MetricKey, Outcome};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, number};
 use crate::source::names;
-use crate::study::compare::{Comparison, Difference};
+use crate::study::compare::{CompareAnswer, Difference};
 
 const MOST_IN_TERMINAL: usize = 14;
 const MOST_SIDES_DRAWN: usize = 4;
 
-/// `asked` are the metrics to lead with.
-pub fn compare(comparison: &Comparison, asked: &[String]) -> Report {
-    let Comparison {
-        before,
-        after,
-        differences,
-        ..
-    } = comparison;
-    let lead = differences
-        .iter()
-        .filter(|it| asked.contains(&it.metric))
-        .chain(differences.iter().filter(|it| it.is_real))
-        .next();
+/// The fight before the change, or after it.
+struct Version<'a> {
+    word: &'static str,
+    outcome: &'a Outcome,
+    colour: Colour,
+}
+
+fn versions(answer: &CompareAnswer) -> [Version<'_>; 2] {
+    [
+        Version {
+            word: "before",
+            outcome: &answer.before,
+            colour: Colour::GREY,
+        },
+        Version {
+            word: "after",
+            outcome: &answer.after,
+            colour: Colour::SERIES[0],
+        },
+    ]
+}
+
+pub fn compare(answer: &CompareAnswer) -> Report {
+    let mut methods = vec![answer.before.method];
+    if !answer.is_same_fight {
+        methods.push(answer.after.method);
+    }
     let mut report = Report {
         stem: "compare",
-        title: if before.name == after.name {
-            format!("{}: before and after", before.name)
-        } else {
-            format!("From {} to {}", before.name, after.name)
-        },
-        finding: finding(comparison, lead),
-        method: method_of(
-            [before.method, after.method]
-                .into_iter()
-                .take(if comparison.is_same_fight { 1 } else { 2 }),
-        ),
-        sheets: vec![sheet(comparison)],
-        json: to_json(comparison),
-        readings: after
-            .metrics
-            .iter()
-            .map(|(name, metric)| (name.clone(), metric.into()))
-            .collect(),
-        inputs: ["before", "after"]
-            .map(String::from)
-            .into_iter()
-            .zip(comparison.inputs.clone())
-            .collect(),
+        title: title(answer),
+        finding: finding(answer),
+        method: method_of(methods),
+        sheets: vec![sheet(answer)],
+        readings: readings_of(&answer.after),
+        inputs: vec![
+            ("before".to_owned(), answer.inputs_before.clone()),
+            ("after".to_owned(), answer.inputs_after.clone()),
+        ],
         ..Report::default()
     };
-    report.add_list(
-        "What was changed",
-        comparison.edits.iter().map(ToString::to_string).collect(),
-    );
-    let note = match &comparison.edits[..] {
-        [] => String::new(),
-        [only] => format!("Changed: {only}."),
-        [first, rest @ ..] => format!("Changed: {first}, and {} more.", rest.len()),
-    };
-    report.add(Block::Chart(Chart {
-        note,
-        ..endings_chart(before, after)
-    }));
-    let endings = before.forces.endings();
-    let is_news = |it: &&Difference| {
-        it.is_real
-            || asked.contains(&it.metric)
-            || endings[..before.forces.sides.len()].contains(&it.metric)
-    };
-    let mut news: Vec<&Difference> = differences.iter().filter(is_news).collect();
-    news.retain(|it| asked.contains(&it.metric) || !before.forces.is_twin(&it.metric));
-    let rank = |it: &Difference| match (
-        asked.contains(&it.metric),
-        endings[..before.forces.sides.len()].contains(&it.metric),
-    ) {
-        (true, _) => f64::INFINITY,
-        (_, true) => f64::MAX,
-        _ => before.metrics[&it.metric].distance(&after.metrics[&it.metric]),
-    };
-    news.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-    let rest = news.split_off(news.len().min(MOST_IN_TERMINAL)).len();
-    report.add_to(Shown::InTerminal, Block::Grid(grid(comparison, news)));
-    if rest > 0 {
-        report.add_to(
-            Shown::InTerminal,
-            Block::Text("The report has the smaller changes too.".to_owned()),
-        );
+    let edits = answer.edits.iter().map(ToString::to_string);
+    report.add_list("What was changed", edits.collect());
+    report.add(Block::Chart(endings_chart(answer)));
+    let notable = answer.notable();
+    let first_few = notable.iter().copied().take(MOST_IN_TERMINAL);
+    report.add_to(Shown::InTerminal, Block::Grid(grid(first_few)));
+    if notable.len() > MOST_IN_TERMINAL {
+        let note = "The report has the smaller changes too.".to_owned();
+        report.add_to(Shown::InTerminal, Block::Text(note));
     }
-    for (own, other, side) in [(before, after, "before"), (after, before, "after")] {
-        let only: Vec<&String> = own
-            .metrics
-            .keys()
-            .filter(|name| !other.metrics.contains_key(*name))
-            .collect();
+    for (word, only) in [
+        ("before", answer.only_before()),
+        ("after", answer.only_after()),
+    ] {
         if !only.is_empty() {
-            report.add(Block::Text(format!("Only {side}: {}.", names::list(only))));
+            report.add(Block::Text(format!("Only {word}: {}.", names::list(only))));
         }
     }
-    spreads(before, after).for_each(|chart| report.add(Block::Chart(chart)));
+    for chart in spread_charts(answer) {
+        report.add(Block::Chart(chart));
+    }
     report.add_to(Shown::OnPage, Block::Heading("Every metric".to_owned()));
-    report.add_to(
-        Shown::OnPage,
-        Block::Grid(grid(comparison, differences.iter().collect())),
-    );
+    report.add_to(Shown::OnPage, Block::Grid(grid(&answer.differences)));
     report
 }
 
-fn finding(comparison: &Comparison, lead: Option<&Difference>) -> String {
-    let real = comparison
-        .differences
-        .iter()
-        .filter(|it| it.is_real)
-        .count();
-    let count = format!(
-        "{real} of {} really changed",
-        names::counted(comparison.differences.len(), "metric")
-    );
-    match lead {
-        _ if comparison.is_same_fight && comparison.edits.is_empty() => "These are the same fight, with the same inputs, so every difference is exactly 0.".to_owned(),
-        _ if comparison.is_same_fight => "These are the same fight, so every difference is exactly 0: no rule that is played depends on what was changed.".to_owned(),
-        Some(Difference { metric, shift, .. }) => {
-            let [old, new] = [&comparison.before, &comparison.after].map(|outcome| Reading::from(&outcome.metrics[metric]));
-            format!("{metric} goes from {} to {} ({}). {count}.", old.value(), new.value(), number::shift(*shift, old.is_event))
-        }
-        None if comparison.before.trials().is_none() => "No mean changed.".to_owned(),
-        None => "No difference is larger than luck would explain. More trials could show a smaller one.".to_owned(),
+fn title(answer: &CompareAnswer) -> String {
+    let before = &answer.before.name;
+    let after = &answer.after.name;
+    if before == after {
+        format!("{before}: before and after")
+    } else {
+        format!("From {before} to {after}")
     }
 }
 
-fn grid(comparison: &Comparison, differences: Vec<&Difference>) -> TextTable {
-    let row = |Difference {
-                   metric,
-                   shift,
-                   is_real,
-               }: &Difference| {
-        let [old, new] = [&comparison.before, &comparison.after]
-            .map(|outcome| Reading::from(&outcome.metrics[metric]));
-        let verdict = if *is_real {
+fn finding(answer: &CompareAnswer) -> String {
+    let finding = match answer.lead() {
+        _ if answer.is_same_fight && answer.edits.is_empty() => {
+            "These are the same fight, with the same inputs, so every difference is exactly 0."
+        }
+        _ if answer.is_same_fight => {
+            "These are the same fight, so every difference is exactly 0: \
+             no rule that is played depends on what was changed."
+        }
+        Some(lead) => return finding_about(lead, &answer.differences),
+        None if answer.before.trials().is_none() => "No mean changed.",
+        None => {
+            "No difference is larger than luck would explain. More trials could show a smaller one."
+        }
+    };
+    finding.to_owned()
+}
+
+fn finding_about(lead: &Difference, all: &[Difference]) -> String {
+    let [metric, before, after, shift] = texts(lead);
+    let real = all.iter().filter(|difference| difference.is_real).count();
+    let metrics = names::counted(all.len(), "metric");
+    format!("{metric} goes from {before} to {after} ({shift}). {real} of {metrics} really changed.")
+}
+
+/// The metric, its mean before and after, and the change.
+fn texts(difference: &Difference) -> [String; 4] {
+    let before = Reading::from(&difference.before);
+    let after = Reading::from(&difference.after);
+    let shift = number::shift(difference.shift, before.is_event);
+    [
+        difference.metric.to_string(),
+        before.value(),
+        after.value(),
+        shift,
+    ]
+}
+
+fn grid<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> TextTable {
+    let row = |difference: &Difference| {
+        let interval = difference.shift.interval;
+        let verdict = if difference.is_real {
             "real"
-        } else if shift.interval.low == shift.interval.high {
+        } else if interval.low == interval.high {
             "same"
         } else {
             "could be luck"
         };
-        vec![
-            metric.clone(),
-            old.value(),
-            new.value(),
-            number::shift(*shift, old.is_event),
-            verdict.to_owned(),
-        ]
+        let mut cells = texts(difference).to_vec();
+        cells.push(verdict.to_owned());
+        cells
     };
-    TextTable {
-        words: vec![0, 4],
-        ..TextTable::new(
-            ["metric", "before", "after", "difference", ""],
-            differences.into_iter().map(row),
-        )
-    }
+    let head = ["metric", "before", "after", "difference", ""];
+    TextTable::new(head, differences.into_iter().map(row)).with_words_in([0, 4])
 }
 
-const SHADES: [(&str, Colour); 2] = [("before", Colour::GREY), ("after", Colour::SERIES[0])];
-
-fn endings_chart(before: &Outcome, after: &Outcome) -> Chart {
-    let endings: indexmap::IndexSet<String> = after
+fn endings_chart(answer: &CompareAnswer) -> Chart {
+    let versions = versions(answer);
+    let wins = answer
+        .after
         .forces
         .sides
         .iter()
-        .map(|side| format!("{side}.wins"))
-        .chain(before.forces.endings())
-        .collect();
-    let happens = |name: &&String| {
-        name.ends_with(".wins")
-            || [before, after]
-                .iter()
-                .any(|it| it.metrics.get(*name).is_some_and(|it| it.mean() > 0.0))
+        .map(|side| MetricKey::wins(side));
+    let endings: IndexSet<MetricKey> = wins.chain(answer.before.forces.endings()).collect();
+    let mut bars = Vec::new();
+    for ending in &endings {
+        let mut pair = Vec::new();
+        for version in &versions {
+            if let Some(chance) = version.outcome.metrics.get(ending) {
+                let label = format!("{}, {}", ending_label(ending), version.word);
+                pair.push(bar(label, chance.into(), version.colour));
+            }
+        }
+        if ending.is_win() || pair.iter().any(|bar| bar.value > 0.0) {
+            bars.append(&mut pair);
+        }
+    }
+    let axis = ChartAxis::of_readings("Share of fights", [1.0], true);
+    let plot = Plot::Bars(Bars { axis, bars });
+    let title = format!("{}: who wins, before and after", answer.after.name);
+    let note = match &answer.edits[..] {
+        [] => String::new(),
+        [only] => format!("Changed: {only}."),
+        [first, rest @ ..] => format!("Changed: {first}, and {} more.", rest.len()),
     };
-    let bars = endings.iter().filter(happens).flat_map(|name| {
-        let both = [before, after].into_iter().zip(SHADES);
-        both.filter_map(move |(outcome, (side, colour))| {
-            Some(bar(
-                format!("{}, {side}", ending_label(name)),
-                outcome.metrics.get(name)?.into(),
-                colour,
-            ))
-        })
-    });
-    let plot = Plot::Bars(Bars {
-        axis: ChartAxis::of_readings("Share of fights", [1.0], true),
-        bars: bars.collect(),
-    });
     Chart {
-        legend: SHADES
-            .map(|(side, colour)| (side.to_owned(), colour))
+        note,
+        legend: versions
+            .map(|version| (version.word.to_owned(), version.colour))
             .into(),
-        ..Chart::new(
-            "compare",
-            format!("{}: who wins, before and after", after.name),
-            vec![plot.into()],
-        )
+        ..Chart::new("compare", title, vec![plot.into()])
     }
 }
 
-/// Rounds, and each headline tally with a pair of panels for each side.
-fn spreads(before: &Outcome, after: &Outcome) -> impl Iterator<Item = Chart> {
-    let pair = move |metric: &str, what: &str| {
-        let both = [before, after]
-            .into_iter()
-            .zip(SHADES)
-            .map(|(outcome, (side, colour))| {
-                Some((
-                    format!("{metric} {side}"),
-                    outcome.metrics.get(metric)?,
-                    colour,
-                ))
-            });
-        let title = format!("{}: {what}, before and after", after.name);
-        Some(spread::chart(
-            &format!("compare_{what}"),
-            (title, &format!("{what} in one fight")),
-            both.collect::<Option<_>>()?,
-        ))
-    };
-    let tallies = headline(&after.forces)
+/// Rounds, and each headline tally.
+fn spread_charts(answer: &CompareAnswer) -> Vec<Chart> {
+    let rounds = spread_chart(answer, &MetricKey::rounds(), "rounds");
+    let tallies = headline(&answer.after.forces)
         .iter()
-        .filter(|tally| *tally != ROUNDS)
-        .filter_map(move |tally| {
-            let of_side = |side: &String| {
-                let mut chart = pair(&format!("{side}.{tally}"), tally)?;
-                chart.panels.iter_mut().for_each(|panel| {
-                    panel.title = format!("{side}: {}", panel.title.replacen('C', "c", 1))
-                });
-                Some(chart)
-            };
-            after
-                .forces
-                .sides
-                .iter()
-                .take(MOST_SIDES_DRAWN)
-                .filter_map(of_side)
-                .reduce(|mut all, next| {
-                    all.panels.extend(next.panels);
-                    all.legend.extend(next.legend);
-                    Chart {
-                        note: if all.note == next.note {
-                            all.note
-                        } else {
-                            "Rare values, and a side that is always at 0, may not be drawn."
-                                .to_owned()
-                        },
-                        ..all
-                    }
-                })
+        .filter(|tally| *tally != "rounds");
+    let tallies = tallies.filter_map(|tally| tally_chart(answer, tally));
+    rounds.into_iter().chain(tallies).collect()
+}
+
+/// `None` unless both versions have the metric.
+fn spread_chart(answer: &CompareAnswer, key: &MetricKey, what: &str) -> Option<Chart> {
+    let mut spreads = Vec::new();
+    for version in versions(answer) {
+        spreads.push(Spread {
+            label: format!("{key} {}", version.word),
+            metric: version.outcome.metrics.get(key)?,
+            colour: version.colour,
         });
-    pair(ROUNDS, ROUNDS).into_iter().chain(tallies)
+    }
+    let chart = SpreadChart {
+        file: format!("compare_{what}"),
+        title: format!("{}: {what}, before and after", answer.after.name),
+        what: format!("{what} in one fight"),
+        spreads,
+    };
+    Some(chart.draw())
 }
 
-fn sheet(comparison: &Comparison) -> CsvTable {
-    let all = || comparison.differences.iter();
+/// A pair of panels for each side.
+fn tally_chart(answer: &CompareAnswer, tally: &str) -> Option<Chart> {
+    let of_side = |side: &String| {
+        let mut chart = spread_chart(answer, &MetricKey::tally(side, tally), tally)?;
+        for panel in &mut chart.panels {
+            panel.title = format!("{side}: {}", panel.title.replacen('C', "c", 1));
+        }
+        Some(chart)
+    };
+    let sides = answer.after.forces.sides.iter().take(MOST_SIDES_DRAWN);
+    sides.filter_map(of_side).reduce(joined)
+}
+
+fn joined(mut chart: Chart, next: Chart) -> Chart {
+    chart.panels.extend(next.panels);
+    chart.legend.extend(next.legend);
+    if chart.note != next.note {
+        chart.note = "Rare values, and a side that is always at 0, may not be drawn.".to_owned();
+    }
+    chart
+}
+
+fn sheet(answer: &CompareAnswer) -> CsvTable {
+    let rows = || answer.differences.iter();
     CsvTable::new("compare")
-        .text("metric", all().map(|it| &it.metric))
-        .decimal(
-            "before",
-            all().map(|it| comparison.before.metrics[&it.metric].mean()),
-        )
-        .decimal(
-            "after",
-            all().map(|it| comparison.after.metrics[&it.metric].mean()),
-        )
-        .decimal("difference", all().map(|it| it.shift.by))
-        .decimal("low", all().map(|it| it.shift.interval.low))
-        .decimal("high", all().map(|it| it.shift.interval.high))
-        .text("real", all().map(|it| it.is_real.to_string()))
-}
-
-fn to_json(comparison: &Comparison) -> serde_json::Value {
-    let Comparison { before, after, .. } = comparison;
-    let metrics = comparison.differences.iter().map(|Difference { metric, shift, is_real }| {
-        let (old, new, interval) = (before.metrics[metric].mean(), after.metrics[metric].mean(), shift.interval);
-        (metric.clone(), json!({ "before": old, "after": new, "difference": shift.by, "low": interval.low, "high": interval.high, "real": is_real }))
-    });
-    let side = |outcome: &Outcome| json!({ "name": outcome.name, "trials": outcome.trials() });
-    let rest = json!({
-        "before": side(before),
-        "after": side(after),
-        "same_fight": comparison.is_same_fight,
-        "edits": comparison.edits,
-        "metrics": metrics.collect::<Map<_, _>>(),
-    });
-    document([after.method.to_json(), rest])
+        .text("metric", rows().map(|row| &row.metric))
+        .decimal("before", rows().map(|row| row.before.mean()))
+        .decimal("after", rows().map(|row| row.after.mean()))
+        .decimal("difference", rows().map(|row| row.shift.by))
+        .decimal("low", rows().map(|row| row.shift.interval.low))
+        .decimal("high", rows().map(|row| row.shift.interval.high))
+        .text("real", rows().map(|row| row.is_real.to_string()))
 }

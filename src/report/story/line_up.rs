@@ -1,6 +1,6 @@
 //! Who fights, in the designer's own labels.
 
-use crate::outcome::{Forces, GivenStat};
+use crate::outcome::{Forces, GivenStat, Unit};
 use crate::report::TextTable;
 use crate::source::names;
 
@@ -15,27 +15,19 @@ pub struct LineUp<'a> {
 
 impl LineUp<'_> {
     pub fn grid(&self) -> TextTable {
-        let rows = self
-            .forces
-            .units
-            .iter()
-            .zip(self.stats)
-            .map(|(unit, stats)| {
-                let stats = stats
-                    .iter()
-                    .map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
-                let side = self.forces.sides[unit.side].clone();
-                vec![
-                    unit.name.clone(),
-                    side,
-                    unit.figures.len().to_string(),
-                    names::list(stats),
-                ]
-            });
-        TextTable {
-            words: vec![0, 1, 3],
-            ..TextTable::new(["unit", "side", "figures", "stats"], rows)
-        }
+        let row = |(unit, stats): (&Unit, &Vec<GivenStat>)| {
+            let stats = stats
+                .iter()
+                .map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
+            vec![
+                unit.name.clone(),
+                self.forces.sides[unit.side].clone(),
+                unit.figures.len().to_string(),
+                names::list(stats),
+            ]
+        };
+        let rows = self.forces.units.iter().zip(self.stats).map(row);
+        TextTable::new(["unit", "side", "figures", "stats"], rows).with_words_in([0, 1, 3])
     }
 
     /// Such as `blue: sniper (Elite, Braced). red: 3 × patrol (Trained, Walking).`

@@ -26,11 +26,8 @@ pub use tune::tune;
 
 use super::Reading;
 use super::chart::{Bar, Colour};
-use crate::outcome::{Forces, Method};
+use crate::outcome::{Forces, Method, MetricKey, Outcome};
 use crate::source::names;
-
-/// The stem of the files of `run`.
-pub(super) const RUN: &str = "report";
 
 /// A game's first few tallies are its headline: they are always shown. Others are shown where they are not always zero.
 const HEADLINE: usize = 3;
@@ -42,34 +39,43 @@ fn headline(forces: &Forces) -> &[String] {
 /// How some results were worked out, in a sentence or two.
 fn method_of(methods: impl IntoIterator<Item = Method>) -> String {
     let methods: Vec<Method> = methods.into_iter().collect();
-    let sampled: Vec<Method> = methods
+    let trials: Vec<u64> = methods
         .iter()
-        .copied()
-        .filter(|method| method.trials().is_some())
+        .filter_map(|method| method.trials())
         .collect();
-    let (Some(&Method::Sample { seed, .. }), Some(trials)) = (
-        sampled.first(),
-        crate::dice::Bounds::of(sampled.iter().filter_map(|it| Some(it.trials()? as i64))),
-    ) else {
+    let Some(seed) = methods.iter().find_map(|method| method.seed()) else {
         return "Solved exactly.".to_owned();
     };
-    let least = if trials.low < trials.high {
-        format!("{} to ", names::grouped(trials.low as u64))
-    } else {
-        String::new()
-    };
-    let size = format!(
-        "{least}{}{}, seed {seed}",
-        names::counted(trials.high as usize, "trial"),
-        if sampled.len() > 1 { " each" } else { "" }
-    );
-    match methods.len() - sampled.len() {
+    let size = format!("{}, seed {seed}", sample_sizes(&trials));
+    let sampled = trials.len();
+    match methods.len() - sampled {
         0 => format!("Sampled: {size}. ± is the 95% interval."),
-        exact => format!(
-            "{exact} solved exactly, and {} sampled: {size}. ± is the 95% interval.",
-            sampled.len()
-        ),
+        exact => {
+            format!("{exact} solved exactly, and {sampled} sampled: {size}. ± is the 95% interval.")
+        }
     }
+}
+
+/// Such as `1,000 trials`, or `1,000 to 5,000 trials each`.
+fn sample_sizes(trials: &[u64]) -> String {
+    let fewest = trials.iter().copied().min().unwrap_or(0);
+    let most = trials.iter().copied().max().unwrap_or(0);
+    let mut text = names::counted(most as usize, "trial");
+    if fewest < most {
+        text = format!("{} to {text}", names::grouped(fewest));
+    }
+    if trials.len() > 1 {
+        text.push_str(" each");
+    }
+    text
+}
+
+/// Every metric, for `--watch` to follow.
+fn readings_of(outcome: &Outcome) -> Vec<(String, Reading)> {
+    let metrics = outcome.metrics.iter();
+    metrics
+        .map(|(key, metric)| (key.to_string(), metric.into()))
+        .collect()
 }
 
 fn bar(label: String, reading: Reading, colour: Colour) -> Bar {
@@ -83,8 +89,8 @@ fn bar(label: String, reading: Reading, colour: Colour) -> Bar {
 }
 
 /// `blue.wins` as `blue wins`.
-fn ending_label(metric: &str) -> String {
-    metric.replace('.', " ")
+fn ending_label(metric: &MetricKey) -> String {
+    metric.as_str().replace('.', " ")
 }
 
 /// Swatches for the two ends of a scale of shades.

@@ -1,203 +1,188 @@
 //! The distribution of dice, or of a rule.
 
-use serde_json::json;
-
-use super::spread::{self, Bins, span_label};
+use super::spread::{Bins, Spread, SpreadChart, chance_within, range_label};
 use super::{bar, method_of};
-use crate::fight::VALUE;
-use crate::outcome::{Method, document};
+use crate::dice::Bounds;
+use crate::outcome::{Method, MetricKey};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::number::exact;
 use crate::report::{Block, Reading, Report, TextTable, terminal};
-use crate::stats::Estimate;
-use crate::study::odds::Odds;
+use crate::study::odds::OddsAnswer;
 
 /// A longer list, or one without an end, loses its rarest ends, and then has its values grouped.
 const MOST_ROWS: usize = 60;
 const RARE: f64 = 0.000_05;
 
-pub fn odds(odds: &Odds) -> Report {
-    let (metric, points) = (&odds.metric, odds.metric.distribution());
-    let name = |value: i64| match &odds.labels {
-        Some(labels) => labels.written_label(value as usize).to_owned(),
-        None if metric.is_event => (value != 0).to_string(),
-        None => value.to_string(),
-    };
-    let key = |value: i64| {
-        odds.labels
-            .as_ref()
-            .map_or_else(|| name(value), |it| it.label(value as usize).to_owned())
-    };
-    let chance = |test: &dyn Fn(i64) -> bool| {
-        Reading::chance(Estimate::chance(
-            metric.distribution.chance(test),
-            metric.trials,
-        ))
-    };
-    let likeliest = points
-        .iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .map_or(0, |point| point.0);
-    let (finding, value) = match &odds.labels {
-        Some(_) => (
-            format!(
-                "The likeliest outcome is {}, at {}.",
-                name(likeliest),
-                chance(&|value| value == likeliest).text()
-            ),
-            json!({ "distribution": points.iter().map(|(value, chance)| json!([key(*value), chance])).collect::<Vec<_>>() }),
-        ),
-        None if metric.is_event => (
-            format!(
-                "It is true with a chance of {}.",
-                Reading::from(metric).text()
-            ),
-            metric.to_json(),
-        ),
-        None => {
-            let (mean, median) = (
-                Reading::from(metric).text(),
-                metric.distribution.quantile(0.5),
-            );
-            (
-                format!(
-                    "The mean is {mean}, the median {median}, and the standard deviation {}.",
-                    exact(metric.sd())
-                ),
-                metric.to_json(),
-            )
-        }
-    };
-    let sheet = CsvTable::new("odds")
-        .text(VALUE, points.iter().map(|point| key(point.0)))
-        .decimal("probability", points.iter().map(|point| point.1));
+struct OddsRow {
+    values: Bounds,
+    label: String,
+    chance: Reading,
+}
+
+pub fn odds(odds: &OddsAnswer) -> Report {
+    let followed = odds.metric.distribution().iter().take(MOST_ROWS);
     let mut report = Report {
         stem: "odds",
         title: odds.name.clone(),
-        finding,
+        finding: finding(odds),
         method: method_of([odds.method]),
-        sheets: vec![
-            sheet
-                .decimal("at_least", metric.distribution.at_least())
-                .decimal("at_most", metric.distribution.at_most()),
-        ],
-        json: document([
-            json!({ "name": odds.name }),
-            odds.method.to_json(),
-            json!({ "metrics": { VALUE: value } }),
-        ]),
-        readings: points
-            .iter()
-            .take(MOST_ROWS)
-            .map(|point| (name(point.0), chance(&|value| value == point.0)))
+        sheets: vec![sheet(odds)],
+        readings: followed
+            .map(|(value, _)| (written(odds, *value), chance_of(odds, *value)))
             .collect(),
         ..Report::default()
     };
     let rows = rows(odds);
-    let exactly: Vec<Reading> = rows
-        .iter()
-        .map(|&(first, last)| chance(&|value| first <= value && value <= last))
-        .collect();
-    let tallest = exactly
-        .iter()
-        .map(|reading| reading.estimate.mean)
-        .fold(0.0, f64::max);
-    let label = |(first, last): (i64, i64)| {
-        if first == last {
-            name(first)
-        } else {
-            span_label((first, last))
-        }
-    };
-    let chart = if odds.labels.is_some() || metric.is_event {
-        let bars = rows
-            .iter()
-            .zip(&exactly)
-            .map(|(row, reading)| bar(label(*row), *reading, Colour::series(0)))
-            .collect();
-        Chart::new(
-            "odds",
-            odds.name.clone(),
-            vec![
-                Plot::Bars(Bars {
-                    axis: ChartAxis::of_readings("Chance", [tallest], true),
-                    bars,
-                })
-                .into(),
-            ],
-        )
-    } else {
-        spread::chart(
-            "odds",
-            (odds.name.clone(), "the result"),
-            vec![(odds.name.clone(), metric, Colour::series(0))],
-        )
-    };
-    report.add(Block::Chart(chart));
-    let lines = rows.iter().zip(&exactly).map(|(&(first, last), reading)| {
-        let tails = [
-            chance(&|value| value >= first).text(),
-            chance(&|value| value <= last).text(),
-        ];
-        [label((first, last)), reading.text()]
-            .into_iter()
-            .chain(tails)
-            .chain([terminal::bar(reading.estimate.mean / tallest, 36)])
-            .collect()
-    });
-    let mut grid = TextTable {
-        words: vec![4],
-        ..TextTable::new([VALUE, "exactly", "at least", "at most", ""], lines)
-    };
-    if metric.is_event {
-        grid.head
-            .iter_mut()
-            .chain(&mut grid.rows)
-            .for_each(|row| _ = row.drain(2..4));
-        grid.words = vec![2];
-    }
-    report.add(Block::Grid(grid));
-    if rows
+    report.add(Block::Chart(chart(odds, &rows)));
+    report.add(Block::Grid(grid(odds, &rows)));
+    let distribution = &odds.metric.distribution;
+    let lacks_least = rows
         .first()
-        .is_some_and(|row| row.0 > metric.distribution.min())
-        || rows
-            .last()
-            .is_some_and(|row| row.1 < metric.distribution.max())
-    {
-        report.add(Block::Text(
-            "Rarer values at the ends are not listed. `--json` gives them all.".to_owned(),
-        ));
+        .is_some_and(|row| row.values.low > distribution.min());
+    let lacks_most = rows
+        .last()
+        .is_some_and(|row| row.values.high < distribution.max());
+    if lacks_least || lacks_most {
+        let note = "Rarer values at the ends are not listed. `--json` gives them all.";
+        report.add(Block::Text(note.to_owned()));
     }
     report
 }
 
-/// The first and the last value of each row.
-fn rows(odds: &Odds) -> Vec<(i64, i64)> {
-    let distribution = &odds.metric.distribution;
-    let is_short = distribution.points().len() <= MOST_ROWS
-        && odds.method == (Method::Exact { cut: 0.0 })
-        || distribution.points().len() <= 2
-        || odds.labels.is_some();
-    let (low, high) = if is_short {
-        (distribution.min(), distribution.max())
-    } else {
-        (
-            distribution.quantile(RARE),
-            distribution.quantile(1.0 - RARE),
-        )
-    };
-    let singles: Vec<(i64, i64)> = distribution
-        .points()
-        .iter()
-        .filter(|point| (low..=high).contains(&point.0))
-        .map(|point| (point.0, point.0))
-        .collect();
-    if is_short || singles.len() <= MOST_ROWS {
-        singles
-    } else {
-        Bins::covering(low, high, MOST_ROWS as i128)
-            .ends()
-            .collect()
+/// A value as the designer would write it.
+fn written(odds: &OddsAnswer, value: i64) -> String {
+    match &odds.labels {
+        Some(labels) => labels.written_label(value as usize).to_owned(),
+        None if odds.metric.is_event => (value != 0).to_string(),
+        None => value.to_string(),
     }
+}
+
+fn chance_of(odds: &OddsAnswer, value: i64) -> Reading {
+    chance_within(&odds.metric, Bounds::new(value, value))
+}
+
+fn finding(odds: &OddsAnswer) -> String {
+    if odds.labels.is_some() {
+        let likeliest = odds.likeliest();
+        let chance = chance_of(odds, likeliest).text();
+        return format!(
+            "The likeliest outcome is {}, at {chance}.",
+            written(odds, likeliest)
+        );
+    }
+    let mean = Reading::from(&odds.metric).text();
+    if odds.metric.is_event {
+        return format!("It is true with a chance of {mean}.");
+    }
+    let median = odds.metric.distribution.quantile(0.5);
+    let sd = exact(odds.metric.sd());
+    format!("The mean is {mean}, the median {median}, and the standard deviation {sd}.")
+}
+
+fn sheet(odds: &OddsAnswer) -> CsvTable {
+    let distribution = &odds.metric.distribution;
+    let points = || distribution.points().iter();
+    let key = |value: i64| match &odds.labels {
+        Some(labels) => labels.label(value as usize).to_owned(),
+        None => written(odds, value),
+    };
+    CsvTable::new("odds")
+        .text(
+            MetricKey::value().as_str(),
+            points().map(|(value, _)| key(*value)),
+        )
+        .decimal("probability", points().map(|(_, chance)| *chance))
+        .decimal("at_least", distribution.at_least())
+        .decimal("at_most", distribution.at_most())
+}
+
+fn rows(odds: &OddsAnswer) -> Vec<OddsRow> {
+    let row = |values: Bounds| OddsRow {
+        values,
+        label: if values.low == values.high {
+            written(odds, values.low)
+        } else {
+            range_label(values)
+        },
+        chance: chance_within(&odds.metric, values),
+    };
+    row_ranges(odds).into_iter().map(row).collect()
+}
+
+fn row_ranges(odds: &OddsAnswer) -> Vec<Bounds> {
+    let distribution = &odds.metric.distribution;
+    let points = distribution.points();
+    let mut singles: Vec<Bounds> = points
+        .iter()
+        .map(|(value, _)| Bounds::new(*value, *value))
+        .collect();
+    let has_an_end = odds.method == Method::Exact { cut: 0.0 };
+    if (has_an_end && points.len() <= MOST_ROWS) || points.len() <= 2 || odds.labels.is_some() {
+        return singles;
+    }
+    let low = distribution.quantile(RARE);
+    let high = distribution.quantile(1.0 - RARE);
+    singles.retain(|single| (low..=high).contains(&single.low));
+    if singles.len() <= MOST_ROWS {
+        return singles;
+    }
+    Bins::covering(low, high, MOST_ROWS as i128)
+        .ranges()
+        .collect()
+}
+
+fn tallest(rows: &[OddsRow]) -> f64 {
+    rows.iter()
+        .map(|row| row.chance.estimate.mean)
+        .fold(0.0, f64::max)
+}
+
+fn chart(odds: &OddsAnswer, rows: &[OddsRow]) -> Chart {
+    let colour = Colour::series(0);
+    if odds.labels.is_some() || odds.metric.is_event {
+        let bars = rows
+            .iter()
+            .map(|row| bar(row.label.clone(), row.chance, colour));
+        let plot = Plot::Bars(Bars {
+            axis: ChartAxis::of_readings("Chance", [tallest(rows)], true),
+            bars: bars.collect(),
+        });
+        return Chart::new("odds", odds.name.clone(), vec![plot.into()]);
+    }
+    let chart = SpreadChart {
+        file: "odds".to_owned(),
+        title: odds.name.clone(),
+        what: "the result".to_owned(),
+        spreads: vec![Spread {
+            label: odds.name.clone(),
+            metric: &odds.metric,
+            colour,
+        }],
+    };
+    chart.draw()
+}
+
+fn grid(odds: &OddsAnswer, rows: &[OddsRow]) -> TextTable {
+    let has_tails = !odds.metric.is_event;
+    let tallest = tallest(rows);
+    let line = |row: &OddsRow| {
+        let mut cells = vec![row.label.clone(), row.chance.text()];
+        if has_tails {
+            let at_least = Bounds::new(row.values.low, i64::MAX);
+            let at_most = Bounds::new(i64::MIN, row.values.high);
+            cells.extend([at_least, at_most].map(|tail| chance_within(&odds.metric, tail).text()));
+        }
+        cells.push(terminal::bar(row.chance.estimate.mean / tallest, 36));
+        cells
+    };
+    let value = MetricKey::value();
+    let mut head = vec![value.as_str(), "exactly"];
+    if has_tails {
+        head.extend(["at least", "at most"]);
+    }
+    let bar_column = head.len();
+    head.push("");
+    TextTable::new(head, rows.iter().map(line)).with_words_in([bar_column])
 }

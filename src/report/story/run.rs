@@ -1,335 +1,286 @@
 //! What happens in a scenario.
 
 use super::line_up::LineUp;
-use super::{RUN, bar, ending_label, headline, method_of, spread};
-use crate::outcome::{Inputs, Metric, Outcome, ROUNDS};
+use super::spread::{Spread, SpreadChart, range_label};
+use super::{bar, ending_label, headline, method_of, readings_of};
+use crate::dice::Bounds;
+use crate::outcome::{Forces, Metric, MetricKey, Outcome, to_json};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, terminal};
 use crate::source::names;
+use crate::study::run::Run;
 
-/// The most endings, and the most sides and units, that fit on one screen.
-const MOST_ENDINGS: usize = 6;
+/// The most wins, and the most sides and units, that fit on one screen.
+const MOST_WINS: usize = 4;
 const MOST_OWNERS: usize = 9;
 const QUANTILES: [(&str, f64); 3] = [("p5", 0.05), ("median", 0.5), ("p95", 0.95)];
 
-pub fn run(outcome: &Outcome, inputs: Inputs) -> Report {
+pub fn run(run: &Run) -> Report {
+    let outcome = &run.outcome;
     let line_up = LineUp {
         forces: &outcome.forces,
-        stats: &inputs.line_up,
-    };
-    let who_fights = line_up.grid();
-    let caption = line_up.caption();
-    let captioned = |chart: Chart| {
-        let note = caption
-            .iter()
-            .chain([&chart.note])
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join(" ");
-        Block::Chart(Chart {
-            note: note.trim_end().to_owned(),
-            ..chart
-        })
+        stats: &run.inputs.line_up,
     };
     let mut report = Report {
-        stem: RUN,
+        stem: "report",
         title: outcome.name.clone(),
-        finding: finding(outcome),
+        finding: format!("{}. {}.", who_wins(run), how_long(outcome)),
         method: method_of([outcome.method]),
         sheets: vec![summary(outcome), distributions(outcome)],
-        json: outcome.to_json(&inputs),
-        readings: outcome
-            .metrics
-            .iter()
-            .map(|(name, metric)| (name.clone(), metric.into()))
-            .collect(),
-        inputs: vec![(outcome.name.clone(), inputs)],
+        saved_json: Some(to_json(run)),
+        readings: readings_of(outcome),
+        inputs: vec![(outcome.name.clone(), run.inputs.clone())],
         ..Report::default()
     };
-    report.add_to(Shown::InTerminal, Block::Grid(endings_grid(outcome)));
-    report.add(captioned(endings_chart(outcome)));
-    report.add_to(Shown::OnPage, Block::Heading("Who fights".to_owned()));
-    report.add_to(Shown::OnPage, Block::Grid(who_fights));
-    report.add_to(
-        Shown::OnPage,
-        Block::Heading("The mean in one fight".to_owned()),
-    );
+    let heading = |text: &str| Block::Heading(text.to_owned());
+    report.add_to(Shown::InTerminal, Block::Grid(endings_grid(run)));
+    report.add(captioned(endings_chart(run), &line_up));
+    report.add_to(Shown::OnPage, heading("Who fights"));
+    report.add_to(Shown::OnPage, Block::Grid(line_up.grid()));
+    report.add_to(Shown::OnPage, heading("The mean in one fight"));
     report.add(Block::Grid(owners_grid(outcome)));
-    let rounds = vec![("rounds".to_owned(), &outcome.metrics[ROUNDS], Colour::QUIET)];
-    report.add(Block::Chart(spread::chart(
-        ROUNDS,
-        (
-            format!("{}: how long it lasts", outcome.name),
-            "rounds played",
-        ),
-        rounds,
-    )));
-    tally_charts(outcome).for_each(|chart| report.add(captioned(chart)));
-    report.add_to(
-        Shown::OnPage,
-        Block::Heading("Every metric that is not always 0".to_owned()),
-    );
+    report.add(Block::Chart(rounds_chart(outcome)));
+    for tally in &outcome.forces.tallies {
+        if let Some(chart) = tally_chart(outcome, tally) {
+            report.add(captioned(chart, &line_up));
+        }
+    }
+    report.add_to(Shown::OnPage, heading("Every metric that is not always 0"));
     report.add_to(Shown::OnPage, Block::Grid(full_grid(outcome)));
     report
 }
 
-/// How the fight can end, with the likeliest first among the sides.
-fn endings(outcome: &Outcome) -> Vec<(usize, String, &Metric)> {
-    let mut endings: Vec<_> = outcome
-        .forces
-        .endings()
-        .into_iter()
-        .enumerate()
-        .map(|(at, name)| (at, ending_label(&name), &outcome.metrics[&name]))
-        .collect();
-    endings[..outcome.forces.sides.len()].sort_by(|a, b| b.2.mean().total_cmp(&a.2.mean()));
-    endings
+fn captioned(mut chart: Chart, line_up: &LineUp) -> Block {
+    if let Some(caption) = line_up.caption() {
+        chart.note = format!("{caption} {}", chart.note).trim_end().to_owned();
+    }
+    Block::Chart(chart)
 }
 
-fn finding(outcome: &Outcome) -> String {
-    let (endings, rounds) = (endings(outcome), &outcome.metrics[ROUNDS]);
+fn who_wins(run: &Run) -> String {
+    let outcome = &run.outcome;
     let share = |metric: &Metric| Reading::from(metric).value();
-    let lead = match &endings[..] {
-        [(_, _, most), .., (_, _, draw), (_, _, open)] if most.is_always_zero() => {
-            match draw.mean() > open.mean() {
-                true => format!("No side won: {} of fights are drawn", share(draw)),
-                false => format!("No side won: {} of fights are undecided", share(open)),
-            }
+    let draw = &outcome.metrics[&MetricKey::draw()];
+    let undecided = &outcome.metrics[&MetricKey::undecided()];
+    let endings = run.endings();
+    let wins: Vec<(&String, &Metric)> = endings
+        .iter()
+        .filter_map(|ending| Some((&outcome.forces.sides[ending.winner?], ending.chance)))
+        .collect();
+    if wins.iter().all(|(_, chance)| chance.is_always_zero()) {
+        if draw.mean() > undecided.mean() {
+            return format!("No side won: {} of fights are drawn", share(draw));
         }
-        [
-            (first, _, most),
-            (second, _, next),
-            ..,
-            (_, _, draw),
-            (_, _, open),
-        ] => {
-            let sides = &outcome.forces.sides;
-            let common = [(draw, "drawn"), (open, "undecided")]
-                .into_iter()
-                .filter(|(it, _)| it.mean() > next.mean());
-            let rest: String = common
-                .map(|(it, word)| format!(". {} are {word}", share(it)))
-                .collect();
-            format!(
-                "{} of fights go to {}, and {} to {}{rest}",
-                share(most),
-                sides[*first],
-                share(next),
-                sides[*second]
-            )
-        }
-        _ => String::new(),
+        return format!("No side won: {} of fights are undecided", share(undecided));
+    }
+    let [(first, most), (second, next), ..] = wins[..] else {
+        return String::new();
     };
-    let length = match (
-        rounds.distribution.quantile(0.05),
-        rounds.distribution.quantile(0.95),
-    ) {
-        (only, _) if rounds.distribution.is_constant() => {
-            format!("Each lasts {}", names::counted(only as usize, "round"))
+    let mut text = format!(
+        "{} of fights go to {first}, and {} to {second}",
+        share(most),
+        share(next)
+    );
+    for (chance, word) in [(draw, "drawn"), (undecided, "undecided")] {
+        if chance.mean() > next.mean() {
+            text += &format!(". {} are {word}", share(chance));
         }
-        ends => format!(
-            "A fight lasts {} rounds on average, and nine in ten last {}",
-            Reading::from(rounds).text(),
-            spread::span_label(ends)
-        ),
-    };
-    format!("{lead}. {length}.")
+    }
+    text
 }
 
-fn endings_grid(outcome: &Outcome) -> TextTable {
-    let (mut endings, sides) = (endings(outcome), outcome.forces.sides.len());
-    endings.drain(sides.min(MOST_ENDINGS - 2)..sides);
-    let tests = outcome
-        .metrics
-        .iter()
-        .filter(|(name, _)| name.contains(['<', '>', '=']));
-    let rows = endings
-        .into_iter()
-        .map(|(_, label, metric)| (label, metric))
-        .chain(tests.map(|(name, metric)| (name.clone(), metric)));
-    let rows = rows.map(|(label, metric)| {
+fn how_long(outcome: &Outcome) -> String {
+    let rounds = &outcome.metrics[&MetricKey::rounds()];
+    let shortest = rounds.distribution.quantile(0.05);
+    if rounds.distribution.is_constant() {
+        return format!("Each lasts {}", names::counted(shortest as usize, "round"));
+    }
+    let mean = Reading::from(rounds).text();
+    let usual = range_label(Bounds::new(shortest, rounds.distribution.quantile(0.95)));
+    format!("A fight lasts {mean} rounds on average, and nine in ten last {usual}")
+}
+
+/// How the fight ends, and then each comparison that was asked for.
+fn endings_grid(run: &Run) -> TextTable {
+    let row = |label: String, chance: &Metric| {
         vec![
             label,
-            Reading::from(metric).text(),
-            terminal::bar(metric.mean(), 40),
+            Reading::from(chance).text(),
+            terminal::bar(chance.mean(), 40),
         ]
-    });
-    TextTable {
-        words: vec![0, 2],
-        ..TextTable::new([""; 0], rows)
+    };
+    let mut rows = Vec::new();
+    for (at, ending) in run.endings().iter().enumerate() {
+        if at < MOST_WINS || ending.winner.is_none() {
+            rows.push(row(ending_label(ending.key), ending.chance));
+        }
     }
+    for (key, metric) in &run.outcome.metrics {
+        if key.is_comparison() {
+            rows.push(row(key.to_string(), metric));
+        }
+    }
+    TextTable::new([""; 0], rows).with_words_in([0, 2])
 }
 
-fn endings_chart(outcome: &Outcome) -> Chart {
-    let sides = &outcome.forces.sides;
-    let colour = |at: usize| {
-        if at < sides.len() {
-            Colour::series(at)
-        } else {
-            Colour::GREY
-        }
-    };
-    let bars = endings(outcome)
-        .into_iter()
-        .map(|(at, label, metric)| bar(label, metric.into(), colour(at)))
-        .collect();
+fn endings_chart(run: &Run) -> Chart {
+    let bars = run.endings().into_iter().map(|ending| {
+        let colour = ending.winner.map_or(Colour::GREY, Colour::series);
+        bar(ending_label(ending.key), ending.chance.into(), colour)
+    });
     let plot = Plot::Bars(Bars {
         axis: ChartAxis::of_readings("Share of fights", [1.0], true),
-        bars,
+        bars: bars.collect(),
     });
-    let legend = sides
-        .iter()
-        .cloned()
-        .chain(["no winner".to_owned()])
-        .enumerate()
-        .map(|(at, label)| (label, colour(at)));
-    Chart {
-        note: "A draw leaves nobody standing. An undecided fight reached the limit of rounds."
-            .to_owned(),
-        legend: legend
-            .filter(|_| sides.len() <= Colour::SERIES.len())
-            .collect(),
-        ..Chart::new(
-            "outcomes",
-            format!("{}: who wins", outcome.name),
-            vec![plot.into()],
-        )
+    let title = format!("{}: who wins", run.outcome.name);
+    let mut chart = Chart::new("outcomes", title, vec![plot.into()]);
+    chart.note =
+        "A draw leaves nobody standing. An undecided fight reached the limit of rounds.".to_owned();
+    let sides = &run.outcome.forces.sides;
+    if sides.len() <= Colour::SERIES.len() {
+        chart.legend = sides.iter().cloned().zip(Colour::SERIES).collect();
+        chart.legend.push(("no winner".to_owned(), Colour::GREY));
     }
+    chart
+}
+
+/// A side or a unit, as a row of the grid of means.
+struct OwnerRow<'a> {
+    name: &'a str,
+    label: String,
 }
 
 /// Each side, and under it each of its units if it has several.
-fn owners_grid(outcome: &Outcome) -> TextTable {
-    let forces = &outcome.forces;
-    let columns: Vec<&str> = headline(forces)
-        .iter()
-        .map(String::as_str)
-        .chain(["out"])
-        .collect();
+fn owner_rows(forces: &Forces) -> Vec<OwnerRow<'_>> {
     let has_room = forces.sides.len() + forces.units.len() <= MOST_OWNERS;
-    let mut owners = Vec::new();
+    let mut rows = Vec::new();
     for (side, name) in forces.sides.iter().enumerate().take(MOST_OWNERS) {
         let units: Vec<&String> = forces.units_on(side).map(|(_, unit)| &unit.name).collect();
-        owners.push((
-            name,
-            if units.len() == 1 && units[0] != name {
-                format!("{name} ({})", units[0])
-            } else {
-                name.clone()
-            },
-        ));
-        owners.extend(
-            units
-                .iter()
-                .filter(|_| has_room && units.len() > 1)
-                .map(|unit| (*unit, format!("· {unit}"))),
-        );
+        let label = match units[..] {
+            [only] if only != name => format!("{name} ({only})"),
+            _ => name.clone(),
+        };
+        rows.push(OwnerRow { name, label });
+        if has_room && units.len() > 1 {
+            rows.extend(units.into_iter().map(|name| OwnerRow {
+                name,
+                label: format!("· {name}"),
+            }));
+        }
     }
-    let row = |(owner, label): (&String, String)| {
-        let means = columns
-            .iter()
-            .map(|what| Reading::from(&outcome.metrics[&format!("{owner}.{what}")]).text());
-        [names::shortened(&label, 28)]
-            .into_iter()
-            .chain(means)
-            .collect()
-    };
-    TextTable::new(
-        ["mean a fight"].iter().chain(&columns),
-        owners.into_iter().map(row),
-    )
+    rows
 }
 
-fn tally_charts(outcome: &Outcome) -> impl Iterator<Item = Chart> {
-    let forces = &outcome.forces;
-    forces.tallies.iter().filter_map(move |tally| {
-        let of_side = |(at, side): (usize, &String)| {
-            (
-                side.clone(),
-                &outcome.metrics[&format!("{side}.{tally}")],
-                Colour::series(at),
-            )
-        };
-        let sides: Vec<_> = forces.sides.iter().enumerate().map(of_side).collect();
-        let is_worth_seeing = headline(forces).contains(tally)
-            || sides.iter().any(|(_, metric, _)| !metric.is_always_zero());
-        let file = if names::position(["outcomes", ROUNDS], tally).is_some() {
-            format!("{tally}_tally")
-        } else {
-            tally.clone()
-        };
-        let what = tally.replace('_', " ");
-        is_worth_seeing.then(|| {
-            spread::chart(
-                &file,
-                (
-                    format!("{}: {what} by side", outcome.name),
-                    &format!("{what} in one fight"),
-                ),
-                sides,
-            )
+fn owners_grid(outcome: &Outcome) -> TextTable {
+    let tallies = headline(&outcome.forces);
+    let row = |owner: OwnerRow| {
+        let keys = tallies
+            .iter()
+            .map(|tally| MetricKey::tally(owner.name, tally));
+        let mut cells = vec![names::shortened(&owner.label, 28)];
+        for key in keys.chain([MetricKey::out(owner.name)]) {
+            cells.push(Reading::from(&outcome.metrics[&key]).text());
+        }
+        cells
+    };
+    let mut head = vec!["mean a fight"];
+    head.extend(tallies.iter().map(String::as_str));
+    head.push("out");
+    TextTable::new(head, owner_rows(&outcome.forces).into_iter().map(row))
+}
+
+fn rounds_chart(outcome: &Outcome) -> Chart {
+    let chart = SpreadChart {
+        file: "rounds".to_owned(),
+        title: format!("{}: how long it lasts", outcome.name),
+        what: "rounds played".to_owned(),
+        spreads: vec![Spread {
+            label: "rounds".to_owned(),
+            metric: &outcome.metrics[&MetricKey::rounds()],
+            colour: Colour::QUIET,
+        }],
+    };
+    chart.draw()
+}
+
+/// `None` for one that is always 0, unless it is in the headline.
+fn tally_chart(outcome: &Outcome, tally: &String) -> Option<Chart> {
+    let sides = outcome.forces.sides.iter().enumerate();
+    let spreads: Vec<Spread> = sides
+        .map(|(at, side)| Spread {
+            label: side.clone(),
+            metric: &outcome.metrics[&MetricKey::tally(side, tally)],
+            colour: Colour::series(at),
         })
-    })
+        .collect();
+    let is_always_zero = spreads.iter().all(|spread| spread.metric.is_always_zero());
+    if is_always_zero && !headline(&outcome.forces).contains(tally) {
+        return None;
+    }
+    let file = match names::position(["outcomes", "rounds"], tally) {
+        Some(_) => format!("{tally}_tally"),
+        None => tally.clone(),
+    };
+    let words = tally.replace('_', " ");
+    let chart = SpreadChart {
+        file,
+        title: format!("{}: {words} by side", outcome.name),
+        what: format!("{words} in one fight"),
+        spreads,
+    };
+    Some(chart.draw())
 }
 
 fn full_grid(outcome: &Outcome) -> TextTable {
-    let row = |(name, metric): (&String, &Metric)| {
-        let quantiles = QUANTILES.map(|(_, share)| {
-            if metric.is_event {
-                String::new()
-            } else {
-                metric.distribution.quantile(share).to_string()
-            }
-        });
-        [name.clone(), Reading::from(metric).text()]
-            .into_iter()
-            .chain(quantiles)
-            .collect()
-    };
-    TextTable::new(
-        ["metric", "mean", "5%", "median", "95%"],
-        outcome
-            .metrics
-            .iter()
-            .filter(|(_, metric)| metric.is_event || !metric.is_always_zero())
-            .map(row),
-    )
+    let mut rows = Vec::new();
+    for (key, metric) in &outcome.metrics {
+        let quantiles = if metric.is_event {
+            QUANTILES.map(|_| String::new())
+        } else if metric.is_always_zero() {
+            continue;
+        } else {
+            QUANTILES.map(|(_, share)| metric.distribution.quantile(share).to_string())
+        };
+        let mut row = vec![key.to_string(), Reading::from(metric).text()];
+        row.extend(quantiles);
+        rows.push(row);
+    }
+    TextTable::new(["metric", "mean", "5%", "median", "95%"], rows)
 }
 
 fn summary(outcome: &Outcome) -> CsvTable {
     let metrics = || outcome.metrics.values();
-    let sheet = CsvTable::new("summary")
+    let mut sheet = CsvTable::new("summary")
         .text("metric", outcome.metrics.keys())
         .decimal("mean", metrics().map(Metric::mean))
         .decimal("low", metrics().map(|metric| metric.interval().0))
         .decimal("high", metrics().map(|metric| metric.interval().1))
         .decimal("sd", metrics().map(Metric::sd))
         .whole("min", metrics().map(|metric| metric.distribution.min()));
-    let sheet = QUANTILES.into_iter().fold(sheet, |sheet, (name, share)| {
-        sheet.whole(
+    for (name, share) in QUANTILES {
+        sheet = sheet.whole(
             name,
             metrics().map(|metric| metric.distribution.quantile(share)),
-        )
-    });
+        );
+    }
     sheet.whole("max", metrics().map(|metric| metric.distribution.max()))
 }
 
+/// A row for each value of each metric.
 fn distributions(outcome: &Outcome) -> CsvTable {
-    let points = || {
-        outcome
-            .metrics
-            .iter()
-            .flat_map(|(name, metric)| metric.distribution().iter().map(move |point| (name, point)))
-    };
+    let metrics = || outcome.metrics.values();
+    let points = || metrics().flat_map(Metric::distribution);
+    let keys = outcome
+        .metrics
+        .iter()
+        .flat_map(|(key, metric)| std::iter::repeat_n(key, metric.distribution().len()));
     CsvTable::new("distributions")
-        .text("metric", points().map(|(name, _)| name))
-        .whole("value", points().map(|(_, point)| point.0))
-        .decimal("probability", points().map(|(_, point)| point.1))
+        .text("metric", keys)
+        .whole("value", points().map(|(value, _)| *value))
+        .decimal("probability", points().map(|(_, chance)| *chance))
         .decimal(
             "at_least",
-            outcome
-                .metrics
-                .values()
-                .flat_map(|metric| metric.distribution.at_least()),
+            metrics().flat_map(|metric| metric.distribution.at_least()),
         )
 }

@@ -1,170 +1,143 @@
 //! How metrics vary: lines for one input, a heat map for two, and small multiples for more.
 
-use serde_json::json;
-
 use super::{method_of, shade_key};
-use crate::outcome::{Inputs, document};
+use crate::dice::Bounds;
+use crate::outcome::MetricKey;
 use crate::report::chart::{
     Chart, ChartAxis, Colour, Curve, CurvePlot, Heat, Panel, Patch, Plot, Point,
 };
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::source::names;
-use crate::study::sweep::Sweep;
-use crate::study::{self, Input};
-use crate::table::{self, Frame};
+use crate::study::sweep::{Extremes, MetricAtPoint, SweepAnswer};
+use crate::study::{Grid, Input};
+use crate::table::{Axis, Frame};
 
 const MOST_MULTIPLES: usize = 12;
 const MOST_ROWS_IN_TERMINAL: usize = 25;
 const MOST_ROWS_ON_PAGE: usize = 500;
+/// Means that are closer than this differ only by rounding.
+const ROUNDING: f64 = 1e-12;
 
-pub fn sweep(name: &str, sweep: &Sweep, inputs: Inputs) -> Report {
-    let Sweep {
-        grid,
-        metrics,
-        points,
-    } = sweep;
-    let json = points.iter().enumerate().map(|(at, point)| {
-        json!({ "set": grid.to_json(at), "method": point.method.name(), "trials": point.trials(), "metrics": point.metrics_json() })
-    });
-    let labels: Vec<String> = grid.inputs.iter().map(Input::label).collect();
-    let readings =
-        (0..grid.size).flat_map(|point| metrics.iter().map(move |metric| (point, metric)));
+pub fn sweep(sweep: &SweepAnswer) -> Report {
+    let labels = names::list(sweep.grid.inputs.iter().map(Input::label));
     let mut report = Report {
         stem: "sweep",
-        title: format!("{name}: varying {}", names::list(&labels)),
+        title: format!("{}: varying {labels}", sweep.name),
         finding: finding(sweep),
-        method: method_of(points.iter().map(|point| point.method)),
+        method: method_of(sweep.points.iter().map(|point| point.method)),
         sheets: vec![sheet(sweep)],
-        json: document([
-            json!({ "name": name, "seed": points.iter().find_map(|it| it.method.seed()), "points": json.collect::<Vec<_>>() }),
-        ]),
-        readings: readings
-            .filter_map(|(point, metric)| {
-                Some((
-                    format!("{metric} at {}", place(grid, point)),
-                    reading(sweep, point, metric)?,
-                ))
-            })
-            .collect(),
-        inputs: vec![(name.to_owned(), inputs)],
+        readings: readings(sweep),
+        inputs: vec![(sweep.name.clone(), sweep.inputs.clone())],
         ..Report::default()
     };
-    if let [input] = &grid.inputs[..] {
-        report.add(Block::Chart(lines(name, sweep, input)));
-        report.add_to(
-            Shown::InTerminal,
-            Block::Grid(listing(sweep, MOST_ROWS_IN_TERMINAL)),
-        );
-        report.add_to(
-            Shown::OnPage,
-            Block::Grid(listing(sweep, MOST_ROWS_ON_PAGE)),
-        );
-        if grid.size > MOST_ROWS_IN_TERMINAL {
-            report.add_to(
-                Shown::InTerminal,
-                Block::Text(format!("sweep.csv has all {} points.", grid.size)),
-            );
-        }
-        return report;
-    }
-    for (at, metric) in metrics.iter().enumerate() {
-        report.add_to(
-            Shown::InTerminal,
-            Block::Heading(format!("{metric}, with {} across", labels[1])),
-        );
-        report.add(Block::Chart(heat(
-            &if at == 0 {
-                "sweep".to_owned()
-            } else {
-                format!("sweep_{}", at + 1)
-            },
-            name,
-            sweep,
-            metric,
-        )));
+    match &sweep.grid.inputs[..] {
+        [] => {}
+        [input] => add_lines(&mut report, sweep, input),
+        [_, across, ..] => add_heat_maps(&mut report, sweep, across),
     }
     report
 }
 
-fn reading(sweep: &Sweep, point: usize, metric: &str) -> Option<Reading> {
-    sweep.points[point].metrics.get(metric).map(Reading::from)
-}
-
-fn place(grid: &study::Grid, point: usize) -> String {
-    grid.written_settings(point).join(" and ")
-}
-
-/// The points where a metric is least and greatest.
-fn extremes(sweep: &Sweep, metric: &str) -> Option<[(usize, Reading); 2]> {
-    let all =
-        || (0..sweep.grid.size).filter_map(|point| Some((point, reading(sweep, point, metric)?)));
-    let order = |a: &(usize, Reading), b: &(usize, Reading)| {
-        a.1.estimate.mean.total_cmp(&b.1.estimate.mean)
-    };
-    Some([all().min_by(order)?, all().rev().max_by(order)?])
-}
-
-fn finding(sweep: &Sweep) -> String {
-    let metric = &sweep.metrics[0];
-    match extremes(sweep, metric) {
-        Some([(_, low), (_, high)]) if high.estimate.mean - low.estimate.mean < 1e-12 => {
-            format!("{metric} is {} at every point.", low.text())
-        }
-        Some(ends) => {
-            let [low, high] = ends.map(|(point, reading)| {
-                format!("{} with {}", reading.value(), place(&sweep.grid, point))
-            });
-            format!("{metric} runs from {low} to {high}.")
-        }
-        None => format!("No point has {metric}."),
+fn add_lines(report: &mut Report, sweep: &SweepAnswer, input: &Input) {
+    report.add(Block::Chart(lines(sweep, input)));
+    for (shown, most) in [
+        (Shown::InTerminal, MOST_ROWS_IN_TERMINAL),
+        (Shown::OnPage, MOST_ROWS_ON_PAGE),
+    ] {
+        report.add_to(shown, Block::Grid(listing(sweep, input, most)));
+    }
+    if sweep.grid.size > MOST_ROWS_IN_TERMINAL {
+        let note = format!("sweep.csv has all {} points.", sweep.grid.size);
+        report.add_to(Shown::InTerminal, Block::Text(note));
     }
 }
 
-/// Evenly chosen points, and always the last.
-fn listing(sweep: &Sweep, most: usize) -> TextTable {
-    let (input, size) = (&sweep.grid.inputs[0], sweep.grid.size);
-    let row = |point: usize| {
-        let texts = sweep
-            .metrics
-            .iter()
-            .map(|metric| reading(sweep, point, metric).map_or(String::new(), Reading::text));
-        [input.written[point].clone()]
-            .into_iter()
-            .chain(texts)
-            .collect()
+fn add_heat_maps(report: &mut Report, sweep: &SweepAnswer, across: &Input) {
+    for (at, metric) in sweep.metrics.iter().enumerate() {
+        let heading = format!("{metric}, with {} across", across.label());
+        let file = match at {
+            0 => "sweep".to_owned(),
+            _ => format!("sweep_{}", at + 1),
+        };
+        report.add_to(Shown::InTerminal, Block::Heading(heading));
+        report.add(Block::Chart(heat_maps(&file, sweep, metric)));
+    }
+}
+
+fn reading(sweep: &SweepAnswer, point: usize, metric: &MetricKey) -> Option<Reading> {
+    sweep.points[point].metrics.get(metric).map(Reading::from)
+}
+
+fn readings(sweep: &SweepAnswer) -> Vec<(String, Reading)> {
+    let mut readings = Vec::new();
+    for point in 0..sweep.grid.size {
+        for metric in &sweep.metrics {
+            if let Some(reading) = reading(sweep, point, metric) {
+                readings.push((
+                    format!("{metric} at {}", place(&sweep.grid, point)),
+                    reading,
+                ));
+            }
+        }
+    }
+    readings
+}
+
+fn place(grid: &Grid, point: usize) -> String {
+    grid.written_settings(point).join(" and ")
+}
+
+fn finding(sweep: &SweepAnswer) -> String {
+    let metric = &sweep.metrics[0];
+    let Some(extremes) = sweep.extremes(metric) else {
+        return format!("No point has {metric}.");
     };
+    if extremes.spread() < ROUNDING {
+        let value = Reading::from(extremes.least.metric).text();
+        return format!("{metric} is {value} at every point.");
+    }
+    let [least, greatest] = [extremes.least, extremes.greatest].map(|end| {
+        let value = Reading::from(end.metric).value();
+        format!("{value} with {}", place(&sweep.grid, end.point))
+    });
+    format!("{metric} runs from {least} to {greatest}.")
+}
+
+/// Evenly chosen points, and always the last.
+fn listing(sweep: &SweepAnswer, input: &Input, most: usize) -> TextTable {
+    let row = |point: usize| {
+        let mut cells = vec![input.written[point].clone()];
+        for metric in &sweep.metrics {
+            cells.push(reading(sweep, point, metric).map_or(String::new(), Reading::text));
+        }
+        cells
+    };
+    let size = sweep.grid.size;
     let points = (0..size).filter(|point| point % size.div_ceil(most) == 0 || point + 1 == size);
-    TextTable::new(
-        [&input.label()].into_iter().chain(&sweep.metrics),
-        points.map(row),
-    )
+    let mut head = vec![input.label()];
+    head.extend(sweep.metrics.iter().map(MetricKey::to_string));
+    TextTable::new(head, points.map(row))
 }
 
 /// An input as an axis, and where each of its values stands on it.
 pub(super) fn axis_of(input: &Input) -> (ChartAxis, Vec<f64>) {
-    let title = input.label()
-        + if input.assignment.is_relative() {
-            "= this much"
-        } else {
-            ""
-        };
-    match input
-        .numbers()
-        .and_then(|numbers| Some((crate::dice::Bounds::of(numbers.iter().copied())?, numbers)))
-    {
-        Some((bounds, numbers)) => {
-            let margin = (bounds.size() as f64 / 40.0).max(0.3);
-            (
-                ChartAxis::of_numbers(&title, (bounds.low, bounds.high), margin),
-                numbers.into_iter().map(|number| number as f64).collect(),
-            )
-        }
-        None => (
-            ChartAxis::of_labels(&title, &input.written),
-            (0..input.values.len()).map(|at| at as f64).collect(),
-        ),
+    let mut title = input.label();
+    if input.assignment.is_relative() {
+        title.push_str("= this much");
     }
+    if let Some(numbers) = input.numbers()
+        && let Some(bounds) = Bounds::of(numbers.iter().copied())
+    {
+        let margin = (bounds.size() as f64 / 40.0).max(0.3);
+        let axis = ChartAxis::of_numbers(&title, (bounds.low, bounds.high), margin);
+        return (
+            axis,
+            numbers.into_iter().map(|number| number as f64).collect(),
+        );
+    }
+    let axis = ChartAxis::of_labels(&title, &input.written);
+    (axis, (0..input.values.len()).map(|at| at as f64).collect())
 }
 
 /// A curve through some readings, each with its place on the axis and the words for that place.
@@ -190,148 +163,126 @@ pub(super) fn curve(
 }
 
 /// Chances share a panel. Each other metric has its own.
-fn lines(name: &str, sweep: &Sweep, input: &Input) -> Chart {
+fn lines(sweep: &SweepAnswer, input: &Input) -> Chart {
     let (x, places) = axis_of(input);
-    let line = |(at, metric): (usize, &String)| {
-        let readings = (0..sweep.grid.size).filter_map(|point| {
-            Some((
-                places[point],
-                place(&sweep.grid, point),
-                reading(sweep, point, metric)?,
-            ))
+    let mut chances = Vec::new();
+    let mut panels = Vec::new();
+    let mut legend = Vec::new();
+    for (at, metric) in sweep.metrics.iter().enumerate() {
+        let values = sweep.values_of(metric);
+        let readings = values.iter().map(|&MetricAtPoint { point, metric }| {
+            (places[point], place(&sweep.grid, point), metric.into())
         });
-        curve(metric, readings, Colour::series(at))
-    };
-    let panel = |title: &str, curves: Vec<Curve>, is_event: bool| {
-        let y = ChartAxis::of_readings(
-            title,
-            curves
-                .iter()
-                .flat_map(|curve| &curve.points)
-                .flat_map(|point| [point.interval.low, point.interval.high]),
-            is_event,
-        );
-        Panel::from(Plot::Graph(CurvePlot {
-            x: x.clone(),
-            y,
-            curves,
-            column_room: None,
-            goal: None,
-        }))
-    };
-    let is_event = |(_, metric): &(usize, &String)| {
-        extremes(sweep, metric).is_some_and(|[(_, low), _]| low.is_event)
-    };
-    let (chances, means): (Vec<_>, Vec<_>) = sweep.metrics.iter().enumerate().partition(is_event);
-    let shared = (!chances.is_empty())
-        .then(|| panel("Chance", chances.into_iter().map(line).collect(), true));
-    let own = means
-        .into_iter()
-        .take(MOST_MULTIPLES)
-        .map(|metric| panel(&format!("Mean {}", metric.1), vec![line(metric)], false));
-    Chart {
-        note: if sweep.points.iter().any(|point| point.trials().is_some()) {
-            "The band around a line is its interval."
-        } else {
-            ""
+        let line = curve(metric.as_str(), readings, Colour::series(at));
+        legend.push((metric.to_string(), line.colour));
+        if values.iter().any(|value| value.metric.is_event) {
+            chances.push(line);
+        } else if panels.len() < MOST_MULTIPLES {
+            let y = ChartAxis::of_readings(&format!("Mean {metric}"), reach_of(&line), false);
+            panels.push(line_panel(x.clone(), y, vec![line]));
         }
-        .to_owned(),
-        legend: sweep
-            .metrics
-            .iter()
-            .enumerate()
-            .map(|(at, metric)| (metric.clone(), Colour::series(at)))
-            .collect(),
-        ..Chart::new(
-            "sweep",
-            format!("{name}: as {} varies", input.label()),
-            shared.into_iter().chain(own).collect(),
-        )
+    }
+    if !chances.is_empty() {
+        let y = ChartAxis::of_readings("Chance", chances.iter().flat_map(reach_of), true);
+        panels.insert(0, line_panel(x, y, chances));
+    }
+    let title = format!("{}: as {} varies", sweep.name, input.label());
+    let mut chart = Chart::new("sweep", title, panels);
+    chart.legend = legend;
+    if sweep.points.iter().any(|point| point.trials().is_some()) {
+        chart.note = "The band around a line is its interval.".to_owned();
+    }
+    chart
+}
+
+/// The ends of each interval along a curve.
+fn reach_of(curve: &Curve) -> impl Iterator<Item = f64> {
+    curve
+        .points
+        .iter()
+        .flat_map(|point| [point.interval.low, point.interval.high])
+}
+
+fn line_panel(x: ChartAxis, y: ChartAxis, curves: Vec<Curve>) -> Panel {
+    Panel::from(Plot::Graph(CurvePlot {
+        x,
+        y,
+        curves,
+        column_room: None,
+        goal: None,
+    }))
+}
+
+/// The first two inputs make a map, and there is one for each combination of the others.
+fn heat_maps(file: &str, sweep: &SweepAnswer, metric: &MetricKey) -> Chart {
+    let grid = &sweep.grid;
+    let extremes = sweep.extremes(metric);
+    let frame = Frame::standard(grid.inputs[..2].iter().map(map_axis).collect());
+    let maps = grid.size / frame.size();
+    let mut panels = Vec::new();
+    for map in 0..maps.min(MOST_MULTIPLES) {
+        let title = grid.written_settings(map)[2..].join(", ");
+        let of_cell = |cell: usize| {
+            let point = cell * maps + map;
+            match (reading(sweep, point, metric), &extremes) {
+                (Some(reading), Some(extremes)) => patch(reading, &place(grid, point), extremes),
+                _ => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
+            }
+        };
+        for mut panel in Heat::panels(&frame, of_cell) {
+            panel.title = title.clone();
+            panels.push(panel);
+        }
+    }
+    let mut chart = Chart::new(file, format!("{}: {metric}", sweep.name), panels);
+    chart.note = format!("Darker is higher.{}", Heat::caveat(&frame));
+    if maps > MOST_MULTIPLES {
+        chart.note +=
+            &format!(" The first {MOST_MULTIPLES} of {maps} maps are drawn: the CSV has all.");
+    }
+    if let Some(extremes) = extremes {
+        let least = Reading::from(extremes.least.metric).value();
+        let greatest = Reading::from(extremes.greatest.metric).value();
+        chart.legend = shade_key([(least, 0.0), (greatest, 1.0)]);
+    }
+    chart
+}
+
+fn map_axis(input: &Input) -> Axis {
+    Axis {
+        name: input.label(),
+        labels: input.values.clone(),
+        written: input.written.clone(),
+        bands: None,
     }
 }
 
-fn heat(file: &str, name: &str, sweep: &Sweep, metric: &str) -> Chart {
-    let (grid, ends) = (&sweep.grid, extremes(sweep, metric));
-    let frame = Frame::standard(
-        grid.inputs[..2]
-            .iter()
-            .map(|input| table::Axis {
-                name: input.label(),
-                labels: input.values.clone(),
-                written: input.written.clone(),
-                bands: None,
-            })
-            .collect(),
-    );
-    let (multiples, [low, high]) = (
-        grid.size / frame.size(),
-        ends.map_or([0.0; 2], |ends| {
-            ends.map(|(_, reading)| reading.estimate.mean)
-        }),
-    );
-    let panels = (0..multiples.min(MOST_MULTIPLES)).flat_map(|multiple| {
-        let patch = |cell: usize| match reading(sweep, cell * multiples + multiple, metric) {
-            Some(reading) => {
-                let tip = format!(
-                    "{}: {}",
-                    place(grid, cell * multiples + multiple),
-                    reading.text()
-                );
-                Patch::new(
-                    reading.value(),
-                    String::new(),
-                    tip,
-                    Colour::shade((reading.estimate.mean - low) / (high - low).max(1e-12)),
-                )
-            }
-            None => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
-        };
-        let title = grid.written_settings(multiple)[2..].join(", ");
-        Heat::panels(&frame, patch)
-            .into_iter()
-            .map(move |panel| Panel {
-                title: title.clone(),
-                ..panel
-            })
-    });
-    let more = if multiples > MOST_MULTIPLES {
-        format!(" The first {MOST_MULTIPLES} of {multiples} maps are drawn: the CSV has all.")
-    } else {
-        String::new()
-    };
-    Chart {
-        note: format!("Darker is higher.{}{more}", Heat::caveat(&frame)),
-        legend: ends.map_or(Vec::new(), |[(_, low), (_, high)]| {
-            shade_key([(low.value(), 0.0), (high.value(), 1.0)])
-        }),
-        ..Chart::new(file, format!("{name}: {metric}"), panels.collect())
-    }
+fn patch(reading: Reading, place: &str, extremes: &Extremes) -> Patch {
+    let above_least = reading.estimate.mean - extremes.least.metric.mean();
+    let shade = Colour::shade(above_least / extremes.spread().max(ROUNDING));
+    let tip = format!("{place}: {}", reading.text());
+    Patch::new(reading.value(), String::new(), tip, shade)
 }
 
 /// A row for each metric at each point.
-fn sheet(sweep: &Sweep) -> CsvTable {
-    let rows = || {
-        sweep.points.iter().enumerate().flat_map(|(at, point)| {
-            point
-                .metrics
-                .iter()
-                .map(move |(name, metric)| (at, name, metric))
-        })
+fn sheet(sweep: &SweepAnswer) -> CsvTable {
+    let metrics = || sweep.points.iter().flat_map(|point| point.metrics.values());
+    let keys = sweep.points.iter().flat_map(|point| point.metrics.keys());
+    let point_of_each_row = || {
+        let points = sweep.points.iter().enumerate();
+        points.flat_map(|(at, point)| std::iter::repeat_n(at, point.metrics.len()))
     };
     let mut sheet = CsvTable::new("sweep");
     for (number, input) in sweep.grid.inputs.iter().enumerate() {
-        sheet = sheet.text(
-            &input.label(),
-            rows().map(|(point, ..)| &input.values[sweep.grid.places(point)[number]]),
-        );
+        let values =
+            point_of_each_row().map(|point| &input.values[sweep.grid.places(point)[number]]);
+        sheet = sheet.text(&input.label(), values);
     }
+    let methods = point_of_each_row().map(|point| sweep.points[point].method.name());
     sheet
-        .text("metric", rows().map(|(_, name, _)| name))
-        .decimal("mean", rows().map(|(.., metric)| metric.mean()))
-        .decimal("low", rows().map(|(.., metric)| metric.interval().0))
-        .decimal("high", rows().map(|(.., metric)| metric.interval().1))
-        .text(
-            "method",
-            rows().map(|(point, ..)| sweep.points[point].method.name()),
-        )
+        .text("metric", keys)
+        .decimal("mean", metrics().map(|metric| metric.mean()))
+        .decimal("low", metrics().map(|metric| metric.interval().0))
+        .decimal("high", metrics().map(|metric| metric.interval().1))
+        .text("method", methods)
 }

@@ -47,10 +47,10 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
         let metrics = targets
             .iter()
             .zip(&it.metrics)
-            .map(|(target, metric)| (target.metric.to_string(), metric.to_json()));
+            .map(|(target, metric)| (target.metric.to_string(), json!(metric)));
         json!({ "set": grid.to_json(it.point), "metrics": metrics.collect::<serde_json::Map<_, _>>() })
     };
-    let rest = json!({ "nearest": nearest.iter().map(of_candidate).collect::<Vec<_>>(), "metrics": outcome.metrics_json() });
+    let rest = json!({ "nearest": nearest.iter().map(of_candidate).collect::<Vec<_>>(), "metrics": outcome.metrics });
     let (reaches, fresh) = if outcome.trials().is_some() {
         (
             "can be shown to reach",
@@ -80,7 +80,7 @@ pub fn tune(name: &str, tuning: &Tuning, inputs: Inputs) -> Report {
         sheets: vec![sheet(tuning)],
         json: document([
             json!({ "name": name, "reached": is_reached, "set": grid.to_json(point) }),
-            outcome.method.to_json(),
+            json!(outcome.method),
             rest,
         ]),
         readings: results

@@ -9,7 +9,7 @@ use crate::scenario::Scenario;
 use crate::source::{Result, Source};
 use crate::stats::Estimate;
 use crate::study::threads::in_order;
-use crate::study::{Effort, Progress};
+use crate::study::{Context, Effort};
 use crate::table::CellEdit;
 
 /// A trial's number, and its metric.
@@ -45,7 +45,7 @@ pub fn weigh(
     scenario: &Scenario,
     (metric, subject): (&MetricName, usize),
     effort: Effort,
-    progress: &dyn Progress,
+    context: &Context,
 ) -> Result<(Method, Vec<Vec<Weight>>)> {
     let bind = |style: Style| {
         let mut fight = Fight::bind(
@@ -64,13 +64,13 @@ pub fn weigh(
     let cells: Vec<Cell> = tables
         .flat_map(|(at, table)| (0..table.cells.len()).map(move |cell| (at, cell)))
         .collect();
-    let (method, measured) = match effort.solve(&fight)? {
+    let (method, measured) = match effort.solve(&fight, context)? {
         Some(solution) => {
             let (before, reads) = (
                 solution.outcome.measure(metric)?.mean(),
                 &solution.means[solution.means.len() - cells.len()..],
             );
-            progress.begin(
+            context.progress.begin(
                 reads.iter().filter(|reads| **reads > 0.0).count() as u64,
                 "cells",
             );
@@ -80,7 +80,7 @@ pub fn weigh(
                 } else {
                     Some(before)
                 };
-                progress.advance(u64::from(reads[at] > 0.0));
+                context.progress.advance(u64::from(reads[at] > 0.0));
                 Ok((
                     reads[at],
                     after.map(|after| Estimate::exactly(after - before)),
@@ -107,7 +107,7 @@ pub fn weigh(
                     trials,
                     seed: scenario.seed,
                 },
-                replay.run(progress)?,
+                replay.run(context)?,
             )
         }
     };
@@ -155,6 +155,7 @@ fn solved(scenario: &Scenario, fight: &Fight, cell: Cell, metric: &MetricName) -
     let solution = solve(
         &stepped(scenario, (fight, cell), metric, Style::FAST)?,
         Budget::MOST,
+        &crate::source::Cancel::default(),
     )
     .ok()??;
     Some(solution.outcome.measure(metric).ok()?.mean())
@@ -178,7 +179,7 @@ struct Sums {
 }
 
 impl Replay<'_> {
-    fn run(&self, progress: &dyn Progress) -> Result<Vec<(f64, Option<Estimate>)>> {
+    fn run(&self, context: &Context) -> Result<Vec<(f64, Option<Estimate>)>> {
         let mut sums = vec![Sums::default(); self.cells.len()];
         for first in (0..self.trials).step_by(BLOCK as usize) {
             let count = BLOCK.min(self.trials - first);
@@ -191,7 +192,7 @@ impl Replay<'_> {
                 sums[cell].reads += reads as f64;
                 readers[cell].push(trial);
             }
-            progress.begin(
+            context.progress.begin(
                 readers.iter().map(|trials| trials.len() as u64).sum(),
                 "replays",
             );
@@ -203,7 +204,7 @@ impl Replay<'_> {
                 .filter(|((_, trials), _)| !trials.is_empty());
             read.for_each(|((sums, trials), cell)| {
                 sums.has_failed |= self.second_play(*cell, &trials, sums).is_none();
-                progress.advance(trials.len() as u64);
+                context.progress.advance(trials.len() as u64);
             });
         }
         let trials = self.trials as f64;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use effect::Weight;
 pub use order::{Oddity, OddityKind};
 
-use super::{Effort, Progress};
+use super::{Context, Effort};
 use crate::fight::Fight;
 use crate::outcome::{Method, MetricName};
 use crate::rules::Order;
@@ -45,16 +45,20 @@ pub fn audit(
     cases: &[(Scenario, Fight)],
     metric: Option<&MetricName>,
     effort: Effort,
-    progress: &dyn Progress,
+    context: &Context,
 ) -> Result<Audit> {
     let metric_of = |fight: &Fight| {
         metric
             .cloned()
-            .unwrap_or_else(|| MetricName::plain(&fight.readouts[0].name))
+            .unwrap_or_else(|| MetricName::from(&fight.forces.usual_metric()))
     };
     let spelt: Vec<String> = cases
         .iter()
-        .map(|(_, fight)| metric_of(fight).spelt(fight.metric_names()))
+        .map(|(_, fight)| {
+            metric_of(fight)
+                .key(fight.metric_keys())
+                .map(|key| key.to_string())
+        })
         .collect::<Result<_>>()?;
     let mut audit = Audit {
         tables: Vec::new(),
@@ -63,7 +67,7 @@ pub fn audit(
     for ((scenario, fight), name) in cases.iter().zip(spelt) {
         let metric = metric_of(fight);
         let (method, weights) =
-            effect::weigh(scenario, (&metric, audit.subjects.len()), effort, progress)?;
+            effect::weigh(scenario, (&metric, audit.subjects.len()), effort, context)?;
         let is_event = fight.is_event(&metric)?;
         audit.subjects.push(Subject {
             stem: scenario.stem(),

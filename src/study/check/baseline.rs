@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::outcome::{FORMAT, Inputs, Metric, Outcome, document, pretty};
+use crate::outcome::{
+    Document, FORMAT, Inputs, Method, Metric, MetricKey, Outcome, pretty, to_json,
+};
 use crate::scenario::Scenario;
-use crate::source::{Diagnostic, Location, Result, Span};
+use crate::source::{Diagnostic, ErrorKind, Location, Result, Span};
 use crate::stats::Distribution;
 
 const MOST_TAILS: usize = 32;
@@ -16,7 +18,7 @@ const MOST_TAILS: usize = 32;
 #[derive(Deserialize)]
 pub struct Baseline {
     method: String,
-    trials: Option<u64>,
+    pub trials: Option<u64>,
     metrics: IndexMap<String, Kept>,
     #[serde(flatten)]
     pub inputs: Inputs,
@@ -30,6 +32,22 @@ struct Kept {
     /// Each `v` whose `P(X >= v)` is tested. They are chosen before the run that they test.
     tails: Vec<i64>,
     distribution: Distribution,
+}
+
+/// A baseline as it is written.
+#[derive(Serialize)]
+struct BaselineJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    method: Method,
+    #[serde(flatten)]
+    inputs: &'a Inputs,
+    metrics: IndexMap<&'a MetricKey, Kept>,
+}
+
+pub struct BaselineMetric<'a> {
+    pub metric: Metric,
+    pub tails: &'a [i64],
 }
 
 pub enum Stored {
@@ -47,129 +65,129 @@ impl Baseline {
     }
 
     pub fn text(outcome: &Outcome, inputs: &Inputs) -> String {
-        let kept = outcome.metrics.iter().map(
-            |(
-                name,
-                Metric {
-                    distribution,
-                    is_event,
-                    ..
-                },
-            )| {
-                (
-                    name,
-                    Kept {
-                        mean: distribution.mean(),
-                        is_event: *is_event,
-                        tails: tails(distribution),
-                        distribution: distribution.clone(),
-                    },
-                )
-            },
-        );
-        let metrics: IndexMap<_, _> = kept.collect();
-        pretty(&document([
-            json!({ "name": outcome.name }),
-            outcome.method.to_json(),
-            json!(inputs),
-            json!({ "metrics": metrics }),
-        ]))
+        let metrics = outcome
+            .metrics
+            .iter()
+            .map(|(key, metric)| (key, Kept::of(metric)));
+        let json = BaselineJson {
+            name: &outcome.name,
+            method: outcome.method,
+            inputs,
+            metrics: metrics.collect(),
+        };
+        pretty(&to_json(&Document::of(json)))
     }
 
     /// One from a newer version is an error, so that it is not even replaced.
     pub fn read(scenario: &Scenario) -> Result<Stored> {
         let location = Location::Disk(Self::path(scenario));
         let source = match scenario.files.text(&location) {
-            Err(_) if location.path().symlink_metadata().is_err() => return Ok(Stored::Missing),
+            Err(_) if !scenario.files.exists(location.path()) => return Ok(Stored::Missing),
             source => source?,
         };
         let damaged = |fault: &str| {
-            let fix =
-                "restore it from version control, or make it again with `simulate check --update`";
-            Diagnostic::new(format!("the baseline `{location}` {fault}")).note(fix)
+            Diagnostic::new(format!("the baseline `{location}` {fault}"))
+                .of_kind(ErrorKind::DamagedBaseline)
         };
-        if let Some(at) = ["<<<<<<<", "=======", ">>>>>>>"]
-            .iter()
-            .filter_map(|mark| format!("\n{}", source.text).find(&format!("\n{mark}")))
-            .min()
-        {
-            return Ok(Stored::Damaged(
-                damaged("holds the marks of a merge conflict").at(&Span::new(&source, at..at + 7)),
-            ));
+        let corrupt = |reason: &dyn std::fmt::Display| {
+            Stored::Damaged(damaged(&format!("is corrupt: {reason}")))
+        };
+        if let Some(mark) = conflict_mark(&source.text) {
+            let error = damaged("holds the marks of a merge conflict");
+            return Ok(Stored::Damaged(error.at(&Span::new(&source, mark))));
         }
-        let whole: Value = match serde_json::from_str(&source.text) {
-            Ok(whole) => whole,
-            Err(error) => return Ok(Stored::Damaged(damaged(&format!("is corrupt: {error}")))),
+        let json: Value = match serde_json::from_str(&source.text) {
+            Ok(json) => json,
+            Err(error) => return Ok(corrupt(&error)),
         };
-        Ok(
-            match (
-                whole["format"].as_u64(),
-                serde_json::from_value::<Self>(whole),
-            ) {
-                (Some(format), _) if format > FORMAT => {
-                    let error = Diagnostic::new(format!(
-                        "the baseline `{location}` has format {format}, which is newer than this version reads"
-                    ));
-                    return Err(error.hint("upgrade `simulate`"));
-                }
-                (_, Err(error)) => Stored::Damaged(damaged(&format!("is corrupt: {error}"))),
-                (Some(1..), Ok(baseline)) if baseline.is_valid() => {
-                    Stored::Whole(Box::new(baseline))
-                }
-                _ => Stored::Damaged(damaged(
-                    "is corrupt: its figures do not agree with each other",
-                )),
-            },
-        )
+        let format = json["format"].as_u64().unwrap_or(0);
+        if format > FORMAT {
+            let message = format!(
+                "the baseline `{location}` has format {format}, which is newer than this version reads"
+            );
+            return Err(Diagnostic::new(message).hint("upgrade `simulate`"));
+        }
+        Ok(match serde_json::from_value::<Self>(json) {
+            Ok(baseline) if format > 0 && baseline.is_valid() => Stored::Whole(Box::new(baseline)),
+            Ok(_) => corrupt(&"its figures do not agree with each other"),
+            Err(error) => corrupt(&error),
+        })
     }
 
     fn is_valid(&self) -> bool {
-        let is_sound = |kept: &Kept| {
-            let agrees =
-                (kept.mean - kept.distribution.mean()).abs() <= 1e-9 * kept.mean.abs().max(1.0);
-            kept.distribution.is_valid() && agrees && kept.tails.len() <= MOST_TAILS
-        };
-        matches!(
+        let has_a_method = matches!(
             (self.method.as_str(), self.trials),
             ("exact", None) | ("sample", Some(1..))
-        ) && !self.metrics.is_empty()
-            && self.metrics.values().all(is_sound)
+        );
+        has_a_method && !self.metrics.is_empty() && self.metrics.values().all(Kept::is_valid)
     }
 
-    /// Each metric with its tails.
-    pub fn metrics(&self) -> impl Iterator<Item = (&String, Metric, &[i64])> {
-        self.metrics.iter().map(|(name, kept)| {
-            (
-                name,
-                Metric {
-                    distribution: kept.distribution.clone(),
-                    trials: self.trials,
-                    is_event: kept.is_event,
-                },
-                &kept.tails[..],
-            )
-        })
+    pub fn metrics(&self) -> IndexMap<MetricKey, BaselineMetric<'_>> {
+        let mut metrics = IndexMap::new();
+        for (name, kept) in &self.metrics {
+            let metric = Metric {
+                distribution: kept.distribution.clone(),
+                trials: self.trials,
+                is_event: kept.is_event,
+            };
+            let tails = &kept.tails;
+            metrics.insert(
+                MetricKey::from_stored(name),
+                BaselineMetric { metric, tails },
+            );
+        }
+        metrics
     }
+}
+
+impl Kept {
+    fn of(metric: &Metric) -> Self {
+        Self {
+            mean: metric.mean(),
+            is_event: metric.is_event,
+            tails: tails(&metric.distribution),
+            distribution: metric.distribution.clone(),
+        }
+    }
+
+    fn is_valid(&self) -> bool {
+        let gap = (self.mean - self.distribution.mean()).abs();
+        let agrees = gap <= 1e-9 * self.mean.abs().max(1.0);
+        self.distribution.is_valid() && agrees && self.tails.len() <= MOST_TAILS
+    }
+}
+
+/// The first mark that a merge conflict left at the start of a line.
+fn conflict_mark(text: &str) -> Option<std::ops::Range<usize>> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let mut marks = ["<<<<<<<", "=======", ">>>>>>>"].into_iter();
+        if let Some(mark) = marks.find(|mark| line.starts_with(mark)) {
+            return Some(start..start + mark.len());
+        }
+        start += line.len();
+    }
+    None
 }
 
 /// Every value above the least if there are few, and otherwise values spread over the body and far into both tails.
 fn tails(distribution: &Distribution) -> Vec<i64> {
-    let mut values: Vec<i64> = distribution
+    const ENDS: [f64; 3] = [1e-4, 1e-3, 1e-2];
+    let above_least: Vec<i64> = distribution
         .points()
         .iter()
         .skip(1)
-        .map(|point| point.0)
+        .map(|(value, _)| *value)
         .collect();
-    if values.len() > MOST_TAILS {
-        let ends = [1e-4, 1e-3, 1e-2];
-        let shares = ends
-            .into_iter()
-            .chain((1..=26).map(|step| f64::from(step) / 27.0))
-            .chain(ends.map(|end| 1.0 - end).into_iter().rev());
-        values = shares
-            .map(|share| distribution.quantile(share).max(values[0]))
-            .collect();
-        values.dedup();
+    if above_least.len() <= MOST_TAILS {
+        return above_least;
     }
+    let body = (1..=26).map(|step| f64::from(step) / 27.0);
+    let upper = ENDS.into_iter().rev().map(|end| 1.0 - end);
+    let shares = ENDS.into_iter().chain(body).chain(upper);
+    let mut values: Vec<i64> = shares
+        .map(|share| distribution.quantile(share).max(above_least[0]))
+        .collect();
+    values.dedup();
     values
 }

@@ -1,7 +1,7 @@
 //! Whether a result differs from its baseline by more than luck would explain.
 
-use super::Baseline;
-use crate::outcome::{Metric, Outcome};
+use super::baseline::{Baseline, BaselineMetric};
+use crate::outcome::{Metric, MetricKey, Outcome};
 use crate::stats::{Estimate, chance_moved, mean_moved, z};
 
 /// The chance of a false alarm for a whole scenario.
@@ -17,122 +17,146 @@ pub struct Drift {
 }
 
 pub struct Moved {
-    pub name: String,
+    pub key: MetricKey,
     pub before: Option<Metric>,
     pub after: Option<Metric>,
     pub has_moved: bool,
-    /// Where the mean held and the shape did not: a value, and the chance of at least that before and after.
-    pub tail: Option<(i64, [Estimate; 2])>,
+    /// Where the mean held and the shape did not.
+    pub tail: Option<MovedTail>,
+}
+
+/// The chance of at least some value.
+#[derive(Clone, Copy)]
+pub struct MovedTail {
+    pub least: i64,
+    pub before: Estimate,
+    pub after: Estimate,
+}
+
+/// How far a figure may move, and the chance of a false alarm for each figure that is tested.
+#[derive(Clone, Copy)]
+struct DriftTest {
+    tolerance: f64,
+    error: f64,
 }
 
 impl Moved {
     fn size(&self) -> f64 {
-        self.before
-            .as_ref()
-            .zip(self.after.as_ref())
-            .map_or(f64::INFINITY, |(before, after)| before.distance(after))
+        match (&self.before, &self.after) {
+            (Some(before), Some(after)) => before.distance(after),
+            _ => f64::INFINITY,
+        }
+    }
+}
+
+impl MovedTail {
+    fn size(&self) -> f64 {
+        (self.after.mean - self.before.mean).abs()
     }
 }
 
 pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift {
-    let kept: Vec<_> = baseline.metrics().collect();
-    let known: rustc_hash::FxHashSet<&String> = kept.iter().map(|(name, ..)| *name).collect();
-    let trials = kept
-        .first()
-        .and_then(|(_, metric, _)| metric.trials)
-        .into_iter()
-        .chain(outcome.trials());
-    let error = ERROR
-        / kept
-            .iter()
-            .map(|(_, _, tails)| 1 + tails.len())
-            .sum::<usize>() as f64;
+    let kept = baseline.metrics();
+    let figures: usize = kept.values().map(|kept| 1 + kept.tails.len()).sum();
+    let test = DriftTest {
+        tolerance,
+        error: ERROR / figures as f64,
+    };
     let mut metrics = Vec::new();
-    for (name, before, tails) in kept {
-        let after = outcome.metrics.get(name);
-        let mean_has_moved =
-            after.is_none_or(|after| match (before.estimate(), after.estimate()) {
-                (old, new) if before.is_event => chance_moved(&old, &new, tolerance, error),
-                (old, new) if old.is_chance && new.is_chance => {
-                    chance_moved(&old, &new, tolerance * old.mean, error)
-                }
-                (old, new) => mean_moved(&old, &new, tolerance, error),
-            });
-        let tail = after
-            .filter(|_| !mean_has_moved)
-            .and_then(|after| moved_tail(&before, after, tails, tolerance, error));
-        metrics.push(Moved {
-            name: name.clone(),
-            before: Some(before),
-            after: after.cloned(),
-            has_moved: mean_has_moved || tail.is_some(),
-            tail,
-        });
+    for (key, before) in &kept {
+        metrics.push(test.compare(key, before, outcome.metrics.get(key)));
     }
-    let new = outcome
-        .metrics
-        .iter()
-        .filter(|(name, _)| !known.contains(name));
-    metrics.extend(new.map(|(name, after)| Moved {
-        name: name.clone(),
-        before: None,
-        after: Some(after.clone()),
-        has_moved: true,
-        tail: None,
-    }));
+    for (key, after) in &outcome.metrics {
+        if !kept.contains_key(key) {
+            metrics.push(Moved {
+                key: key.clone(),
+                before: None,
+                after: Some(after.clone()),
+                has_moved: true,
+                tail: None,
+            });
+        }
+    }
     metrics.sort_by(|a, b| {
-        b.has_moved
-            .cmp(&a.has_moved)
-            .then(b.size().total_cmp(&a.size()))
+        let moved_first = b.has_moved.cmp(&a.has_moved);
+        moved_first.then(b.size().total_cmp(&a.size()))
     });
-    let variance: f64 = trials.map(|trials| 0.25 / trials as f64).sum();
     Drift {
         metrics,
-        detectable: tolerance
-            + if variance > 0.0 {
-                (z(error) + POWER) * variance.sqrt()
-            } else {
-                1e-9
-            },
+        detectable: test.detectable([baseline.trials, outcome.trials()]),
     }
 }
 
-/// The tail that moved most, of those that moved. Two exact results are held together at every value.
-fn moved_tail(
-    before: &Metric,
-    after: &Metric,
-    chosen: &[i64],
-    tolerance: f64,
-    error: f64,
-) -> Option<(i64, [Estimate; 2])> {
-    let every = before
-        .distribution()
-        .iter()
-        .chain(after.distribution())
-        .map(|point| point.0);
-    let values: Vec<i64> = if before.trials.or(after.trials).is_none() {
-        every.collect()
-    } else {
-        chosen.to_vec()
-    };
-    let [old, new] = [before, after].map(|metric| {
-        let (points, tails) = (metric.distribution(), metric.distribution.at_least());
-        move |value: i64| {
-            Estimate::chance(
-                tails
-                    .get(points.partition_point(|point| point.0 < value))
-                    .map_or(0.0, |tail| *tail),
-                metric.trials,
-            )
+impl DriftTest {
+    fn compare(self, key: &MetricKey, before: &BaselineMetric, after: Option<&Metric>) -> Moved {
+        let mut moved = Moved {
+            key: key.clone(),
+            before: Some(before.metric.clone()),
+            after: after.cloned(),
+            has_moved: true,
+            tail: None,
+        };
+        if let Some(after) = after
+            && !self.has_mean_moved(&before.metric, after)
+        {
+            moved.tail = self.moved_tail(before, after);
+            moved.has_moved = moved.tail.is_some();
         }
-    });
-    let moved = values
-        .into_iter()
-        .map(|value| (value, [old(value), new(value)]))
-        .filter(|(_, [old, new])| chance_moved(old, new, tolerance, error));
-    moved.max_by(|(_, a), (_, b)| {
-        (a[1].mean - a[0].mean)
-            .abs()
-            .total_cmp(&(b[1].mean - b[0].mean).abs())
-    })
+        moved
+    }
+
+    fn has_mean_moved(self, before: &Metric, after: &Metric) -> bool {
+        let old = before.estimate();
+        let new = after.estimate();
+        if before.is_event {
+            chance_moved(&old, &new, self.tolerance, self.error)
+        } else if old.is_chance && new.is_chance {
+            chance_moved(&old, &new, self.tolerance * old.mean, self.error)
+        } else {
+            mean_moved(&old, &new, self.tolerance, self.error)
+        }
+    }
+
+    /// The tail that moved most, of those that moved. Two exact results are held together at every value.
+    fn moved_tail(self, kept: &BaselineMetric, after: &Metric) -> Option<MovedTail> {
+        let before = &kept.metric;
+        let values: Vec<i64> = if before.trials.is_none() && after.trials.is_none() {
+            let points = before.distribution().iter().chain(after.distribution());
+            points.map(|(value, _)| *value).collect()
+        } else {
+            kept.tails.to_vec()
+        };
+        let old = chance_of_at_least(before);
+        let new = chance_of_at_least(after);
+        values
+            .into_iter()
+            .map(|least| MovedTail {
+                least,
+                before: old(least),
+                after: new(least),
+            })
+            .filter(|tail| chance_moved(&tail.before, &tail.after, self.tolerance, self.error))
+            .max_by(|a, b| a.size().total_cmp(&b.size()))
+    }
+
+    /// `trials` are those of the baseline and of the result.
+    fn detectable(self, trials: [Option<u64>; 2]) -> f64 {
+        let sampled = trials.into_iter().flatten();
+        let variance: f64 = sampled.map(|trials| 0.25 / trials as f64).sum();
+        if variance > 0.0 {
+            self.tolerance + (z(self.error) + POWER) * variance.sqrt()
+        } else {
+            self.tolerance + 1e-9
+        }
+    }
+}
+
+fn chance_of_at_least(metric: &Metric) -> impl Fn(i64) -> Estimate {
+    let tails = metric.distribution.at_least();
+    move |least| {
+        let at = metric
+            .distribution()
+            .partition_point(|(value, _)| *value < least);
+        Estimate::chance(tails.get(at).copied().unwrap_or(0.0), metric.trials)
+    }
 }

@@ -1,12 +1,11 @@
 //! Whether each `[[expect]]` holds.
 
-use super::Verdict;
-use crate::fight::Fight;
+use super::verdict::Verdict;
 use crate::outcome::{Metric, Outcome};
 use crate::scenario::{Expectation, Scenario};
 use crate::source::{Result, limits};
 use crate::stats::Interval;
-use crate::study::{Effort, Progress};
+use crate::study::{Context, Effort, RunSpec};
 
 /// The chance of any wrong verdict, shared among all expectations and looks.
 const ERROR: f64 = 0.001;
@@ -22,32 +21,61 @@ pub struct Expected {
     pub is_unprovable: bool,
 }
 
-impl Verdict {
-    /// On whether a mean that lies in the interval is within a range.
-    pub fn of(interval: Interval, min: Option<f64>, max: Option<f64>) -> Self {
-        // An exact figure may be off by rounding, but not from zero.
-        let slack = |bound: f64| bound.abs() * 1e-11;
-        let (min, max) = (
-            min.map_or(f64::MIN, |min| min - slack(min)),
-            max.map_or(f64::MAX, |max| max + slack(max)),
-        );
-        if interval.high < min || interval.low > max {
-            Self::Fail
-        } else if min <= interval.low && interval.high <= max {
-            Self::Pass
-        } else {
-            Self::Inconclusive
+pub struct JudgedOutcome {
+    /// If it was sampled, that of the first look, whose size was fixed beforehand.
+    pub outcome: Outcome,
+    pub expected: Vec<Expected>,
+}
+
+pub fn exactly(scenario: &Scenario, outcome: Outcome) -> Result<JudgedOutcome> {
+    let expected = judge_all(scenario, &outcome, ERROR)?;
+    Ok(JudgedOutcome { outcome, expected })
+}
+
+/// Doubles the trials while any verdict is open. `shared_by` expectations share one chance of a wrong verdict.
+pub fn by_sampling(
+    spec: RunSpec,
+    shared_by: usize,
+    effort: Effort,
+    context: &Context,
+) -> Result<JudgedOutcome> {
+    let error = ERROR / (shared_by.max(1) * LOOKS) as f64;
+    let mut sampler = effort.sampler(spec, context)?;
+    let mut look = |doublings: usize| {
+        let trials = (effort.size(spec.scenario) << doublings).min(limits::TRIALS.most);
+        context.progress.begin(trials - sampler.trials(), "trials");
+        sampler.draw_up_to(trials, &|done| context.progress.advance(done))?;
+        sampler.outcome()
+    };
+    let outcome = look(0)?;
+    let mut expected = judge_all(spec.scenario, &outcome, error)?;
+    let is_open = |expected: &Expected| expected.verdict == Verdict::Inconclusive;
+    for doublings in 1..LOOKS {
+        if !expected.iter().any(is_open) {
+            break;
+        }
+        let larger = look(doublings)?;
+        for open in expected.iter_mut().filter(|each| is_open(each)) {
+            *open = judge(&open.expectation, &larger, error)?;
         }
     }
+    Ok(JudgedOutcome { outcome, expected })
+}
+
+fn judge_all(scenario: &Scenario, outcome: &Outcome, error: f64) -> Result<Vec<Expected>> {
+    let expectations = scenario.expectations.iter();
+    expectations
+        .map(|expectation| judge(expectation, outcome, error))
+        .collect()
 }
 
 fn judge(expectation: &Expectation, outcome: &Outcome, error: f64) -> Result<Expected> {
-    let (metric, Expectation { min, max, .. }) =
-        (outcome.measure(&expectation.metric)?, expectation);
+    let Expectation { min, max, .. } = *expectation;
+    let metric = outcome.measure(&expectation.metric)?;
     let interval = metric.estimate().strict_interval(error);
-    let verdict = Verdict::of(interval, *min, *max);
+    let verdict = Verdict::of(interval, min, max);
     let is_at_bound =
-        metric.distribution.is_constant() && [*min, *max].contains(&Some(metric.mean()));
+        metric.distribution.is_constant() && [min, max].contains(&Some(metric.mean()));
     Ok(Expected {
         expectation: expectation.clone(),
         metric,
@@ -55,50 +83,4 @@ fn judge(expectation: &Expectation, outcome: &Outcome, error: f64) -> Result<Exp
         verdict,
         is_unprovable: verdict == Verdict::Inconclusive && is_at_bound,
     })
-}
-
-pub fn exactly(scenario: &Scenario, outcome: Outcome) -> Result<(Outcome, Vec<Expected>)> {
-    let expected = scenario
-        .expectations
-        .iter()
-        .map(|expectation| judge(expectation, &outcome, ERROR))
-        .collect::<Result<_>>()?;
-    Ok((outcome, expected))
-}
-
-/// Also gives the outcome of the first look, whose size was fixed beforehand.
-pub fn by_sampling(
-    scenario: &Scenario,
-    fight: &Fight,
-    shared_by: usize,
-    effort: Effort,
-    progress: &dyn Progress,
-) -> Result<(Outcome, Vec<Expected>)> {
-    let (error, mut sampler) = (
-        ERROR / (shared_by.max(1) * LOOKS) as f64,
-        effort.sampler(scenario, fight, 0)?,
-    );
-    let mut look = |doublings: usize| {
-        let trials = (effort.size(scenario) << doublings).min(limits::TRIALS.most);
-        progress.begin(trials - sampler.trials(), "trials");
-        sampler.draw_up_to(trials, &|done| progress.advance(done))?;
-        sampler.outcome()
-    };
-    let first = look(0)?;
-    let mut expected: Vec<Expected> = scenario
-        .expectations
-        .iter()
-        .map(|each| judge(each, &first, error))
-        .collect::<Result<_>>()?;
-    let is_open = |expected: &Expected| expected.verdict == Verdict::Inconclusive;
-    for doublings in 1..LOOKS {
-        if !expected.iter().any(is_open) {
-            break;
-        }
-        let outcome = look(doublings)?;
-        for open in expected.iter_mut().filter(|each| is_open(each)) {
-            *open = judge(&open.expectation, &outcome, error)?;
-        }
-    }
-    Ok((first, expected))
 }

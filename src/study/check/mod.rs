@@ -1,65 +1,88 @@
 //! Whether the balance is where the designer wants it, and where it was.
 
+mod answer;
 mod baseline;
 mod drift;
 mod expect;
+mod json;
+mod verdict;
 
-pub use baseline::{Baseline, Stored};
-pub use drift::{Drift, Moved};
+use std::path::PathBuf;
+
+use answer::EditSinceBaseline;
+pub use answer::{CheckAnswer, CheckMode, Checked};
+pub use drift::Moved;
 pub use expect::Expected;
+pub use verdict::Verdict;
 
-use super::{Edit, Effort, Progress, edits};
+use self::baseline::{Baseline, Stored};
+use super::{Context, Effort, Overrides, Plan, RunSpec, Study, edits};
 use crate::fight::Fight;
-use crate::outcome::{Inputs, Outcome};
+use crate::outcome::Inputs;
 use crate::scenario::Scenario;
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, ErrorKind, Mistakes, Result};
 
-/// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Pass,
-    Inconclusive,
-    Fail,
+pub struct CheckRequest {
+    /// Files, or folders of them.
+    pub scenarios: Vec<PathBuf>,
+    pub overrides: Overrides,
+    pub mode: CheckMode,
+    pub effort: Effort,
 }
 
 /// A scenario that is ready to be checked.
-pub struct Case {
-    pub scenario: Scenario,
-    pub fight: Fight,
-    pub baseline: Option<Baseline>,
+struct CheckCase {
+    scenario: Scenario,
+    fight: Fight,
+    baseline: Option<Baseline>,
 }
 
-pub struct Checked {
-    pub stem: String,
-    pub outcome: Outcome,
-    pub inputs: Inputs,
-    pub expected: Vec<Expected>,
-    /// `None` without a baseline.
-    pub drift: Option<Drift>,
-    /// Since the baseline, each with whether this fight can read it.
-    pub edits: Vec<(Edit, bool)>,
-}
+impl Study for CheckRequest {
+    type Answer = CheckAnswer;
 
-impl Case {
-    /// A baseline that is about to be replaced need not be whole.
-    pub fn new(scenario: Scenario, effort: Effort, is_update: bool) -> Result<Self> {
-        let fight = effort.bind(&scenario)?;
-        let baseline = match Baseline::read(&scenario)? {
-            Stored::Whole(baseline) => Some(*baseline),
-            Stored::Damaged(error) if !is_update => return Err(error),
-            Stored::Missing if !is_update && scenario.expectations.is_empty() => {
-                let error = Diagnostic::new(format!(
-                    "`{}` has no baseline and no `[[expect]]`, so there is nothing to check",
-                    scenario.location
-                ));
-                return Err(
-                    error.hint("run `simulate check --update` on it, or add an `[[expect]]`")
-                );
+    fn run(&self, context: &Context) -> Result<CheckAnswer> {
+        let scenarios = self.overrides.load_all(context.files, &self.scenarios)?;
+        let cases = Mistakes::collect(scenarios.into_iter().map(|scenario| self.case(scenario)))?;
+        let mut warnings = context.warnings();
+        let mut plan = Plan::default();
+        for case in &cases {
+            warnings.add(&case.fight.warnings);
+            if self.mode == CheckMode::Update {
+                plan.saves.push(Baseline::path(&case.scenario));
             }
-            Stored::Missing | Stored::Damaged(_) => None,
+        }
+        context.progress.ready(&plan)?;
+
+        let expectations = cases
+            .iter()
+            .map(|case| case.scenario.expectations.len())
+            .sum();
+        let scenarios = cases
+            .iter()
+            .map(|case| self.check(case, expectations, context))
+            .collect::<Result<_>>()?;
+        Ok(CheckAnswer {
+            mode: self.mode,
+            scenarios,
+            warnings: warnings.into_vec(),
+        })
+    }
+}
+
+impl CheckRequest {
+    fn case(&self, scenario: Scenario) -> Result<CheckCase> {
+        let fight = self.effort.bind(&scenario)?;
+        let baseline = match (Baseline::read(&scenario)?, self.mode) {
+            (Stored::Whole(baseline), _) => Some(*baseline),
+            // A baseline that is about to be replaced need not be whole.
+            (_, CheckMode::Update) => None,
+            (Stored::Damaged(error), CheckMode::Hold) => return Err(error),
+            (Stored::Missing, CheckMode::Hold) if scenario.expectations.is_empty() => {
+                return Err(nothing_to_check(&scenario));
+            }
+            (Stored::Missing, CheckMode::Hold) => None,
         };
-        Ok(Self {
+        Ok(CheckCase {
             scenario,
             fight,
             baseline,
@@ -67,73 +90,62 @@ impl Case {
     }
 
     /// `expectations` is how many all the cases have together, since they share one chance of a false alarm.
-    pub fn check(
-        &self,
-        expectations: usize,
-        effort: Effort,
-        progress: &dyn Progress,
-    ) -> Result<Checked> {
-        let Self {
+    fn check(&self, case: &CheckCase, expectations: usize, context: &Context) -> Result<Checked> {
+        let CheckCase {
             scenario,
             fight,
             baseline,
-        } = self;
-        let (outcome, expected) = match effort.solve(fight)? {
+        } = case;
+        let judged = match self.effort.solve(fight, context)? {
             Some(solution) => expect::exactly(scenario, solution.outcome)?,
-            None => expect::by_sampling(scenario, fight, expectations, effort, progress)?,
+            None => expect::by_sampling(
+                RunSpec::new(scenario, fight),
+                expectations,
+                self.effort,
+                context,
+            )?,
         };
-        let inputs = fight.inputs(scenario)?;
-        let drift = baseline
-            .as_ref()
-            .map(|baseline| drift::measure(baseline, &outcome, scenario.tolerance));
-        let edits = baseline
-            .as_ref()
-            .map_or(Vec::new(), |baseline| edits(&baseline.inputs, &inputs));
-        let readable: Vec<bool> = fight.readable.concat();
-        let is_read = |edit: &Edit| {
-            !edit.is_cell
-                || inputs
-                    .cells
-                    .get_index_of(&edit.name)
-                    .is_none_or(|cell| readable[cell])
-        };
-        let edits = edits
-            .into_iter()
-            .map(|edit| (is_read(&edit), edit))
-            .map(|(is_read, edit)| (edit, is_read))
-            .collect();
-        Ok(Checked {
+        let mut checked = Checked {
             stem: scenario.stem(),
-            outcome,
-            inputs,
-            expected,
-            drift,
-            edits,
-        })
+            baseline_path: Baseline::path(scenario),
+            mode: self.mode,
+            outcome: judged.outcome,
+            inputs: fight.inputs(scenario)?,
+            expected: judged.expected,
+            drift: None,
+            edits: Vec::new(),
+        };
+        if let Some(baseline) = baseline {
+            checked.drift = Some(drift::measure(
+                baseline,
+                &checked.outcome,
+                scenario.tolerance,
+            ));
+            checked.edits = edits_since(baseline, &checked.inputs, fight);
+        }
+        Ok(checked)
     }
 }
 
-impl Checked {
-    /// On the designer's intent alone, which an update does not waive.
-    pub fn intent(&self) -> Verdict {
-        self.expected
-            .iter()
-            .map(|expected| expected.verdict)
-            .max()
-            .unwrap_or(Verdict::Pass)
-    }
+fn nothing_to_check(scenario: &Scenario) -> Diagnostic {
+    let message = format!(
+        "`{}` has no baseline and no `[[expect]]`, so there is nothing to check",
+        scenario.location
+    );
+    Diagnostic::new(message).of_kind(ErrorKind::NothingToCheck)
+}
 
-    pub fn has_drifted(&self) -> bool {
-        self.drift
-            .as_ref()
-            .is_some_and(|drift| drift.metrics.iter().any(|metric| metric.has_moved))
+fn edits_since(baseline: &Baseline, inputs: &Inputs, fight: &Fight) -> Vec<EditSinceBaseline> {
+    // The cells of the inputs are in the order of the tables.
+    let readable: Vec<bool> = fight.readable.concat();
+    let mut all = Vec::new();
+    for edit in edits(&baseline.inputs, inputs) {
+        let cell = inputs
+            .cells
+            .get_index_of(&edit.name)
+            .filter(|_| edit.is_cell);
+        let is_read = cell.is_none_or(|cell| readable[cell]);
+        all.push(EditSinceBaseline { edit, is_read });
     }
-
-    pub fn verdict(&self, is_update: bool) -> Verdict {
-        if self.has_drifted() && !is_update {
-            Verdict::Fail
-        } else {
-            self.intent()
-        }
-    }
+    all
 }

@@ -81,12 +81,8 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
     }
     // The ranges that it expects are those of the example tables.
     document.remove("expect");
-    let metric = relabeller
-        .original
-        .metric_names()
-        .next()
-        .unwrap_or_default();
-    Ok(document.to_string() + &ABOUT_EXPECTATIONS.replace("METRIC", metric))
+    let metric = relabeller.original.forces.usual_metric();
+    Ok(document.to_string() + &ABOUT_EXPECTATIONS.replace("METRIC", metric.as_str()))
 }
 
 impl Relabeller<'_> {
@@ -120,7 +116,10 @@ impl Relabeller<'_> {
             ..Effort::default()
         };
         let fight = effort.bind(&self.scenario)?;
-        effort.answer(&self.scenario, &fight, (0, &[]), &())?;
+        effort.outcome(
+            crate::study::RunSpec::new(&self.scenario, &fight),
+            &crate::study::Context::new(&self.scenario.files),
+        )?;
         Ok(fight)
     }
 

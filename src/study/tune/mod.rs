@@ -7,7 +7,7 @@ pub use write::edited_copies;
 
 use super::check::Verdict;
 use super::threads::in_order;
-use super::{Effort, Grid, Progress};
+use super::{Context, Effort, Grid, RunSpec};
 use crate::outcome::{Metric, MetricName, Outcome};
 use crate::scenario::{Scenario, decimal};
 use crate::source::{Diagnostic, Result, Span};
@@ -119,7 +119,7 @@ pub fn tune(
     grid: Grid,
     targets: Vec<Target>,
     effort: Effort,
-    progress: &dyn Progress,
+    context: &Context,
 ) -> Result<Tuning> {
     let metrics: Vec<MetricName> = targets.iter().map(|target| target.metric.clone()).collect();
     let race = Race {
@@ -130,11 +130,11 @@ pub fn tune(
         effort,
     };
     let (mut candidates, mut reached) = (Vec::new(), None);
-    progress.begin(grid.size as u64, "candidates");
+    context.progress.begin(grid.size as u64, "candidates");
     for equals in distance::ranks(scenario, &grid) {
         let run = |at: usize| {
             race.run(equals[at])
-                .inspect(|_| progress.advance(1))
+                .inspect(|_| context.progress.advance(1))
                 .map_err(|error| grid.blame(equals[at], error))
         };
         let mut round: Vec<Candidate> =
@@ -206,15 +206,19 @@ impl Race<'_> {
     /// Samples a candidate until it is clearly in or out. `None` if it leaves out a unit that a target is about.
     fn run(&self, point: usize) -> Result<Option<Candidate>> {
         let scenario = self.grid.scenario(self.scenario, point)?;
+        let context = &Context::new(&scenario.files);
         let mut fight = self.effort.bind(&scenario)?;
         if fight.keep_only(&self.metrics).is_err() {
             return Ok(None);
         }
-        if let Some(solution) = self.effort.solve(&fight)? {
+        if let Some(solution) = self.effort.solve(&fight, context)? {
             return self.judge(point, &solution.outcome, RACE_ERROR).map(Some);
         }
         let (mut sampler, cap) = (
-            self.effort.sampler(&scenario, &fight, 1 + point as u64)?,
+            self.effort.sampler(
+                RunSpec::new(&scenario, &fight).on_stream(1 + point as u64),
+                context,
+            )?,
             self.effort.size(&scenario),
         );
         loop {
@@ -234,11 +238,11 @@ impl Race<'_> {
     fn confirm(&self, point: usize) -> Result<Outcome> {
         let scenario = self.grid.scenario(self.scenario, point)?;
         let stream = (1 + self.grid.size + point) as u64;
-        self.effort.answer(
-            &scenario,
-            &self.effort.bind(&scenario)?,
-            (stream, &self.metrics),
-            &(),
+        self.effort.outcome(
+            RunSpec::new(&scenario, &self.effort.bind(&scenario)?)
+                .on_stream(stream)
+                .with_metrics(&self.metrics),
+            &Context::new(&scenario.files),
         )
     }
 }

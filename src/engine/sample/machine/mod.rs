@@ -29,7 +29,7 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn build(fight: &'a Fight, pilot: &Pilot, trials: u64, budget: Budget) -> Option<Self> {
-        let mut graph = Graph::new(fight, budget).ok()?;
+        let mut graph = Graph::new(fight, budget.clone()).ok()?;
         // Opening a node costs about as much as interpreting a trial does.
         let flow =
             Flow::through(&mut graph, Pruning::Rare((0.1 / trials as f64).min(1e-6))).ok()?;

@@ -1,0 +1,20 @@
+//! The flag that mends each kind of error. The folders below this one know of no flags.
+
+use crate::source::{Diagnostic, ErrorKind};
+
+pub fn with_flag(diagnostic: Diagnostic) -> Diagnostic {
+    match diagnostic.kind() {
+        ErrorKind::TooLargeToSolve => diagnostic.hint("sample it instead: leave out `--exact`"),
+        ErrorKind::Imprecise => diagnostic.hint("raise `--trials`"),
+        ErrorKind::Threads => diagnostic.hint("ask for fewer with `--threads`"),
+        ErrorKind::NeedsRules => diagnostic.note("to use a rule of a game, add `--rules GAME`"),
+        ErrorKind::NothingToCheck => {
+            diagnostic.hint("run `simulate check --update` on it, or add an `[[expect]]`")
+        }
+        ErrorKind::DamagedBaseline => diagnostic.note(
+            "restore it from version control, or make it again with `simulate check --update`",
+        ),
+        ErrorKind::VariedTwice => diagnostic.hint("give all its values in one `--vary`"),
+        _ => diagnostic,
+    }
+}

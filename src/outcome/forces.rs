@@ -1,0 +1,70 @@
+//! Who fights, and what is counted for them.
+
+use super::{MetricKey, MetricKind};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Forces {
+    pub sides: Vec<String>,
+    pub units: Vec<Unit>,
+    pub tallies: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub name: String,
+    pub side: usize,
+    /// Figures are numbered from 0 in acting order.
+    pub figures: std::ops::Range<usize>,
+}
+
+impl Forces {
+    /// The metrics that say how a fight ends: each side's win, a draw, and undecided.
+    pub fn endings(&self) -> Vec<MetricKey> {
+        let wins = self.sides.iter().map(|side| MetricKey::wins(side));
+        wins.chain([MetricKey::draw(), MetricKey::undecided()])
+            .collect()
+    }
+
+    /// What a study measures when no metric is named: the first side's wins.
+    pub fn usual_metric(&self) -> MetricKey {
+        match self.sides.first() {
+            Some(side) => MetricKey::wins(side),
+            None => MetricKey::value(),
+        }
+    }
+
+    pub fn figures(&self) -> usize {
+        self.units.last().map_or(0, |unit| unit.figures.end)
+    }
+
+    pub fn unit_of(&self, figure: usize) -> usize {
+        self.units
+            .partition_point(|unit| unit.figures.end <= figure)
+    }
+
+    /// `sniper`, or `patrol 2` for one of several.
+    pub fn figure_name(&self, figure: usize) -> String {
+        match &self.units[self.unit_of(figure)] {
+            unit if unit.figures.len() == 1 => unit.name.clone(),
+            unit => format!("{} {}", unit.name, figure - unit.figures.start + 1),
+        }
+    }
+
+    /// Whether a metric is of a unit that is all of its side, and so repeats one of the side's.
+    pub fn repeats_its_side(&self, metric: &MetricKey) -> bool {
+        let MetricKind::Count { owner } = metric.kind() else {
+            return false;
+        };
+        let unit = self.units.iter().find(|unit| unit.name == *owner);
+        unit.is_some_and(|unit| {
+            self.sides[unit.side] != unit.name && self.units_on(unit.side).count() == 1
+        })
+    }
+
+    pub fn units_on(&self, side: usize) -> impl Iterator<Item = (usize, &Unit)> {
+        self.units
+            .iter()
+            .enumerate()
+            .filter(move |(_, unit)| unit.side == side)
+    }
+}

@@ -1,0 +1,61 @@
+//! What binding a few points of a grid shows before any trial.
+
+use super::Grid;
+use crate::fight::Fight;
+use crate::outcome::Inputs;
+use crate::scenario::Scenario;
+use crate::source::{Diagnostic, Result};
+use crate::study::Effort;
+
+/// So many values of an input are tried, and then its last.
+const MOST_VALUES_TRIED: usize = 40;
+
+pub struct GridPreview {
+    /// Those that hold at every point that was tried.
+    pub warnings: Vec<Diagnostic>,
+    /// The one with the most metrics.
+    pub fight: Fight,
+    /// Of the scenario as it stands, or of the first point if it cannot be played without one.
+    pub inputs: Inputs,
+}
+
+impl Grid {
+    /// Binds a point for each value of each input, so that a bad one is refused at once.
+    pub fn preview(&self, scenario: &Scenario, effort: Effort) -> Result<GridPreview> {
+        let bind = |point: usize| {
+            self.scenario(scenario, point)
+                .and_then(|changed| effort.bind(&changed))
+                .map_err(|error| self.blame(point, error))
+        };
+        let mut fullest = bind(0)?;
+        let mut warnings = fullest.warnings.clone();
+        for point in self.diagonal().skip(1) {
+            let fight = bind(point)?;
+            warnings.retain(|warning| fight.warnings.iter().any(|other| other.is_same_as(warning)));
+            if fight.readouts.len() > fullest.readouts.len() {
+                fullest = fight;
+            }
+        }
+        let inputs = effort
+            .bind(scenario)
+            .and_then(|fight| fight.inputs(scenario))
+            .or_else(|_| bind(0)?.inputs(&self.scenario(scenario, 0)?))?;
+        Ok(GridPreview {
+            warnings,
+            fight: fullest,
+            inputs,
+        })
+    }
+
+    /// The point with every input at its first value, then at its second, and so on. A short input stays at its last.
+    fn diagonal(&self) -> impl Iterator<Item = usize> {
+        let lengths = || self.inputs.iter().map(|input| input.values.len());
+        let longest = lengths().max().unwrap_or(1);
+        let steps =
+            (0..longest).filter(move |step| *step < MOST_VALUES_TRIED || step + 1 == longest);
+        steps.map(move |step| {
+            let places: Vec<usize> = lengths().map(|length| step.min(length - 1)).collect();
+            self.point(&places)
+        })
+    }
+}
