@@ -71,3 +71,16 @@ rule value() {{ match result {{ {used} => 3; else => 0 }} }}"
         game(&quoted, &quoted).has(&[("a.score", 3.0)]);
     }
 }
+
+#[test]
+fn a_match_that_names_every_number_of_a_roll_or_a_range_needs_no_else() {
+    scoring("rule value() { match d2 { 1 => 3; 2 => 5 } }").has(&[("a.score", 4.0)]);
+    scoring("rule value() { let roll: 2..4 = 2d2; match roll { 2, 3 => 0; 4 => 8 } }")
+        .has(&[("a.score", 2.0)]);
+    for subject in ["d3", "d2!", "d2 + 1"] {
+        scoring(&format!(
+            "rule value() {{ match {subject} {{ 1 => 3; 2 => 5 }} }}"
+        ))
+        .is_refused(&["does not say what to do"]);
+    }
+}

@@ -1,8 +1,9 @@
 //! `if` and `match`.
 
 use super::Checker;
+use crate::dice::Bounds;
 use crate::rules::syntax::{ArmText, ExprText};
-use crate::rules::{Expr, Type};
+use crate::rules::{Expr, Kind, Type};
 use crate::source::{Diagnostic, Result, Span, names};
 
 impl Checker<'_> {
@@ -33,6 +34,7 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let mut steps = Vec::new();
         let value = self.comparable(subject, None)?;
+        let range = self.range_of(&value);
         let held = self.hold(value, &mut steps);
         let mut tests = Vec::new();
         let mut covered = Vec::new();
@@ -52,7 +54,7 @@ impl Checker<'_> {
         }
         let has_else = arms.last().is_some_and(|arm| arm.labels.is_empty());
         if !has_else {
-            self.refuse_gaps(held.ty, &covered)
+            self.refuse_gaps(held.ty, range, &covered)
                 .map_err(|error| error.at(&subject.span))?;
         }
         let bodies: Vec<&ExprText> = arms.iter().map(|arm| &arm.body).collect();
@@ -65,8 +67,20 @@ impl Checker<'_> {
         Ok(self.sequence(steps, span))
     }
 
-    /// Refuses a `match` whose lines leave out a value of the type.
-    fn refuse_gaps(&self, ty: Type, covered: &[i64]) -> Result<()> {
+    /// The range of a roll, or of a named value that was given one.
+    fn range_of(&self, value: &Expr) -> Bounds {
+        let mut locals = self.scope.locals.iter();
+        match &value.kind {
+            Kind::Roll(rolled) if let Kind::Dice(dice) = &rolled.kind => dice.bounds(),
+            Kind::Local(id) if let Some(local) = locals.find(|local| local.id == *id) => {
+                local.kind.bounds
+            }
+            _ => Bounds::ANY,
+        }
+    }
+
+    /// Refuses a `match` whose lines leave out a label, or a number of the range.
+    fn refuse_gaps(&self, ty: Type, range: Bounds, covered: &[i64]) -> Result<()> {
         let missing: Vec<&str> = match ty {
             Type::Choice(choice) => (0..)
                 .zip(self.program.choices[choice].labels())
@@ -74,6 +88,7 @@ impl Checker<'_> {
                 .map(|(_, label)| label.as_str())
                 .collect(),
             Type::Flag if covered.len() == 2 => Vec::new(),
+            Type::Number if range.values().all(|number| covered.contains(&number)) => Vec::new(),
             _ => vec!["other values"],
         };
         if missing.is_empty() {
