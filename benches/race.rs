@@ -8,17 +8,50 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-/// Each case with its game and its trials.
-const CASES: [(&str, &str, u64); 5] = [
-    ("burst", "firefight", 40_000_000),
-    ("duel", "firefight", 20_000_000),
-    ("sniper", "firefight", 10_000_000),
-    ("squads", "firefight", 1_000_000),
-    ("werewolf", "cryptworld", 3_000_000),
+/// A scenario of `tests/cases`, which one of the plain loops can also play.
+struct Case {
+    name: &'static str,
+    game: &'static str,
+    trials: u64,
+}
+
+const CASES: [Case; 5] = [
+    Case {
+        name: "burst",
+        game: "firefight",
+        trials: 40_000_000,
+    },
+    Case {
+        name: "duel",
+        game: "firefight",
+        trials: 20_000_000,
+    },
+    Case {
+        name: "sniper",
+        game: "firefight",
+        trials: 10_000_000,
+    },
+    Case {
+        name: "squads",
+        game: "firefight",
+        trials: 1_000_000,
+    },
+    Case {
+        name: "werewolf",
+        game: "cryptworld",
+        trials: 3_000_000,
+    },
 ];
 
-/// The seconds that something took, and a mean that shows what it worked out.
-type Lap = (f64, f64);
+/// How many times each side of a race is run. The fastest counts.
+const TURNS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Timing {
+    seconds: f64,
+    /// Shows what was worked out in that time.
+    mean: f64,
+}
 
 fn main() {
     let words: Vec<String> = std::env::args()
@@ -31,13 +64,16 @@ fn main() {
         _ => std::env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap(),
     }
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
-    for (case, game, trials) in CASES.into_iter().filter(|(case, ..)| is_wanted(case)) {
-        let ours = format!("tests/cases/{case}.toml --trials {trials} --threads 1");
+    for case in CASES.iter().filter(|case| is_wanted(case.name)) {
+        let ours = format!(
+            "tests/cases/{}.toml --trials {} --threads 1",
+            case.name, case.trials
+        );
         race(
-            case,
+            case.name,
             "the plain loop",
             0.01,
-            || plain_loop(case, game, trials),
+            || plain_loop(case),
             || simulate(&ours, "rounds"),
         );
     }
@@ -58,25 +94,40 @@ fn main() {
     }
 }
 
-/// The best of three turns each. The two means have to agree to within this share.
-fn race(name: &str, rival: &str, tolerance: f64, theirs: impl Fn() -> Lap, ours: impl Fn() -> Lap) {
-    let laps = [(); 3].map(|()| [theirs(), ours()]);
-    let [(_, right), (_, found)] = laps[0];
+/// The two take turns. Their means have to agree to within the share `tolerance`.
+fn race(
+    name: &str,
+    rival: &str,
+    tolerance: f64,
+    theirs: impl Fn() -> Timing,
+    ours: impl Fn() -> Timing,
+) {
+    let (theirs, ours): (Vec<_>, Vec<_>) = (0..TURNS).map(|_| (theirs(), ours())).unzip();
+    let theirs = fastest(theirs);
+    let ours = fastest(ours);
     assert!(
-        (found - right).abs() <= tolerance * right.abs(),
-        "{name}: the means are {found} and {right}"
+        (ours.mean - theirs.mean).abs() <= tolerance * theirs.mean.abs(),
+        "{name}: the means are {} and {}",
+        ours.mean,
+        theirs.mean
     );
-    let best = |side: usize| laps.iter().map(|lap| lap[side].0).fold(f64::MAX, f64::min);
     println!(
         "{name:12} {:6.2} times as fast as {rival} ({:.3} s against {:.3} s)",
-        best(0) / best(1),
-        best(1),
-        best(0)
+        theirs.seconds / ours.seconds,
+        ours.seconds,
+        theirs.seconds
     );
 }
 
+fn fastest(timings: impl IntoIterator<Item = Timing>) -> Timing {
+    timings
+        .into_iter()
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        .unwrap()
+}
+
 /// The whole process is timed.
-fn simulate(words: &str, metric: &str) -> Lap {
+fn simulate(words: &str, metric: &str) -> Timing {
     let started = Instant::now();
     let output = Command::new(env!("CARGO_BIN_EXE_simulate"))
         .args(words.split(' '))
@@ -89,17 +140,15 @@ fn simulate(words: &str, metric: &str) -> Lap {
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
-    (
-        seconds,
-        serde_json::from_slice::<Value>(&output.stdout).unwrap()["metrics"][metric]["mean"]
-            .as_f64()
-            .unwrap(),
-    )
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let mean = report["metrics"][metric]["mean"].as_f64().unwrap();
+    Timing { seconds, mean }
 }
 
 /// This program, started again as one of the plain loops. Gives the mean of rounds.
-fn plain_loop(case: &str, game: &str, trials: u64) -> Lap {
-    let numbers = std::fs::read_to_string(format!("benches/plain/{case}.txt")).unwrap();
+fn plain_loop(case: &Case) -> Timing {
+    let Case { name, game, trials } = *case;
+    let numbers = std::fs::read_to_string(format!("benches/plain/{name}.txt")).unwrap();
     let started = Instant::now();
     let mut child = Command::new(std::env::current_exe().unwrap())
         .arg(game)
@@ -111,14 +160,10 @@ fn plain_loop(case: &str, game: &str, trials: u64) -> Lap {
     let output = child.wait_with_output().unwrap();
     let seconds = started.elapsed().as_secs_f64();
     let histograms: Vec<Vec<u64>> = serde_json::from_slice(&output.stdout).unwrap();
-    (
-        seconds,
-        (0..)
-            .zip(&histograms[1])
-            .map(|(rounds, count)| rounds * count)
-            .sum::<u64>() as f64
-            / trials as f64,
-    )
+    let counts = (0..).zip(&histograms[1]);
+    let total: u64 = counts.map(|(rounds, count)| rounds * count).sum();
+    let mean = total as f64 / trials as f64;
+    Timing { seconds, mean }
 }
 
 fn against_icepool() {
@@ -144,25 +189,20 @@ fn against_icepool() {
                 .split_whitespace()
                 .map(|it| it.parse().unwrap())
                 .collect();
-            (numbers[0], numbers[1])
+            Timing {
+                seconds: numbers[0],
+                mean: numbers[1],
+            }
         };
         race(job, "Icepool", 1e-9, icepool, || simulate(ours, metric));
     }
 }
 
 fn scale() {
-    let best = |words: &str| {
-        [(); 3]
-            .map(|()| simulate(words, "rounds"))
-            .into_iter()
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .unwrap()
-    };
+    let best = |words: &str| fastest((0..TURNS).map(|_| simulate(words, "rounds")));
     let [few, many] = ["20M", "200M"].map(|trials| {
-        best(&format!(
-            "tests/cases/burst.toml --threads 1 --trials {trials}"
-        ))
-        .0
+        let words = format!("tests/cases/burst.toml --threads 1 --trials {trials}");
+        best(&words).seconds
     });
     println!(
         "{:12} {:6.2} times as long for ten times the trials",
@@ -171,10 +211,10 @@ fn scale() {
     );
     let [small, large] = [50, 500].map(|count| {
         let counts = format!("--set units.veteran.count={count} --set units.recruit.count={count}");
-        let (seconds, rounds) = best(&format!(
+        let timing = best(&format!(
             "scenarios/rifles.toml --threads 1 --trials 20k {counts}"
         ));
-        seconds / rounds
+        timing.seconds / timing.mean
     });
     println!(
         "{:12} {:6.2} times as long a round for 500 a side as for 50",

@@ -22,7 +22,9 @@ pub struct Block {
 impl Page {
     pub fn read(path: &str) -> Self {
         let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"));
-        let (mut prose, mut blocks, mut open) = (Vec::new(), Vec::new(), None::<Block>);
+        let mut prose = Vec::new();
+        let mut blocks = Vec::new();
+        let mut open = None::<Block>;
         for (number, line) in (1..).zip(text.lines()) {
             match (line.strip_prefix("```"), &mut open) {
                 (Some(_), Some(_)) => blocks.extend(open.take()),

@@ -71,7 +71,8 @@ impl Reader {
             kept.map(|line| line.get(1..).unwrap_or("").to_owned() + "\n")
                 .collect::<String>()
         };
-        let (text, old) = (self.desk.read(name).replace("\r\n", "\n"), without('+'));
+        let text = self.desk.read(name).replace("\r\n", "\n");
+        let old = without('+');
         assert_eq!(
             text.matches(&old).count(),
             1,

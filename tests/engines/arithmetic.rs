@@ -54,7 +54,8 @@ fn invent(random: &mut Xoshiro256PlusPlus, depth: u32) -> Sum {
     }
     let (text, apply) = OPERATIONS[random.random_range(0..OPERATIONS.len())];
     let right_depth = random.random_range(0..depth);
-    let (a, b) = (invent(random, depth - 1), invent(random, right_depth));
+    let a = invent(random, depth - 1);
+    let b = invent(random, right_depth);
     if text.contains(['/', '%']) && b.1.contains(&0) {
         return invent(random, depth);
     }

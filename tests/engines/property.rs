@@ -11,7 +11,8 @@ fn games() -> u64 {
 }
 
 fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
-    let (mut inventor, desk) = (Inventor::new(seed), Desk::new());
+    let mut inventor = Inventor::new(seed);
+    let desk = Desk::new();
     desk.write("game.rules", inventor.rules());
     inventor
         .tables()
@@ -25,7 +26,8 @@ fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
 #[track_caller]
 fn assert_agree(desk: &Desk, what: String, a: &Value, b: &Value) {
     if let Some(fault) = disagreement(a, b) {
-        let (rules, scenario) = (desk.read("game.rules"), desk.read("fight.toml"));
+        let rules = desk.read("game.rules");
+        let scenario = desk.read("fight.toml");
         panic!(
             "{what}: {fault}\n{}\n{scenario}",
             &rules[rules.rfind("round {").unwrap()..]
@@ -48,10 +50,8 @@ fn walk_exact_and_each_sampling_path_agree_on_random_games() {
             &exact,
             &sample("walk", "8000").expect(0).json(),
         );
-        let (interpreted, native) = (
-            sample("interpreter", "8000").expect(0),
-            sample("native", "8000").expect(0),
-        );
+        let interpreted = sample("interpreter", "8000").expect(0);
+        let native = sample("native", "8000").expect(0);
         assert_agree(
             &desk,
             format!("game {seed}, interpreter"),
@@ -114,7 +114,8 @@ fn a_machine_never_plays_past_the_limit_of_rounds() {
             format!("rules = 'game.rules'\nmax_rounds = {limit}\n[units.a]\n[units.b]\n");
         let desk = Desk::with(&[("game.rules", rules), ("fight.toml", &scenario)]);
         let report = desk.json(&["fight.toml", "--engine", "machine", "--trials", "20M"]);
-        let (found, right) = (mean(&report, "undecided") * 2e7, 2e7 / 4_f64.powi(limit));
+        let found = mean(&report, "undecided") * 2e7;
+        let right = 2e7 / 4_f64.powi(limit);
         assert!(
             (found - right).abs() < 5.0 * right.sqrt(),
             "{found} undecided, and it should be {right}"

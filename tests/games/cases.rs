@@ -35,7 +35,8 @@ fn hold(report: &Value, answer: &Value) {
         STANDARD_ERRORS * sd * weight.sqrt() + 20.0 * weight + 1e-9 * size.max(1.0)
     };
     for (metric, known) in answer["metrics"].as_object().unwrap() {
-        let (found, right) = (mean(report, metric), mean(answer, metric));
+        let found = mean(report, metric);
+        let right = mean(answer, metric);
         let ours = distribution(report, metric);
         let sd = ours
             .iter()

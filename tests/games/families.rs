@@ -27,7 +27,8 @@ fn a_dice_battle_has_the_chances_that_osborne_published() {
 #[test]
 fn the_dice_of_a_battle_are_paired_from_the_highest_down() {
     let kills = |roll: &[i64]| {
-        let (mut own, mut theirs) = (roll[..3].to_vec(), roll[3..].to_vec());
+        let mut own = roll[..3].to_vec();
+        let mut theirs = roll[3..].to_vec();
         own.sort_unstable();
         theirs.sort_unstable();
         i64::from(own[2] > theirs[1]) + i64::from(own[1] > theirs[0])
@@ -147,7 +148,8 @@ fn the_shipped_assault_agrees_with_a_recursion_over_the_steps_that_are_left() {
 fn a_minimal_duel_is_a_race_to_three_hits() {
     // With so many hits still to land, and the first to strike hitting with 1/3 and the second with 2/3.
     fn wins(own: u8, theirs: u8) -> f64 {
-        let (p, q) = (1.0 / 3.0, 2.0 / 3.0);
+        let p = 1.0 / 3.0;
+        let q = 2.0 / 3.0;
         if theirs == 0 {
             return 0.0;
         }

@@ -134,10 +134,8 @@ fn the_last_set_wins() {
     shot()
         .set("units.dummy.state=running units.dummy.state=prone")
         .has(&[("gunner.hits", 0.3)]);
-    let (one, all) = (
-        "tables.regular_hit[standing,average,still]=1",
-        "tables.regular_hit[*,*,*]=20",
-    );
+    let one = "tables.regular_hit[standing,average,still]=1";
+    let all = "tables.regular_hit[*,*,*]=20";
     shot().set(one).set(all).has(&[("gunner.hits", 0.05)]);
     shot().set(all).set(one).has(&[("gunner.hits", 1.0)]);
 }

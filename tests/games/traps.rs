@@ -60,7 +60,8 @@ fn overkill_is_counted_apart_and_the_next_figure_is_untouched() {
 #[test]
 fn fights_that_hit_the_round_limit_are_undecided() {
     let slow = coin_duel().set("max_rounds=3 tables.regular_hit[*,*,*]=20");
-    let (undecided, first) = (0.95f64.powi(6), 1.0 / 1.95);
+    let undecided = 0.95f64.powi(6);
+    let first = 1.0 / 1.95;
     slow.has(&[
         ("undecided", undecided),
         ("draw", 0.0),
@@ -210,7 +211,8 @@ fn every_trial_starts_with_its_ammo_grenades_and_luck() {
 
 #[test]
 fn about_ninety_five_in_a_hundred_intervals_hold_the_answer() {
-    let (fight, answers) = (coin_duel(), [("a.wins", 2.0 / 3.0), ("rounds", 4.0 / 3.0)]);
+    let fight = coin_duel();
+    let answers = [("a.wins", 2.0 / 3.0), ("rounds", 4.0 / 3.0)];
     let mut held = [0; 2];
     for seed in 0..400 {
         let report = fight

@@ -77,8 +77,9 @@ fn a_table_that_fits_both_ways_round_is_refused_if_its_words_speak_for_the_other
 
 #[test]
 fn two_columns_of_labels_may_stand_at_the_left() {
-    let (cells, mut repeated, mut merged) =
-        (clean_cells("regular_hit"), String::new(), String::new());
+    let cells = clean_cells("regular_hit");
+    let mut repeated = String::new();
+    let mut merged = String::new();
     for state in [
         "standing",
         "walking",

@@ -135,10 +135,8 @@ fn scenarios() {
 
 #[test]
 fn sheets() {
-    let (desk, tables) = (
-        Desk::with(&[("fight.toml", DUEL)]),
-        ["regular_hit", "damage", "sniper_hit"],
-    );
+    let desk = Desk::with(&[("fight.toml", DUEL)]);
+    let tables = ["regular_hit", "damage", "sniper_hit"];
     fuzz(&desk, &tables.map(clean), |at, text| {
         desk.write("sheet.csv", text);
         words(&[

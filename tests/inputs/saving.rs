@@ -85,7 +85,9 @@ pub fn xlsx_cells(sheet: &str) -> String {
 /// Style 1 is a date, 2 is a time and 3 is a percentage. `strings` is the list that cells of the type `s` point into.
 pub fn xlsx(sheets: &[(&str, &str)], strings: &str) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let (mut files, mut listed, mut related) = (Vec::new(), String::new(), String::new());
+    let mut files = Vec::new();
+    let mut listed = String::new();
+    let mut related = String::new();
     for (at, (title, content)) in sheets.iter().enumerate() {
         listed += &format!(
             r#"<sheet name="{title}" sheetId="{}" r:id="r{at}"/>"#,

@@ -62,10 +62,8 @@ fn a_let_that_was_meant_to_change_a_variable_gets_a_warning() {
 
 #[test]
 fn a_column_of_cells_that_is_left_out_gets_a_warning_unless_it_is_of_notes() {
-    let (old, new) = (
-        "gale\nlow,4+,6+\nhigh,5+,7+",
-        "gale,storm\nlow,4+,6+,8+\nhigh,5+,7+,9+",
-    );
+    let old = "gale\nlow,4+,6+\nhigh,5+,7+";
+    let new = "gale,storm\nlow,4+,6+,8+\nhigh,5+,7+,9+";
     assert_warns("hit.csv", old, new, "`storm` are not read");
     assert!(!warnings("hit.csv", old, &new.replace("storm", "page")).contains("warning"));
 }

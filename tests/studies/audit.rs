@@ -167,11 +167,10 @@ fn a_cell_is_not_reached_only_if_none_of_the_scenarios_reads_it() {
 
 #[test]
 fn solved_and_sampled_effects_agree_with_compare_on_needed_rolls_and_dice() {
-    let (case, flags) = ("tests/cases/burst.toml", "--metric gunner.damage");
-    let (solved, sampled) = (
-        shipped("audit", case, flags),
-        shipped("audit", case, &format!("{flags} --sample")),
-    );
+    let case = "tests/cases/burst.toml";
+    let flags = "--metric gunner.damage";
+    let solved = shipped("audit", case, flags);
+    let sampled = shipped("audit", case, &format!("{flags} --sample"));
     for (path, entry) in decisive(&solved, &["regular_hit", "damage"], 5) {
         let change = shipped("compare", case, &format!("--exact --set {path}+=1"));
         let right = number(&change["metrics"]["gunner.damage"]["difference"]);
@@ -198,13 +197,12 @@ fn effects_in_a_fight_too_large_to_solve_agree_with_compare() {
 
 #[test]
 fn one_step_up_in_a_code_is_its_next_label() {
-    let (case, flags) = ("tests/cases/exchange.toml", "--exact");
+    let case = "tests/cases/exchange.toml";
+    let flags = "--exact";
     let report = shipped("audit", case, flags);
     let metric = report["scenarios"][0]["metric"].as_str().unwrap();
-    let (table, all) = (
-        shipped("table", case, "action"),
-        decisive(&report, &["action"], 1),
-    );
+    let table = shipped("table", case, "action");
+    let all = decisive(&report, &["action"], 1);
     let (path, entry) = &all[0];
     let text = cell(&table, &labels_of(entry))["text"].as_str().unwrap();
     let next = "SLMHC".split_once(&text[..1]).unwrap().1[..1].to_owned() + &text[1..];

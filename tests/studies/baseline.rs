@@ -49,7 +49,8 @@ fn a_baseline_is_written_beside_its_scenario_with_the_same_bytes_from_any_folder
         "check duel.toml --update --sample --trials 50000 --threads 1",
     ))
     .expect(0);
-    let (elsewhere, scenario) = (Desk::new(), desk.path("duel.toml").display().to_string());
+    let elsewhere = Desk::new();
+    let scenario = desk.path("duel.toml").display().to_string();
     let first = desk.read(FILE);
     std::fs::remove_file(desk.path(FILE)).unwrap();
     elsewhere
@@ -94,7 +95,8 @@ fn a_check_writes_nothing_and_an_update_accepts_the_drift() {
 fn a_corrupt_baseline_is_an_error_even_where_the_expectations_hold() {
     let desk = duel::desk_with("[[expect]]\nmetric = \"ann.wins\"\nmin = 0.5");
     desk.run(&words("check . --update")).expect(0);
-    let (text, whole) = (desk.read(FILE), baseline(&desk));
+    let text = desk.read(FILE);
+    let whole = baseline(&desk);
     let with = |pointer: &str, value: Value| {
         let mut changed = whole.clone();
         *changed.pointer_mut(pointer).unwrap() = value;

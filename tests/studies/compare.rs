@@ -73,7 +73,8 @@ fn the_terminal_and_the_csv_give_the_difference_and_call_it_real() {
 
 #[test]
 fn sampled_intervals_hold_the_true_difference_19_times_in_20() {
-    let (desk, mut held) = (duel::desk(), [0; 2]);
+    let desk = duel::desk();
+    let mut held = [0; 2];
     for seed in 0..200 {
         let report = desk.json(&words(&format!(
             "{HARDER} --sample --trials 2000 --seed {seed}"
@@ -95,7 +96,8 @@ fn sampled_intervals_hold_the_true_difference_19_times_in_20() {
 #[test]
 fn luck_is_called_real_once_in_20_comparisons_at_most() {
     // These are two fights, but they differ once in 4^99 trials.
-    let (desk, mut fooled) = (duel::desk(), 0);
+    let desk = duel::desk();
+    let mut fooled = 0;
     for seed in 0..200 {
         let report = desk.json(&words(&format!(
             "compare duel.toml --set max_rounds=99 --sample --trials 2000 --seed {seed}"
@@ -146,7 +148,8 @@ fn the_same_fight_differs_by_exactly_zero_even_when_sampled_and_says_why() {
 
 #[test]
 fn a_fight_too_large_to_solve_is_sampled() {
-    let (desk, squads) = (duel::desk(), project("tests/cases/squads.toml"));
+    let desk = duel::desk();
+    let squads = project("tests/cases/squads.toml");
     let report = desk.json(
         &[
             &["compare", &squads][..],

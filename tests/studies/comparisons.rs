@@ -17,12 +17,10 @@ fn each_comparison_is_worth_0_or_1() {
         ("ann.hits>5", 0.0),
         ("ann.hits>-1", 1.0),
     ];
-    let (desk, flags) = (
-        duel::desk(),
-        chances
-            .map(|(metric, _)| format!("--metric {metric}"))
-            .join(" "),
-    );
+    let desk = duel::desk();
+    let flags = chances
+        .map(|(metric, _)| format!("--metric {metric}"))
+        .join(" ");
     let [solved, sampled] = ["--exact", "--trials 20000"]
         .map(|how| desk.json(&words(&format!("duel.toml {how} {flags}"))));
     for (metric, right) in chances {

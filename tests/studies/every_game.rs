@@ -18,7 +18,8 @@ pub const GAMES: [(&str, &str); 7] = [
 /// Runs a command on each game, and gives what it printed.
 fn on_every_game(command: &str, flags: &str) -> Vec<serde_json::Value> {
     let run = |(game, scenario): (&str, &str)| {
-        let (desk, path) = (Desk::new(), project(&format!("scenarios/{scenario}.toml")));
+        let desk = Desk::new();
+        let path = project(&format!("scenarios/{scenario}.toml"));
         assert!(
             std::fs::read_to_string(&path)
                 .unwrap()

@@ -40,11 +40,9 @@ fn a_units_wins_are_the_mean_of_both_acting_orders() {
     assert_eq!(list(&solved["pairs"]).len(), 6);
     for (unit, own) in LADDER {
         for (against, other) in LADDER.into_iter().filter(|(against, _)| *against != unit) {
-            let (found, first, second) = (
-                pair(&solved, unit, against),
-                first_wins(own, other),
-                1.0 - first_wins(other, own),
-            );
+            let found = pair(&solved, unit, against);
+            let first = first_wins(own, other);
+            let second = 1.0 - first_wins(other, own);
             let wins = first.midpoint(second);
             let fields = [
                 ("wins", wins),

@@ -35,10 +35,8 @@ fn a_run_stops_soon_after_every_chance_is_within_the_precision() {
 #[test]
 fn a_lopsided_fight_needs_fewer_trials_unless_an_even_comparison_is_asked_for() {
     // Ann alone strikes, and wins in the first round half the time.
-    let (desk, command) = (
-        duel::desk(),
-        "duel.toml --set units.bob.asleep=true --precision 0.002",
-    );
+    let desk = duel::desk();
+    let command = "duel.toml --set units.bob.asleep=true --precision 0.002";
     assert!(number(&desk.json(&words(command))["trials"]) < 5_000.0);
     let report = desk.json(&words(&format!("{command} --metric rounds<=1")));
     assert!(reach(&report["metrics"]["rounds<=1"]) <= 0.002);

@@ -60,7 +60,8 @@ pub fn assert_says(text: &str, parts: &[&str]) {
 /// Asserts that an entry's 95% interval is not empty, and holds the right value when made 2.5 times as wide.
 #[track_caller]
 pub fn assert_estimates(entry: &Value, right: f64) {
-    let (low, high) = (number(&entry["low"]), number(&entry["high"]));
+    let low = number(&entry["low"]);
+    let high = number(&entry["high"]);
     assert!(
         low < high && (low.midpoint(high) - right).abs() < 1.25 * (high - low),
         "{right} is not near {entry}"

@@ -13,10 +13,8 @@ fn points(flags: &str) -> Vec<Value> {
 /// Asserts the values that one input takes, and Ann's wins at each.
 #[track_caller]
 fn assert_line(vary: &str, values: Value, wins: impl Fn(&Value) -> f64) {
-    let (points, path) = (
-        points(&format!("--vary {vary}")),
-        vary.split_once('=').unwrap().0,
-    );
+    let points = points(&format!("--vary {vary}"));
+    let path = vary.split_once('=').unwrap().0;
     assert_eq!(
         points
             .iter()

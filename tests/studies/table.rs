@@ -197,7 +197,8 @@ fn cryptworld_shows_each_result_and_the_mean_loss_by_strike_number_and_column() 
 
 #[test]
 fn an_unknown_name_or_two_of_different_shapes_are_refused() {
-    let (desk, sniper) = (duel::desk(), project("scenarios/sniper.toml"));
+    let desk = duel::desk();
+    let sniper = project("scenarios/sniper.toml");
     desk.refuses(
         &words("table duel.toml two_hit"),
         &["two_hit", "`two_hits`"],

@@ -71,10 +71,8 @@ fn several_targets_are_all_met_by_the_least_change_in_several_inputs() {
         &format!("{vary} --target ann.wins=0.70..0.72 --target rounds=..1.1"),
         0,
     )["set"];
-    let (ann, bob) = (
-        set["units.ann.bonus"].as_i64().unwrap(),
-        set["units.bob.bonus"].as_i64().unwrap(),
-    );
+    let ann = set["units.ann.bonus"].as_i64().unwrap();
+    let bob = set["units.bob.bonus"].as_i64().unwrap();
     assert!(is_met(&(ann, bob)) && ann > 0 && bob > 0, "{set}");
     assert_eq!(ann + bob, least);
 }

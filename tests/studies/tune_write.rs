@@ -16,7 +16,8 @@ const HARDER: &str = "--vary tables.hit[light,trained]=all --target ann.wins=0.3
 /// Tunes, asserts that no original changed, and moves the copies to a desk of their own.
 #[track_caller]
 fn copies(desk: &Desk, command: &str) -> Desk {
-    let (originals, alone) = (files(&desk.path(".")), Desk::new());
+    let originals = files(&desk.path("."));
+    let alone = Desk::new();
     desk.json(&words(&format!("tune {command} --write tuned")));
     files(&desk.path("tuned"))
         .iter()
@@ -65,10 +66,8 @@ fn workbook(rows: &str) -> Vec<u8> {
     let spaces = format!(
         r#"xmlns="{SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{SCHEMAS}/officeDocument/2006/relationships""#
     );
-    let (sheet, rows) = (
-        r#"<sheet name="Hits" sheetId="1" r:id="rId1"/>"#,
-        rows.lines().enumerate().map(row).collect::<String>(),
-    );
+    let sheet = r#"<sheet name="Hits" sheetId="1" r:id="rId1"/>"#;
+    let rows = rows.lines().enumerate().map(row).collect::<String>();
     let parts = [
         ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
         (
@@ -326,10 +325,8 @@ fn an_edited_cell_keeps_the_manner_in_which_it_was_written() {
 
 #[test]
 fn earlier_copies_are_replaced_only_until_they_are_edited() {
-    let (desk, command) = (
-        duel::desk(),
-        format!("tune duel.toml {HARDER} --json --write tuned"),
-    );
+    let desk = duel::desk();
+    let command = format!("tune duel.toml {HARDER} --json --write tuned");
     desk.run(&words(&command.replace("0.35..0.55", "0.8..0.9")))
         .expect(0);
     desk.run(&words(&command)).expect(0);

@@ -21,7 +21,8 @@ struct Watcher {
 
 impl Watcher {
     fn start(desk: &Desk, command: &str) -> Self {
-        let ((reader, writer), (sender, lines)) = (std::io::pipe().unwrap(), channel());
+        let (reader, writer) = std::io::pipe().unwrap();
+        let (sender, lines) = channel();
         let mut command = desk.command(&words(&format!("{command} --watch")));
         let child = command
             .stdin(Stdio::null())

@@ -31,7 +31,9 @@ impl<'a> Arrangement<'a> {
         })?;
         let row_labels = self.row_labels(place);
         let frame = self.frame(place, &row_labels);
-        if let (Err(error), 1) = (&frame, self.most_mistakes) {
+        if let Err(error) = &frame
+            && self.most_mistakes == 1
+        {
             return Err(Stage::Content.failure(error.clone()));
         }
         let Contents {

@@ -217,7 +217,10 @@ impl Arrangement<'_> {
 
     /// Where any label will do across the top, the first row of a table with no header would pass for one.
     pub(super) fn refuse_cells_as_header(&self, place: &Placement) -> Result<(), Diagnostic> {
-        let ([header], [top]) = (&place.headers[..], &self.top[..]) else {
+        let [header] = &place.headers[..] else {
+            return Ok(());
+        };
+        let [top] = &self.top[..] else {
             return Ok(());
         };
         let row = &self.sheet.rows[header];

@@ -176,7 +176,10 @@ impl<'a> Arrangement<'a> {
 
     /// Whether the corner names the columns' axis first, or a title over the columns names only the rows' axis.
     fn may_be_turned(&self, place: &Placement) -> bool {
-        let ([left], [top]) = (&self.left[..], &self.top[..]) else {
+        let [left] = &self.left[..] else {
+            return false;
+        };
+        let [top] = &self.top[..] else {
             return false;
         };
         let header = place.headers[0];

@@ -92,10 +92,8 @@ fn a_solved_report_has_every_field_of_format_1_with_the_same_value() {
 #[test]
 fn a_sampled_report_has_every_field_of_format_1_with_the_same_meaning() {
     let desk = desk();
-    let (mut old, new) = (
-        kept(&desk, "sampled.report.json"),
-        desk.json(&["sampled.toml"]),
-    );
+    let mut old = kept(&desk, "sampled.report.json");
+    let new = desk.json(&["sampled.toml"]);
     assert_eq!(disagreement(&old, &new), None);
     // Another sampler may draw other numbers, but an interval stays a 95% interval.
     for (name, metric) in old["metrics"].take().as_object().unwrap() {
