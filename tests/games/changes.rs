@@ -1,6 +1,7 @@
 //! `[[change]]`: a stat or a setting that changes as a round begins.
 
 use crate::fight::{Fight, binomial};
+use crate::harness::{Desk, assert_close, mean};
 
 /// One shot a round, for three rounds. It needs 11 against a standing target and 15 against a prone one.
 const DRILL: &str = "
@@ -139,4 +140,18 @@ fn a_change_of_wound_boxes_keeps_the_boxes_that_are_marked() {
     fight
         .set("units.b.wound_boxes=0")
         .has(&[("rounds", 4.0), ("a.wounds", 8.0), ("b.dead", 1.0)]);
+}
+
+#[test]
+fn a_change_lasts_on_a_stat_that_resets_each_round() {
+    let rules = "stat power = 1 each round\nstat reach = power * 2 each round\ntally score, range\n\
+        round { for me in standing { me.score += me.power; me.range += me.reach; me.power = 0; me.reach = 0 } }";
+    let scenario = "rules = 'game.rules'\nmax_rounds = 5\n[units.a]\n[units.b]\n\
+        [[change]]\nround = 2\nset = { 'units.a.power' = 10 }\n\
+        [[change]]\nround = 4\nset = { 'units.a.power' = 100 }\n";
+    let desk = Desk::with(&[("game.rules", rules), ("s.toml", scenario)]);
+    let report = desk.json(&["s.toml", "--exact"]);
+    assert_close(mean(&report, "a.score"), 1.0 + 2.0 * 10.0 + 2.0 * 100.0);
+    assert_close(mean(&report, "a.range"), 2.0 * 221.0);
+    assert_close(mean(&report, "b.score"), 5.0);
 }

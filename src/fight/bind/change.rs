@@ -8,7 +8,7 @@ use crate::dice::{Bounds, Operator};
 use crate::fight::build::{LoopSize, Value, Writer, Written};
 use crate::fight::given::Given;
 use crate::fight::resolve::Holding;
-use crate::rules::Owner;
+use crate::rules::{Owner, VariableId};
 use crate::source::Span;
 
 /// The new values that hold from a round on.
@@ -16,6 +16,9 @@ pub struct Change<'a> {
     round: i64,
     values: Vec<NewValue<'a>>,
 }
+
+/// An assignment that a trace tells of, or one that it does not.
+type Assign<'a> = fn(&mut Binder<'a>, VariableId, &Value, Value, &Span) -> Written;
 
 struct NewValue<'a> {
     holding: Holding,
@@ -45,7 +48,7 @@ impl<'a> Binder<'a> {
         Ok(changes)
     }
 
-    /// A default that rests on a changed stat changes with it, unless the rules assign it themselves.
+    /// A default that rests on a changed stat changes with it, unless it keeps what the rules assign to it.
     fn new_values(
         &mut self,
         made: &'a IndexMap<Holding, Given>,
@@ -56,7 +59,8 @@ impl<'a> Binder<'a> {
             let value = self.start(holding)?;
             let old = std::mem::replace(current, value);
             let variable = &self.program().variables[holding.variable];
-            let follows = old != value && variable.is_input && !variable.is_assigned;
+            let keeps_assignments = variable.is_assigned && !variable.resets;
+            let follows = old != value && variable.is_input && !keeps_assignments;
             let span = match made.get(&holding) {
                 Some(given) => &given.span,
                 None if follows => &variable.span,
@@ -86,19 +90,42 @@ impl<'a> Binder<'a> {
                 .builder
                 .math_with(Operator::Equal, &stage, change.round);
             self.when(&is_due, |binder| {
-                change
-                    .values
-                    .iter()
-                    .try_for_each(|new| binder.make_change(new))
+                for new in &change.values {
+                    binder.make_change(new, Self::assign)?;
+                }
+                Ok(())
             })?;
+            self.repeat_change(change, &stage)?;
         }
         Ok(())
     }
 
-    fn make_change(&mut self, new: &NewValue) -> Written {
+    /// A stat that goes back to its start each round has to be changed again in each later one.
+    fn repeat_change(&mut self, change: &Change, stage: &Value) -> Written {
+        let variables = &self.program().variables;
+        for new in &change.values {
+            if variables[new.holding.variable].resets {
+                let is_past = self
+                    .builder
+                    .math_with(Operator::Greater, stage, change.round);
+                self.when(&is_past, |binder| {
+                    binder.make_change(new, Self::assign_quietly)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn make_change(&mut self, new: &NewValue, assign: Assign<'a>) -> Written {
         let Holding { variable, holder } = new.holding;
         let mut assign = |binder: &mut Self, owner: Value| {
-            binder.assign(variable, &owner, Value::Constant(new.value), new.span)
+            assign(
+                binder,
+                variable,
+                &owner,
+                Value::Constant(new.value),
+                new.span,
+            )
         };
         match self.program().variables[variable].owner {
             Owner::Figure => {
