@@ -11,6 +11,7 @@ mod cryptworld_round;
 mod d20_combat;
 mod dice;
 mod extends;
+mod extremes;
 mod families;
 mod fight;
 mod firefight_firing;
