@@ -47,3 +47,10 @@ fn large_rolled_keys_that_tie_keep_their_order() {
     let report = desk(steps, "[units.a]\n[units.b]").json(&["s.toml", "--exact"]);
     assert_close(mean(&report, "a.score"), 0.75);
 }
+
+#[test]
+fn a_loop_can_end_at_the_largest_number() {
+    let steps = "for me in standing { for n in me.key..9223372036854775807 { me.score += 1 } }";
+    let units = "[units.a]\nkey = 9223372036854775788\n[units.b]\nkey = 9223372036854775807\n";
+    on_every_engine(&desk(steps, units), &[("a.score", 20.0), ("b.score", 1.0)]);
+}

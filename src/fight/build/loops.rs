@@ -1,5 +1,6 @@
 //! Loops, which are written out turn by turn when they are short.
 
+use super::Builder;
 use super::exits::{Exit, Facts};
 use super::flow::Writer;
 use super::stop::{Stop, Written};
@@ -99,6 +100,11 @@ pub trait WriteLoops: Writer {
                 let number = writer.builder().get(next);
                 turn(writer, number.clone(), done)?;
                 let builder = writer.builder();
+                let number = if all.high == i64::MAX {
+                    builder.unless_last(number, high, done)?
+                } else {
+                    number
+                };
                 let number = builder.math_with(Operator::Add, &number, 1);
                 builder.put(next, &number);
                 Ok(())
@@ -108,3 +114,13 @@ pub trait WriteLoops: Writer {
 }
 
 impl<W: Writer> WriteLoops for W {}
+
+impl Builder {
+    /// Leaves a loop after its last turn, because the largest number has none after it.
+    fn unless_last(&mut self, number: Value, last: &Value, done: Exit) -> Written<Value> {
+        let has_more = self.math(Operator::Less, &number, last);
+        self.jump_unless(&has_more, done)?;
+        let smaller = number.known().meet(Bounds::new(i64::MIN, i64::MAX - 1));
+        Ok(self.assume(number, smaller.ok_or(Stop::Unreachable)?))
+    }
+}
