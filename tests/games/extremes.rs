@@ -54,3 +54,12 @@ fn a_loop_can_end_at_the_largest_number() {
     let units = "[units.a]\nkey = 9223372036854775788\n[units.b]\nkey = 9223372036854775807\n";
     on_every_engine(&desk(steps, units), &[("a.score", 20.0), ("b.score", 1.0)]);
 }
+
+#[test]
+fn the_dice_of_an_endless_loop_count_toward_the_limit() {
+    let desk = desk(
+        "while 1000d6 < 7000 - d2 { first(standing).score += 1 }",
+        "[units.a]\n[units.b]",
+    );
+    desk.refuses(&["s.toml", "--trials", "1"], &["does not end"]);
+}

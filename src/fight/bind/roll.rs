@@ -30,6 +30,11 @@ pub fn roll(builder: &mut Builder, interned: &Interned, dice: &Value) -> Value {
     if dice.known().values().all(|dice| as_number(dice).is_some()) {
         return builder.map(dice, |dice| as_number(dice).unwrap_or(0));
     }
+    let costs = dice
+        .known()
+        .values()
+        .map(|dice| interned.dice_at(dice).cost());
+    builder.extra_dice += costs.max().map_or(0, |cost| cost - 1);
     let known = results(interned, dice);
     let dice = builder.slot(dice);
     Value::held(builder.compute(|to| Op::Roll { to, dice }), known)

@@ -13,8 +13,8 @@ use crate::source::Span;
 /// A counting loop is written out if it has at most so many turns, and at most so many expressions in all.
 const UNROLLED_TURNS: u64 = 8;
 const UNROLLED_WEIGHT: u64 = 600;
-/// A turn of a loop is one step, and one more for each so many operations in it.
-const OPS_IN_A_STEP: usize = 8;
+/// A turn of a loop is one step, and one more for each so many operations in it and for each extra die.
+const OPS_IN_A_STEP: u64 = 8;
 const WORK_OF_A_TURN: u64 = 200;
 
 #[derive(Clone, Copy)]
@@ -44,17 +44,21 @@ pub trait WriteLoops: Writer {
         let builder = self.builder();
         let target = builder.label();
         let start = builder.mark();
+        let thrown_before = builder.extra_dice;
         builder.emit(Op::Label(target));
         builder.facts = Facts::default();
         body(self)?;
 
         let builder = self.builder();
-        let length = builder.mark().0 - start.0;
+        let operations = (builder.mark().0 - start.0) as u64;
+        // A loop around this one need not count its dice again.
+        let dice = std::mem::replace(&mut builder.extra_dice, thrown_before) - thrown_before;
+        let steps = 1 + operations / OPS_IN_A_STEP + dice;
         let blamed = builder.context.endless.clone();
         let fault = builder.fault(Cause::Endless, blamed.as_ref().unwrap_or(span));
         builder.emit(Op::Loop {
             target,
-            steps: (1 + length / OPS_IN_A_STEP) as u32,
+            steps: u32::try_from(steps).unwrap_or(u32::MAX),
             fault,
         });
         Err(Stop::Unreachable)

@@ -32,6 +32,8 @@ pub struct Builder {
     pub context: Context,
     /// What the locals that are assigned again hold at this point of the code.
     pub facts: Facts,
+    /// The dice that the rolls so far throw beyond the first of each, which count toward the limit of steps.
+    pub extra_dice: u64,
     code: Code,
     constants: FxHashMap<i64, Slot>,
     lists: IndexSet<Vec<i64>>,
@@ -73,6 +75,7 @@ impl Builder {
             budget,
             context: Context::default(),
             facts: Facts::default(),
+            extra_dice: 0,
             code: Code::default(),
             constants: FxHashMap::default(),
             lists: IndexSet::new(),
