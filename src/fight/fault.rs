@@ -34,7 +34,10 @@ pub enum Cause {
     EmptyDeck(String),
     Nobody,
     Requirement(String),
+    /// The limit of steps was reached within a `while`.
     Endless,
+    /// It was reached in a loop that does end.
+    TooManySteps,
 }
 
 impl Fault {
@@ -92,7 +95,14 @@ impl Fault {
                 let most = names::grouped(limits::STEPS.most);
                 (
                     format!("this loop does not end within the limit of {most} steps in one trial"),
-                    "give it a way to end".into(),
+                    "give it a way to end; if it has one, use fewer figures or rounds".into(),
+                )
+            }
+            Cause::TooManySteps => {
+                let most = names::grouped(limits::STEPS.most);
+                (
+                    format!("this takes one trial past the limit of {most} steps"),
+                    "use fewer figures, fewer repeats or a lower `max_rounds`".into(),
                 )
             }
         };

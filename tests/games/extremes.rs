@@ -63,3 +63,29 @@ fn the_dice_of_an_endless_loop_count_toward_the_limit() {
     );
     desk.refuses(&["s.toml", "--trials", "1"], &["does not end"]);
 }
+
+/// The steps that are never taken make each turn count for a hundred, as a far larger army would.
+#[test]
+fn every_figure_of_a_large_army_can_look_at_every_enemy() {
+    let never_taken = "foe.score += round\n".repeat(300);
+    let steps = format!(
+        "for me in standing {{ for foe in enemies of me {{ if foe.key > 0 {{\n{never_taken}}} }} }}\n\
+         for me in standing {{ me.key = 1; me.score += 1 }}"
+    );
+    let desk = desk(&steps, "[units.a]\ncount = 900\n[units.b]\ncount = 900\n");
+    let report = desk.json(&["s.toml", "--trials", "1", "--engine", "interpreter"]);
+    assert_close(mean(&report, "a.score"), 900.0);
+}
+
+#[test]
+fn a_loop_that_is_only_long_is_not_called_endless() {
+    let desk = desk(
+        "repeat 1000000000 { first(standing).score += 1 }",
+        "[units.a]\n[units.b]",
+    );
+    let words = ["s.toml", "--trials", "1", "--engine", "native"];
+    desk.refuses(
+        &words,
+        &["past the limit of 100,000,000 steps", "fewer repeats"],
+    );
+}

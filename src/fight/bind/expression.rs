@@ -5,7 +5,7 @@ use super::pool::{Pool, PoolDie};
 use super::roll::{self, Attempt};
 use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
-use crate::fight::build::{Stop, Value, WriteLoops, Writer, Written};
+use crate::fight::build::{Stop, Turns, Value, WriteLoops, Writer, Written};
 use crate::fight::fault::Cause;
 use crate::fight::resolve::Holding;
 use crate::rules::{Expr, Kind, NOBODY, Piece, Type, VariableId};
@@ -259,7 +259,9 @@ impl<'a> Binder<'a> {
     }
 
     fn endless_loop(&mut self, body: &'a Expr, span: &Span) -> Written {
-        let turns = |binder: &mut Self| binder.forever(span, |binder| binder.turn_of_loop(body));
+        let turns = |binder: &mut Self| {
+            binder.forever(span, Turns::Counted, |binder| binder.turn_of_loop(body))
+        };
         self.in_context(
             |context| context.endless = Some(span.clone()),
             |binder| binder.stoppable(turns),

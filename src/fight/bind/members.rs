@@ -6,13 +6,14 @@ use super::bits::{self, Bit, WORD};
 use super::standing::Standing;
 use crate::dice::{Bounds, Operator};
 use crate::fight::Array;
-use crate::fight::build::{Builder, LoopSize, Stop, Value, WriteLoops, Writer, Written};
+use crate::fight::build::{Builder, LoopSize, Stop, Turns, Value, WriteLoops, Writer, Written};
 use crate::fight::value_set::ValueSet;
 use crate::source::Span;
 
 /// A loop is written out for each member if it has at most so many expressions in all.
 const SMALL_LOOP: u64 = 300;
 const MOST_COPIES: usize = 24;
+const MANY_WORDS: u64 = 8;
 
 /// The steps of a loop, which are handed each member.
 pub type Body<'b, W> = &'b mut dyn FnMut(&mut W, Value) -> Written;
@@ -106,10 +107,17 @@ impl Word {
         if let Some(only) = known.bounds.constant() {
             return writer.when(&self.bits, |writer| body(writer, Value::Constant(only)));
         }
+        let is_one_of_many = self.at.bounds().size() >= MANY_WORDS;
+        let is_finite = writer.builder().context.endless.is_none();
+        let turns = if is_one_of_many && is_finite {
+            Turns::OfOneWord
+        } else {
+            Turns::Counted
+        };
         writer.block(|writer, done| {
             let subsets = Bounds::new(0, self.bits.bounds().high);
             let rest = writer.builder().scratch(&self.bits, subsets);
-            writer.forever(span, |writer| {
+            writer.forever(span, turns, |writer| {
                 let builder = writer.builder();
                 let word = Self {
                     at: self.at.clone(),

@@ -4,7 +4,7 @@ use super::Binder;
 use super::change::Change;
 use super::locals::OWNER;
 use crate::dice::{Bounds, Operator};
-use crate::fight::build::{LoopSize, Stop, Value, WriteLoops, Writer, Written, if_reached};
+use crate::fight::build::{LoopSize, Stop, Turns, Value, WriteLoops, Writer, Written, if_reached};
 use crate::fight::{Counters, Note, Op};
 use crate::rules::{Expr, Owner, Variable, VariableId};
 
@@ -18,7 +18,7 @@ impl<'a> Binder<'a> {
                 return binder.one_round(round, changes);
             }
             let at_limit = binder.builder.label();
-            if_reached::<()>(binder.forever(&round.span, |binder| {
+            if_reached::<()>(binder.forever(&round.span, Turns::Counted, |binder| {
                 binder.one_round(round, changes)?;
                 binder.referee(&round.span).leave_if_decided(over)?;
                 binder.builder.emit(Op::Round { exit: at_limit });

@@ -30,11 +30,21 @@ impl<'a> LoopSize<'a> {
     }
 }
 
+/// How the turns of a loop count toward the limit of steps in a trial.
+#[derive(Clone, Copy)]
+pub enum Turns {
+    Counted,
+    /// They go through one word of a large set, and the loop over its words is counted for them. Otherwise every figure
+    /// of a large army looking at every other would use up the limit.
+    OfOneWord,
+}
+
 pub trait WriteLoops: Writer {
     /// The body over and over. Play only gets out by a jump.
     fn forever<T>(
         &mut self,
         span: &Span,
+        turns: Turns,
         mut body: impl FnMut(&mut Self) -> Written,
     ) -> Written<T> {
         while self.builder().context.is_evaluating {
@@ -53,9 +63,14 @@ pub trait WriteLoops: Writer {
         let operations = (builder.mark().0 - start.0) as u64;
         // A loop around this one need not count its dice again.
         let dice = std::mem::replace(&mut builder.extra_dice, thrown_before) - thrown_before;
-        let steps = 1 + operations / OPS_IN_A_STEP + dice;
-        let blamed = builder.context.endless.clone();
-        let fault = builder.fault(Cause::Endless, blamed.as_ref().unwrap_or(span));
+        let steps = match turns {
+            Turns::Counted => 1 + operations / OPS_IN_A_STEP + dice,
+            Turns::OfOneWord => dice,
+        };
+        let fault = match builder.context.endless.clone() {
+            Some(blamed) => builder.fault(Cause::Endless, &blamed),
+            None => builder.fault(Cause::TooManySteps, span),
+        };
         builder.emit(Op::Loop {
             target,
             steps: u32::try_from(steps).unwrap_or(u32::MAX),
@@ -100,7 +115,7 @@ pub trait WriteLoops: Writer {
             let next = writer
                 .builder()
                 .scratch(low, low.bounds().join(past_the_end));
-            writer.forever(size.span, |writer| {
+            writer.forever(size.span, Turns::Counted, |writer| {
                 let number = writer.builder().get(next);
                 turn(writer, number.clone(), done)?;
                 let builder = writer.builder();

@@ -20,7 +20,7 @@ pub use self::arithmetic::LONGEST_MAP;
 pub use self::budget::WorkBudget;
 pub use self::exits::{Exit, Facts};
 pub use self::flow::Writer;
-pub use self::loops::{LoopSize, WriteLoops};
+pub use self::loops::{LoopSize, Turns, WriteLoops};
 pub use self::stop::{Stop, Written, if_reached};
 pub use self::value::Value;
 use super::{Code, Fault, Note, Op, Slot, Style};
