@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::Fight;
 use crate::outcome::{GivenStat, Inputs, Unit};
-use crate::rules::{Owner, Type};
+use crate::rules::{Owner, Type, VariableId};
 use crate::scenario::{GivenValue, Scenario, Threshold};
 use crate::source::{Result, names};
 
@@ -64,7 +64,7 @@ impl Fight {
     }
 
     /// What a stat starts at for a unit, or a setting for holder 0.
-    pub fn start(&self, variable: usize, holder: usize) -> Value {
+    pub fn start(&self, variable: VariableId, holder: usize) -> Value {
         match (
             self.starts[variable][holder],
             self.rules.program.variables[variable].ty,
@@ -87,8 +87,7 @@ impl Fight {
                 .rules
                 .program
                 .variables
-                .iter()
-                .enumerate()
+                .iter_enumerated()
                 .filter(move |(_, it)| it.is_input && it.owner == owner);
             inputs.map(move |(at, variable)| (variable.name.clone(), self.start(at, holder)))
         };

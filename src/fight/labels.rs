@@ -5,6 +5,7 @@ use super::labelled_axis::LabelledAxis;
 use super::resolve::{Holding, ResolvedScenario};
 use crate::rules::{Owner, Program, TableAxis, Type, VariableId};
 use crate::source::{Diagnostic, ErrorKind, Mistakes, Result};
+use index_vec::IndexVec;
 
 /// A stat or a setting that has to be given another label, or had better be given one.
 pub struct LabelNeed {
@@ -20,7 +21,7 @@ pub(super) struct LabelCheck<'a> {
     resolved: &'a ResolvedScenario,
     findings: &'a Findings,
     /// For each variable, what each holder starts with.
-    starts: &'a [Vec<i64>],
+    starts: &'a IndexVec<VariableId, Vec<i64>>,
 }
 
 /// A stat or a setting whose label play will not find.

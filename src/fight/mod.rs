@@ -19,6 +19,7 @@ mod warning;
 use std::sync::Arc;
 
 pub use fault::Fault;
+use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 pub use interned::Interned;
 pub use labels::LabelNeed;
@@ -30,7 +31,7 @@ pub use series::{Counters, Readout, Series};
 use self::labels::LabelCheck;
 use self::resolve::{Holding, ResolvedScenario};
 use crate::outcome::{Forces, MetricKey, MetricName};
-use crate::rules::{Expr, VariableId};
+use crate::rules::{Expr, TableId, VariableId};
 use crate::scenario::{Expectation, Rules, Scenario};
 use crate::source::{Diagnostic, Mistakes, Result};
 
@@ -53,11 +54,11 @@ pub struct Fight {
     /// False if it is known beforehand that every fight ends undecided.
     pub can_be_won: bool,
     /// For each table, whether each cell may be read. One that is false never is.
-    pub readable: Vec<Vec<bool>>,
+    pub readable: IndexVec<TableId, Vec<bool>>,
     /// The variables that play may read, each with its unit or side.
     pub read: FxHashSet<Holding>,
     /// For each variable, what each unit or side, or the fight, starts with.
-    pub starts: Vec<Vec<i64>>,
+    pub starts: IndexVec<VariableId, Vec<i64>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! What the code of a trace says as it runs.
 
-use crate::rules::Type;
+use crate::outcome::SideId;
+use crate::rules::{TableId, Type, VariableId};
 
 /// Each lists the values that are shown to it.
 #[derive(Clone, Debug)]
@@ -11,13 +12,13 @@ pub enum Note {
     Turn,
     TurnEnds,
     /// The cell that is read of this table.
-    Cell(usize),
+    Cell(TableId),
     /// The number needed, the bonus, and whether the last roll met it.
     Meets,
     /// The figure or side that was picked for this name.
     Pick(String, Type),
     /// The owner, the old value and the new one, of this variable.
-    Set(usize),
+    Set(VariableId),
     /// The figure, whether it stood, and whether it stands.
     Standing,
     /// The figure and the amount, of this tally.
@@ -29,7 +30,7 @@ pub enum Note {
     /// The card that came from this deck.
     Draw(usize),
     /// This side breaks.
-    Break(usize),
+    Break(SideId),
     /// A value for each type, to stand after its text.
     Say(Vec<(String, Option<Type>)>),
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 
 use super::given::Given;
 use super::value_set::ValueSet;
-use crate::outcome::{Forces, Unit};
+use crate::outcome::{Forces, SideId, Unit, UnitId};
 use crate::rules::{NOT_STATS, Owner, VariableId};
 use crate::scenario::{self, Assignment, GivenValue, Rules, Scenario, same_name};
 use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
@@ -25,14 +26,14 @@ pub struct ResolvedScenario {
     pub rules: Rules,
     pub forces: Forces,
     /// Where each unit is named.
-    pub unit_spans: Vec<Span>,
+    pub unit_spans: IndexVec<UnitId, Span>,
     pub given: IndexMap<Holding, Given>,
     /// By the round that they are made in.
     pub changes: BTreeMap<i64, IndexMap<Holding, Given>>,
     /// For each side, how many figures out break it.
-    pub breaks_at: Vec<Option<i64>>,
+    pub breaks_at: IndexVec<SideId, Option<i64>>,
     /// The side that wins an undecided fight.
-    pub winner_at_limit: Option<usize>,
+    pub winner_at_limit: Option<SideId>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -51,10 +52,10 @@ impl ResolvedScenario {
                 tallies: rules.program.tallies.clone(),
                 ..Forces::default()
             },
-            unit_spans: Vec::new(),
+            unit_spans: IndexVec::new(),
             given: IndexMap::new(),
             changes: BTreeMap::new(),
-            breaks_at: Vec::new(),
+            breaks_at: IndexVec::new(),
             winner_at_limit: None,
             warnings: rules.warnings.clone(),
             rules,
@@ -104,7 +105,7 @@ impl ResolvedScenario {
                 error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0")
             );
         }
-        resolved.breaks_at = vec![None; resolved.forces.sides.len()];
+        resolved.breaks_at = index_vec::index_vec![None; resolved.forces.sides.len()];
         for side in &scenario.sides {
             mistakes.keep(resolved.take_side(side, scenario));
         }
@@ -131,17 +132,15 @@ impl ResolvedScenario {
 
     fn add_to_forces(&mut self, unit: &scenario::UnitSpec) -> Result<()> {
         let forces = &mut self.forces;
-        let side = forces
-            .sides
-            .iter()
-            .position(|side| side == unit.side.text())
-            .unwrap_or(forces.sides.len());
-        if side == forces.sides.len() {
-            limits::SIDES
-                .check(side + 1)
-                .map_err(|error| error.at(&unit.side))?;
-            forces.sides.push(unit.side.text().to_owned());
-        }
+        let name = unit.side.text();
+        let side = match forces.sides.position(|side| side == name) {
+            Some(side) => side,
+            None => {
+                let sides = limits::SIDES.check(forces.sides.len() + 1);
+                sides.map_err(|error| error.at(&unit.side))?;
+                forces.sides.push(name.to_owned())
+            }
+        };
         let figures = forces.figures()..forces.figures() + unit.count as usize;
         limits::FIGURES
             .check(figures.end)
@@ -158,7 +157,7 @@ impl ResolvedScenario {
     /// Takes in a `[sides.NAME]`.
     fn take_side(&mut self, side: &scenario::Side, scenario: &Scenario) -> Result<()> {
         let name = side.name.text();
-        let Some(at) = names::position(&self.forces.sides, name) else {
+        let Some(at) = names::position(&self.forces.sides, name).map(SideId::new) else {
             let is_left_out =
                 names::position(scenario.units.iter().map(|unit| unit.side.text()), name).is_some();
             return if is_left_out {
@@ -242,9 +241,9 @@ impl ResolvedScenario {
     }
 
     /// The unit whose stat this is. A setting has none, and nor has the stat of a unit that gives no stats.
-    pub fn unit_of(&self, holding: Holding) -> Option<usize> {
+    pub fn unit_of(&self, holding: Holding) -> Option<UnitId> {
         let is_stat = self.rules.program.variables[holding.variable].owner == Owner::Figure;
-        Some(holding.holder).filter(|unit| is_stat && *unit < self.forces.units.len())
+        Some(UnitId::new(holding.holder)).filter(|unit| is_stat && *unit < self.forces.units.len())
     }
 
     /// Such as `` `health` of `patrol` ``.
@@ -267,7 +266,7 @@ impl ResolvedScenario {
     /// The unit or side that holds a variable for this figure or side.
     pub fn holder_of(&self, owner: Owner, number: i64) -> usize {
         match owner {
-            Owner::Figure => self.forces.unit_of(number as usize),
+            Owner::Figure => self.forces.unit_of(number as usize).index(),
             Owner::Side | Owner::Fight => number as usize,
         }
     }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use index_vec::IndexVec;
 use indexmap::IndexSet;
 
 use super::Style;
-use crate::outcome::{Forces, MetricKey};
+use crate::outcome::{Forces, MetricKey, UnitId};
+use crate::rules::TableId;
 use crate::scenario::Rules;
 
 /// Where each counter is. Every one starts a trial at 0.
@@ -14,7 +16,7 @@ pub struct Counters {
     /// A unit has a counter for its figures that are out, and then one for each tally.
     per_unit: usize,
     /// For each table, the counters of its cells. They are empty unless reads are counted.
-    pub reads: Vec<Range<usize>>,
+    pub reads: IndexVec<TableId, Range<usize>>,
     pub count: usize,
 }
 
@@ -54,11 +56,11 @@ impl Counters {
         }
     }
 
-    pub(super) fn out(&self, unit: usize) -> usize {
-        Self::ENDING + 1 + unit * self.per_unit
+    pub(super) fn out(&self, unit: UnitId) -> usize {
+        Self::ENDING + 1 + unit.index() * self.per_unit
     }
 
-    pub(super) fn tally(&self, unit: usize, tally: usize) -> usize {
+    pub(super) fn tally(&self, unit: UnitId, tally: usize) -> usize {
         self.out(unit) + 1 + tally
     }
 }
@@ -96,8 +98,8 @@ pub(super) fn plan(
         add(key, vec![Counters::ENDING], Some(ending));
     }
     add(MetricKey::rounds(), vec![Counters::ROUNDS], None);
-    for (side, name) in forces.sides.iter().enumerate() {
-        let all: Vec<usize> = forces.units_on(side).map(|(unit, _)| unit).collect();
+    for (side, name) in forces.sides.iter_enumerated() {
+        let all: Vec<UnitId> = forces.units_on(side).map(|(unit, _)| unit).collect();
         let own = forces
             .units_on(side)
             .filter(|(_, unit)| unit.name != *name)

@@ -4,6 +4,7 @@ use super::Fight;
 use super::bind::Findings;
 use super::resolve::ResolvedScenario;
 use crate::outcome::MetricName;
+use crate::outcome::SideId;
 use crate::source::{Diagnostic, names};
 
 pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec<Diagnostic> {
@@ -61,7 +62,7 @@ pub(super) fn sides_that_start_out(
         .iter()
         .map(|out| format!("`{}`", out.span.text()))
         .collect();
-    let warning = |(side, name): (usize, &String)| {
+    let warning = |(side, name): (SideId, &String)| {
         let (first, _) = resolved.forces.units_on(side).next()?;
         resolved
             .forces
@@ -79,8 +80,7 @@ pub(super) fn sides_that_start_out(
     resolved
         .forces
         .sides
-        .iter()
-        .enumerate()
+        .iter_enumerated()
         .filter_map(warning)
         .collect()
 }
@@ -90,7 +90,7 @@ pub(super) fn nobody_can_win(
     findings: &Findings,
 ) -> Option<Diagnostic> {
     let forces = &resolved.forces;
-    let can_lose = |side: usize| {
+    let can_lose = |side: SideId| {
         let mut all = 0;
         let mut mortal = 0;
         for (at, unit) in forces.units_on(side) {
@@ -103,8 +103,7 @@ pub(super) fn nobody_can_win(
     };
     let lasting: Vec<&String> = forces
         .sides
-        .iter()
-        .enumerate()
+        .iter_enumerated()
         .filter(|(side, _)| !can_lose(*side))
         .map(|(_, name)| name)
         .collect();

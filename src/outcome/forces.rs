@@ -1,18 +1,19 @@
 //! Who fights, and what is counted for them.
 
 use super::{MetricKey, MetricKind};
+use index_vec::IndexVec;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Forces {
-    pub sides: Vec<String>,
-    pub units: Vec<Unit>,
+    pub sides: IndexVec<SideId, String>,
+    pub units: IndexVec<UnitId, Unit>,
     pub tallies: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     pub name: String,
-    pub side: usize,
+    pub side: SideId,
     /// Figures are numbered from 0 in acting order.
     pub figures: std::ops::Range<usize>,
 }
@@ -37,9 +38,9 @@ impl Forces {
         self.units.last().map_or(0, |unit| unit.figures.end)
     }
 
-    pub fn unit_of(&self, figure: usize) -> usize {
-        self.units
-            .partition_point(|unit| unit.figures.end <= figure)
+    pub fn unit_of(&self, figure: usize) -> UnitId {
+        let units = self.units.as_raw_slice();
+        UnitId::new(units.partition_point(|unit| unit.figures.end <= figure))
     }
 
     /// `sniper`, or `patrol 2` for one of several.
@@ -61,10 +62,17 @@ impl Forces {
         })
     }
 
-    pub fn units_on(&self, side: usize) -> impl Iterator<Item = (usize, &Unit)> {
+    pub fn units_on(&self, side: SideId) -> impl Iterator<Item = (UnitId, &Unit)> {
         self.units
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .filter(move |(_, unit)| unit.side == side)
     }
+}
+
+index_vec::define_index_type! {
+    pub struct UnitId = u32;
+}
+
+index_vec::define_index_type! {
+    pub struct SideId = u32;
 }

@@ -8,7 +8,7 @@ mod name;
 
 use indexmap::IndexMap;
 
-pub use forces::{Forces, Unit};
+pub use forces::{Forces, SideId, Unit, UnitId};
 pub use json::{Document, FORMAT, GivenStat, Header, Inputs, document, pretty, to_json};
 pub use key::{MetricKey, MetricKind};
 pub use metric::Metric;

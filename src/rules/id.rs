@@ -1,4 +1,9 @@
 //! What the things of a program are known by.
 
-pub type TableId = usize;
-pub type VariableId = usize;
+index_vec::define_index_type! {
+    pub struct TableId = u32;
+}
+
+index_vec::define_index_type! {
+    pub struct VariableId = u32;
+}

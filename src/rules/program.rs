@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::{Expr, Kind, TableId, VariableId};
@@ -15,20 +16,20 @@ pub const NOT_STATS: [&str; 3] = ["side", "count", "cost"];
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub choices: Vec<Choice>,
-    pub tables: Vec<Arc<Table>>,
+    pub tables: IndexVec<TableId, Arc<Table>>,
     /// For each table, its file as the rules name it.
-    pub files: Vec<Span>,
+    pub files: IndexVec<TableId, Span>,
     /// For each table, what a file has to hold to stand in for it.
-    pub shapes: Vec<Shape>,
+    pub shapes: IndexVec<TableId, Shape>,
     /// For each table, the type of each kind of cell.
-    pub cell_types: Vec<Vec<Type>>,
+    pub cell_types: IndexVec<TableId, Vec<Type>>,
     /// For each table, the type of each key.
-    pub key_types: Vec<Vec<Type>>,
+    pub key_types: IndexVec<TableId, Vec<Type>>,
     /// For each table and axis whose labels are not simply the first of its choice, the place of each label on it.
     pub label_places: FxHashMap<TableAxis, Vec<Option<usize>>>,
     pub contests: Vec<Contest>,
     pub compounds: Vec<Compound>,
-    pub variables: Vec<Variable>,
+    pub variables: IndexVec<VariableId, Variable>,
     pub tallies: Vec<String>,
     pub decks: Vec<Deck>,
     pub rules: Vec<Rule>,
@@ -137,13 +138,12 @@ pub struct View {
 
 impl Program {
     pub fn table(&self, name: &str) -> Option<TableId> {
-        names::position(self.tables.iter().map(|table| &table.name), name)
+        names::position(self.tables.iter().map(|table| &table.name), name).map(TableId::new)
     }
 
     pub fn variable(&self, owner: Owner, name: &str) -> Option<VariableId> {
         let key = names::key(name);
         self.variables
-            .iter()
             .position(|variable| variable.owner == owner && names::key(&variable.name) == key)
     }
 
@@ -159,8 +159,7 @@ impl Program {
     /// Every axis that has the labels of a choice.
     pub fn axes_of(&self, choice: usize) -> impl Iterator<Item = TableAxis> {
         self.key_types
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .flat_map(move |(table, types)| {
                 let axes =
                     (0..types.len()).filter(move |axis| types[*axis] == Type::Choice(choice));

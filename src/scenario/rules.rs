@@ -6,13 +6,14 @@ use super::Scenario;
 use crate::rules::{self, Program, Replacement, TableId};
 use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Span, built_in_games, names};
 use crate::table::{CellEdit, EditedCells, Table};
+use index_vec::IndexVec;
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub location: Location,
     pub program: Arc<Program>,
     /// The program's tables, after the scenario's edits.
-    pub tables: Vec<Arc<Table>>,
+    pub tables: IndexVec<TableId, Arc<Table>>,
     /// Each edit's place, with its table and the cells that it named.
     pub edited: Vec<(Span, TableId, Vec<usize>)>,
     /// The place of each file that stands in for a table, with that table.

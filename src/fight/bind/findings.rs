@@ -1,10 +1,12 @@
 //! What writing a fight shows that play can come to. Each finding errs toward "it can".
 
+use index_vec::IndexVec;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fight::resolve::Holding;
-use crate::rules::TableAxis;
+use crate::outcome::UnitId;
+use crate::rules::{TableAxis, TableId};
 use crate::scenario::Rules;
 use crate::source::Span;
 
@@ -18,11 +20,11 @@ pub struct Findings {
     pub guessed: IndexSet<Holding>,
     pub missing_reads: Vec<MissingRead>,
     /// For each table, whether each cell may be read.
-    pub readable: Vec<Vec<bool>>,
+    pub readable: IndexVec<TableId, Vec<bool>>,
     /// For each unit, whether its figures can be out.
-    pub can_fall: Vec<bool>,
+    pub can_fall: IndexVec<UnitId, bool>,
     /// The units that are out before the first round.
-    pub start_out: Vec<usize>,
+    pub start_out: Vec<UnitId>,
 }
 
 /// A table that play may read at a label that it lacks.

@@ -8,6 +8,7 @@ use crate::dice::{Bounds, Operator};
 use crate::fight::Array;
 use crate::fight::build::{Builder, LoopSize, Stop, Turns, Value, WriteLoops, Writer, Written};
 use crate::fight::value_set::ValueSet;
+use crate::outcome::SideId;
 use crate::source::Span;
 
 /// A loop is written out for each member if it has at most so many expressions in all.
@@ -61,16 +62,16 @@ impl SideFilter {
     }
 
     /// Whether a figure of the side `own` passes, when the side of the filter is `named`.
-    fn admits(&self, named: usize, own: usize) -> bool {
+    fn admits(&self, named: SideId, own: SideId) -> bool {
         match self {
             Self::On(_) => own == named,
             Self::NotOn(_) => own != named,
         }
     }
 
-    fn may_admit(&self, own: usize) -> bool {
+    fn may_admit(&self, own: SideId) -> bool {
         let mut named = self.side().known().values();
-        named.any(|named| self.admits(named as usize, own))
+        named.any(|named| self.admits(SideId::new(named as usize), own))
     }
 }
 
@@ -141,7 +142,7 @@ impl<'a> Members<'a> {
         description: Description,
     ) -> Self {
         let forces = standing.forces();
-        let may_fit = |side: usize| description.side.iter().all(|filter| filter.may_admit(side));
+        let may_fit = |side: SideId| description.side.iter().all(|filter| filter.may_admit(side));
         let left_out = description.without.as_ref().and_then(Value::constant);
         let units = forces.units.iter().filter(|unit| may_fit(unit.side));
         let candidates: Vec<usize> = units
@@ -161,10 +162,10 @@ impl<'a> Members<'a> {
         members
     }
 
-    pub fn standing_on(builder: &mut Builder, standing: Standing<'a>, side: usize) -> Self {
+    pub fn standing_on(builder: &mut Builder, standing: Standing<'a>, side: SideId) -> Self {
         let description = Description {
             only_standing: true,
-            side: Some(SideFilter::On(side.into())),
+            side: Some(SideFilter::On(side.index().into())),
             without: None,
         };
         Self::figures(builder, standing, description)
@@ -252,7 +253,7 @@ impl<'a> Members<'a> {
         let column = builder.math_with(Operator::Subtract, at, first_word);
         let place = builder.math(Operator::Add, &row, &column);
         builder.map(&place, |place| {
-            let side = (place / columns) as usize;
+            let side = SideId::new((place / columns) as usize);
             let word = (first_word + place % columns) as usize;
             let passes =
                 |figure: &usize| filter.admits(side, forces.units[forces.unit_of(*figure)].side);

@@ -43,6 +43,7 @@ use super::resolve::{Holding, ResolvedScenario};
 use super::{Code, Counters, Interned, Op, Style};
 use crate::rules::{Expr, Kind, Program, VariableId};
 use crate::source::{Result, Span};
+use index_vec::IndexVec;
 
 #[derive(Clone, Copy)]
 pub enum Job<'a> {
@@ -60,7 +61,7 @@ pub struct Bound {
     pub remarks: Remarks,
     pub counters: Counters,
     pub interned: Interned,
-    pub starts: Vec<Vec<i64>>,
+    pub starts: IndexVec<VariableId, Vec<i64>>,
     pub findings: Findings,
 }
 
@@ -235,7 +236,7 @@ impl<'a> Binder<'a> {
     }
 
     fn finish(mut self) -> Bound {
-        let units = 0..self.resolved.forces.units.len();
+        let units = self.resolved.forces.units.indices();
         self.findings.can_fall = units.map(|unit| self.ranges.can_fall(unit)).collect();
         self.findings.follow_defaults();
         let (code, remarks) = self.builder.finish();

@@ -6,6 +6,7 @@ use crate::dice::Bounds;
 use crate::fight::Interned;
 use crate::fight::resolve::{Holding, ResolvedScenario};
 use crate::fight::value_set::ValueSet;
+use crate::outcome::UnitId;
 use crate::rules::{NOBODY, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,7 +14,7 @@ pub enum Place {
     Variable(Holding),
     Local(usize),
     /// Whether the figures of this unit stand.
-    Standing(usize),
+    Standing(UnitId),
 }
 
 #[derive(Default)]
@@ -74,7 +75,7 @@ impl Ranges {
     }
 
     /// Whether a figure of this unit can be out.
-    pub fn can_fall(&mut self, unit: usize) -> bool {
+    pub fn can_fall(&mut self, unit: UnitId) -> bool {
         self.get(Place::Standing(unit)).contains(0)
     }
 

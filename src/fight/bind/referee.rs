@@ -1,5 +1,7 @@
 //! What no rules file says: when a side breaks, when a fight is over, and who has won it.
 
+use index_vec::IndexVec;
+
 use super::members::Members;
 use super::ranges::Ranges;
 use super::standing::Standing;
@@ -7,6 +9,7 @@ use crate::dice::Operator;
 use crate::fight::build::{Builder, Exit, LoopSize, Value, Writer, Written};
 use crate::fight::resolve::ResolvedScenario;
 use crate::fight::{Counters, Note};
+use crate::outcome::SideId;
 use crate::source::Span;
 
 pub struct Referee<'r, 'a> {
@@ -21,7 +24,7 @@ pub struct Referee<'r, 'a> {
 
 struct SidesStanding {
     /// For each side, whether any of it stands.
-    flags: Vec<Value>,
+    flags: IndexVec<SideId, Value>,
     count: Value,
 }
 
@@ -34,7 +37,7 @@ impl Writer for Referee<'_, '_> {
 impl<'a> Referee<'_, 'a> {
     pub fn test_morale(&mut self) -> Written {
         let resolved = self.resolved;
-        for (side, threshold) in resolved.breaks_at.iter().enumerate() {
+        for (side, threshold) in resolved.breaks_at.iter_enumerated() {
             let mut units = resolved.forces.units_on(side);
             let can_lose_any = units.any(|(unit, _)| self.ranges.can_fall(unit));
             if can_lose_any && let Some(threshold) = threshold {
@@ -45,10 +48,10 @@ impl<'a> Referee<'_, 'a> {
         Ok(())
     }
 
-    fn breaks(&mut self, side: usize, threshold: i64) -> Written<Value> {
+    fn breaks(&mut self, side: SideId, threshold: i64) -> Written<Value> {
         let members = self.standing_on(side);
         let left = members.count(self.builder, self.span)?;
-        let has_broken = self.standing.has_broken(self.builder, &side.into());
+        let has_broken = self.standing.has_broken(self.builder, &side.index().into());
         let too_few = members.candidates.len() as i64 - threshold;
         let is_beaten = self.builder.math_with(Operator::AtMost, &left, too_few);
         Ok(self
@@ -57,7 +60,7 @@ impl<'a> Referee<'_, 'a> {
     }
 
     /// Its losses are counted at once, because all its figures then leave.
-    fn break_side(&mut self, side: usize) -> Written {
+    fn break_side(&mut self, side: SideId) -> Written {
         self.builder.tell(Note::Break(side), &[]);
         self.count_losses(side)?;
         let standing = self.standing;
@@ -79,7 +82,7 @@ impl<'a> Referee<'_, 'a> {
         Ok(())
     }
 
-    fn count_losses(&mut self, side: usize) -> Written {
+    fn count_losses(&mut self, side: SideId) -> Written {
         let members = self.standing_on(side);
         for (at, unit) in self.resolved.forces.units_on(side) {
             if self.ranges.can_fall(at) {
@@ -93,14 +96,14 @@ impl<'a> Referee<'_, 'a> {
         Ok(())
     }
 
-    fn standing_on(&mut self, side: usize) -> Members<'a> {
+    fn standing_on(&mut self, side: SideId) -> Members<'a> {
         Members::standing_on(self.builder, self.standing, side)
     }
 
     fn sides_standing(&mut self) -> Written<SidesStanding> {
-        let mut flags = Vec::new();
+        let mut flags = IndexVec::new();
         let mut count = Value::ZERO;
-        for side in 0..self.resolved.forces.sides.len() {
+        for side in self.resolved.forces.sides.indices() {
             let flag = self.standing_on(side).has_any(self.builder, self.span)?;
             count = self.builder.math(Operator::Add, &count, &flag);
             flags.push(flag);
@@ -118,8 +121,8 @@ impl<'a> Referee<'_, 'a> {
     pub fn record_ending(&mut self) -> Written {
         let ending = self.ending()?;
         self.builder.tally(&Counters::ENDING.into(), &ending);
-        for side in 0..self.resolved.forces.sides.len() {
-            let has_broken = self.standing.has_broken(self.builder, &side.into());
+        for side in self.resolved.forces.sides.indices() {
+            let has_broken = self.standing.has_broken(self.builder, &side.index().into());
             self.unless(&has_broken, |referee| referee.count_losses(side))?;
         }
         Ok(())
@@ -132,11 +135,11 @@ impl<'a> Referee<'_, 'a> {
         let draw = Value::from(sides.flags.len());
         let undecided = Value::from(sides.flags.len() + 1);
         let mut decided = draw;
-        for (side, stands) in sides.flags.iter().enumerate() {
-            decided = builder.select(stands, &side.into(), &decided);
+        for (side, stands) in sides.flags.iter_enumerated() {
+            decided = builder.select(stands, &side.index().into(), &decided);
         }
         let at_limit = match self.resolved.winner_at_limit {
-            Some(side) => builder.select(&sides.flags[side], &side.into(), &undecided),
+            Some(side) => builder.select(&sides.flags[side], &side.index().into(), &undecided),
             None => undecided,
         };
         let is_contested = builder.math_with(Operator::Greater, &sides.count, 1);

@@ -50,7 +50,7 @@ impl<'a> Binder<'a> {
     }
 
     fn reset_each(&mut self, is_wanted: impl Fn(&Variable) -> bool) -> Written {
-        for (variable, declared) in self.program().variables.iter().enumerate() {
+        for (variable, declared) in self.program().variables.iter_enumerated() {
             if !(declared.resets && is_wanted(declared)) {
                 continue;
             }

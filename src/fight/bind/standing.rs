@@ -7,7 +7,7 @@ use crate::fight::Array;
 use crate::fight::build::{Builder, Value};
 use crate::fight::resolve::ResolvedScenario;
 use crate::fight::value_set::ValueSet;
-use crate::outcome::Forces;
+use crate::outcome::{Forces, SideId, UnitId};
 use crate::rules::Owner;
 
 /// Until the state is laid out, nobody stands and no side has broken.
@@ -34,10 +34,10 @@ impl<'a> Standing<'a> {
     }
 
     /// Adds it to the state. The units in `start_out` do not stand as a trial starts.
-    pub fn lay_out(&mut self, builder: &mut Builder, start_out: &[usize]) {
+    pub fn lay_out(&mut self, builder: &mut Builder, start_out: &[UnitId]) {
         let forces = self.forces();
         let mut words = vec![0; forces.figures().div_ceil(WORD)];
-        for (at, unit) in forces.units.iter().enumerate() {
+        for (at, unit) in forces.units.iter_enumerated() {
             if !start_out.contains(&at) {
                 for figure in unit.figures.clone() {
                     words[figure / WORD] |= 1 << (figure % WORD);
@@ -52,7 +52,7 @@ impl<'a> Standing<'a> {
         let forces = self.forces();
         builder.map(figure, |figure| {
             let unit = forces.units.get(forces.unit_of(figure as usize));
-            unit.map_or(0, |unit| unit.side as i64)
+            unit.map_or(0, |unit| unit.side.index() as i64)
         })
     }
 
@@ -97,10 +97,10 @@ impl<'a> Standing<'a> {
         builder.store(words, &bit.word, &new);
     }
 
-    fn units_of(self, builder: &mut Builder, figures: ValueSet) -> Vec<usize> {
+    fn units_of(self, builder: &mut Builder, figures: ValueSet) -> Vec<UnitId> {
         let units = self.resolved.holders_of(Owner::Figure, figures);
         builder.budget.count(4 * units.len() as u64);
-        units
+        units.into_iter().map(UnitId::new).collect()
     }
 
     pub fn has_broken(self, builder: &mut Builder, side: &Value) -> Value {
@@ -113,9 +113,9 @@ impl<'a> Standing<'a> {
         }
     }
 
-    pub fn set_broken(self, builder: &mut Builder, side: usize) {
+    pub fn set_broken(self, builder: &mut Builder, side: SideId) {
         if let Some(broken) = self.broken {
-            builder.store(broken, &side.into(), &Value::TRUE);
+            builder.store(broken, &side.index().into(), &Value::TRUE);
         }
     }
 }

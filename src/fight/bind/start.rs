@@ -1,18 +1,19 @@
 //! What every variable starts at: the value that the scenario gives, or else its default.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::Binder;
 use crate::fight::build::{Context, Stop, Value, Writer, Written};
 use crate::fight::given::{Given, Typed};
 use crate::fight::resolve::{Holding, ResolvedScenario};
-use crate::rules::{Expr, Owner, Type};
+use crate::rules::{Expr, Owner, Type, VariableId};
 use crate::source::{Diagnostic, Mistakes, Result};
 
 pub struct Starts<'a> {
     pub given: FxHashMap<Holding, &'a Given>,
     /// For each variable and holder. One more holder stands for a unit that gives no stats.
-    values: Vec<Vec<Start>>,
+    values: IndexVec<VariableId, Vec<Start>>,
     /// The counters of the cells that defaults read.
     pub cells_read: Vec<usize>,
 }
@@ -39,7 +40,7 @@ impl<'a> Starts<'a> {
         &mut self.values[holding.variable][holding.holder]
     }
 
-    pub fn into_values(self) -> Vec<Vec<i64>> {
+    pub fn into_values(self) -> IndexVec<VariableId, Vec<i64>> {
         let number = |start| match start {
             Start::Known(value) => value,
             Start::Unknown | Start::BeingWorkedOut => 0,

@@ -1,5 +1,6 @@
 //! Laying out the state of a fight in the first slots, each with the value that it starts at.
 
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 
 use super::change::Change;
@@ -17,9 +18,9 @@ use crate::source::{Diagnostic, limits};
 /// Where the state of a fight is kept.
 pub struct State<'a> {
     /// A slot for each figure or side, or one for the fight. A variable that never changes has none.
-    pub variables: Vec<Option<Array>>,
+    pub variables: IndexVec<VariableId, Option<Array>>,
     /// For each variable, whether `out` depends on it.
-    pub decides_out: Vec<bool>,
+    pub decides_out: IndexVec<VariableId, bool>,
     pub standing: Standing<'a>,
     pub round: Slot,
     /// The round's number, up to one past the last `[[change]]`.
@@ -30,7 +31,7 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     pub fn empty(resolved: &'a ResolvedScenario) -> Self {
         Self {
-            variables: Vec::new(),
+            variables: IndexVec::new(),
             decides_out: decides_out(&resolved.rules.program),
             standing: Standing::new(resolved),
             round: 0,
@@ -40,8 +41,8 @@ impl<'a> State<'a> {
     }
 }
 
-fn decides_out(program: &Program) -> Vec<bool> {
-    let mut decides = vec![false; program.variables.len()];
+fn decides_out(program: &Program) -> IndexVec<VariableId, bool> {
+    let mut decides = index_vec::index_vec![false; program.variables.len()];
     for out in &program.out {
         program.visit(out, &mut |part| {
             if let Kind::Variable(variable, _) = part.kind {
@@ -77,7 +78,7 @@ impl<'a> Binder<'a> {
     /// A question does without a setting that has no default, unless it reads it.
     fn holdings_needed(&self, job: Job) -> Vec<Holding> {
         let mut holdings = Vec::new();
-        for (variable, declared) in self.program().variables.iter().enumerate() {
+        for (variable, declared) in self.program().variables.iter_enumerated() {
             if matches!(job, Job::Fight) || declared.start.is_some() {
                 let holders = 0..self.resolved.holders(declared.owner);
                 holdings.extend(holders.map(|holder| Holding { variable, holder }));
@@ -88,7 +89,7 @@ impl<'a> Binder<'a> {
 
     fn find_who_starts_out(&mut self) -> Written {
         let conditions = &self.program().out;
-        for (at, unit) in self.resolved.forces.units.iter().enumerate() {
+        for (at, unit) in self.resolved.forces.units.iter_enumerated() {
             let is_out =
                 self.evaluate(unit.figures.start, |binder| binder.any_holds(conditions))?;
             self.ranges
@@ -102,7 +103,7 @@ impl<'a> Binder<'a> {
 
     fn lay_out(&mut self) -> Written {
         self.builder.begin_state();
-        for variable in 0..self.program().variables.len() {
+        for variable in self.program().variables.indices() {
             let array = self.lay_out_variable(variable)?;
             self.state.variables.push(array);
         }

@@ -1,6 +1,6 @@
 //! Who fights, in the designer's own labels.
 
-use crate::outcome::{Forces, GivenStat, Unit};
+use crate::outcome::{Forces, GivenStat, SideId, Unit, UnitId};
 use crate::report::TextTable;
 use crate::source::names;
 
@@ -32,14 +32,17 @@ impl LineUp<'_> {
 
     /// Such as `blue: sniper (Elite, Braced). red: 3 × patrol (Trained, Walking).`
     pub fn caption(&self) -> Option<String> {
-        let sides: Vec<String> = (0..self.forces.sides.len())
+        let sides: Vec<String> = self
+            .forces
+            .sides
+            .indices()
             .map(|side| self.side_caption(side))
             .collect();
         let caption = sides.join(" ");
         (caption.chars().count() <= MOST_LETTERS_ON_A_CHART).then_some(caption)
     }
 
-    fn side_caption(&self, side: usize) -> String {
+    fn side_caption(&self, side: SideId) -> String {
         let name = &self.forces.sides[side];
         let units = names::list(
             self.forces
@@ -57,13 +60,13 @@ impl LineUp<'_> {
         }
     }
 
-    fn unit_caption(&self, number: usize) -> String {
+    fn unit_caption(&self, number: UnitId) -> String {
         let unit = &self.forces.units[number];
         let name = match unit.figures.len() {
             1 => unit.name.clone(),
             count => format!("{count} × {}", unit.name),
         };
-        let labels = self.stats[number]
+        let labels = self.stats[number.index()]
             .iter()
             .filter(|stat| stat.is_label)
             .map(|stat| stat.value.as_str());

@@ -155,7 +155,7 @@ struct OwnerRow<'a> {
 fn owner_rows(forces: &Forces) -> Vec<OwnerRow<'_>> {
     let has_room = forces.sides.len() + forces.units.len() <= MOST_OWNERS;
     let mut rows = Vec::new();
-    for (side, name) in forces.sides.iter().enumerate().take(MOST_OWNERS) {
+    for (side, name) in forces.sides.iter_enumerated().take(MOST_OWNERS) {
         let units: Vec<&String> = forces.units_on(side).map(|(_, unit)| &unit.name).collect();
         let label = match units[..] {
             [only] if only != name => format!("{name} ({only})"),

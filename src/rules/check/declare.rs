@@ -29,7 +29,7 @@ impl Checker<'_> {
         }
         let mut mistakes = Mistakes::default();
         for (at, text) in stated.iter().enumerate() {
-            mistakes.keep(self.stated_start(at, text));
+            mistakes.keep(self.stated_start(VariableId::new(at), text));
         }
         for node in &file.out {
             let condition = self.own_value(node, Owner::Figure, Some(Type::Flag));

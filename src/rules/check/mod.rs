@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
             return Ok(*ty);
         }
         // A table's name stands for the kind of its cells, so that a rule can be handed one.
-        let mut tables = self.program.tables.iter();
+        let tables = &self.program.tables;
         if let Some(table) = tables.position(|table| table.name == name.text()) {
             return Ok(self.found_in(table));
         }

@@ -1,6 +1,6 @@
 //! The order that a table shows by itself, for labels that its rules never heard of.
 
-use crate::rules::{Order, Program};
+use crate::rules::{Order, Program, TableId};
 use crate::table::Table;
 
 /// A row is easier than its neighbour if it is harder in at most one cell of so many.
@@ -8,7 +8,7 @@ const NEARLY_EVERY: usize = 5;
 
 /// Runs of neighbouring rows or columns that keep one direction, along each axis whose declared order names labels that
 /// the table lacks. They are taken from the table's file, so that an edit cannot change what it is held to.
-pub fn orders(program: &Program, table: usize) -> Vec<Order> {
+pub fn orders(program: &Program, table: TableId) -> Vec<Order> {
     let is_unknown = |axis: &usize| {
         program
             .orders

@@ -75,7 +75,7 @@ pub fn audit(
             is_event,
             method,
         });
-        for (at, (table, weights)) in fight.rules.tables.iter().zip(weights).enumerate() {
+        for ((at, table), weights) in fight.rules.tables.iter_enumerated().zip(weights) {
             match audit
                 .tables
                 .iter_mut()

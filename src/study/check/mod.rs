@@ -137,7 +137,7 @@ fn nothing_to_check(scenario: &Scenario) -> Diagnostic {
 
 fn edits_since(baseline: &Baseline, inputs: &Inputs, fight: &Fight) -> Vec<EditSinceBaseline> {
     // The cells of the inputs are in the order of the tables.
-    let readable: Vec<bool> = fight.readable.concat();
+    let readable: Vec<bool> = fight.readable.raw.concat();
     let mut all = Vec::new();
     for edit in edits(&baseline.inputs, inputs) {
         let cell = inputs

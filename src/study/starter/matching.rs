@@ -3,7 +3,9 @@
 //! A sheet has to read as the table, and something has to speak for it: its name, its headers, its labels, or a shape
 //! that is rare enough. The best-supported pair is matched first.
 
-use crate::rules::{Program, Replacement, Type};
+use index_vec::{IndexVec, index_vec};
+
+use crate::rules::{Program, Replacement, TableId, Type};
 use crate::source::{
     Diagnostic, ErrorKind, Files, Location, Mistakes, Result, Span, limits, names,
 };
@@ -27,19 +29,19 @@ struct Sheet {
     span: Span,
     heading: Heading,
     /// For each table of the game, the sheet read as that one.
-    readings: Vec<Result<Table>>,
+    readings: IndexVec<TableId, Result<Table>>,
 }
 
 struct Matcher<'a> {
     program: &'a Program,
     sheets: Vec<Sheet>,
     /// For each table, its sheet.
-    matched: Vec<Option<usize>>,
+    matched: IndexVec<TableId, Option<usize>>,
 }
 
 #[derive(Clone, Copy)]
 struct Pair {
-    table: usize,
+    table: TableId,
     sheet: usize,
 }
 
@@ -47,7 +49,7 @@ pub fn find(files: &Files, program: &Program, given: &[Span]) -> Result<Matches>
     let mut matcher = Matcher {
         program,
         sheets: Vec::new(),
-        matched: vec![None; program.tables.len()],
+        matched: index_vec![None; program.tables.len()],
     };
     Mistakes::collect(given.iter().map(|span| matcher.add(files, span)))?;
     let mut warnings = matcher.match_all();
@@ -154,7 +156,10 @@ impl Matcher<'_> {
 
     /// The pairs of which neither is matched yet.
     fn free_pairs(&self) -> impl Iterator<Item = Pair> {
-        let tables = (0..self.matched.len()).filter(|table| self.matched[*table].is_none());
+        let tables = self
+            .matched
+            .indices()
+            .filter(|table| self.matched[*table].is_none());
         tables.flat_map(move |table| {
             let sheets =
                 (0..self.sheets.len()).filter(|sheet| !self.matched.contains(&Some(*sheet)));
@@ -272,7 +277,7 @@ impl Matcher<'_> {
     }
 
     /// How many of the labels along an axis the rules know, or a sheet that is matched already has.
-    fn share_of_labels(&self, number: usize, table: &Table, axis: usize) -> f64 {
+    fn share_of_labels(&self, number: TableId, table: &Table, axis: usize) -> f64 {
         let Some(known) = self.program.shapes[number].axes[axis].keys.choice() else {
             return 0.0;
         };

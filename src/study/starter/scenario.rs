@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, Item, Value};
 
 use super::relabel::Versions;
 use crate::fight::{Fight, LabelNeed, Style};
-use crate::rules::{Owner, Program, Replacement, TableAxis, Type};
+use crate::rules::{Owner, Program, Replacement, TableAxis, Type, VariableId};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, Result, Source, names, printable};
 use crate::study::{Effort, Prefer};
@@ -28,7 +28,7 @@ const ABOUT_EXPECTATIONS: &str = "
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Input {
     unit: Option<String>,
-    variable: usize,
+    variable: VariableId,
 }
 
 struct Relabeller<'a> {
