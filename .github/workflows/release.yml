@@ -12,11 +12,13 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # A binary needs a glibc as new as the one that it was built with. This one has 2.28, of 2018.
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, container: "almalinux:8" }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -24,7 +26,13 @@ jobs:
       TARGET: ${{ matrix.target }}
       CARGO_PROFILE_RELEASE_STRIP: symbols
     steps:
-      - uses: actions/checkout@v4
+      - name: Give the container the tools that a runner has
+        if: matrix.container
+        run: |
+          dnf install --assumeyes gcc git gzip python3 tar
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
       - run: cargo build --release --locked --target "$TARGET"
       - name: Try it in an empty folder
@@ -40,7 +48,7 @@ jobs:
           else
             tar czf "../../../dist/simulate-$TARGET.tar.gz" simulate
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -51,7 +59,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

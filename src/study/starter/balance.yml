@@ -14,14 +14,14 @@ jobs:
   balance:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - id: source
         name: Find simulate
         run: |
           test -n "$SIMULATE_SOURCE" || { echo "::error::Set SIMULATE_SOURCE in .github/workflows/balance.yml"; exit 1; }
           echo "commit=$(git ls-remote "$SIMULATE_SOURCE" HEAD | cut -f1)" >> "$GITHUB_OUTPUT"
       - id: cache
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: ~/.cargo/bin/simulate
           key: simulate-${{ steps.source.outputs.commit }}
