@@ -80,6 +80,16 @@ fn the_workflow_names_its_source_in_one_place_and_invents_no_address() {
 }
 
 #[test]
+fn the_workflow_keeps_its_build_before_the_check_can_fail() {
+    let desk = Desk::new();
+    desk.run(&["new", "game"]).expect(0);
+    let workflow = desk.read(WORKFLOW);
+    let steps = ["cargo install", "actions/cache/save", "simulate check"];
+    let places = steps.map(|step| workflow.find(step).unwrap());
+    assert!(places.is_sorted(), "{workflow}");
+}
+
+#[test]
 fn each_of_our_scenarios_has_expectations_and_a_baseline_that_ci_checks() {
     for scenario in project_files("scenarios", ".toml") {
         assert!(

@@ -21,10 +21,16 @@ jobs:
           test -n "$SIMULATE_SOURCE" || { echo "::error::Set SIMULATE_SOURCE in .github/workflows/balance.yml"; exit 1; }
           echo "commit=$(git ls-remote "$SIMULATE_SOURCE" HEAD | cut -f1)" >> "$GITHUB_OUTPUT"
       - id: cache
-        uses: actions/cache@v5
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/simulate
           key: simulate-${{ steps.source.outputs.commit }}
       - if: steps.cache.outputs.cache-hit != 'true'
         run: rustup update stable && cargo install --locked --git "$SIMULATE_SOURCE"
+      # Saved before the check, so that a check that fails does not cost the next run another build.
+      - if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cargo/bin/simulate
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - run: simulate check . --markdown "$GITHUB_STEP_SUMMARY"
