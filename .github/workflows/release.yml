@@ -40,13 +40,14 @@ jobs:
         run: |
           simulate="$PWD/target/$TARGET/release/simulate"
           cd "$RUNNER_TEMP" && "$simulate" new demo --from firefight && "$simulate" check demo
+      - run: python3 .github/notices.py "$TARGET" "target/$TARGET/release/THIRD-PARTY-NOTICES.txt"
       - name: Pack it
         run: |
           mkdir dist && cd "target/$TARGET/release"
           if [ "$RUNNER_OS" = Windows ]; then
-            7z a "../../../dist/simulate-$TARGET.zip" simulate.exe
+            7z a "../../../dist/simulate-$TARGET.zip" simulate.exe THIRD-PARTY-NOTICES.txt
           else
-            tar czf "../../../dist/simulate-$TARGET.tar.gz" simulate
+            tar czf "../../../dist/simulate-$TARGET.tar.gz" simulate THIRD-PARTY-NOTICES.txt
           fi
       - uses: actions/upload-artifact@v7
         with:
