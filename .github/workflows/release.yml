@@ -40,6 +40,9 @@ jobs:
         run: |
           simulate="$PWD/target/$TARGET/release/simulate"
           cd "$RUNNER_TEMP" && "$simulate" new demo --from firefight && "$simulate" check demo
+      - name: See that it needs no Visual C++ Redistributable
+        if: runner.os == 'Windows'
+        run: if grep --ignore-case --quiet 'vcruntime140.dll' "target/$TARGET/release/simulate.exe"; then exit 1; fi
       - run: python3 .github/notices.py "$TARGET" "target/$TARGET/release/THIRD-PARTY-NOTICES.txt"
       - name: Pack it
         run: |
