@@ -9,6 +9,7 @@ mod folder;
 mod html;
 pub mod markdown;
 mod number;
+mod replace;
 pub mod story;
 pub mod terminal;
 pub mod trace;
@@ -20,8 +21,9 @@ use self::chart::Chart;
 pub use self::csv::CsvStyle;
 use self::csv::CsvTable;
 pub use self::editable::EditableFolder;
-pub use self::folder::{Folder, WRITING, replace};
+pub use self::folder::Folder;
 pub use self::number::Reading;
+pub use self::replace::{lock_writing, replace};
 use crate::outcome::{Inputs, pretty};
 use crate::source::Result;
 

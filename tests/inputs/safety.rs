@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use crate::harness::{Desk, Ran};
 
 const RUN: [&str; 3] = ["fight.toml", "--out", "out"];
+const SHORT_FIGHT: &str = "rules = 'minimal'\nmax_rounds = 1\n[units.a]\n[units.b]\n";
 
 /// A desk with a report already in `out`.
 fn desk() -> Desk {
@@ -143,4 +144,15 @@ fn two_scenarios_with_one_stem_are_refused() {
     let desk = desk();
     desk.write("other/Fight.toml", desk.read("fight.toml"));
     desk.refuses(&["fight.toml", "other/Fight.toml"], &["same stem"]);
+}
+
+#[test]
+fn more_baselines_are_saved_than_there_may_be_open_files() {
+    let desk = Desk::new();
+    for number in 0..40 {
+        desk.write(&format!("many/{number}.toml"), SHORT_FIGHT);
+    }
+    desk.run_after("ulimit -n 20", &["check", "many", "--update"])
+        .expect(0);
+    assert_eq!(desk.files("many").len(), 80);
 }

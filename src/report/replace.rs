@@ -1,0 +1,103 @@
+//! Replacing files so that each is whole, old or new, however the run ends.
+//!
+//! Each file is first written as a draft beside its place, and then renamed.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::source::{Diagnostic, Result, reason};
+
+const DRAFT_PREFIX: &str = ".unfinished";
+
+static WRITING: Mutex<()> = Mutex::new(());
+
+/// Held while drafts exist. Whoever ends the process takes it first, so that none is left behind.
+pub fn lock_writing() -> MutexGuard<'static, ()> {
+    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes all the files in full before any takes its place.
+pub fn replace<B: AsRef<[u8]>>(files: &[(PathBuf, B)]) -> Result<()> {
+    let _writing = lock_writing();
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        let draft = Draft::write(path, bytes.as_ref());
+        drafts.push(draft.map_err(|error| cannot_write(path, &error))?);
+    }
+    for (draft, (path, _)) in drafts.into_iter().zip(files) {
+        draft.finish().map_err(|error| cannot_write(path, &error))?;
+    }
+    Ok(())
+}
+
+/// Makes the folder if need be, and sees that a file can be written in it.
+pub(super) fn try_folder(folder: &Path) -> io::Result<()> {
+    let _writing = lock_writing();
+    if folder.is_file() {
+        return Err(io::Error::other("it is a file, not a folder"));
+    }
+    fs::create_dir_all(folder)?;
+    empty_draft(folder).map(drop)
+}
+
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    let path = path.display();
+    Diagnostic::new(format!("cannot write `{path}`: {}", reason(error)))
+}
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
+/// A whole file that has yet to take its place. It is closed, since a process may hold only a few hundred open.
+struct Draft {
+    path: TempPath,
+    place: PathBuf,
+}
+
+impl Draft {
+    fn write(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        if path.is_dir() {
+            return Err(io::Error::other("it is a folder"));
+        }
+        fs::create_dir_all(folder_of(path))?;
+        let place = path.to_owned();
+        let mut draft = empty_draft(folder_of(&place))?;
+        draft.as_file_mut().write_all(bytes)?;
+        Ok(Self {
+            path: draft.into_temp_path(),
+            place,
+        })
+    }
+
+    fn finish(self) -> io::Result<()> {
+        Ok(self.path.persist(self.place)?)
+    }
+}
+
+/// `tempfile_in` would make a private file, and hide the system's reason for a failure behind the draft's name.
+fn empty_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |path| File::create_new(path))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draft_that_cannot_be_made_gives_the_reason_that_the_system_gave() {
+        let folder = tempfile::tempdir().unwrap();
+        let circle = folder.path().join("circle");
+        std::os::unix::fs::symlink(&circle, &circle).unwrap();
+        let error = empty_draft(&circle).unwrap_err();
+        assert_eq!(reason(&error), "too many levels of symbolic links");
+    }
+}
