@@ -12,6 +12,8 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::source::{Diagnostic, Result, reason};
 
 const DRAFT_PREFIX: &str = ".unfinished";
+/// More than any system follows, so a longer chain has been refused already.
+const MOST_LINKS: usize = 100;
 
 static WRITING: Mutex<()> = Mutex::new(());
 
@@ -63,12 +65,14 @@ struct Draft {
 
 impl Draft {
     fn write(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        if path.is_dir() {
-            return Err(io::Error::other("it is a folder"));
-        }
+        let old = existing_file(path)?;
         fs::create_dir_all(folder_of(path))?;
-        let place = path.to_owned();
+        let place = behind_links(path);
         let mut draft = empty_draft(folder_of(&place))?;
+        if let Some(old) = old {
+            // Some file systems have no modes to set.
+            _ = draft.as_file().set_permissions(old.permissions());
+        }
         draft.as_file_mut().write_all(bytes)?;
         Ok(Self {
             path: draft.into_temp_path(),
@@ -79,6 +83,24 @@ impl Draft {
     fn finish(self) -> io::Result<()> {
         Ok(self.path.persist(self.place)?)
     }
+}
+
+/// The file that would be replaced, if there is one. Anything else in its place is an error.
+fn existing_file(path: &Path) -> io::Result<Option<fs::Metadata>> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_file() => Ok(Some(old)),
+        Ok(old) if old.is_dir() => Err(io::Error::other("it is a folder")),
+        Ok(_) => Err(io::Error::other("it is not an ordinary file")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Where a path leads, even if no file is there yet.
+fn behind_links(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), follow);
+    chain.take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// `tempfile_in` would make a private file, and hide the system's reason for a failure behind the draft's name.

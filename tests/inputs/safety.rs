@@ -1,6 +1,8 @@
 //! However a run ends, what was there before is whole.
 
+use std::fs;
 use std::io::Read;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 
 use crate::harness::{Desk, Ran};
@@ -155,4 +157,56 @@ fn more_baselines_are_saved_than_there_may_be_open_files() {
     desk.run_after("ulimit -n 20", &["check", "many", "--update"])
         .expect(0);
     assert_eq!(desk.files("many").len(), 80);
+}
+
+#[test]
+fn saving_writes_through_a_symbolic_link() {
+    let desk = Desk::with(&[("fight.toml", SHORT_FIGHT), ("kept/old.md", "old")]);
+    symlink("kept/old.md", desk.path("summary.md")).unwrap();
+    desk.run(&[
+        "check",
+        "fight.toml",
+        "--update",
+        "--markdown",
+        "summary.md",
+    ])
+    .expect(0);
+    symlink("../kept/new.json", desk.path("kept/link.json")).unwrap();
+    fs::create_dir(desk.path("out")).unwrap();
+    symlink("../kept/link.json", desk.path("out/report.json")).unwrap();
+    desk.run(&[&RUN[..], &["--exact"]].concat()).expect(0);
+    assert!(desk.path("summary.md").is_symlink());
+    assert!(desk.path("out/report.json").is_symlink());
+    assert!(desk.read("kept/old.md").contains("fight"));
+    assert!(desk.read("kept/new.json").contains("a.wins"));
+}
+
+#[test]
+fn saving_keeps_the_mode_of_a_file() {
+    let desk = desk();
+    let report = desk.path("out/report.json");
+    for mode in [0o600, 0o664] {
+        fs::set_permissions(&report, fs::Permissions::from_mode(mode)).unwrap();
+        desk.run(&RUN).expect(0);
+        assert_eq!(
+            report.metadata().unwrap().permissions().mode() & 0o777,
+            mode
+        );
+    }
+}
+
+#[test]
+fn what_is_no_ordinary_file_is_not_replaced() {
+    let desk = Desk::with(&[("fight.toml", SHORT_FIGHT)]);
+    symlink("circle", desk.path("circle")).unwrap();
+    for (name, reason) in [
+        ("pipe", "not an ordinary file"),
+        ("circle", "symbolic links"),
+    ] {
+        let words = ["check", "fight.toml", "--update", "--markdown", name];
+        let ran = desk
+            .run_after("test -p pipe || mkfifo pipe", &words)
+            .expect(2);
+        assert!(ran.err.contains(reason), "{}", ran.err);
+    }
 }
