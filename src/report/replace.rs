@@ -2,16 +2,22 @@
 //!
 //! Each file is first written as a draft beside its place, and then renamed.
 
-use std::fs::{self, File};
+use std::collections::BTreeSet;
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::source::{Diagnostic, Result, reason};
 
-const DRAFT_PREFIX: &str = ".unfinished";
+const DRAFT_PREFIX: &str = ".unfinished-needed-roll-";
+/// The random letters and digits that follow the prefix.
+const DRAFT_LETTERS: usize = 6;
+/// A draft lasts for moments. One of this age belongs to no run that is still at work.
+const STALE_AFTER: Duration = Duration::from_secs(10 * 60);
 /// More than any system follows, so a longer chain has been refused already.
 const MOST_LINKS: usize = 100;
 
@@ -25,6 +31,11 @@ pub fn lock_writing() -> MutexGuard<'static, ()> {
 /// Writes all the files in full before any takes its place.
 pub fn replace<B: AsRef<[u8]>>(files: &[(PathBuf, B)]) -> Result<()> {
     let _writing = lock_writing();
+    let places: Vec<_> = files.iter().map(|(path, _)| behind_links(path)).collect();
+    let folders: BTreeSet<_> = places.iter().map(|place| folder_of(place)).collect();
+    for folder in folders {
+        remove_stale_drafts(folder);
+    }
     let mut drafts = Vec::new();
     for (path, bytes) in files {
         let draft = Draft::write(path, bytes.as_ref());
@@ -107,7 +118,34 @@ fn behind_links(path: &Path) -> PathBuf {
 fn empty_draft(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
+        .rand_bytes(DRAFT_LETTERS)
         .make_in(folder, |path| File::create_new(path))
+}
+
+/// Clears what a killed run left. A draft that cannot be removed does no harm.
+fn remove_stale_drafts(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for draft in entries.filter(is_draft).filter(is_stale) {
+        _ = fs::remove_file(draft.path());
+    }
+}
+
+fn is_draft(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    let Some(letters) = name
+        .to_str()
+        .and_then(|name| name.strip_prefix(DRAFT_PREFIX))
+    else {
+        return false;
+    };
+    letters.len() == DRAFT_LETTERS
+        && letters.bytes().all(|letter| letter.is_ascii_alphanumeric())
+        && entry.file_type().is_ok_and(|kind| kind.is_file())
+}
+
+fn is_stale(entry: &DirEntry) -> bool {
+    let written = entry.metadata().and_then(|file| file.modified());
+    written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE_AFTER))
 }
 
 #[cfg(all(test, unix))]

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
 
 use crate::harness::{Desk, Ran};
 
@@ -209,4 +210,36 @@ fn what_is_no_ordinary_file_is_not_replaced() {
             .expect(2);
         assert!(ran.err.contains(reason), "{}", ran.err);
     }
+}
+
+#[test]
+fn the_drafts_of_a_killed_run_are_cleared_once_they_are_stale() {
+    let desk = desk();
+    let drafts = || {
+        let names = desk.files("out").into_keys();
+        names
+            .filter(|name| name.starts_with(".unfinished"))
+            .collect::<Vec<_>>()
+    };
+    // The system kills a process that writes past this size.
+    assert_eq!(
+        desk.run_after("ulimit -c 0; ulimit -f 16", &RUN).status,
+        None
+    );
+    let left = drafts();
+    assert!(!left.is_empty());
+    desk.run(&RUN).expect(0);
+    assert_eq!(drafts(), left, "a fresh draft may be another run's");
+
+    let designers = [".unfinished-needed-roll-notes.txt", ".unfinishedDrafts"];
+    for name in designers {
+        desk.write(&format!("out/{name}"), "mine");
+    }
+    let an_hour_ago = SystemTime::now() - Duration::from_secs(3_600);
+    for name in drafts() {
+        let file = fs::File::open(desk.path("out").join(name)).unwrap();
+        file.set_modified(an_hour_ago).unwrap();
+    }
+    desk.run(&RUN).expect(0);
+    assert_eq!(drafts(), designers);
 }
