@@ -7,6 +7,7 @@ mod command;
 mod compare;
 mod console;
 mod flags;
+mod interrupt;
 mod invocation;
 mod matchups;
 mod new;
@@ -27,12 +28,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::command::Status;
 use self::session::{Command, run_once};
-use crate::report::WRITING;
 use crate::source::{Files, Result};
 use crate::study::on_threads;
-
-/// What shells report for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 /// Plays millions of tabletop fights through your own rules and tables, and shows what they add up to.
 #[derive(Parser)]
@@ -132,11 +129,7 @@ impl Commands {
 }
 
 fn execute(command: &dyn Command) -> Result<Status> {
-    // Without a handler Ctrl-C still stops us, and at worst leaves an unfinished file beside the whole old one.
-    _ = ctrlc::set_handler(|| {
-        let _no_unfinished_files = WRITING.lock();
-        std::process::exit(INTERRUPTED);
-    });
+    interrupt::handle_ctrl_c();
     let flags = command.flags();
     let threads = match flags.work {
         Some(work) => work.threads()?,

@@ -3,7 +3,8 @@
 use std::fs;
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::{Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, SystemTime};
 
 use crate::harness::{Desk, Ran};
@@ -22,7 +23,7 @@ fn desk() -> Desk {
 }
 
 /// Signals a run that would take hours, once its warning shows that it has begun.
-fn stopped_by(signal: &str) -> Ran {
+fn stopped_by(signal: &str) -> ExitStatus {
     let desk = desk();
     let before = desk.files("out");
     let endless = [
@@ -48,21 +49,21 @@ fn stopped_by(signal: &str) -> Ran {
             .unwrap()
             .success()
     );
-    let ran = child.wait_with_output().unwrap().into();
+    let status = child.wait_with_output().unwrap().status;
     let mut after = desk.files("out");
     after.retain(|name, _| signal == "INT" || !name.starts_with(".unfinished"));
     assert!(after == before);
-    ran
+    status
 }
 
 #[test]
-fn ctrl_c_stops_a_long_run_and_leaves_the_old_report() {
-    stopped_by("INT").expect(130);
+fn ctrl_c_leaves_the_old_report_and_ends_by_its_signal_so_that_a_shell_loop_stops() {
+    assert_eq!(stopped_by("INT").signal(), Some(2));
 }
 
 #[test]
 fn a_kill_leaves_the_old_report() {
-    assert_eq!(stopped_by("KILL").status, None);
+    assert_eq!(stopped_by("KILL").signal(), Some(9));
 }
 
 #[test]
