@@ -111,7 +111,7 @@ impl Serialize for Metric {
 pub fn pretty(value: &Value) -> String {
     let mut text = String::new();
     write_value(&mut text, value, 0);
-    text + "\n"
+    crate::source::printable_json(&text) + "\n"
 }
 
 fn write_value(text: &mut String, value: &Value, depth: usize) {

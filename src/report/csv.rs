@@ -2,7 +2,7 @@
 
 use polars::prelude::{Column, CsvWriter, DataFrame, SerWriter};
 
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Result, printable};
 
 /// Who a CSV file is written for.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -110,11 +110,11 @@ impl CsvTable {
 
 /// Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text.
 fn inert(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    let text = printable(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula && text != "-" && text.parse::<i64>().is_err() {
         format!("'{text}")
     } else {
-        text.to_owned()
+        text
     }
 }

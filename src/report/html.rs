@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::chart::{Panel, Plot};
 use super::{Block, Report, Shown};
 use crate::outcome::pretty;
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Result, printable};
 
 pub fn page(report: &Report, command: &str) -> Result<String> {
     let blocks = report
@@ -31,7 +31,9 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
     // The name's ending turns on escaping, for every value that the template does not mark as safe.
     let page =
         Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(context));
-    page.map_err(|error| Diagnostic::new(format!("cannot make the page: {error}")))
+    let page = page.map_err(|error| Diagnostic::new(format!("cannot make the page: {error}")))?;
+    let lines: Vec<String> = page.split('\n').map(printable).collect();
+    Ok(lines.join("\n"))
 }
 
 fn block(block: &Block) -> Result<Value> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Span, names};
+use super::{Span, names, printable};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -191,14 +191,4 @@ impl std::error::Error for Diagnostic {}
 
 fn bounded(text: &str) -> String {
     printable(&names::shortened(text, 1_000))
-}
-
-/// A user's text with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    let shown = |letter: char| match letter {
-        '\t' | '\n' | '\r' => ' ',
-        control if control.is_control() => '\u{fffd}',
-        other => other,
-    };
-    text.chars().map(shown).collect()
 }

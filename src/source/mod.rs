@@ -8,12 +8,14 @@ pub mod limits;
 mod location;
 mod mistakes;
 pub mod names;
+mod printable;
 mod span;
 
 pub use cancel::Cancel;
-pub use diagnostic::{Diagnostic, ErrorKind, Result, printable};
+pub use diagnostic::{Diagnostic, ErrorKind, Result};
 pub use encoding::decode;
 pub use file::{Files, real_path};
 pub use location::{Location, built_in_games, built_in_scenarios, reason};
 pub use mistakes::Mistakes;
+pub use printable::{printable, printable_json};
 pub use span::{Source, Span};

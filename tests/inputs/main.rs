@@ -7,6 +7,7 @@ mod appearance;
 mod arrangements;
 mod cells;
 mod command;
+mod controls;
 mod fuzz;
 mod limits;
 mod mistakes;
