@@ -9,6 +9,7 @@ mod location;
 mod mistakes;
 pub mod names;
 mod printable;
+mod shell;
 mod span;
 
 pub use cancel::Cancel;

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Diagnostic;
+use super::shell::Shell;
 
 /// What two spellings of one name share: `Half Cover`, `HALF-COVER` and `half_cover` have one key.
 pub fn key(name: &str) -> String {
@@ -149,15 +150,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 
 /// A word as it has to be typed for a shell to pass it on unchanged.
 pub fn for_a_shell(word: &str) -> String {
-    let is_plain = !word.is_empty()
-        && word
-            .chars()
-            .all(|letter| letter.is_alphanumeric() || "_-./=+:,%".contains(letter));
-    if is_plain {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    Shell::in_use().quote(word)
 }
 
 #[cfg(test)]
