@@ -24,6 +24,7 @@ fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Out
             distribution: series[readout.series].clone(),
             trials: method.trials(),
             is_event: false,
+            possible: fight.possible_values(readout.series),
         };
         if whole.distribution().len() as u64 > limits::VALUES.most {
             return Err(too_many_values(fight, readout.series));

@@ -10,6 +10,7 @@ mod labelled_axis;
 mod labels;
 mod note;
 mod op;
+mod possible;
 mod resolve;
 mod series;
 mod tidy;

@@ -60,6 +60,14 @@ impl Counters {
         Self::ENDING + 1 + unit.index() * self.per_unit
     }
 
+    /// The unit whose figures that are out a counter of some metric counts, if it does.
+    pub(super) fn unit_whose_losses(&self, counter: usize) -> Option<UnitId> {
+        let place = counter.checked_sub(self.out(UnitId::new(0)))?;
+        place
+            .is_multiple_of(self.per_unit)
+            .then(|| UnitId::new(place / self.per_unit))
+    }
+
     pub(super) fn tally(&self, unit: UnitId, tally: usize) -> usize {
         self.out(unit) + 1 + tally
     }

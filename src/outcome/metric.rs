@@ -1,6 +1,6 @@
 //! One number a trial, and what is known of it.
 
-use crate::stats::{Distribution, Estimate};
+use crate::stats::{Distribution, Estimate, Interval};
 
 /// The distribution of a metric, and how sure its mean is.
 #[derive(Clone, Debug)]
@@ -9,6 +9,8 @@ pub struct Metric {
     pub(crate) trials: Option<u64>,
     /// Whether it says if something happened, so that its mean is shown as a percentage.
     pub(crate) is_event: bool,
+    /// The values that a trial can have, as far as that is known.
+    pub(crate) possible: Interval,
 }
 
 impl Metric {
@@ -33,13 +35,12 @@ impl Metric {
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
-        // A count that was never above 1 is a 0-or-1 metric too, so "never seen" does not pass for "impossible".
-        let counts_to_one = self.distribution.min() == 0 && self.distribution.max() <= 1;
-        Estimate::of(
-            &self.distribution,
-            self.trials,
-            self.is_event || counts_to_one,
-        )
+        let possible = if self.is_event {
+            Interval::ZERO_TO_ONE
+        } else {
+            self.possible
+        };
+        Estimate::of(&self.distribution, self.trials, possible)
     }
 
     pub(crate) fn is_always_zero(&self) -> bool {
@@ -63,6 +64,7 @@ impl Metric {
             distribution,
             trials: self.trials,
             is_event: true,
+            possible: Interval::ZERO_TO_ONE,
         }
     }
 }

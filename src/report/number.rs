@@ -3,6 +3,9 @@
 use crate::outcome::Metric;
 use crate::stats::{Estimate, Interval, Shift};
 
+/// A count that was the same in every trial is shown as that number, once its interval is narrower than this.
+const NEGLIGIBLE: f64 = 0.05;
+
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub estimate: Estimate,
@@ -29,51 +32,66 @@ impl Reading {
 
     /// `61.0% ±0.1`
     pub fn text(self) -> String {
-        let (value, reach) = self.parts();
-        reach.map_or(value.clone(), |reach| format!("{value} ±{reach}"))
+        let Rounded { value, reach } = self.rounded();
+        match reach {
+            Some(reach) => format!("{value} ±{reach}"),
+            None => value,
+        }
     }
 
     /// `61.0%`
     pub fn value(self) -> String {
-        self.parts().0
+        self.rounded().value
     }
 
-    fn parts(self) -> (String, Option<String>) {
-        let (scale, unit) = if self.is_event {
-            (100.0, "%")
-        } else {
-            (1.0, "")
-        };
-        let (mean, Interval { low, high }) = (self.estimate.mean * scale, self.estimate.interval());
+    fn rounded(self) -> Rounded {
+        let scale = if self.is_event { 100.0 } else { 1.0 };
+        let unit = if self.is_event { "%" } else { "" };
+        let Interval { low, high } = self.estimate.interval();
+        let mean = self.estimate.mean * scale;
         let reach = (high * scale - mean).max(mean - low * scale);
-        if reach <= 0.0 {
-            return (
-                if self.is_event {
-                    percent(self.estimate.mean)
-                } else {
-                    exact(mean)
-                },
-                None,
-            );
+        let is_steady = !self.is_event && self.estimate.has_no_spread() && mean != 0.0;
+        if reach <= 0.0 || (is_steady && reach < NEGLIGIBLE) {
+            return Rounded::alone(self.without_interval());
         }
-        let (places, step) = (places(reach), 10_f64.powi(-places(reach)));
+        let places = places(reach);
+        let step = 10_f64.powi(-places);
         // What was never seen, or hardly, is not called impossible.
-        if self.estimate.is_chance && mean < step / 2.0 {
-            (
-                format!(
-                    "<{}{unit}",
-                    fixed((high * scale / step).ceil() * step, places)
-                ),
-                None,
-            )
+        if self.estimate.counts_to_one() && mean < step / 2.0 {
+            let bound = fixed((high * scale / step).ceil() * step, places);
+            Rounded::alone(format!("<{bound}{unit}"))
         } else if self.is_event && 100.0 - mean < step / 2.0 {
-            (
-                format!(">{}%", fixed((low * scale / step).floor() * step, places)),
-                None,
-            )
+            let bound = fixed((low * scale / step).floor() * step, places);
+            Rounded::alone(format!(">{bound}%"))
         } else {
-            (fixed(mean, places) + unit, Some(fixed(reach, places)))
+            Rounded {
+                value: fixed(mean, places) + unit,
+                reach: Some(fixed(reach, places)),
+            }
         }
+    }
+
+    fn without_interval(self) -> String {
+        let mean = self.estimate.mean;
+        if self.is_event {
+            percent(mean)
+        } else if mean == 0.0 && self.estimate.has_no_spread() {
+            "none seen".to_owned()
+        } else {
+            exact(mean)
+        }
+    }
+}
+
+struct Rounded {
+    value: String,
+    /// What follows the `±`.
+    reach: Option<String>,
+}
+
+impl Rounded {
+    fn alone(value: String) -> Self {
+        Self { value, reach: None }
     }
 }
 

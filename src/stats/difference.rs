@@ -31,8 +31,9 @@ pub fn difference(before: &Estimate, after: &Estimate) -> Shift {
     if before.trials.is_none() && after.trials.is_none() {
         return Shift::exactly(by);
     }
-    if before.is_chance && after.is_chance {
-        let (old, new) = (before.interval(), after.interval());
+    if before.counts_to_one() && after.counts_to_one() {
+        let [old, new] =
+            [before, after].map(|side| Estimate::chance(side.mean, side.trials).interval());
         let low = by - (after.mean - new.low).hypot(old.high - before.mean);
         let high = by + (new.high - after.mean).hypot(before.mean - old.low);
         return Shift {

@@ -3,6 +3,9 @@
 use super::quantile::{boundary, t, z};
 use super::{Distribution, binomial};
 
+/// How often an interval that we show may miss.
+pub(super) const USUAL_ERROR: f64 = 0.05;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub low: f64,
@@ -10,6 +13,15 @@ pub struct Interval {
 }
 
 impl Interval {
+    pub const UNBOUNDED: Self = Self {
+        low: f64::NEG_INFINITY,
+        high: f64::INFINITY,
+    };
+    pub const ZERO_TO_ONE: Self = Self {
+        low: 0.0,
+        high: 1.0,
+    };
+
     pub fn around(middle: f64, reach: f64) -> Self {
         Self {
             low: middle - reach,
@@ -20,6 +32,17 @@ impl Interval {
     /// The distance from `value` to the farther end.
     pub fn reach(self, value: f64) -> f64 {
         (value - self.low).max(self.high - value)
+    }
+
+    pub fn width(self) -> f64 {
+        self.high - self.low
+    }
+
+    pub(super) fn within(self, bounds: Self) -> Self {
+        Self {
+            low: self.low.max(bounds.low),
+            high: self.high.min(bounds.high),
+        }
     }
 }
 
@@ -35,17 +58,31 @@ pub struct Estimate {
     pub trials: Option<u64>,
     /// Whether each trial is 0 or 1.
     pub is_chance: bool,
+    /// The values that a trial can have.
+    pub possible: Interval,
 }
 
 impl Estimate {
-    pub fn of(distribution: &Distribution, trials: Option<u64>, is_chance: bool) -> Self {
-        let spread = distribution.max() as f64 - distribution.min() as f64;
+    /// Where `possible` has no lower end, what was never seen below zero is taken for a count, which cannot be.
+    pub fn of(distribution: &Distribution, trials: Option<u64>, possible: Interval) -> Self {
+        let least = distribution.min() as f64;
+        let greatest = distribution.max() as f64;
+        let is_count = possible.low.is_infinite() && least >= 0.0;
+        let possible = Interval {
+            low: if is_count {
+                0.0
+            } else {
+                possible.low.min(least)
+            },
+            high: possible.high.max(greatest),
+        };
         Self {
             mean: distribution.mean(),
             variance: distribution.variance(),
-            spread,
+            spread: greatest - least,
             trials,
-            is_chance,
+            is_chance: possible == Interval::ZERO_TO_ONE || (least == 0.0 && greatest == 1.0),
+            possible,
         }
     }
 
@@ -56,6 +93,7 @@ impl Estimate {
             spread: 0.0,
             trials: None,
             is_chance: false,
+            possible: Interval::UNBOUNDED,
         }
     }
 
@@ -67,41 +105,72 @@ impl Estimate {
             spread: 1.0,
             trials,
             is_chance: true,
+            possible: Interval::ZERO_TO_ONE,
         }
+    }
+
+    /// Whether every trial that was played gave the same, though others might not.
+    pub fn has_no_spread(&self) -> bool {
+        self.trials.is_some() && self.variance == 0.0 && self.possible.width() > 0.0
+    }
+
+    /// Whether no value but 0 and 1 came up, so that it can be set against a chance.
+    pub fn counts_to_one(&self) -> bool {
+        self.is_chance || (self.variance == 0.0 && self.mean == 0.0)
     }
 
     /// The variance of the mean itself.
     pub fn squared_error(&self) -> f64 {
         self.trials
-            .map_or(0.0, |trials| self.variance / (trials as f64 - 1.0).max(1.0))
+            .map_or(0.0, |trials| self.variance / degrees_of_freedom(trials))
     }
 
     /// The 95% interval: Wilson's for a chance, and Student's t otherwise.
     pub fn interval(&self) -> Interval {
-        match self.trials {
-            Some(trials) if self.is_chance => wilson(self.mean, trials as f64, z(0.05)),
-            _ => self.student(0.05),
+        let Some(trials) = self.trials else {
+            return Interval::around(self.mean, 0.0);
+        };
+        if self.is_chance {
+            wilson(self.mean, trials as f64, z(USUAL_ERROR))
+        } else if self.has_no_spread() && self.possible.width().is_finite() {
+            self.without_spread(trials, USUAL_ERROR)
+        } else {
+            self.student(trials, USUAL_ERROR).within(self.possible)
         }
     }
 
     /// An interval that is wrong with a chance of at most `error`, for a verdict to rest on.
     pub fn strict_interval(&self, error: f64) -> Interval {
-        let Some(trials) = self.trials.map(|trials| trials as f64) else {
-            return self.student(error);
+        let Some(trials) = self.trials else {
+            return Interval::around(self.mean, 0.0);
         };
+        let size = trials as f64;
         if self.is_chance {
-            return clopper_pearson((self.mean * trials).round(), trials, error);
+            return clopper_pearson((self.mean * size).round(), size, error);
         }
         // Student's t trusts the values that were seen. The margin covers one rare enough to have been missed.
-        let margin = self.spread.max(1.0) * (2.0 / error).ln() / trials;
-        Interval::around(self.mean, self.student(error).reach(self.mean) + margin)
+        let margin = self.spread.max(1.0) * (2.0 / error).ln() / size;
+        let reach = self.student(trials, error).reach(self.mean) + margin;
+        Interval::around(self.mean, reach).within(self.possible)
     }
 
-    fn student(&self, error: f64) -> Interval {
-        let reach =
-            |trials: u64| t(error, (trials as f64 - 1.0).max(1.0)) * self.squared_error().sqrt();
-        Interval::around(self.mean, self.trials.map_or(0.0, reach))
+    fn student(&self, trials: u64, error: f64) -> Interval {
+        let reach = t(error, degrees_of_freedom(trials)) * self.squared_error().sqrt();
+        Interval::around(self.mean, reach)
     }
+
+    /// As if the largest share of fights that could have gone unseen lay at one end of the possible values.
+    fn without_spread(&self, trials: u64, error: f64) -> Interval {
+        let unseen = 1.0 - (error / 2.0).powf(1.0 / trials as f64);
+        Interval {
+            low: self.mean - unseen * (self.mean - self.possible.low),
+            high: self.mean + unseen * (self.possible.high - self.mean),
+        }
+    }
+}
+
+pub(super) fn degrees_of_freedom(trials: u64) -> f64 {
+    (trials as f64 - 1.0).max(1.0)
 }
 
 fn wilson(share: f64, trials: f64, z: f64) -> Interval {

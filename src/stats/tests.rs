@@ -26,7 +26,16 @@ impl Experiments {
         (0..trials).for_each(|_| {
             histogram.add((1..).find(|_| self.0.random_range(1..=6) == 6).unwrap(), 1)
         });
-        Estimate::of(&histogram.distribution(), Some(trials), false)
+        Estimate::of(&histogram.distribution(), Some(trials), Interval::UNBOUNDED)
+    }
+
+    /// Trials that each give `rare` with this chance, and otherwise 0.
+    fn rare(&mut self, rare: i64, chance: f64, trials: u64) -> Distribution {
+        let count = (0..trials).filter(|_| self.0.random_bool(chance)).count() as u64;
+        let mut histogram = Histogram::default();
+        histogram.add(rare, count);
+        histogram.add(0, trials - count);
+        histogram.distribution()
     }
 
     /// How often something happens in 4,000 tries. At 5% the standard error is 0.34 points.
@@ -162,4 +171,43 @@ fn holm_seldom_calls_any_of_many_differences_real_when_none_is() {
     });
     assert!(rate < 0.055, "{rate}");
     assert_eq!(holm(&[0.04, 0.01, 0.03], 0.05), [false, true, false]);
+}
+
+#[test]
+fn no_interval_leaves_the_possible_values() {
+    let possible = Interval {
+        low: 0.0,
+        high: 4.0,
+    };
+    for (chance, trials) in [(0.5, 1), (0.5, 2), (0.02, 100), (0.98, 100)] {
+        let leaves = Experiments::rate(|it| {
+            let estimate = Estimate::of(&it.rare(4, chance, trials), Some(trials), possible);
+            let intervals = [estimate.interval(), estimate.strict_interval(0.01)];
+            intervals
+                .iter()
+                .any(|interval| interval.low < 0.0 || interval.high > 4.0)
+        });
+        assert_eq!(leaves, 0.0);
+    }
+}
+
+#[test]
+fn a_bounded_count_that_is_mostly_never_seen_is_still_within_its_interval() {
+    // Four figures fall together once in 500 fights, which 100 trials miss 82% of the time.
+    let possible = Interval {
+        low: 0.0,
+        high: 4.0,
+    };
+    let rate = Experiments::rate(|it| {
+        let estimate = Estimate::of(&it.rare(4, 0.002, 100), Some(100), possible);
+        misses(estimate.interval(), 0.008)
+    });
+    assert!(rate < 0.05, "{rate}");
+}
+
+#[test]
+fn a_tally_that_was_never_seen_is_not_a_chance() {
+    let never = Distribution::certain(0);
+    assert!(!Estimate::of(&never, Some(1_000), Interval::UNBOUNDED).is_chance);
+    assert!(Estimate::of(&never, Some(1_000), Interval::ZERO_TO_ONE).is_chance);
 }

@@ -13,6 +13,7 @@ use crate::outcome::{Document, Method, Metric, MetricKey};
 use crate::rules::{Type, check_question};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, ErrorKind, Files, Location, Result, Source, Span, limits, names};
+use crate::stats::Interval;
 use crate::table::Choice;
 
 pub struct OddsRequest {
@@ -67,6 +68,7 @@ fn odds_of_dice(text: &Span, context: &Context) -> Result<OddsAnswer> {
             distribution: odds.distribution.normalized(),
             trials: None,
             is_event: dice.is_test(),
+            possible: Interval::UNBOUNDED,
         },
         labels: None,
         warnings: Vec::new(),

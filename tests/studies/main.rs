@@ -12,6 +12,7 @@ mod duel;
 mod every_game;
 mod expect;
 mod explain;
+mod few_trials;
 mod format_1;
 mod matchups;
 mod own_workbook;

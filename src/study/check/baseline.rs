@@ -11,7 +11,7 @@ use crate::outcome::{
 };
 use crate::scenario::Scenario;
 use crate::source::{Diagnostic, ErrorKind, Location, Result, Span};
-use crate::stats::Distribution;
+use crate::stats::{Distribution, Interval};
 
 const MOST_TAILS: usize = 32;
 
@@ -129,6 +129,7 @@ impl Baseline {
                 distribution: kept.distribution.clone(),
                 trials: self.trials,
                 is_event: kept.is_event,
+                possible: Interval::UNBOUNDED,
             };
             let tails = &kept.tails;
             metrics.insert(

@@ -110,7 +110,7 @@ impl DriftTest {
         let new = after.estimate();
         if before.is_event {
             chance_moved(&old, &new, self.tolerance, self.error)
-        } else if old.is_chance && new.is_chance {
+        } else if old.counts_to_one() && new.counts_to_one() {
             chance_moved(&old, &new, self.tolerance * old.mean, self.error)
         } else {
             mean_moved(&old, &new, self.tolerance, self.error)
