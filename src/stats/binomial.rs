@@ -5,8 +5,22 @@ use super::quantile::normal_tails;
 /// With a variance above this a count is normal far into its tails, and summing them would be slow.
 const NORMAL_VARIANCE: f64 = 1e7;
 
-/// The chance of at least `count` successes in `trials`.
-pub fn at_least(count: f64, trials: f64, chance: f64) -> f64 {
+/// So many of so many trials.
+#[derive(Clone, Copy)]
+pub struct Successes {
+    pub count: f64,
+    pub trials: f64,
+}
+
+impl Successes {
+    pub fn failures(self) -> Self {
+        let count = self.trials - self.count;
+        Self { count, ..self }
+    }
+}
+
+/// The chance of at least so many successes.
+pub fn at_least(Successes { count, trials }: Successes, chance: f64) -> f64 {
     if count <= 0.0 || chance >= 1.0 {
         return 1.0;
     }
@@ -23,19 +37,19 @@ pub fn at_least(count: f64, trials: f64, chance: f64) -> f64 {
     counts.at_least(count, |k| (trials - k) / (k + 1.0) * odds)
 }
 
-/// The chance that at least `count` of `successes` fall in the first of two samples, if the two do not differ.
-pub fn share_at_least(count: f64, successes: f64, first: f64, second: f64) -> f64 {
-    let all = first + second;
-    let mean = successes * first / all;
-    let variance = mean * second / all * (all - successes) / all;
+/// The chance that at least so many of all the successes fall in the first sample, if the two do not differ.
+pub fn share_at_least(first: Successes, second: Successes) -> f64 {
+    let successes = first.count + second.count;
+    let all = first.trials + second.trials;
+    let mean = successes * first.trials / all;
     let counts = Counts {
         mean,
-        variance,
-        least: (successes - second).max(0.0),
-        most: successes.min(first),
+        variance: mean * second.trials / all * (all - successes) / all,
+        least: (successes - second.trials).max(0.0),
+        most: successes.min(first.trials),
     };
-    counts.at_least(count, |k| {
-        (successes - k) * (first - k) / ((k + 1.0) * (second - successes + k + 1.0))
+    counts.at_least(first.count, |k| {
+        (successes - k) * (first.trials - k) / ((k + 1.0) * (second.trials - successes + k + 1.0))
     })
 }
 

@@ -1,7 +1,9 @@
 //! Whether two independent estimates differ, and by how much.
 
-use super::quantile::{normal_tails, t, t_tails, z};
-use super::{Estimate, Interval, binomial};
+use super::binomial::{self, Successes};
+use super::interval::{USUAL_ERROR, degrees_of_freedom};
+use super::quantile::{t, t_tails, z};
+use super::{Estimate, Interval};
 
 /// Two exact figures that are closer than this differ only by rounding.
 const ROUNDING: f64 = 1e-9;
@@ -27,73 +29,126 @@ impl Shift {
 
 /// The change with its 95% interval: Newcombe's for chances, and Welch's otherwise.
 pub fn difference(before: &Estimate, after: &Estimate) -> Shift {
-    let by = after.mean - before.mean;
     if before.trials.is_none() && after.trials.is_none() {
-        return Shift::exactly(by);
-    }
-    if before.counts_to_one() && after.counts_to_one() {
-        let [old, new] =
-            [before, after].map(|side| Estimate::chance(side.mean, side.trials).interval());
-        let low = by - (after.mean - new.low).hypot(old.high - before.mean);
-        let high = by + (new.high - after.mean).hypot(before.mean - old.low);
-        return Shift {
-            by,
-            interval: Interval { low, high },
-            p_value: chance_p_value(before, after),
-        };
-    }
-    match welch(before, after) {
-        (0.0, _) => Shift::exactly(by),
-        (error, degrees) => {
-            let interval = Interval::around(by, t(0.05, degrees) * error);
-            Shift {
-                by,
-                interval,
-                p_value: t_tails(by / error, degrees),
-            }
-        }
+        Shift::exactly(after.mean - before.mean)
+    } else if (before.is_chance || after.is_chance)
+        && before.counts_to_one()
+        && after.counts_to_one()
+    {
+        of_chances(before, after)
+    } else {
+        of_means(before, after)
     }
 }
 
-/// The standard error of the difference, and its degrees of freedom.
-fn welch(before: &Estimate, after: &Estimate) -> (f64, f64) {
-    let part = |side: &Estimate| {
-        side.squared_error().powi(2) / side.trials.map_or(1.0, |n| (n as f64 - 1.0).max(1.0))
+fn of_chances(before: &Estimate, after: &Estimate) -> Shift {
+    let by = after.mean - before.mean;
+    let old = Estimate::chance(before.mean, before.trials).interval();
+    let new = Estimate::chance(after.mean, after.trials).interval();
+    Shift {
+        by,
+        interval: Interval {
+            low: by - (after.mean - new.low).hypot(old.high - before.mean),
+            high: by + (new.high - after.mean).hypot(before.mean - old.low),
+        },
+        p_value: chance_p_value(before, after),
+    }
+}
+
+fn of_means(before: &Estimate, after: &Estimate) -> Shift {
+    let by = after.mean - before.mean;
+    let apart = wholly_apart(before, after);
+    let welch = Welch::of(
+        &with_some_spread(before, after),
+        &with_some_spread(after, before),
+    );
+    let (reach, p_value) = if welch.standard_error > 0.0 {
+        (welch.reach(USUAL_ERROR), welch.p_value(by))
+    } else {
+        (
+            by.abs() * apart.interval.width(),
+            Shift::exactly(by).p_value,
+        )
     };
-    let variance = before.squared_error() + after.squared_error();
-    (
-        variance.sqrt(),
-        if variance > 0.0 {
+    let possible = Interval {
+        low: after.possible.low - before.possible.high,
+        high: after.possible.high - before.possible.low,
+    };
+    Shift {
+        by,
+        interval: Interval::around(by, reach).within(possible),
+        p_value: p_value.max(apart.p_value),
+    }
+}
+
+/// The strongest evidence that samples of these sizes can give: every trial of one lies above all of the other.
+fn wholly_apart(before: &Estimate, after: &Estimate) -> Shift {
+    let never = Estimate::chance(0.0, before.trials);
+    let always = Estimate::chance(1.0, after.trials);
+    of_chances(&never, &always)
+}
+
+/// A sample with no spread says nothing of its variance, so it takes the other's.
+fn with_some_spread(own: &Estimate, other: &Estimate) -> Estimate {
+    let variance = if own.has_no_spread() {
+        other.variance
+    } else {
+        own.variance
+    };
+    Estimate { variance, ..*own }
+}
+
+/// How far luck moves the difference of two means.
+struct Welch {
+    standard_error: f64,
+    degrees: f64,
+}
+
+impl Welch {
+    fn of(before: &Estimate, after: &Estimate) -> Self {
+        let part = |side: &Estimate| {
+            side.squared_error().powi(2) / side.trials.map_or(1.0, degrees_of_freedom)
+        };
+        let variance = before.squared_error() + after.squared_error();
+        let degrees = if variance > 0.0 {
             variance.powi(2) / (part(before) + part(after))
         } else {
             f64::MAX
-        },
-    )
+        };
+        Self {
+            standard_error: variance.sqrt(),
+            degrees,
+        }
+    }
+
+    fn reach(&self, error: f64) -> f64 {
+        t(error, self.degrees) * self.standard_error
+    }
+
+    fn p_value(&self, by: f64) -> f64 {
+        t_tails(by / self.standard_error, self.degrees)
+    }
 }
 
 /// Fisher's exact test of two samples, or the binomial test of one against a known chance.
 fn chance_p_value(before: &Estimate, after: &Estimate) -> f64 {
-    let counts = |side: &Estimate| {
-        side.trials
-            .map(|n| ((side.mean * n as f64).round(), n as f64))
+    let successes = |side: &Estimate| {
+        let trials = side.trials? as f64;
+        let count = (side.mean * trials).round();
+        Some(Successes { count, trials })
     };
-    let against = |(count, trials): (f64, f64), chance: f64| {
-        binomial::at_least(count, trials, chance).min(binomial::at_least(
-            trials - count,
-            trials,
-            1.0 - chance,
-        ))
+    let against = |sample: Successes, chance: f64| {
+        let as_many = binomial::at_least(sample, chance);
+        as_many.min(binomial::at_least(sample.failures(), 1.0 - chance))
     };
-    let tail =
-        match (counts(before), counts(after)) {
-            (Some((old, first)), Some((new, second))) => {
-                binomial::share_at_least(old, old + new, first, second)
-                    .min(binomial::share_at_least(new, old + new, second, first))
-            }
-            (Some(sample), None) => against(sample, after.mean),
-            (None, Some(sample)) => against(sample, before.mean),
-            (None, None) => normal_tails(0.0),
-        };
+    let tail = match (successes(before), successes(after)) {
+        (Some(old), Some(new)) => {
+            binomial::share_at_least(old, new).min(binomial::share_at_least(new, old))
+        }
+        (Some(sample), None) => against(sample, after.mean),
+        (None, Some(sample)) => against(sample, before.mean),
+        (None, None) => return Shift::exactly(after.mean - before.mean).p_value,
+    };
     (2.0 * tail).min(1.0)
 }
 
@@ -103,39 +158,32 @@ pub fn chance_moved(before: &Estimate, after: &Estimate, tolerance: f64, error: 
     if by <= tolerance.max(ROUNDING) {
         return false;
     }
-    let beyond_tolerance = tolerance == 0.0 || by - tolerance > z(error) * welch(before, after).0;
-    beyond_tolerance && difference(before, after).p_value < error
+    let luck = z(error) * Welch::of(before, after).standard_error;
+    let is_beyond_tolerance = tolerance == 0.0 || by - tolerance > luck;
+    is_beyond_tolerance && chance_p_value(before, after) < error
 }
 
 /// Whether a mean moved by more than `tolerance` of itself, with false alarms no likelier than `error`.
 pub fn mean_moved(before: &Estimate, after: &Estimate, tolerance: f64, error: f64) -> bool {
     let by = (after.mean - before.mean).abs();
+    let tolerated = tolerance * before.mean.abs();
     let Some(fewest) = before.trials.into_iter().chain(after.trials).min() else {
-        return by > (tolerance * before.mean.abs()).max(ROUNDING);
+        return by > tolerated.max(ROUNDING);
     };
     // A sample that missed a rare value understates its variance, so both take the larger one.
     let variance = before.variance.max(after.variance);
-    let (standard_error, degrees) = welch(
-        &Estimate {
-            variance,
-            ..*before
-        },
-        &Estimate { variance, ..*after },
-    );
+    let widened = |side: &Estimate| Estimate { variance, ..*side };
+    let welch = Welch::of(&widened(before), &widened(after));
     // The first Cornish-Fisher term bounds what a skewed metric adds to Welch's threshold.
-    let skew = before.spread.max(after.spread).max(1.0) * z(error).powi(2) / (6.0 * fewest as f64);
-    by - tolerance * before.mean.abs() > t(error, degrees) * standard_error + skew
+    let spread = before.spread.max(after.spread).max(1.0);
+    let skew = spread * z(error).powi(2) / (6.0 * fewest as f64);
+    by - tolerated > welch.reach(error) + skew && wholly_apart(before, after).p_value < error
 }
 
 /// Which changes are real. Where none is, one is called real at most one time in twenty.
 pub fn are_real(shifts: impl IntoIterator<Item = Shift>) -> Vec<bool> {
-    holm(
-        &shifts
-            .into_iter()
-            .map(|shift| shift.p_value)
-            .collect::<Vec<_>>(),
-        0.05,
-    )
+    let p_values: Vec<f64> = shifts.into_iter().map(|shift| shift.p_value).collect();
+    holm(&p_values, USUAL_ERROR)
 }
 
 /// Which tests stay significant under Holm's correction.

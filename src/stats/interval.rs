@@ -1,7 +1,8 @@
 //! How sure a mean is.
 
+use super::Distribution;
+use super::binomial::{self, Successes};
 use super::quantile::{boundary, t, z};
-use super::{Distribution, binomial};
 
 /// How often an interval that we show may miss.
 pub(super) const USUAL_ERROR: f64 = 0.05;
@@ -146,7 +147,14 @@ impl Estimate {
         };
         let size = trials as f64;
         if self.is_chance {
-            return clopper_pearson((self.mean * size).round(), size, error);
+            let count = (self.mean * size).round();
+            return clopper_pearson(
+                Successes {
+                    count,
+                    trials: size,
+                },
+                error,
+            );
         }
         // Student's t trusts the values that were seen. The margin covers one rare enough to have been missed.
         let margin = self.spread.max(1.0) * (2.0 / error).ln() / size;
@@ -183,15 +191,13 @@ fn wilson(share: f64, trials: f64, z: f64) -> Interval {
     }
 }
 
-fn clopper_pearson(count: f64, trials: f64, error: f64) -> Interval {
-    let least = |count: f64| match count {
-        0.0 => 0.0,
-        _ => boundary(0.0, count / trials, |chance| {
-            binomial::at_least(count, trials, chance) < error / 2.0
-        }),
+fn clopper_pearson(seen: Successes, error: f64) -> Interval {
+    let least_chance = |seen: Successes| {
+        let is_too_low = |chance| binomial::at_least(seen, chance) < error / 2.0;
+        boundary(0.0, seen.count / seen.trials, is_too_low)
     };
     Interval {
-        low: least(count),
-        high: 1.0 - least(trials - count),
+        low: least_chance(seen),
+        high: 1.0 - least_chance(seen.failures()),
     }
 }

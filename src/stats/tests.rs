@@ -211,3 +211,40 @@ fn a_tally_that_was_never_seen_is_not_a_chance() {
     assert!(!Estimate::of(&never, Some(1_000), Interval::UNBOUNDED).is_chance);
     assert!(Estimate::of(&never, Some(1_000), Interval::ZERO_TO_ONE).is_chance);
 }
+
+#[test]
+fn tiny_samples_call_luck_real_no_more_than_one_time_in_twenty() {
+    for trials in [1, 2, 3, 5, 10] {
+        let rate =
+            Experiments::rate(|it| difference(&it.waits(trials), &it.waits(trials)).p_value < 0.05);
+        assert!(rate < 0.055, "{trials}: {rate}");
+    }
+    assert_eq!(
+        Experiments::rate(|it| mean_moved(&it.waits(1), &it.waits(1), 0.0, 1e-6)),
+        0.0
+    );
+}
+
+#[test]
+fn a_rare_tally_that_one_sample_missed_is_seldom_called_a_difference() {
+    let rate = Experiments::rate(|it| {
+        let mut sample = || Estimate::of(&it.rare(9, 0.02, 100), Some(100), Interval::UNBOUNDED);
+        difference(&sample(), &sample()).p_value < 0.05
+    });
+    assert!(rate < 0.05, "{rate}");
+}
+
+#[test]
+fn samples_with_no_spread_differ_as_far_as_their_size_shows() {
+    let always = |value, trials| {
+        Estimate::of(
+            &Distribution::certain(value),
+            Some(trials),
+            Interval::UNBOUNDED,
+        )
+    };
+    // Two of the 20 ways to deal six trials into two samples part them wholly.
+    assert!((difference(&always(3, 3), &always(5, 3)).p_value - 0.1).abs() < 1e-12);
+    assert!(difference(&always(3, 1_000), &always(5, 1_000)).p_value < 1e-9);
+    assert!(difference(&always(3, 1), &always(5, 1)).interval.low < 0.0);
+}

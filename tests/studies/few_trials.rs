@@ -28,3 +28,16 @@ fn the_intervals_of_a_tiny_sample_stay_within_what_can_happen() {
         }
     }
 }
+
+#[test]
+fn one_trial_of_each_shows_no_real_difference() {
+    let desk = desk();
+    for seed in ["1", "2", "3"] {
+        let change = ["compare", "s.toml", "--set", "max_rounds=21"];
+        let report =
+            desk.json(&[&change[..], &["--sample", "--trials", "1", "--seed", seed]].concat());
+        let metrics = report["metrics"].as_object().unwrap();
+        assert!(metrics.values().any(|metric| metric["difference"] != 0.0));
+        assert!(metrics.values().all(|metric| metric["real"] == false));
+    }
+}
