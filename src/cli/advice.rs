@@ -5,7 +5,7 @@ use crate::source::{Diagnostic, ErrorKind};
 pub fn with_flag(diagnostic: Diagnostic) -> Diagnostic {
     match diagnostic.kind() {
         ErrorKind::TooLargeToSolve => diagnostic.hint("sample it instead: leave out `--exact`"),
-        ErrorKind::Imprecise => diagnostic.hint("raise `--trials`"),
+        ErrorKind::Imprecise | ErrorKind::FewTrials => diagnostic.hint("raise `--trials`"),
         ErrorKind::Threads => diagnostic.hint("ask for fewer with `--threads`"),
         ErrorKind::NeedsRules => diagnostic.note("to use a rule of a game, add `--rules GAME`"),
         ErrorKind::NothingToCheck => {

@@ -1,5 +1,6 @@
 //! Metrics, their results, and how those are stored.
 
+mod few_trials;
 mod forces;
 mod json;
 mod key;

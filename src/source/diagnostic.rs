@@ -25,6 +25,8 @@ pub enum ErrorKind {
     TooLargeToSolve,
     /// Sampling stopped at the cap on trials, short of the precision that was asked for.
     Imprecise,
+    /// Too few trials lie behind a mean for its interval to be trusted.
+    FewTrials,
     /// The system would not start as many threads as were asked for.
     Threads,
     /// What was given as plain dice looks like a call of some game's rule.

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// With fewer trials than this that differ from the rest, Student's interval misses well over one time in twenty.
+pub const ENOUGH_THAT_DIFFER: u64 = 30;
+
 /// Values with their probabilities, in rising order and without zeros.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -53,6 +56,12 @@ impl Distribution {
             .iter()
             .filter(|point| test(point.0))
             .fold(0.0, |sum, point| sum + point.1)
+    }
+
+    /// Whether so many trials with these values are too few for Student's interval of their mean.
+    pub fn rests_on_few(&self, trials: u64) -> bool {
+        let commonest = self.0.iter().map(|point| point.1).fold(0.0, f64::max);
+        ((1.0 - commonest) * trials as f64).round() < ENOUGH_THAT_DIFFER as f64
     }
 
     /// The chance of each value or a higher one.

@@ -8,7 +8,7 @@ mod interval;
 mod quantile;
 
 pub use difference::{Shift, are_real, chance_moved, difference, mean_moved};
-pub use distribution::Distribution;
+pub use distribution::{Distribution, ENOUGH_THAT_DIFFER};
 pub use histogram::Histogram;
 pub use interval::{Estimate, Interval};
 pub use quantile::z;

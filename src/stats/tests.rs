@@ -248,3 +248,19 @@ fn samples_with_no_spread_differ_as_far_as_their_size_shows() {
     assert!(difference(&always(3, 1_000), &always(5, 1_000)).p_value < 1e-9);
     assert!(difference(&always(3, 1), &always(5, 1)).interval.low < 0.0);
 }
+
+#[test]
+fn an_interval_of_a_rare_tally_misses_unwarned_about_one_time_in_twenty_at_most() {
+    let rates = |chance: f64| {
+        let miss = |it: &mut Experiments, is_warning_heeded: bool| {
+            let seen = it.rare(9, chance, 500);
+            let interval = Estimate::of(&seen, Some(500), Interval::UNBOUNDED).interval();
+            misses(interval, 9.0 * chance) && !(is_warning_heeded && seen.rests_on_few(500))
+        };
+        [false, true].map(|is_warning_heeded| Experiments::rate(|it| miss(it, is_warning_heeded)))
+    };
+    // What happens once in 500 trials is not seen at all with a chance of 1/e.
+    let [all, unwarned] = rates(0.002);
+    assert!(all > 0.33 && unwarned == 0.0, "{all} {unwarned}");
+    assert_about_five_percent(rates(0.1)[1]);
+}

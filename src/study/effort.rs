@@ -173,10 +173,12 @@ impl Effort {
     /// What a designer should know before trusting an outcome.
     pub fn warnings_about(self, outcome: &Outcome, fight: &Fight) -> Vec<Diagnostic> {
         let imprecise = self.shortfall(outcome.metrics.values().map(Metric::estimate));
-        imprecise
-            .into_iter()
-            .chain(nobody_won(outcome, fight))
-            .collect()
+        let warnings = [
+            imprecise,
+            outcome.unsure_means(),
+            nobody_won(outcome, fight),
+        ];
+        warnings.into_iter().flatten().collect()
     }
 
     /// A warning, unless every chance among these is as sure as was asked.

@@ -41,3 +41,20 @@ fn one_trial_of_each_shows_no_real_difference() {
         assert!(metrics.values().all(|metric| metric["real"] == false));
     }
 }
+
+#[test]
+fn a_mean_that_few_trials_lie_behind_is_warned_of() {
+    let warnings = |flags: &[&str]| {
+        desk()
+            .run(&[&["s.toml", "--json"], flags].concat())
+            .expect(0)
+            .err
+    };
+    let few = warnings(&["--trials", "20"]);
+    assert!(
+        few.contains("`rounds`") && few.contains("fewer than 30 trials"),
+        "{few}"
+    );
+    assert!(!few.contains("wins"), "{few}");
+    assert_eq!(warnings(&["--trials", "2000"]), "");
+}
