@@ -49,15 +49,8 @@ impl CsvTable {
     }
 
     pub fn text<S: AsRef<str>>(self, name: &str, values: impl IntoIterator<Item = S>) -> Self {
-        self.with(
-            name,
-            CsvColumn::Text(
-                values
-                    .into_iter()
-                    .map(|text| inert(text.as_ref()))
-                    .collect(),
-            ),
-        )
+        let texts = values.into_iter().map(|text| as_text(text.as_ref()));
+        self.with(name, CsvColumn::Text(texts.collect()))
     }
 
     pub fn whole(self, name: &str, values: impl IntoIterator<Item = i64>) -> Self {
@@ -69,14 +62,12 @@ impl CsvTable {
         name: &str,
         values: impl IntoIterator<Item = N>,
     ) -> Self {
-        self.with(
-            name,
-            CsvColumn::Decimal(values.into_iter().map(Into::into).collect()),
-        )
+        let numbers = values.into_iter().map(Into::into);
+        self.with(name, CsvColumn::Decimal(numbers.collect()))
     }
 
     fn with(mut self, name: &str, values: CsvColumn) -> Self {
-        let mut name = inert(name);
+        let mut name = as_text(name);
         while self.columns.iter().any(|(taken, _)| *taken == name) {
             name.push('_');
         }
@@ -109,7 +100,7 @@ impl CsvTable {
 }
 
 /// Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text.
-fn inert(text: &str) -> String {
+fn as_text(text: &str) -> String {
     let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula && text != "-" && text.parse::<i64>().is_err() {

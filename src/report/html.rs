@@ -2,62 +2,145 @@
 
 use minijinja::Environment;
 use minijinja::value::Serde;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::chart::{Panel, Plot};
-use super::{Block, Report, Shown};
+use super::chart::{Chart, Colour, HeaderSpan, Heat, Panel, Patch, Plot};
+use super::{Block, Report, Shown, TextTable};
 use crate::outcome::pretty;
 use crate::source::{Diagnostic, Result, printable};
+
+/// What `page.html` is filled in from.
+#[derive(Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    finding: &'a str,
+    method: &'a str,
+    command: &'a str,
+    version: &'a str,
+    blocks: Vec<PageBlock<'a>>,
+    inputs: Vec<PageInputs<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum PageBlock<'a> {
+    Heading(&'a str),
+    Text(&'a str),
+    List(&'a [String]),
+    Grid(&'a TextTable),
+    Chart {
+        title: &'a str,
+        note: &'a str,
+        legend: &'a [(String, Colour)],
+        panels: Vec<PagePanel<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PagePanel<'a> {
+    Drawn {
+        title: &'a str,
+        svg: String,
+    },
+    /// A heat map is a real table, so that it can be scrolled, searched and read aloud.
+    Table {
+        title: &'a str,
+        heat: HeatTable<'a>,
+    },
+}
+
+#[derive(Serialize)]
+struct HeatTable<'a> {
+    head: Vec<HeatHeader<'a>>,
+    names: &'a [String],
+    left: &'a [Vec<String>],
+    cells: &'a [Vec<Patch>],
+}
+
+#[derive(Serialize)]
+struct HeatHeader<'a> {
+    name: &'a str,
+    spans: Vec<HeaderSpan<'a>>,
+}
+
+#[derive(Serialize)]
+struct PageInputs<'a> {
+    name: &'a str,
+    digest: &'a str,
+    text: String,
+}
 
 pub fn page(report: &Report, command: &str) -> Result<String> {
     let blocks = report
         .blocks
         .iter()
         .filter(|(shown, _)| *shown != Shown::InTerminal)
-        .map(|(_, it)| block(it));
-    let inputs = report
-        .inputs
-        .iter()
-        .map(|(name, inputs)| json!({ "name": name, "digest": inputs.digest, "text": pretty(&inputs.scenario) }));
-    let context = json!({
-        "title": report.title,
-        "finding": report.finding,
-        "method": report.method,
-        "command": command,
-        "version": env!("CARGO_PKG_VERSION"),
-        "blocks": blocks.collect::<Result<Vec<_>>>()?,
-        "inputs": inputs.collect::<Vec<_>>(),
+        .map(|(_, block)| page_block(block));
+    let inputs = report.inputs.iter().map(|(name, inputs)| PageInputs {
+        name,
+        digest: &inputs.digest,
+        text: pretty(&inputs.scenario),
     });
+    let page = Page {
+        title: &report.title,
+        finding: &report.finding,
+        method: &report.method,
+        command,
+        version: env!("CARGO_PKG_VERSION"),
+        blocks: blocks.collect::<Result<_>>()?,
+        inputs: inputs.collect(),
+    };
     // The name's ending turns on escaping, for every value that the template does not mark as safe.
-    let page =
-        Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(context));
-    let page = page.map_err(|error| Diagnostic::new(format!("cannot make the page: {error}")))?;
-    let lines: Vec<String> = page.split('\n').map(printable).collect();
+    let html = Environment::new()
+        .render_named_str("page.html", include_str!("page.html"), Serde(page))
+        .map_err(|error| Diagnostic::new(format!("cannot make the page: {error}")))?;
+    let lines: Vec<String> = html.split('\n').map(printable).collect();
     Ok(lines.join("\n"))
 }
 
-fn block(block: &Block) -> Result<Value> {
+fn page_block(block: &Block) -> Result<PageBlock<'_>> {
     Ok(match block {
-        Block::Heading(heading) => json!({ "heading": heading }),
-        Block::Text(text) => json!({ "text": text }),
-        Block::List(items) => json!({ "list": items }),
-        Block::Grid(grid) => json!({ "grid": grid }),
-        Block::Chart(chart) => {
-            let panels: Vec<Value> = chart.panels.iter().map(panel).collect::<Result<_>>()?;
-            json!({ "chart": { "title": chart.title, "note": chart.note, "legend": chart.legend, "panels": panels } })
-        }
+        Block::Heading(heading) => PageBlock::Heading(heading),
+        Block::Text(text) => PageBlock::Text(text),
+        Block::List(items) => PageBlock::List(items),
+        Block::Grid(table) => PageBlock::Grid(table),
+        Block::Chart(chart) => page_chart(chart)?,
     })
 }
 
-/// A heat map is a real table, so that it can be scrolled, searched and read aloud.
-fn panel(panel: &Panel) -> Result<Value> {
-    Ok(match &panel.plot {
-        Plot::Heat(heat) => {
-            let head: Vec<_> = (0..heat.top.len())
-                .map(|row| json!({ "name": heat.top_names[row], "spans": heat.spans(row) }))
-                .collect();
-            json!({ "title": panel.title, "heat": { "head": head, "names": heat.left_names, "left": heat.left, "cells": heat.cells } })
-        }
-        _ => json!({ "title": panel.title, "svg": panel.svg()? }),
+fn page_chart(chart: &Chart) -> Result<PageBlock<'_>> {
+    Ok(PageBlock::Chart {
+        title: &chart.title,
+        note: &chart.note,
+        legend: &chart.legend,
+        panels: chart.panels.iter().map(page_panel).collect::<Result<_>>()?,
     })
+}
+
+fn page_panel(panel: &Panel) -> Result<PagePanel<'_>> {
+    let title = &panel.title;
+    Ok(match &panel.plot {
+        Plot::Heat(heat) => PagePanel::Table {
+            title,
+            heat: heat_table(heat),
+        },
+        Plot::Bars(_) | Plot::Graph(_) => PagePanel::Drawn {
+            title,
+            svg: panel.svg()?,
+        },
+    })
+}
+
+fn heat_table(heat: &Heat) -> HeatTable<'_> {
+    let header = |row: usize| HeatHeader {
+        name: &heat.top_names[row],
+        spans: heat.spans(row),
+    };
+    HeatTable {
+        head: (0..heat.top.len()).map(header).collect(),
+        names: &heat.left_names,
+        left: &heat.left,
+        cells: &heat.cells,
+    }
 }

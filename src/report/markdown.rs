@@ -1,6 +1,6 @@
 //! A report as Markdown, for a pull request or a job summary.
 
-use super::{Block, Report, Shown};
+use super::{Block, Report, Shown, TextTable};
 use crate::source::printable;
 
 pub fn text(report: &Report) -> String {
@@ -8,63 +8,60 @@ pub fn text(report: &Report) -> String {
         format!("## {}", escaped(&report.title)),
         escaped(&report.finding),
     ];
-    for (_, block) in report
-        .blocks
-        .iter()
-        .filter(|(shown, _)| *shown != Shown::InTerminal)
-    {
-        parts.push(match block {
-            Block::Heading(heading) => format!("### {}", escaped(heading)),
-            Block::Text(words) => escaped(words),
-            Block::List(items) => items
-                .iter()
-                .map(|item| format!("- {}", code(item)))
-                .collect::<Vec<_>>()
-                .join("\n"),
-            Block::Grid(grid) => {
-                let line = |row: &Vec<String>| {
-                    format!(
-                        "| {} |",
-                        row.iter()
-                            .map(|cell| escaped(cell))
-                            .collect::<Vec<_>>()
-                            .join(" | ")
-                    )
-                };
-                let columns = 0..grid.head.first().map_or(0, Vec::len);
-                let rule: String = columns
-                    .map(|at| {
-                        if grid.words.contains(&at) {
-                            "|---"
-                        } else {
-                            "|--:"
-                        }
-                    })
-                    .collect();
-                grid.head
-                    .iter()
-                    .map(line)
-                    .chain([rule + "|"])
-                    .chain(grid.rows.iter().map(line))
-                    .collect::<Vec<_>>()
-                    .join("\n")
-            }
-            Block::Chart(_) => continue,
-        });
+    for (shown, block) in &report.blocks {
+        if *shown == Shown::InTerminal {
+            continue;
+        }
+        match block {
+            Block::Heading(heading) => parts.push(format!("### {}", escaped(heading))),
+            Block::Text(words) => parts.push(escaped(words)),
+            Block::List(items) => parts.push(list(items)),
+            Block::Grid(table) => parts.push(table_text(table)),
+            Block::Chart(_) => {}
+        }
     }
     parts.join("\n\n") + "\n"
 }
 
+fn list(items: &[String]) -> String {
+    let lines: Vec<String> = items
+        .iter()
+        .map(|item| format!("- {}", code(item)))
+        .collect();
+    lines.join("\n")
+}
+
+fn table_text(table: &TextTable) -> String {
+    let line = |row: &Vec<String>| {
+        let cells: Vec<String> = row.iter().map(|cell| escaped(cell)).collect();
+        format!("| {} |", cells.join(" | "))
+    };
+    let alignment = |column: usize| {
+        if table.words.contains(&column) {
+            "|---"
+        } else {
+            "|--:"
+        }
+    };
+    let columns = table.head.first().map_or(0, Vec::len);
+    let rule: String = (0..columns).map(alignment).collect();
+    let mut lines: Vec<String> = table.head.iter().map(line).collect();
+    lines.push(rule + "|");
+    lines.extend(table.rows.iter().map(line));
+    lines.join("\n")
+}
+
 /// Text in which no sign has any effect.
 fn escaped(text: &str) -> String {
-    let (text, mut escaped) = (printable(text), String::new());
-    let letters: Vec<char> = text.chars().collect();
+    let letters: Vec<char> = printable(text).chars().collect();
+    let is_in_a_word = |at: usize| {
+        letters
+            .get(at)
+            .is_some_and(|letter| letter.is_alphanumeric())
+    };
+    let mut escaped = String::new();
     for (at, &letter) in letters.iter().enumerate() {
-        let is_within_word = at > 0
-            && letters[at - 1].is_alphanumeric()
-            && letters
-                .get(at + 1)
-                .is_some_and(|next| next.is_alphanumeric());
+        let is_within_word = at > 0 && is_in_a_word(at - 1) && is_in_a_word(at + 1);
         match letter {
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",

@@ -13,6 +13,7 @@ mod replace;
 pub mod story;
 pub mod terminal;
 pub mod trace;
+mod wrap;
 
 use rayon::prelude::*;
 use serde_json::Value;

@@ -3,12 +3,32 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use super::Colour;
+use super::geometry::Extent;
+
 #[derive(Clone)]
 pub struct ChartAxis {
     pub title: String,
     pub low: f64,
     pub high: f64,
-    pub ticks: Vec<(f64, String)>,
+    pub ticks: Vec<Tick>,
+}
+
+#[derive(Clone)]
+pub struct Tick {
+    pub value: f64,
+    pub label: String,
+}
+
+impl Tick {
+    /// Of the line that runs across the plot from it.
+    pub fn colour(&self) -> Colour {
+        if self.value == 0.0 {
+            Colour::GREY
+        } else {
+            Colour::RULE
+        }
+    }
 }
 
 fn round_numbers(low: f64, high: f64, most: usize) -> Vec<f64> {
@@ -27,25 +47,23 @@ impl ChartAxis {
         values: impl IntoIterator<Item = f64>,
         (scale, unit): (f64, &str),
     ) -> Self {
-        let (low, high) = values
-            .into_iter()
-            .fold((0.0, 0.0), |(low, high): (f64, f64), value| {
-                (low.min(value), high.max(value))
-            });
+        let values: Vec<f64> = values.into_iter().collect();
+        let low = values.iter().copied().fold(0.0, f64::min);
+        let high = values.iter().copied().fold(0.0, f64::max);
         let high = if high - low < 1e-12 { 1.0 } else { high };
         let step = if let [first, second, ..] = round_numbers(low, high, 6)[..] {
             second - first
         } else {
             high - low
         };
-        let (first, last) = (
-            (low / step + 1e-9).floor() as i64,
-            (high / step - 1e-9).ceil() as i64,
-        );
-        let label = |value: f64| (value, format!("{}{unit}", (value * scale) as f32));
-        let ticks = (first..=last)
-            .map(|tick| label(tick as f64 * step))
-            .collect();
+        let first = (low / step + 1e-9).floor() as i64;
+        let last = (high / step - 1e-9).ceil() as i64;
+        let tick = |steps: i64| {
+            let value = steps as f64 * step;
+            let label = format!("{}{unit}", (value * scale) as f32);
+            Tick { value, label }
+        };
+        let ticks = (first..=last).map(tick).collect();
         Self {
             title: title.to_owned(),
             low: first as f64 * step,
@@ -64,7 +82,8 @@ impl ChartAxis {
 
     /// For whole numbers, with `margin` to spare at each end.
     pub fn of_numbers(title: &str, (low, high): (i64, i64), margin: f64) -> Self {
-        let (low, high) = (low as f64, high as f64);
+        let low = low as f64;
+        let high = high as f64;
         let round = if high - low <= 12.0 {
             (0..=(high - low) as i64)
                 .map(|step| low + step as f64)
@@ -74,7 +93,10 @@ impl ChartAxis {
         };
         let ticks = round
             .into_iter()
-            .map(|tick| (tick, format!("{:.0}", tick + 0.0)))
+            .map(|value| Tick {
+                value,
+                label: format!("{:.0}", value + 0.0),
+            })
             .collect();
         Self {
             title: title.to_owned(),
@@ -89,7 +111,10 @@ impl ChartAxis {
         let ticks = labels
             .iter()
             .enumerate()
-            .map(|(at, label)| (at as f64, label.clone()))
+            .map(|(at, label)| Tick {
+                value: at as f64,
+                label: label.clone(),
+            })
             .collect();
         Self {
             title: title.to_owned(),
@@ -99,11 +124,13 @@ impl ChartAxis {
         }
     }
 
-    /// Where a value falls, if the axis runs from one place to another.
-    pub fn place(&self, value: f64, (start, end): (f64, f64)) -> f64 {
-        start
-            + (end - start)
-                * ((value - self.low) / (self.high - self.low).max(f64::MIN_POSITIVE))
-                    .clamp(0.0, 1.0)
+    pub fn labels(&self) -> impl Iterator<Item = &String> {
+        self.ticks.iter().map(|tick| &tick.label)
+    }
+
+    /// Where a value falls, if the axis is drawn along `extent`.
+    pub fn place(&self, value: f64, extent: Extent) -> f64 {
+        let share = (value - self.low) / (self.high - self.low).max(f64::MIN_POSITIVE);
+        extent.start + (extent.end - extent.start) * share.clamp(0.0, 1.0)
     }
 }

@@ -2,13 +2,16 @@
 
 use plotters::prelude::DrawingBackend;
 
-use super::pen::{Pen, Spot, TextStyle};
+use super::geometry::{Extent, Size, spot};
+use super::pen::Pen;
+use super::text_style::TextStyle;
 use super::{ChartAxis, Colour};
 use crate::stats::Interval;
 
 const ROW: f64 = 28.0;
 /// The line that a label has to itself, when it is too long to stand beside its bar.
 const LABEL_LINE: f64 = 16.0;
+/// The room for the ticks and the title of the axis.
 const BELOW: f64 = 46.0;
 
 pub struct Bars {
@@ -24,87 +27,102 @@ pub struct Bar {
     pub colour: Colour,
 }
 
+#[derive(Clone, Copy)]
+enum LabelPlace {
+    Beside { width: f64 },
+    Above,
+}
+
+impl LabelPlace {
+    fn width(self) -> f64 {
+        match self {
+            Self::Beside { width } => width,
+            Self::Above => 0.0,
+        }
+    }
+
+    fn height(self) -> f64 {
+        match self {
+            Self::Beside { .. } => 0.0,
+            Self::Above => LABEL_LINE,
+        }
+    }
+}
+
 impl Bars {
-    fn widest(&self, text: fn(&Bar) -> &String) -> f64 {
-        self.bars
-            .iter()
-            .map(|bar| TextStyle::PLAIN.width(text(bar)))
-            .fold(0.0, f64::max)
-    }
-
-    /// The room that labels take: to the left of the bars, or above each.
-    fn label_room(&self, width: f64) -> Spot {
-        let widest = self.widest(|bar| &bar.label);
-        if widest > width * 0.42 {
-            (0.0, LABEL_LINE)
-        } else {
-            (widest, 0.0)
-        }
-    }
-
     pub fn height(&self, width: f64) -> f64 {
-        self.bars.len() as f64 * (ROW + self.label_room(width).1) + BELOW + 6.0
+        let row = ROW + self.label_place(width).height();
+        self.bars.len() as f64 * row + BELOW + 6.0
     }
 
-    pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, (width, height): Spot) {
-        let ((beside, above), bottom) = (self.label_room(width), height - BELOW);
-        let across = (beside + 12.0, width - self.widest(|bar| &bar.text) - 14.0);
-        let x = |value: f64| self.axis.place(value, across);
-        let tick_room = self
-            .axis
-            .ticks
-            .iter()
-            .map(|(_, label)| TextStyle::QUIET.width(label) + 8.0)
-            .sum::<f64>();
-        let every = (tick_room / (across.1 - across.0)).ceil().max(1.0) as usize;
-        for (at, (tick, label)) in self.axis.ticks.iter().enumerate() {
-            pen.line(
-                &[(x(*tick), 2.0), (x(*tick), bottom)],
-                1.0,
-                if *tick == 0.0 {
-                    Colour::GREY
-                } else {
-                    Colour::RULE
-                },
-            );
-            if at % every == 0 {
-                pen.text((x(*tick), bottom + 12.0), label, TextStyle::QUIET.at(0.5));
+    pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, size: Size) {
+        let labels = self.label_place(size.width);
+        let numbers = TextStyle::PLAIN.widest(self.bars.iter().map(|bar| &bar.text));
+        let across = Extent {
+            start: labels.width() + 12.0,
+            end: size.width - numbers - 14.0,
+        };
+        self.draw_axis(pen, across, size);
+        for (row, bar) in self.bars.iter().enumerate() {
+            let y = 4.0 + (row + 1) as f64 * (ROW + labels.height()) - ROW / 2.0;
+            let plain = TextStyle::PLAIN;
+            match labels {
+                LabelPlace::Above => pen.text_within(
+                    spot(0.0, y - LABEL_LINE - 3.0),
+                    &bar.label,
+                    plain,
+                    size.width,
+                ),
+                LabelPlace::Beside { width } => {
+                    pen.text(spot(width + 2.0, y), &bar.label, plain.right_aligned())
+                }
+            }
+            self.draw_bar(pen, bar, across, y);
+            pen.text(spot(size.width - 2.0, y), &bar.text, plain.right_aligned());
+            let tip = format!("{} {}", bar.label, bar.text).trim().to_owned();
+            let top = y - ROW / 2.0 - labels.height();
+            pen.tip(spot(0.0, top), spot(size.width, y + ROW / 2.0), tip);
+        }
+    }
+
+    fn label_place(&self, room: f64) -> LabelPlace {
+        let width = TextStyle::PLAIN.widest(self.bars.iter().map(|bar| &bar.label));
+        if width > room * 0.42 {
+            LabelPlace::Above
+        } else {
+            LabelPlace::Beside { width }
+        }
+    }
+
+    fn draw_axis<B: DrawingBackend>(&self, pen: &mut Pen<B>, across: Extent, size: Size) {
+        let style = TextStyle::QUIET.centred();
+        let bottom = size.height - BELOW;
+        let labels = self.axis.labels();
+        let needed: f64 = labels.map(|label| style.width(label) + 8.0).sum();
+        let every = (needed / across.length()).ceil().max(1.0) as usize;
+        for (number, tick) in self.axis.ticks.iter().enumerate() {
+            let x = self.axis.place(tick.value, across);
+            pen.rule(spot(x, 2.0), spot(x, bottom), tick.colour());
+            if number % every == 0 {
+                pen.text(spot(x, bottom + 12.0), &tick.label, style);
             }
         }
-        pen.text(
-            (width / 2.0, bottom + 33.0),
-            &TextStyle::QUIET.fit(&self.axis.title, width),
-            TextStyle::QUIET.at(0.5),
-        );
-        for (row, bar) in self.bars.iter().enumerate() {
-            let y = 4.0 + (row + 1) as f64 * (ROW + above) - ROW / 2.0;
-            if above > 0.0 {
-                pen.text(
-                    (0.0, y - above - 3.0),
-                    &TextStyle::PLAIN.fit(&bar.label, width),
-                    TextStyle::PLAIN,
-                );
-            } else {
-                pen.text((beside + 2.0, y), &bar.label, TextStyle::PLAIN.at(1.0));
+        let title = spot(size.width / 2.0, bottom + 33.0);
+        pen.text_within(title, &self.axis.title, style, size.width);
+    }
+
+    fn draw_bar<B: DrawingBackend>(&self, pen: &mut Pen<B>, bar: &Bar, across: Extent, y: f64) {
+        let at = |value: f64| spot(self.axis.place(value, across), y);
+        let top_left = at(bar.value.min(0.0)).moved(0.0, -9.0);
+        let bottom_right = at(bar.value.max(0.0)).moved(0.0, 9.0);
+        pen.rectangle(top_left, bottom_right, bar.colour);
+        let low = at(bar.interval.low);
+        let high = at(bar.interval.high);
+        if high.x - low.x > 2.0 {
+            pen.rule(low, high, Colour::INK);
+            for end in [low, high] {
+                pen.rule(end.moved(0.0, -4.0), end.moved(0.0, 4.0), Colour::INK);
             }
-            pen.rectangle(
-                (x(bar.value.min(0.0)), y - 9.0),
-                (x(bar.value.max(0.0)), y + 9.0),
-                bar.colour,
-            );
-            let (low, high) = (x(bar.interval.low), x(bar.interval.high));
-            if high - low > 2.0 {
-                pen.line(&[(low, y), (high, y)], 1.0, Colour::INK);
-                [low, high]
-                    .into_iter()
-                    .for_each(|end| pen.line(&[(end, y - 4.0), (end, y + 4.0)], 1.0, Colour::INK));
-            }
-            pen.text((width - 2.0, y), &bar.text, TextStyle::PLAIN.at(1.0));
-            pen.tip(
-                (0.0, y - ROW / 2.0 - above),
-                (width, y + ROW / 2.0),
-                format!("{} {}", bar.label, bar.text).trim().to_owned(),
-            );
         }
     }
 }

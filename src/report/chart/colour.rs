@@ -27,14 +27,10 @@ impl Colour {
 
     /// From orange at -1, through nearly white at 0, to blue at 1.
     pub fn shade(level: f64) -> Self {
-        Self(0xf6, 0xf8, 0xfa).toward(
-            if level < 0.0 {
-                Self(0xc2, 0x4e, 0x00)
-            } else {
-                Self(0x05, 0x55, 0x94)
-            },
-            level.abs().min(1.0),
-        )
+        let orange = Self(0xc2, 0x4e, 0x00);
+        let blue = Self(0x05, 0x55, 0x94);
+        let strongest = if level < 0.0 { orange } else { blue };
+        Self(0xf6, 0xf8, 0xfa).toward(strongest, level.abs().min(1.0))
     }
 
     pub fn toward(self, other: Self, share: f64) -> Self {

@@ -2,12 +2,13 @@
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use ab_glyph::{Font, FontArc, FontVec, PxScale, ScaleFont, point};
+use ab_glyph::{Font, FontArc, FontVec, Glyph, PxScale, ScaleFont, point};
 use rustc_hash::FxHashMap;
 
-static OWN: LazyLock<[Option<FontArc>; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| FontArc::try_from_slice(bytes).ok())
-});
+static REGULAR: LazyLock<Option<FontArc>> =
+    LazyLock::new(|| FontArc::try_from_slice(dejavu::sans::regular()).ok());
+static BOLD: LazyLock<Option<FontArc>> =
+    LazyLock::new(|| FontArc::try_from_slice(dejavu::sans::bold()).ok());
 
 /// The system's fonts are only looked through when a letter calls for it.
 static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
@@ -15,14 +16,63 @@ static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
     database.load_system_fonts();
     Mutex::new(SystemFonts {
         database,
-        loaded: Vec::new(),
+        loaded: FxHashMap::default(),
         by_letter: FxHashMap::default(),
     })
 });
 
+#[derive(Clone, Copy)]
+pub struct Typeface {
+    pub size: f64,
+    pub weight: Weight,
+}
+
+#[derive(Clone, Copy)]
+pub enum Weight {
+    Regular,
+    Bold,
+}
+
+impl Typeface {
+    pub fn width(self, text: &str) -> f64 {
+        self.lay_out(text, |_, _| {})
+    }
+
+    /// Hands over each pixel of a line of text, counted from the left end of its baseline, with how much of it is covered.
+    pub fn paint(self, text: &str, mut pixel: impl FnMut(i32, i32, f64)) {
+        self.lay_out(text, |font, glyph| {
+            let Some(outline) = font.outline_glyph(glyph) else {
+                return;
+            };
+            let corner = outline.px_bounds().min;
+            outline.draw(|right, down, cover| {
+                let x = corner.x as i32 + right as i32;
+                let y = corner.y as i32 + down as i32;
+                pixel(x, y, f64::from(cover));
+            });
+        });
+    }
+
+    /// Hands over each letter of a line of text in its place. Gives the whole width.
+    fn lay_out(self, text: &str, mut each: impl FnMut(&FontArc, Glyph)) -> f64 {
+        let mut along = 0.0;
+        for letter in text.chars() {
+            let Some(font) = font_for(letter, self.weight) else {
+                continue;
+            };
+            let em = font.units_per_em().unwrap_or(1_000.0);
+            let scale = PxScale::from(self.size as f32 * font.height_unscaled() / em);
+            let id = font.glyph_id(letter);
+            each(&font, id.with_scale_and_position(scale, point(along, 0.0)));
+            along += font.as_scaled(scale).h_advance(id);
+        }
+        f64::from(along)
+    }
+}
+
 struct SystemFonts {
     database: fontdb::Database,
-    loaded: Vec<(fontdb::ID, FontArc)>,
+    loaded: FxHashMap<fontdb::ID, FontArc>,
     by_letter: FxHashMap<char, Option<FontArc>>,
 }
 
@@ -51,96 +101,27 @@ impl SystemFonts {
             .into_iter()
             .find(|face| self.database.with_face_data(face.id, has_it) == Some(true))?
             .id;
-        if !self.loaded.iter().any(|(loaded, _)| *loaded == id) {
-            let font = self.database.with_face_data(id, |bytes, index| {
-                FontVec::try_from_vec_and_index(bytes.to_vec(), index).ok()
-            })??;
-            self.loaded.push((id, FontArc::new(font)));
+        if let Some(font) = self.loaded.get(&id) {
+            return Some(font.clone());
         }
-        self.loaded
-            .iter()
-            .find(|(loaded, _)| *loaded == id)
-            .map(|(_, font)| font.clone())
+        let load = |bytes: &[u8], index| FontVec::try_from_vec_and_index(bytes.to_vec(), index);
+        let font = FontArc::new(self.database.with_face_data(id, load)?.ok()?);
+        self.loaded.insert(id, font.clone());
+        Some(font)
     }
 }
 
-fn font_for(letter: char, is_bold: bool) -> Option<FontArc> {
-    let own = OWN[usize::from(is_bold)].clone()?;
+fn font_for(letter: char, weight: Weight) -> Option<FontArc> {
+    let own = match weight {
+        Weight::Regular => REGULAR.clone()?,
+        Weight::Bold => BOLD.clone()?,
+    };
     if own.glyph_id(letter).0 != 0 {
         return Some(own);
     }
     let mut system = SYSTEM.lock().unwrap_or_else(PoisonError::into_inner);
-    let found = system
-        .by_letter
-        .get(&letter)
-        .cloned()
-        .unwrap_or_else(|| system.search(letter));
+    let known = system.by_letter.get(&letter).cloned();
+    let found = known.unwrap_or_else(|| system.search(letter));
     system.by_letter.insert(letter, found.clone());
     found.or(Some(own))
-}
-
-/// Goes along a line of text, with each letter's font, scale and distance from the start. Gives the whole width.
-fn lay_out(
-    text: &str,
-    (size, is_bold): (f64, bool),
-    mut each: impl FnMut(&FontArc, PxScale, char, f32),
-) -> f64 {
-    let mut along = 0.0;
-    for (letter, font) in text
-        .chars()
-        .filter_map(|letter| Some((letter, font_for(letter, is_bold)?)))
-    {
-        let scale = PxScale::from(
-            size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1_000.0),
-        );
-        each(&font, scale, letter, along);
-        along += font.as_scaled(scale).h_advance(font.glyph_id(letter));
-    }
-    f64::from(along)
-}
-
-pub fn width(text: &str, size: f64, is_bold: bool) -> f64 {
-    lay_out(text, (size, is_bold), |_, _, _, _| {})
-}
-
-/// Hands over each pixel of a line of text, counted from the left end of its baseline, with how much of it is covered.
-pub fn paint(text: &str, style: (f64, bool), mut pixel: impl FnMut(i32, i32, f64)) {
-    lay_out(text, style, |font, scale, letter, along| {
-        if let Some(outline) = font.outline_glyph(
-            font.glyph_id(letter)
-                .with_scale_and_position(scale, point(along, 0.0)),
-        ) {
-            let corner = outline.px_bounds().min;
-            outline.draw(|x, y, cover| {
-                pixel(
-                    corner.x as i32 + x as i32,
-                    corner.y as i32 + y as i32,
-                    f64::from(cover),
-                )
-            });
-        }
-    });
-}
-
-/// The text, cut short with an ellipsis if it is wider than there is room for.
-pub fn fitted(text: &str, room: f64, size: f64, is_bold: bool) -> String {
-    let shortened = |letters: usize| crate::source::names::shortened(text, letters);
-    let mut lengths = (2..=text.chars().count().min(200)).rev();
-    lengths
-        .find(|letters| width(&shortened(*letters), size, is_bold) <= room)
-        .map_or_else(|| shortened(2), shortened)
-}
-
-/// Breaks text into lines at its spaces.
-pub fn wrap(text: &str, room: f64, measure: impl Fn(&str) -> f64) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ').filter(|word| !word.is_empty()) {
-        match lines.last_mut() {
-            Some(line) if measure(&format!("{line} {word}")) <= room => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }

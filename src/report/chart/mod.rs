@@ -3,20 +3,23 @@
 mod axis;
 mod bars;
 mod colour;
+mod curves;
 mod font;
-mod graph;
+mod geometry;
 mod heat;
 mod pen;
 mod picture;
+mod svg;
+mod text_style;
 
 pub use axis::ChartAxis;
 pub use bars::{Bar, Bars};
 pub use colour::Colour;
-pub use font::wrap;
-pub use graph::{Curve, CurvePlot, Goal, Point};
-pub use heat::{Heat, Patch};
+pub use curves::{Curve, CurvePlot, Goal, Point};
+pub use heat::{HeaderSpan, Heat, Patch};
 use plotters::prelude::DrawingBackend;
 
+use self::geometry::Size;
 use self::pen::Pen;
 
 pub struct Chart {
@@ -74,15 +77,16 @@ impl From<Plot> for Panel {
 
 impl Plot {
     /// `width` is what it may take, if it has none of its own.
-    fn size(&self, width: f64) -> (f64, f64) {
-        match self {
-            Self::Bars(bars) => (width, bars.height(width)),
-            Self::Graph(_) => (width, (width * 0.66).min(380.0)),
-            Self::Heat(heat) => heat.size(),
-        }
+    fn size(&self, width: f64) -> Size {
+        let height = match self {
+            Self::Bars(bars) => bars.height(width),
+            Self::Graph(_) => (width * 0.66).min(380.0),
+            Self::Heat(heat) => return heat.size(),
+        };
+        Size { width, height }
     }
 
-    fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, size: (f64, f64)) {
+    fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, size: Size) {
         match self {
             Self::Bars(bars) => bars.draw(pen, size),
             Self::Graph(graph) => graph.draw(pen, size),

@@ -1,64 +1,57 @@
 //! Drawing on a plotters area, in points, with the same calls for a PNG and for SVG.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Colour, font};
-use crate::source::printable;
+use super::Colour;
+use super::font::{Typeface, Weight};
+use super::geometry::{Size, Spot, spot};
+use super::text_style::{Anchor, TextDirection, TextStyle};
+use crate::source::{Diagnostic, Result, printable};
 
 /// Pixels to a point, so that a chart is sharp on a fine screen and in print.
-pub const SCALE: f64 = 2.0;
+const SCALE: f64 = 2.0;
 /// Plotters divides the size of SVG text by this.
 const SVG_TEXT: f64 = 1.24;
+/// How far the baseline is below the middle of the letters, as a share of their size.
+const BASELINE: f64 = 0.36;
 
-pub type Spot = (f64, f64);
+/// As plotters has it: across, then down.
+type Pixel = (i32, i32);
 
 pub struct Pen<B: DrawingBackend> {
     area: DrawingArea<B, Shift>,
-    /// Plotters has one font and no smooth thick line, so on a bitmap we work out those pixels ourselves.
-    is_bitmap: bool,
+    surface: Surface,
+    /// Every spot is counted from here.
     pub origin: Spot,
-    /// Rectangles in pixels, each with what hovering over it shows.
-    pub tips: Vec<([(i32, i32); 2], String)>,
-    pub has_failed: bool,
+    tips: Vec<Tip>,
+    has_failed: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct TextStyle {
-    pub size: f64,
-    pub colour: Colour,
-    pub is_bold: bool,
-    /// Which part of the text is at the spot: 0 its start, 0.5 its middle, 1 its end.
-    pub anchor: f64,
-    /// Whether it reads from the bottom up.
-    pub is_turned: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Surface {
+    /// Plotters has one font and no smooth thick line, so here we work out those pixels ourselves.
+    Bitmap,
+    Svg,
 }
 
-impl TextStyle {
-    pub const PLAIN: Self = Self {
-        size: 12.0,
-        colour: Colour::INK,
-        is_bold: false,
-        anchor: 0.0,
-        is_turned: false,
-    };
-    pub const QUIET: Self = Self {
-        colour: Colour::QUIET,
-        ..Self::PLAIN
-    };
+/// A rectangle, with what hovering over it shows.
+pub struct Tip {
+    pub top_left: Pixel,
+    pub bottom_right: Pixel,
+    pub text: String,
+}
 
-    pub fn at(self, anchor: f64) -> Self {
-        Self { anchor, ..self }
-    }
+pub fn cannot_draw(reason: impl Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot draw a chart: {reason}"))
+}
 
-    pub fn width(self, text: &str) -> f64 {
-        font::width(text, self.size, self.is_bold)
-    }
-
-    pub fn fit(self, text: &str, room: f64) -> String {
-        font::fitted(text, room, self.size, self.is_bold)
-    }
+pub fn in_pixels(size: Size) -> (u32, u32) {
+    ((size.width * SCALE) as u32, (size.height * SCALE) as u32)
 }
 
 fn rgb(Colour(red, green, blue): Colour) -> RGBColor {
@@ -66,153 +59,177 @@ fn rgb(Colour(red, green, blue): Colour) -> RGBColor {
 }
 
 impl<B: DrawingBackend> Pen<B> {
-    pub fn new(backend: B, is_bitmap: bool) -> Self {
+    pub fn new(backend: B, surface: Surface) -> Self {
         Self {
             area: backend.into_drawing_area(),
-            is_bitmap,
-            origin: (0.0, 0.0),
+            surface,
+            origin: Spot::default(),
             tips: Vec::new(),
             has_failed: false,
         }
     }
 
-    fn exactly(&self, (x, y): Spot) -> Spot {
-        ((self.origin.0 + x) * SCALE, (self.origin.1 + y) * SCALE)
-    }
-
-    fn pixel(&self, spot: Spot) -> (i32, i32) {
-        let (x, y) = self.exactly(spot);
-        (x.round() as i32, y.round() as i32)
-    }
-
-    fn cover(&mut self, pixel: (i32, i32), colour: Colour, share: f64) {
-        if share > 0.0 {
-            self.has_failed |= self
-                .area
-                .draw_pixel(pixel, &rgb(colour).mix(share.min(1.0)))
-                .is_err();
+    /// Ends the drawing, and gives its tips.
+    pub fn finish(self) -> Result<Vec<Tip>> {
+        if self.has_failed {
+            return Err(cannot_draw("plotters refused a shape"));
         }
+        Ok(self.tips)
     }
 
     pub fn rectangle(&mut self, from: Spot, to: Spot, colour: Colour) {
-        self.has_failed |= self
-            .area
-            .draw(&Rectangle::new(
-                [self.pixel(from), self.pixel(to)],
-                rgb(colour).filled(),
-            ))
-            .is_err();
+        let corners = [self.pixel(from), self.pixel(to)];
+        let shape = Rectangle::new(corners, rgb(colour).filled());
+        self.has_failed |= self.area.draw(&shape).is_err();
     }
 
     /// It lets what is under it show through.
     pub fn band(&mut self, corners: &[Spot], colour: Colour) {
-        let corners: Vec<_> = corners.iter().map(|spot| self.pixel(*spot)).collect();
-        self.has_failed |= self
-            .area
-            .draw(&Polygon::new(corners, rgb(colour).mix(0.2).filled()))
-            .is_err();
+        let shape = Polygon::new(self.pixels(corners), rgb(colour).mix(0.2).filled());
+        self.has_failed |= self.area.draw(&shape).is_err();
     }
 
     pub fn line(&mut self, spots: &[Spot], width: f64, colour: Colour) {
-        if self.is_bitmap {
-            return spots
-                .windows(2)
-                .for_each(|ends| self.stroke(ends[0], ends[1], width, colour));
+        if self.surface == Surface::Bitmap {
+            for ends in spots.windows(2) {
+                self.paint_segment(ends[0], ends[1], width, colour);
+            }
+            return;
         }
-        let path: Vec<_> = spots.iter().map(|spot| self.pixel(*spot)).collect();
-        self.has_failed |= self
-            .area
-            .draw(&PathElement::new(
-                path,
-                rgb(colour).stroke_width((width * SCALE) as u32),
-            ))
-            .is_err();
+        let style = rgb(colour).stroke_width((width * SCALE) as u32);
+        let shape = PathElement::new(self.pixels(spots), style);
+        self.has_failed |= self.area.draw(&shape).is_err();
     }
 
-    pub fn dot(&mut self, spot: Spot, radius: f64, colour: Colour) {
-        if self.is_bitmap {
-            return self.stroke(spot, spot, 2.0 * radius, colour);
-        }
-        self.has_failed |= self
-            .area
-            .draw(&Circle::new(
-                self.pixel(spot),
-                (radius * SCALE) as u32,
-                rgb(colour).filled(),
-            ))
-            .is_err();
+    /// A thin, straight line.
+    pub fn rule(&mut self, from: Spot, to: Spot, colour: Colour) {
+        self.line(&[from, to], 1.0, colour);
     }
 
-    /// Covers each pixel by how near it is to the segment.
-    fn stroke(&mut self, from: Spot, to: Spot, width: f64, colour: Colour) {
-        let ((ax, ay), (bx, by), reach) = (
-            self.exactly(from),
-            self.exactly(to),
-            width * SCALE / 2.0 + 0.5,
-        );
-        let (dx, dy) = (bx - ax, by - ay);
-        let around =
-            |a: f64, b: f64| (a.min(b) - reach).floor() as i32..=(a.max(b) + reach).ceil() as i32;
-        for (x, y) in around(ax, bx).flat_map(|x| around(ay, by).map(move |y| (x, y))) {
-            let (px, py) = (f64::from(x) - ax, f64::from(y) - ay);
-            let along = ((px * dx + py * dy) / (dx * dx + dy * dy).max(1e-9)).clamp(0.0, 1.0);
-            self.cover(
-                (x, y),
-                colour,
-                reach - ((px - along * dx).powi(2) + (py - along * dy).powi(2)).sqrt(),
-            );
+    pub fn dot(&mut self, centre: Spot, radius: f64, colour: Colour) {
+        if self.surface == Surface::Bitmap {
+            return self.paint_segment(centre, centre, 2.0 * radius, colour);
         }
+        let radius = (radius * SCALE) as u32;
+        let shape = Circle::new(self.pixel(centre), radius, rgb(colour).filled());
+        self.has_failed |= self.area.draw(&shape).is_err();
     }
 
     /// The spot is level with the middle of the letters.
-    pub fn text(&mut self, spot: Spot, text: &str, style: TextStyle) {
-        let (text, (x, y), size) = (printable(text), self.pixel(spot), style.size * SCALE);
-        if self.is_bitmap {
-            let (back, down) = (
-                (style.width(&text) * SCALE * style.anchor) as i32,
-                (size * 0.36) as i32,
-            );
-            return font::paint(&text, (size, style.is_bold), |along, across, share| {
-                let (along, across) = (along - back, across + down);
-                self.cover(
-                    if style.is_turned {
-                        (x + across, y - along)
-                    } else {
-                        (x + along, y + across)
-                    },
-                    style.colour,
-                    share,
-                );
-            });
+    pub fn text(&mut self, at: Spot, text: &str, style: TextStyle) {
+        let text = printable(text);
+        match self.surface {
+            Surface::Bitmap => self.paint_text(at, &text, style),
+            Surface::Svg => self.svg_text(at, &text, style),
         }
-        let font = FontDesc::new(
-            "DejaVu Sans, Verdana, sans-serif".into(),
-            size * SVG_TEXT,
-            if style.is_bold {
-                FontStyle::Bold
-            } else {
-                FontStyle::Normal
-            },
-        );
-        let font = font.transform(if style.is_turned {
-            FontTransform::Rotate270
-        } else {
-            FontTransform::None
-        });
-        let side = [HPos::Left, HPos::Center, HPos::Right][(style.anchor * 2.0) as usize];
-        self.has_failed |= self
-            .area
-            .draw_text(
-                &text,
-                &font
-                    .color(&rgb(style.colour))
-                    .pos(Pos::new(side, VPos::Center)),
-                (x, y),
-            )
-            .is_err();
+    }
+
+    /// Text that is cut short where it is wider than `room`.
+    pub fn text_within(&mut self, at: Spot, text: &str, style: TextStyle, room: f64) {
+        self.text(at, &style.fit(text, room), style);
     }
 
     pub fn tip(&mut self, from: Spot, to: Spot, text: String) {
-        self.tips.push(([self.pixel(from), self.pixel(to)], text));
+        self.tips.push(Tip {
+            top_left: self.pixel(from),
+            bottom_right: self.pixel(to),
+            text,
+        });
     }
+
+    fn scaled(&self, at: Spot) -> Spot {
+        spot(
+            (self.origin.x + at.x) * SCALE,
+            (self.origin.y + at.y) * SCALE,
+        )
+    }
+
+    fn pixel(&self, at: Spot) -> Pixel {
+        let Spot { x, y } = self.scaled(at);
+        (x.round() as i32, y.round() as i32)
+    }
+
+    fn pixels(&self, spots: &[Spot]) -> Vec<Pixel> {
+        spots.iter().map(|at| self.pixel(*at)).collect()
+    }
+
+    fn cover(&mut self, pixel: Pixel, colour: Colour, share: f64) {
+        if share > 0.0 {
+            let colour = rgb(colour).mix(share.min(1.0));
+            self.has_failed |= self.area.draw_pixel(pixel, &colour).is_err();
+        }
+    }
+
+    /// Covers each pixel by how near it is to the segment.
+    fn paint_segment(&mut self, from: Spot, to: Spot, width: f64, colour: Colour) {
+        let from = self.scaled(from);
+        let to = self.scaled(to);
+        let reach = width * SCALE / 2.0 + 0.5;
+        for x in pixels_around(from.x, to.x, reach) {
+            for y in pixels_around(from.y, to.y, reach) {
+                let distance = distance_to_segment(spot(x.into(), y.into()), from, to);
+                self.cover((x, y), colour, reach - distance);
+            }
+        }
+    }
+
+    fn paint_text(&mut self, at: Spot, text: &str, style: TextStyle) {
+        let (x, y) = self.pixel(at);
+        let size = style.face.size * SCALE;
+        let share_before = match style.anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => 0.5,
+            Anchor::End => 1.0,
+        };
+        let back = (style.width(text) * SCALE * share_before) as i32;
+        let baseline = (size * BASELINE) as i32;
+        let face = Typeface { size, ..style.face };
+        face.paint(text, |right, down, share| {
+            let along = right - back;
+            let below = down + baseline;
+            let pixel = match style.direction {
+                TextDirection::Across => (x + along, y + below),
+                TextDirection::Upward => (x + below, y - along),
+            };
+            self.cover(pixel, style.colour, share);
+        });
+    }
+
+    fn svg_text(&mut self, at: Spot, text: &str, style: TextStyle) {
+        let weight = match style.face.weight {
+            Weight::Regular => FontStyle::Normal,
+            Weight::Bold => FontStyle::Bold,
+        };
+        let turn = match style.direction {
+            TextDirection::Across => FontTransform::None,
+            TextDirection::Upward => FontTransform::Rotate270,
+        };
+        let side = match style.anchor {
+            Anchor::Start => HPos::Left,
+            Anchor::Middle => HPos::Center,
+            Anchor::End => HPos::Right,
+        };
+        let family = "DejaVu Sans, Verdana, sans-serif".into();
+        let font = FontDesc::new(family, style.face.size * SCALE * SVG_TEXT, weight)
+            .transform(turn)
+            .color(&rgb(style.colour))
+            .pos(Pos::new(side, VPos::Center));
+        self.has_failed |= self.area.draw_text(text, &font, self.pixel(at)).is_err();
+    }
+}
+
+fn pixels_around(one: f64, other: f64, reach: f64) -> RangeInclusive<i32> {
+    let first = (one.min(other) - reach).floor() as i32;
+    let last = (one.max(other) + reach).ceil() as i32;
+    first..=last
+}
+
+fn distance_to_segment(at: Spot, from: Spot, to: Spot) -> f64 {
+    let segment = to.moved(-from.x, -from.y);
+    let offset = at.moved(-from.x, -from.y);
+    let squared_length = (segment.x * segment.x + segment.y * segment.y).max(1e-9);
+    let projection = offset.x * segment.x + offset.y * segment.y;
+    let along = (projection / squared_length).clamp(0.0, 1.0);
+    let gap = offset.moved(-along * segment.x, -along * segment.y);
+    (gap.x.powi(2) + gap.y.powi(2)).sqrt()
 }

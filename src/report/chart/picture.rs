@@ -1,10 +1,14 @@
-//! A whole chart as a PNG, and one panel as SVG.
+//! A whole chart as a PNG: its title, notes, legend and panels.
 
-use plotters::prelude::{BitMapBackend, DrawingBackend, SVGBackend};
+use plotters::prelude::{BitMapBackend, DrawingBackend};
 
-use super::pen::{Pen, SCALE, Spot, TextStyle};
-use super::{Chart, Colour, Panel, wrap};
-use crate::source::{Diagnostic, Result, printable};
+use super::font::Weight;
+use super::geometry::{Size, Spot, spot};
+use super::pen::{Pen, Surface, cannot_draw, in_pixels};
+use super::text_style::TextStyle;
+use super::{Chart, Colour, Panel};
+use crate::report::wrap::wrap;
+use crate::source::Result;
 
 const MARGIN: f64 = 24.0;
 const GAP: f64 = 26.0;
@@ -14,117 +18,62 @@ const ROOM: f64 = 920.0;
 /// So many panels widen the picture by a column, so that it is no long strip.
 const PANELS_IN_A_COLUMN: usize = 6;
 const LONE_PANEL: f64 = 720.0;
-/// Narrow enough for its text to be read on a phone.
-const PAGE_PANEL: f64 = 400.0;
-const TITLE: TextStyle = TextStyle {
-    size: 18.0,
-    is_bold: true,
-    ..TextStyle::PLAIN
-};
-const PANEL_TITLE: TextStyle = TextStyle {
-    size: 13.0,
-    is_bold: true,
-    ..TextStyle::PLAIN
-};
-
-fn failure(error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(format!("cannot draw a chart: {error}"))
-}
-
-fn pixels((width, height): Spot) -> (u32, u32) {
-    ((width * SCALE) as u32, (height * SCALE) as u32)
-}
-
-/// Lays boxes out in rows. Gives the corner of each, and the size of the whole.
-fn flow(sizes: &[Spot], room: f64, gap: Spot) -> (Vec<Spot>, Spot) {
-    let (mut corners, mut next, mut whole) = (Vec::new(), (0.0, 0.0), (0.0_f64, 0.0_f64));
-    for &(width, height) in sizes {
-        if next.0 > 0.0 && next.0 + width > room + 1.0 {
-            next = (0.0, whole.1 + gap.1);
-        }
-        corners.push(next);
-        whole = (whole.0.max(next.0 + width), whole.1.max(next.1 + height));
-        next.0 += width + gap.0;
-    }
-    (corners, whole)
-}
-
-impl Panel {
-    fn heading(&self) -> f64 {
-        if self.title.is_empty() { 0.0 } else { 24.0 }
-    }
-
-    /// Its text is escaped, and it has a tip for each number.
-    pub fn svg(&self) -> Result<String> {
-        let (mut svg, size) = (String::new(), self.plot.size(PAGE_PANEL));
-        let mut pen = Pen::new(SVGBackend::with_string(&mut svg, pixels(size)), false);
-        self.plot.draw(&mut pen, size);
-        let (tips, has_failed) = (std::mem::take(&mut pen.tips), pen.has_failed);
-        drop(pen);
-        let mut svg = svg
-            .trim_end()
-            .strip_suffix("</svg>")
-            .filter(|_| !has_failed)
-            .ok_or_else(|| failure("its SVG is not whole"))?
-            .to_owned();
-        for ([(left, top), (right, bottom)], text) in tips {
-            let text = text
-                .lines()
-                .map(|line| quick_xml::escape::escape(printable(line)).into_owned())
-                .collect::<Vec<_>>()
-                .join("\n");
-            let (width, height) = (right - left, bottom - top);
-            svg += &format!(
-                "<rect class=\"tip\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"><title>{text}</title></rect>\n"
-            );
-        }
-        // A page needs no namespace, and without it has no address in it at all.
-        Ok(svg.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", " role=\"img\"", 1) + "</svg>")
-    }
-}
+/// The square of colour in a legend, with the space after it.
+const SWATCH: f64 = 18.0;
+const TITLE: TextStyle = TextStyle::new(18.0, Weight::Bold);
+const PANEL_TITLE: TextStyle = TextStyle::new(13.0, Weight::Bold);
 
 struct ChartLayout {
-    size: Spot,
+    /// With the margins, within which every spot here is counted.
+    size: Size,
     notes: Vec<String>,
     legend: Vec<Spot>,
-    /// The corner and the size of each.
-    panels: Vec<(Spot, Spot)>,
+    panel_corners: Vec<Spot>,
+    plot_sizes: Vec<Size>,
+}
+
+/// Boxes laid out from left to right, in as many rows as they need.
+#[derive(Default)]
+struct BoxRows {
+    corners: Vec<Spot>,
+    size: Size,
+}
+
+impl BoxRows {
+    fn new(boxes: &[Size], room: f64, gap: Size) -> Self {
+        let mut rows = Self::default();
+        let mut next = Spot::default();
+        for size in boxes {
+            if next.x > 0.0 && next.x + size.width > room + 1.0 {
+                next = spot(0.0, rows.size.height + gap.height);
+            }
+            rows.corners.push(next);
+            rows.size.width = rows.size.width.max(next.x + size.width);
+            rows.size.height = rows.size.height.max(next.y + size.height);
+            next.x += size.width + gap.width;
+        }
+        rows
+    }
+
+    fn corners_below(&self, top: f64) -> Vec<Spot> {
+        self.corners
+            .iter()
+            .map(|corner| corner.moved(0.0, top))
+            .collect()
+    }
 }
 
 impl Chart {
     /// `mark` goes into the file as a comment.
     pub fn png(&self, method: &str, mark: &str) -> Result<Vec<u8>> {
         let layout = self.lay_out(method);
-        let (width, height) = pixels(layout.size);
+        let (width, height) = in_pixels(layout.size);
         let mut bitmap = vec![0xff; 3 * width as usize * height as usize];
-        let mut pen = Pen::new(
-            BitMapBackend::with_buffer(&mut bitmap, (width, height)),
-            true,
-        );
+        let backend = BitMapBackend::with_buffer(&mut bitmap, (width, height));
+        let mut pen = Pen::new(backend, Surface::Bitmap);
         self.draw(&mut pen, &layout);
-        let has_failed = pen.has_failed;
-        drop(pen);
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-        encoder.set_filter(png::Filter::Up);
-        encoder
-            .add_text_chunk("Software".to_owned(), mark.to_owned())
-            .map_err(failure)?;
-        encoder
-            .write_header()
-            .and_then(|mut writer| {
-                writer
-                    .write_image_data(&bitmap)
-                    .and_then(|()| writer.finish())
-            })
-            .map_err(failure)?;
-        if has_failed {
-            Err(failure("plotters refused a shape"))
-        } else {
-            Ok(bytes)
-        }
+        pen.finish()?;
+        encode(&bitmap, layout.size, mark).map_err(cannot_draw)
     }
 
     fn lay_out(&self, method: &str) -> ChartLayout {
@@ -133,71 +82,116 @@ impl Chart {
         } else {
             (ROOM - GAP) / 2.0
         };
-        let sizes: Vec<Spot> = self
+        let plot_sizes: Vec<Size> = self
             .panels
             .iter()
             .map(|panel| panel.plot.size(each))
             .collect();
-        let boxes: Vec<Spot> = sizes
-            .iter()
-            .zip(&self.panels)
-            .map(|(size, panel)| (size.0, size.1 + panel.heading()))
-            .collect();
-        let columns = (boxes.len() / PANELS_IN_A_COLUMN + 1).min(3) as f64;
-        let widest = boxes.iter().map(|size| size.0).fold(0.0, f64::max);
-        let (corners, whole) = flow(&boxes, ROOM.max((widest + GAP) * columns - GAP), (GAP, GAP));
-        let width = whole.0.max(TITLE.width(&self.title).clamp(480.0, ROOM));
-        let notes = wrap(format!("{} {method}", self.note).trim(), width, |text| {
-            TextStyle::QUIET.width(text)
-        });
-        let entries: Vec<Spot> = self
-            .legend
-            .iter()
-            .map(|(label, _)| (18.0 + TextStyle::PLAIN.width(label).min(width - 18.0), LINE))
-            .collect();
-        let (legend, key) = flow(&entries, width, (18.0, 0.0));
-        let top = 32.0 + LINE * notes.len() as f64 + 6.0;
-        let below = top + key.1 + 12.0;
+        let panels = self.lay_out_panels(&plot_sizes);
+        let title_width = TITLE.width(&self.title).clamp(480.0, ROOM);
+        let width = panels.size.width.max(title_width);
+        let note = format!("{} {method}", self.note);
+        let notes = wrap(note.trim(), width, |text| TextStyle::QUIET.width(text));
+        let legend = self.lay_out_legend(width);
+        let legend_top = 38.0 + LINE * notes.len() as f64;
+        let panels_top = legend_top + legend.size.height + 12.0;
         ChartLayout {
-            size: (width + 2.0 * MARGIN, below + whole.1 + 2.0 * MARGIN - 6.0),
+            size: Size {
+                width: width + 2.0 * MARGIN,
+                height: panels_top + panels.size.height + 2.0 * MARGIN - 6.0,
+            },
             notes,
-            legend: legend.into_iter().map(|(x, y)| (x, top + y)).collect(),
-            panels: corners
-                .into_iter()
-                .map(|(x, y)| (x, below + y))
-                .zip(sizes)
-                .collect(),
+            legend: legend.corners_below(legend_top),
+            panel_corners: panels.corners_below(panels_top),
+            plot_sizes,
         }
     }
 
+    fn lay_out_panels(&self, plot_sizes: &[Size]) -> BoxRows {
+        let with_title = |(plot, panel): (&Size, &Panel)| Size {
+            height: plot.height + title_height(panel),
+            ..*plot
+        };
+        let boxes: Vec<Size> = plot_sizes
+            .iter()
+            .zip(&self.panels)
+            .map(with_title)
+            .collect();
+        let columns = (boxes.len() / PANELS_IN_A_COLUMN + 1).min(3) as f64;
+        let widest = boxes.iter().map(|size| size.width).fold(0.0, f64::max);
+        let room = ROOM.max((widest + GAP) * columns - GAP);
+        BoxRows::new(
+            &boxes,
+            room,
+            Size {
+                width: GAP,
+                height: GAP,
+            },
+        )
+    }
+
+    fn lay_out_legend(&self, room: f64) -> BoxRows {
+        let entry = |label: &str| Size {
+            width: SWATCH + TextStyle::PLAIN.width(label).min(room - SWATCH),
+            height: LINE,
+        };
+        let entries: Vec<Size> = self.legend.iter().map(|(label, _)| entry(label)).collect();
+        BoxRows::new(
+            &entries,
+            room,
+            Size {
+                width: SWATCH,
+                height: 0.0,
+            },
+        )
+    }
+
     fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, layout: &ChartLayout) {
-        let width = layout.size.0 - 2.0 * MARGIN;
-        pen.origin = (MARGIN, MARGIN);
-        pen.text((0.0, 10.0), &TITLE.fit(&self.title, width + 1.0), TITLE);
-        (0..).zip(&layout.notes).for_each(|(at, line)| {
-            pen.text((0.0, 38.0 + LINE * f64::from(at)), line, TextStyle::QUIET)
-        });
-        for (&(x, y), (label, colour)) in layout.legend.iter().zip(&self.legend) {
-            pen.rectangle(
-                (x, y + 3.0),
-                (x + 12.0, y + 15.0),
-                colour.toward(Colour::INK, 0.2),
-            );
-            pen.rectangle((x + 0.5, y + 3.5), (x + 11.5, y + 14.5), *colour);
+        // With a point to spare, so that rounding cuts nothing that was measured to fit.
+        let room = layout.size.width - 2.0 * MARGIN + 1.0;
+        pen.origin = spot(MARGIN, MARGIN);
+        pen.text_within(spot(0.0, 10.0), &self.title, TITLE, room);
+        for (number, line) in layout.notes.iter().enumerate() {
             pen.text(
-                (x + 18.0, y + 9.0),
-                &TextStyle::PLAIN.fit(label, width - 17.0),
-                TextStyle::PLAIN,
+                spot(0.0, 38.0 + LINE * number as f64),
+                line,
+                TextStyle::QUIET,
             );
         }
-        for (&((x, y), size), panel) in layout.panels.iter().zip(&self.panels) {
-            pen.origin = (MARGIN + x, MARGIN + y + panel.heading());
-            pen.text(
-                (0.0, -14.0),
-                &PANEL_TITLE.fit(&panel.title, size.0),
-                PANEL_TITLE,
+        for (corner, (label, colour)) in layout.legend.iter().zip(&self.legend) {
+            let border = colour.toward(Colour::INK, 0.2);
+            pen.rectangle(corner.moved(0.0, 3.0), corner.moved(12.0, 15.0), border);
+            pen.rectangle(corner.moved(0.5, 3.5), corner.moved(11.5, 14.5), *colour);
+            pen.text_within(
+                corner.moved(SWATCH, 9.0),
+                label,
+                TextStyle::PLAIN,
+                room - SWATCH,
             );
+        }
+        for (number, panel) in self.panels.iter().enumerate() {
+            let size = layout.plot_sizes[number];
+            pen.origin = layout.panel_corners[number].moved(MARGIN, MARGIN + title_height(panel));
+            pen.text_within(spot(0.0, -14.0), &panel.title, PANEL_TITLE, size.width);
             panel.plot.draw(pen, size);
         }
     }
+}
+
+fn title_height(panel: &Panel) -> f64 {
+    if panel.title.is_empty() { 0.0 } else { 24.0 }
+}
+
+fn encode(bitmap: &[u8], size: Size, mark: &str) -> Result<Vec<u8>, png::EncodingError> {
+    let (width, height) = in_pixels(size);
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(png::Filter::Up);
+    encoder.add_text_chunk("Software".to_owned(), mark.to_owned())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(bitmap)?;
+    writer.finish()?;
+    Ok(bytes)
 }
