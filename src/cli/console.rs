@@ -11,7 +11,7 @@ use crate::source::{Diagnostic, Result, names, printable, reason};
 use crate::study::Progress;
 
 /// Work that is done sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+const SHOW_BAR_AFTER: Duration = Duration::from_millis(400);
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -67,10 +67,9 @@ pub fn error(error: &Diagnostic) {
 
 pub fn warn(warnings: &[Diagnostic]) {
     const MOST: usize = 10;
-    warnings
-        .iter()
-        .take(MOST)
-        .for_each(|warning| labelled("warning", AnsiColor::Yellow, warning));
+    for warning in warnings.iter().take(MOST) {
+        labelled("warning", AnsiColor::Yellow, warning);
+    }
     if warnings.len() > MOST {
         note(&format!(
             "There are {} more warnings.",
@@ -114,7 +113,7 @@ impl Progress for ProgressMeter {
     }
 
     fn advance(&self, done: u64) {
-        if self.since.elapsed() > PATIENCE && self.is_waiting.swap(false, Ordering::Relaxed) {
+        if self.since.elapsed() > SHOW_BAR_AFTER && self.is_waiting.swap(false, Ordering::Relaxed) {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.inc(done);

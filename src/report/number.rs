@@ -102,11 +102,9 @@ fn places(reach: f64) -> i32 {
 
 fn fixed(value: f64, places: i32) -> String {
     let step = 10_f64.powi(-places);
-    format!(
-        "{:.*}",
-        places.max(0) as usize,
-        (value / step).round() * step + 0.0
-    )
+    // Adding zero takes the sign from -0.
+    let rounded = (value / step).round() * step + 0.0;
+    format!("{rounded:.*}", places.max(0) as usize)
 }
 
 /// Four digits, or all those before the point, without zeros at the end.
@@ -114,10 +112,8 @@ pub fn exact(value: f64) -> String {
     if value != 0.0 && value.abs() < 1e-4 {
         return format!("{value:.1e}");
     }
-    let text = fixed(
-        value,
-        (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0) as i32,
-    );
+    let places = (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0);
+    let text = fixed(value, places as i32);
     if text.contains('.') {
         text.trim_end_matches('0').trim_end_matches('.').to_owned()
     } else {
@@ -136,34 +132,30 @@ pub fn percent(chance: f64) -> String {
 
 /// `+1.2 points ±0.3`. A change in a chance is in percentage points.
 pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
-    let (scale, unit) = if is_event {
-        (100.0, " points")
-    } else {
-        (1.0, "")
-    };
-    let (size, reach) = (by.abs() * scale, interval.reach(by) * scale);
-    let value = if reach > 0.0 {
-        fixed(size, places(reach))
+    let scale = if is_event { 100.0 } else { 1.0 };
+    let unit = if is_event { " points" } else { "" };
+    let size = by.abs() * scale;
+    let reach = interval.reach(by) * scale;
+    if reach > 0.0 {
+        let places = places(reach);
+        let value = signed(fixed(size, places), by);
+        format!("{value}{unit} ±{}", fixed(reach, places))
     } else if by.abs() < 1e-12 {
-        "0".to_owned()
+        format!("0{unit}")
     } else {
-        exact(size)
-    };
-    let sign = if !value.contains(|digit: char| ('1'..='9').contains(&digit)) {
-        ""
+        signed(exact(size), by) + unit
+    }
+}
+
+/// What was rounded to zero has no sign.
+fn signed(digits: String, by: f64) -> String {
+    if !digits.contains(|digit: char| ('1'..='9').contains(&digit)) {
+        digits
     } else if by < 0.0 {
-        "-"
+        format!("-{digits}")
     } else {
-        "+"
-    };
-    format!(
-        "{sign}{value}{unit}{}",
-        if reach > 0.0 {
-            format!(" ±{}", fixed(reach, places(reach)))
-        } else {
-            String::new()
-        }
-    )
+        format!("+{digits}")
+    }
 }
 
 pub fn shift(shift: Shift, is_event: bool) -> String {

@@ -125,67 +125,79 @@ impl Diagnostic {
     }
 
     fn write_excerpt(&self, out: &mut fmt::Formatter, span: &Span, number: &str) -> fmt::Result {
-        const CONTEXT: usize = 90;
-        let text = &span.source.text;
-        let first_line = |text: &'_ str| text.lines().next().unwrap_or("").to_owned();
-        let mut before = text[..span.range.start]
-            .rsplit('\n')
-            .next()
-            .unwrap_or("")
-            .to_owned();
-        if let Some((cut, _)) = before.char_indices().nth_back(CONTEXT) {
-            before = format!("…{}", &before[cut..]);
-        }
-        let marked = printable(&names::shortened(&first_line(span.text()), CONTEXT));
-        let after = if span.text().contains('\n') {
-            String::new()
-        } else {
-            first_line(&text[span.range.end..])
-        };
-        let (before, after) = (
-            printable(&before),
-            printable(&names::shortened(&after, CONTEXT)),
-        );
+        let Excerpt {
+            before,
+            marked,
+            after,
+        } = Excerpt::of(span);
         let margin = " ".repeat(number.len());
+        let indent = " ".repeat(before.width());
+        let marks = "^".repeat(marked.width().max(1));
         write!(out, "\n{margin}┌─ {}", printable(&span.place()))?;
         write!(out, "\n{number}│ {before}{marked}{after}")?;
-        write!(
-            out,
-            "\n{margin}│ {}{}",
-            " ".repeat(before.width()),
-            "^".repeat(marked.width().max(1))
-        )?;
-        self.0
-            .hint
-            .iter()
-            .try_for_each(|hint| write!(out, " {}", bounded(hint)))
+        write!(out, "\n{margin}│ {indent}{marks}")?;
+        if let Some(hint) = &self.0.hint {
+            write!(out, " {}", bounded(hint))?;
+        }
+        Ok(())
+    }
+}
+
+/// The line on which a span starts, as far as there is room to show it.
+struct Excerpt {
+    before: String,
+    marked: String,
+    after: String,
+}
+
+impl Excerpt {
+    const MOST_LETTERS: usize = 90;
+
+    fn of(span: &Span) -> Self {
+        let text = &span.source.text;
+        let first_line = |text: &str| {
+            let line = text.lines().next().unwrap_or("");
+            printable(&names::shortened(line, Self::MOST_LETTERS))
+        };
+        let before = text[..span.range.start].rsplit('\n').next().unwrap_or("");
+        let before = match before.char_indices().nth_back(Self::MOST_LETTERS) {
+            Some((cut, _)) => format!("…{}", &before[cut..]),
+            None => before.to_owned(),
+        };
+        let is_one_line = !span.text().contains('\n');
+        let after = if is_one_line {
+            &text[span.range.end..]
+        } else {
+            ""
+        };
+        Self {
+            before: printable(&before),
+            marked: first_line(span.text()),
+            after: first_line(after),
+        }
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Parts {
-            message,
-            span,
-            hint,
-            notes,
-            others,
-            ..
-        } = &*self.0;
-        let numbered = span.as_ref().filter(|span| span.source.has_lines);
-        let number = format!(
-            "{:>2}",
-            numbered.map_or(String::new(), |span| span.line_and_column().0.to_string())
-        );
-        out.write_str(&bounded(message))?;
-        if let Some(span) = span {
+        let parts = &self.0;
+        let number = match &parts.span {
+            Some(span) if span.source.has_lines => format!("{:>2}", span.line_and_column().0),
+            _ => "  ".to_owned(),
+        };
+        out.write_str(&bounded(&parts.message))?;
+        if let Some(span) = &parts.span {
             self.write_excerpt(out, span, &number)?;
         }
-        let mut lines = hint.iter().filter(|_| span.is_none()).chain(notes);
-        lines.try_for_each(|note| {
-            write!(out, "\n{}= {}", " ".repeat(number.len()), bounded(note))
-        })?;
-        others.iter().try_for_each(|other| write!(out, "\n{other}"))
+        let margin = " ".repeat(number.len());
+        let unplaced_hint = parts.hint.iter().filter(|_| parts.span.is_none());
+        for note in unplaced_hint.chain(&parts.notes) {
+            write!(out, "\n{margin}= {}", bounded(note))?;
+        }
+        for other in &parts.others {
+            write!(out, "\n{other}")?;
+        }
+        Ok(())
     }
 }
 

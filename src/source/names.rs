@@ -130,11 +130,8 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 cell`, `2 cells`.
 pub fn counted(number: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(number as u64),
-        if number == 1 { "" } else { "s" }
-    )
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(number as u64))
 }
 
 /// At most `most` characters, with an ellipsis where some were cut.

@@ -68,7 +68,8 @@ impl Span {
 
     /// The span with the quotes that it stands between, if it does.
     pub(super) fn with_quotes(&self) -> Self {
-        let (text, Range { start, end }) = (&self.source.text, self.range.clone());
+        let text = &self.source.text;
+        let Range { start, end } = self.range;
         let is_quoted = text[..start].ends_with('"') && text[end..].starts_with('"');
         if is_quoted {
             Self::new(&self.source, start - 1..end + 1)

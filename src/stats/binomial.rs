@@ -72,9 +72,12 @@ impl Counts {
             };
         }
         let start = self.mean.round().clamp(self.least, self.most);
-        let (mut total, mut tail) = (1.0, f64::from(start >= count));
+        // Each weight is the chance of a count over the chance of `start`.
+        let mut total = 1.0;
+        let mut tail = f64::from(start >= count);
         for (step, end) in [(1.0, self.most), (-1.0, self.least)] {
-            let (mut k, mut weight) = (start, 1.0);
+            let mut k = start;
+            let mut weight = 1.0;
             while k != end && weight > 1e-30 {
                 weight *= if step > 0.0 {
                     ratio(k)
@@ -83,7 +86,9 @@ impl Counts {
                 };
                 k += step;
                 total += weight;
-                tail += if k >= count { weight } else { 0.0 };
+                if k >= count {
+                    tail += weight;
+                }
             }
         }
         tail / total

@@ -128,13 +128,15 @@ impl FromIterator<(i64, f64)> for Distribution {
         let mut points: Vec<_> = points.into_iter().filter(|point| point.1 > 0.0).collect();
         points.sort_by_key(|point| point.0);
         points.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            kept.1 += if same { next.1 } else { 0.0 };
-            same
+            let is_same = next.0 == kept.0;
+            if is_same {
+                kept.1 += next.1;
+            }
+            is_same
         });
-        points
-            .iter_mut()
-            .for_each(|point| point.1 = point.1.min(1.0));
+        for (_, chance) in &mut points {
+            *chance = chance.min(1.0);
+        }
         Self(points)
     }
 }

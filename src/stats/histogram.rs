@@ -27,19 +27,21 @@ impl Histogram {
     pub fn add_each(&mut self, count: usize, value: impl Fn(usize) -> i64) {
         // Finding eight values first lets their counts be fetched together.
         for first in (0..count / 8).map(|eighth| 8 * eighth) {
-            let (values, dense): ([i64; 8], _) = (
-                std::array::from_fn(|at| value(first + at)),
-                &mut self.dense[..],
-            );
+            let values: [i64; 8] = std::array::from_fn(|at| value(first + at));
+            let dense = &mut self.dense[..];
             if values.iter().all(|value| (*value as usize) < dense.len()) {
-                values
-                    .into_iter()
-                    .for_each(|value| dense[value as usize] += 1);
+                for value in values {
+                    dense[value as usize] += 1;
+                }
             } else {
-                values.into_iter().for_each(|value| self.add(value, 1));
+                for value in values {
+                    self.add(value, 1);
+                }
             }
         }
-        (count / 8 * 8..count).for_each(|at| self.add(value(at), 1));
+        for at in count / 8 * 8..count {
+            self.add(value(at), 1);
+        }
     }
 
     #[cold]
@@ -53,9 +55,9 @@ impl Histogram {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other
-            .counts()
-            .for_each(|(value, times)| self.add(value, times));
+        for (value, times) in other.counts() {
+            self.add(value, times);
+        }
     }
 
     /// How many distinct values lie outside the array.

@@ -46,7 +46,11 @@ pub fn t_tails(t: f64, degrees: f64) -> f64 {
 pub fn boundary(mut low: f64, mut high: f64, below: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..60 {
         let middle = low.midpoint(high);
-        *(if below(middle) { &mut low } else { &mut high }) = middle;
+        if below(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low.midpoint(high)
 }

@@ -23,9 +23,10 @@ impl Experiments {
     /// The rolls of a d6 up to its first 6, which are skewed and have a mean of 6.
     fn waits(&mut self, trials: u64) -> Estimate {
         let mut histogram = Histogram::default();
-        (0..trials).for_each(|_| {
-            histogram.add((1..).find(|_| self.0.random_range(1..=6) == 6).unwrap(), 1)
-        });
+        for _ in 0..trials {
+            let rolls = (1..).find(|_| self.0.random_range(1..=6) == 6);
+            histogram.add(rolls.unwrap(), 1);
+        }
         Estimate::of(&histogram.distribution(), Some(trials), Interval::UNBOUNDED)
     }
 
@@ -107,7 +108,8 @@ fn five_looks_that_share_an_error_keep_to_it_and_plain_intervals_do_not() {
         Experiments::rate(|it| {
             let mut so_far = it.chance(0.2, 50);
             (0..5).any(|_| {
-                let (is_wrong, trials) = (misses(interval(&so_far), 0.2), so_far.trials.unwrap());
+                let is_wrong = misses(interval(&so_far), 0.2);
+                let trials = so_far.trials.unwrap();
                 so_far = Estimate::chance(
                     so_far.mean.midpoint(it.chance(0.2, trials).mean),
                     Some(2 * trials),
