@@ -195,3 +195,6 @@ fn encode(bitmap: &[u8], size: Size, mark: &str) -> Result<Vec<u8>, png::Encodin
     writer.finish()?;
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests;
