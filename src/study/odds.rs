@@ -104,7 +104,8 @@ fn odds_of_rule(text: &Span, game: &OddsGame, context: &Context) -> Result<OddsA
     rules.program = Arc::new(program);
     let mut fight = Fight::question(&scenario, rules, &[], &body)?;
     fight.name = text.text().trim().to_owned();
-    let warnings = context.warnings();
+    let mut warnings = context.warnings();
+    warnings.add(&fight.rules.warnings);
     context.progress.ready(&Plan::default())?;
 
     let outcome = game
@@ -112,6 +113,7 @@ fn odds_of_rule(text: &Span, game: &OddsGame, context: &Context) -> Result<OddsA
         .outcome(RunSpec::new(&scenario, &fight), context)?;
     let mut metric = outcome.metrics[&MetricKey::value()].clone();
     metric.is_event = body.ty == Type::Flag;
+    warnings.add(&game.effort.warnings_about(&outcome, &fight));
     Ok(OddsAnswer {
         name: fight.name,
         method: outcome.method,

@@ -15,6 +15,7 @@ mod explain;
 mod few_trials;
 mod format_1;
 mod matchups;
+mod odds;
 mod own_workbook;
 mod pages;
 mod precision;
