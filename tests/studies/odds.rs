@@ -23,3 +23,14 @@ fn odds_warns_when_the_trials_run_out_before_the_precision() {
     let ran = Desk::new().run(&words).expect(0);
     assert!(ran.err.contains("raise `--trials`"), "{}", ran.err);
 }
+
+#[test]
+fn a_mistake_that_says_too_large_gets_no_advice_to_sample() {
+    let rules = "rule go() {\n require d6 < 6 else \"the squad is too large\"\n 1\n}";
+    let desk = Desk::with(&[("game.rules", rules)]);
+    let ran = desk
+        .run(&["odds", "--rules", "game.rules", "go()"])
+        .expect(2);
+    assert!(ran.err.contains("the squad is too large"), "{}", ran.err);
+    assert!(!ran.err.contains("--sample"), "{}", ran.err);
+}
