@@ -5,6 +5,7 @@
 mod chart;
 mod csv;
 mod editable;
+mod file_names;
 mod folder;
 mod html;
 pub mod markdown;
@@ -150,11 +151,14 @@ impl Report {
 
     /// The name and the bytes of a PNG file for each chart.
     fn pictures(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let picture = |chart: &Chart| {
-            let name = format!("{}.png", chart.file);
+        let picture = |(chart, name): (&Chart, String)| {
+            let name = format!("{name}.png");
             let png = chart.png(&self.method, &folder::mark(self.stem, &name))?;
             Ok((name, png))
         };
-        self.charts().into_par_iter().map(picture).collect()
+        let charts = self.charts();
+        let wanted: Vec<&str> = charts.iter().map(|chart| chart.file.as_str()).collect();
+        let names = file_names::distinct(&wanted);
+        charts.into_par_iter().zip(names).map(picture).collect()
     }
 }

@@ -5,6 +5,7 @@ mod harness;
 
 mod audit;
 mod baseline;
+mod chart_files;
 mod compare;
 mod comparisons;
 mod drift;

@@ -7,7 +7,7 @@ use crate::dice::Bounds;
 use crate::outcome::{Forces, Metric, MetricKey, Outcome, to_json};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
-use crate::report::{Block, Reading, Report, Shown, TextTable, terminal};
+use crate::report::{Block, Reading, Report, Shown, TextTable, file_names, terminal};
 use crate::source::names;
 use crate::study::run::Run;
 
@@ -218,13 +218,9 @@ fn tally_chart(outcome: &Outcome, tally: &String) -> Option<Chart> {
     if is_always_zero && !headline(&outcome.forces).contains(tally) {
         return None;
     }
-    let file = match names::position(["outcomes", "rounds"], tally) {
-        Some(_) => format!("{tally}_tally"),
-        None => tally.clone(),
-    };
     let words = tally.replace('_', " ");
     let chart = SpreadChart {
-        file,
+        file: file_names::of_tally(tally),
         title: format!("{}: {words} by side", outcome.name),
         what: format!("{words} in one fight"),
         spreads,
