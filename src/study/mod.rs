@@ -16,6 +16,8 @@ pub mod schema;
 pub mod starter;
 pub mod sweep;
 pub mod tabulate;
+#[cfg(test)]
+mod tests;
 mod threads;
 pub mod trace;
 pub mod tune;
