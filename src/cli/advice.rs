@@ -6,6 +6,7 @@ pub fn with_flag(diagnostic: Diagnostic) -> Diagnostic {
     match diagnostic.kind() {
         ErrorKind::TooLargeToSolve => diagnostic.hint("sample it instead: leave out `--exact`"),
         ErrorKind::Imprecise | ErrorKind::FewTrials => diagnostic.hint("raise `--trials`"),
+        ErrorKind::BackendUnavailable => diagnostic.hint("leave out `--engine`"),
         ErrorKind::Threads => diagnostic.hint("ask for fewer with `--threads`"),
         ErrorKind::NeedsRules => diagnostic.note("to use a rule of a game, add `--rules GAME`"),
         ErrorKind::NothingToCheck => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::dice::Bounds;
-use crate::engine;
+use crate::engine::Backend;
 use crate::outcome::MetricName;
 use crate::report::{CsvStyle, Folder};
 use crate::scenario::{self, Assignment};
@@ -46,7 +46,26 @@ pub struct Work {
     threads: Option<String>,
     /// Force one way of sampling, for tests and benchmarks
     #[arg(long, hide = true, conflicts_with = "exact")]
-    engine: Option<engine::Backend>,
+    engine: Option<BackendFlag>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BackendFlag {
+    Walk,
+    Interpreter,
+    Native,
+    Machine,
+}
+
+impl From<BackendFlag> for Backend {
+    fn from(flag: BackendFlag) -> Self {
+        match flag {
+            BackendFlag::Walk => Self::Walk,
+            BackendFlag::Interpreter => Self::Interpreter,
+            BackendFlag::Native => Self::Native,
+            BackendFlag::Machine => Self::Markov,
+        }
+    }
 }
 
 #[derive(Args, Clone, Default)]
@@ -118,7 +137,7 @@ impl Work {
             prefer,
             trials: optional("--trials", &self.trials, scenario::trials)?,
             precision: optional("--precision", &self.precision, precision)?,
-            backend: self.engine,
+            backend: self.engine.map(Backend::from),
             shared_by: 1,
         })
     }

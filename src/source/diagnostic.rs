@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Imprecise,
     /// Too few trials lie behind a mean for its interval to be trusted.
     FewTrials,
+    /// The way of sampling that was forced cannot take this fight.
+    BackendUnavailable,
     /// The system would not start as many threads as were asked for.
     Threads,
     /// What was given as plain dice looks like a call of some game's rule.

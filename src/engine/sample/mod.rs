@@ -25,11 +25,11 @@ use super::interpret::Stumble;
 use super::{Budget, Walker};
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
-use crate::source::{Cancel, Diagnostic, Result, limits};
+use crate::source::{Cancel, Diagnostic, ErrorKind, Result, limits};
 use crate::stats::Histogram;
 
 /// A way to draw trials. All give the same distribution.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Backend {
     /// Each die by itself
     Walk,
@@ -38,7 +38,6 @@ pub enum Backend {
     /// The IR as this processor's own code, drawing what the interpreter does
     Native,
     /// A table of what can come next, for each state
-    #[value(name = "machine")]
     Markov,
 }
 
@@ -99,7 +98,8 @@ impl<'a> Sampler<'a> {
         };
         cancel.check()?;
         let method = method.ok_or_else(|| {
-            Diagnostic::new("this fight cannot be sampled that way").hint("leave out `--engine`")
+            Diagnostic::new("this fight cannot be sampled that way")
+                .of_kind(ErrorKind::BackendUnavailable)
         })?;
         let (chunk, histograms) = (
             pilot.chunk(matches!(method, Prepared::Machine(_))),
