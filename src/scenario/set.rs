@@ -145,7 +145,7 @@ impl Scenario {
         self.replacements.retain(|old| is_another(&old.table));
         self.replacements.push(Replacement {
             table: table.text().to_owned(),
-            sheet: SheetRef::new(file, path.text()),
+            sheet: SheetRef::new(&self.files, file, path.text()),
             span: path.clone(),
         });
         limits::INPUTS

@@ -77,13 +77,13 @@ impl Matcher<'_> {
     /// Takes in `FILE`, `FILE#Sheet` or `TABLE=FILE`.
     fn add(&mut self, files: &Files, span: &Span) -> Result<()> {
         let here = Location::Disk("-".into());
-        let whole = SheetRef::new(&here, span.text());
+        let whole = SheetRef::new(files, &here, span.text());
         let named = span
             .text()
             .split_once('=')
             .filter(|_| !whole.location.path().is_file());
         if let Some((name, file)) = named {
-            return self.add_named(files, name, SheetRef::new(&here, file), span);
+            return self.add_named(files, name, SheetRef::new(files, &here, file), span);
         }
         files
             .bytes(&whole.location)

@@ -209,7 +209,7 @@ impl Copies<'_> {
             .text
             .clone();
         for file in fight.rules.program.files.iter().map(Span::text) {
-            let sheet = SheetRef::new(&fight.rules.location, file);
+            let sheet = SheetRef::new(&self.scenario.files, &fight.rules.location, file);
             if !sheet.location.path().is_file() {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! How rules and scenarios name a sheet.
 
-use crate::source::Location;
+use crate::source::{Files, Location};
 
 /// A file, and what follows its `#`: a sheet, a range or a heading.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,8 +11,8 @@ pub struct SheetRef {
 
 impl SheetRef {
     /// Reads `charts.xlsx#Sniper!B3:N10`, as it is written in the file at `from`.
-    pub fn new(from: &Location, text: &str) -> Self {
-        let is_file = |path: &str| from.beside(path).path().is_file();
+    pub fn new(files: &Files, from: &Location, text: &str) -> Self {
+        let is_file = |path: &str| files.is_file(from.beside(path).path());
         let marks = || text.match_indices('#').map(|(at, _)| at);
         // A file's own name may hold a `#`.
         let split = marks()

@@ -150,7 +150,10 @@ impl Loader<'_> {
     fn read(&self, text: &TableText, shape: &Shape, axes: &[DeclaredAxis]) -> Result<Table> {
         let (sheet, span) = match self.replacement(&shape.name) {
             Some(new) => (new.sheet.clone(), &new.span),
-            None => (SheetRef::new(self.location, text.file.text()), &text.file),
+            None => (
+                SheetRef::new(self.files, self.location, text.file.text()),
+                &text.file,
+            ),
         };
         self.files
             .bytes(&sheet.location)
