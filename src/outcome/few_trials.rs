@@ -25,15 +25,18 @@ impl Outcome {
 }
 
 impl Metric {
-    /// A chance has an interval that holds however rare it is. What never varied in many trials is most often fixed by
-    /// the rules, and would be warned of in every run.
+    /// A chance has an interval that holds however rare it is. So has a tally that many trials never took past 1.
+    /// What never varied in many trials is most often fixed by the rules, and would be warned of in every run.
     fn is_unsure(&self) -> bool {
         let Some(trials) = self.trials else {
             return false;
         };
-        let possible = self.estimate().possible;
-        let is_safe = possible == Interval::ZERO_TO_ONE || possible.width() == 0.0;
-        let is_fixed = self.distribution.is_constant() && trials >= ENOUGH_THAT_DIFFER;
-        !is_safe && !is_fixed && self.distribution.rests_on_few(trials)
+        let estimate = self.estimate();
+        let possible = estimate.possible;
+        if possible == Interval::ZERO_TO_ONE || possible.width() == 0.0 {
+            return false;
+        }
+        let needs_student = !estimate.is_chance && !self.distribution.is_constant();
+        trials < ENOUGH_THAT_DIFFER || (needs_student && self.distribution.rests_on_few(trials))
     }
 }
