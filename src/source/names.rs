@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Diagnostic;
-use super::shell::Shell;
+use super::shell::ShellSyntax;
 
 /// What two spellings of one name share: `Half Cover`, `HALF-COVER` and `half_cover` have one key.
 pub fn key(name: &str) -> String {
@@ -147,7 +147,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 
 /// A word as it has to be typed for a shell to pass it on unchanged.
 pub fn for_a_shell(word: &str) -> String {
-    Shell::in_use().quote(word)
+    ShellSyntax::in_use().quote(word)
 }
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
 //! Quoting the words of a command that we suggest, for the shell that it will be typed into.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shell {
+pub enum ShellSyntax {
     Posix,
     PowerShell,
     CommandPrompt,
 }
 
-impl Shell {
+impl ShellSyntax {
     pub fn in_use() -> Self {
         if cfg!(windows) {
             Self::on_windows(|name| std::env::var_os(name).is_some())
@@ -96,10 +96,10 @@ mod tests {
 
     #[test]
     fn windows_shells_are_told_by_their_variables() {
-        let with = |set: &[&str]| Shell::on_windows(|name| set.contains(&name));
-        assert_eq!(with(&[]), Shell::PowerShell);
-        assert_eq!(with(&["PROMPT"]), Shell::CommandPrompt);
-        assert_eq!(with(&["PROMPT", "MSYSTEM"]), Shell::Posix);
+        let with = |set: &[&str]| ShellSyntax::on_windows(|name| set.contains(&name));
+        assert_eq!(with(&[]), ShellSyntax::PowerShell);
+        assert_eq!(with(&["PROMPT"]), ShellSyntax::CommandPrompt);
+        assert_eq!(with(&["PROMPT", "MSYSTEM"]), ShellSyntax::Posix);
     }
 
     #[test]
@@ -111,7 +111,7 @@ mod tests {
             ("--set=a.b", "'--set=a.b'"),
             ("Jo's $5 Jo’s", "'Jo''s $5 Jo’’s'"),
         ] {
-            assert_eq!(Shell::PowerShell.quote(word), typed);
+            assert_eq!(ShellSyntax::PowerShell.quote(word), typed);
         }
     }
 
@@ -126,7 +126,7 @@ mod tests {
             ("a%path%b", r#""a"^%"path"^%"b""#),
             ("", r#""""#),
         ] {
-            assert_eq!(Shell::CommandPrompt.quote(word), typed);
+            assert_eq!(ShellSyntax::CommandPrompt.quote(word), typed);
         }
     }
 
@@ -134,7 +134,7 @@ mod tests {
     #[test]
     fn a_posix_shell_gives_each_word_back() {
         for word in ["", "a.b=1", "Jo's $HOME", r#"12" gun\"#, "hit[*,a]<3", "~"] {
-            let script = format!("printf %s {}", Shell::Posix.quote(word));
+            let script = format!("printf %s {}", ShellSyntax::Posix.quote(word));
             let printed = std::process::Command::new("sh")
                 .args(["-c", &script])
                 .output();
