@@ -1,6 +1,6 @@
 //! The least and the most that a number can be.
 
-use super::Operator;
+use super::operator::Operator;
 use crate::source::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,30 +52,15 @@ impl Bounds {
     }
 
     pub fn meet(self, other: Self) -> Option<Self> {
-        Some(Self::new(
-            self.low.max(other.low),
-            self.high.min(other.high),
-        ))
-        .filter(|both| both.low <= both.high)
+        let low = self.low.max(other.low);
+        let high = self.high.min(other.high);
+        (low <= high).then_some(Self::new(low, high))
     }
 
     /// Bounds on the result of an operator, and whether it can overflow. A divisor is taken not to be zero.
-    pub fn after(self, operator: Operator, other: Self) -> (Self, bool) {
-        let (a, b) = (self, other);
-        let corners = |apply: fn(i128, i128) -> i128| {
-            let all = [
-                (a.low, b.low),
-                (a.low, b.high),
-                (a.high, b.low),
-                (a.high, b.high),
-            ];
-            let all = all.map(|(x, y)| apply(x.into(), y.into()));
-            let fitted = all.map(|value| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-            (
-                Self::of(fitted).unwrap_or(Self::ANY),
-                all.iter().any(|value| i64::try_from(*value).is_err()),
-            )
-        };
+    pub fn after(self, operator: Operator, b: Self) -> (Self, bool) {
+        let a = self;
+        let corners = |apply| a.at_corners(b, apply);
         let decided = |always: bool, never: bool| Self::new(i64::from(always), i64::from(!never));
         let same = a.constant().is_some() && a == b;
         let naturals = a.low >= 0 && b.low >= 0;
@@ -90,11 +75,9 @@ impl Bounds {
             }
             Operator::Divide => return (Self::ANY, true),
             Operator::Remainder => {
-                let bounds = Self::new(
-                    b.low.saturating_add(1).min(0),
-                    b.high.saturating_sub(1).max(0),
-                );
-                return (bounds, a.low == i64::MIN && b.contains(-1));
+                let low = b.low.saturating_add(1).min(0);
+                let high = b.high.saturating_sub(1).max(0);
+                return (Self::new(low, high), a.low == i64::MIN && b.contains(-1));
             }
             Operator::Min => Self::new(a.low.min(b.low), a.high.min(b.high)),
             Operator::Max => Self::new(a.low.max(b.low), a.high.max(b.high)),
@@ -105,40 +88,53 @@ impl Bounds {
             Operator::AtLeast => decided(a.low >= b.high, a.high < b.low),
             Operator::Greater => decided(a.low > b.high, a.high <= b.low),
             Operator::And if naturals => Self::new(0, a.high.min(b.high)),
-            Operator::And if a.low >= 0 || b.low >= 0 => {
-                Self::new(0, if a.low >= 0 { a.high } else { b.high })
-            }
-            Operator::Or | Operator::Xor if naturals => {
-                let all_ones = u64::MAX
-                    .checked_shr((a.high | b.high).leading_zeros())
-                    .unwrap_or(0) as i64;
-                Self::new(
-                    if operator == Operator::Or {
-                        a.low.max(b.low)
-                    } else {
-                        0
-                    },
-                    all_ones,
-                )
-            }
+            Operator::And if a.low >= 0 => Self::new(0, a.high),
+            Operator::And if b.low >= 0 => Self::new(0, b.high),
+            Operator::Or if naturals => Self::new(a.low.max(b.low), all_ones(a.high | b.high)),
+            Operator::Xor if naturals => Self::new(0, all_ones(a.high | b.high)),
+            Operator::And | Operator::Or | Operator::Xor => Self::ANY,
             Operator::NthBit | Operator::SharedBits => Self::new(0, 64),
-            _ => Self::ANY,
         };
         (bounds, false)
     }
+
+    /// As [`Bounds::after`], for an operation that has its extremes where both operands have theirs.
+    fn at_corners(self, other: Self, apply: fn(i128, i128) -> i128) -> (Self, bool) {
+        let corners = [
+            (self.low, other.low),
+            (self.low, other.high),
+            (self.high, other.low),
+            (self.high, other.high),
+        ];
+        let results = corners.map(|(x, y)| apply(x.into(), y.into()));
+        let overflows = results.iter().any(|value| i64::try_from(*value).is_err());
+        let fitted = results.map(|value| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        (Self::of(fitted).unwrap_or(Self::ANY), overflows)
+    }
+}
+
+/// The number with every bit set up to this one's highest.
+fn all_ones(number: i64) -> i64 {
+    u64::MAX.checked_shr(number.leading_zeros()).unwrap_or(0) as i64
+}
+
+fn grouped(number: i64) -> String {
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}{}", names::grouped(number.unsigned_abs()))
 }
 
 /// `{:#}` groups the digits, for a message.
 impl std::fmt::Display for Bounds {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let [low, high] = [self.low, self.high].map(|end| match out.alternate() {
-            true => format!(
-                "{}{}",
-                if end < 0 { "-" } else { "" },
-                names::grouped(end.unsigned_abs())
-            ),
-            false => end.to_string(),
-        });
+        let written = |end: i64| {
+            if out.alternate() {
+                grouped(end)
+            } else {
+                end.to_string()
+            }
+        };
+        let low = written(self.low);
+        let high = written(self.high);
         match (self.low, self.high) {
             (i64::MIN, i64::MAX) => write!(out, "any whole number"),
             (_, i64::MAX) => write!(out, "{low} or more"),

@@ -1,17 +1,10 @@
 //! How many single dice a roll throws, which is how long it takes to roll by hand.
 
-use super::{Dice, Die, Term, odds};
-
-impl Dice {
-    /// The expected number of single dice that one roll throws, rerolls and explosions included. It is at least 1.
-    pub fn cost(&self) -> u64 {
-        let rounded = || (self.0.term.mean_throws().round() as u64).max(1);
-        *self.0.cost.get_or_init(rounded)
-    }
-}
+use super::odds;
+use super::term::{Die, Term};
 
 impl Term {
-    fn mean_throws(&self) -> f64 {
+    pub fn mean_throws(&self) -> f64 {
         match self {
             Self::Number(_) => 0.0,
             Self::Roll(roll, _) => roll.count as f64 * roll.die.mean_throws(),

@@ -2,16 +2,54 @@
 //!
 //! The faces are visited in order. A state is how many dice have shown the faces so far, with the total of those that
 //! are kept. The number of further dice that show the next face is binomial.
+//!
+//! So the work grows with a power of the number of dice, and not with the number of ways that they can fall.
 
-use super::Roll;
-use super::odds::Solver;
+use std::ops::Range;
+
+use super::term::Roll;
+use super::work::WorkLeft;
 use crate::stats::Distribution;
 
 /// The most totals, over all states, that may be held at once.
 const MOST_TOTALS: usize = 40_000_000;
 
-pub(super) fn kept_total(
-    solver: &mut Solver,
+/// The faces in the order of the visit, and the places in that order of the dice that are kept.
+struct Visit {
+    faces: Vec<VisitedFace>,
+    kept: Range<usize>,
+}
+
+struct VisitedFace {
+    value: i64,
+    /// For a die that showed none of the faces before it.
+    chance: f64,
+}
+
+impl Visit {
+    /// Starts from the end that reaches the last kept die sooner: the dice after it never matter.
+    fn new(die: &Distribution, roll: &Roll) -> Self {
+        let face = |(&(value, chance), remaining): (&(i64, f64), f64)| VisitedFace {
+            value,
+            chance: (chance / remaining).min(1.0),
+        };
+        let points = die.points().iter();
+        if roll.count - roll.kept.start < roll.kept.end {
+            Self {
+                faces: points.zip(die.at_most()).map(face).rev().collect(),
+                kept: roll.count - roll.kept.end..roll.count - roll.kept.start,
+            }
+        } else {
+            Self {
+                faces: points.zip(die.at_least()).map(face).collect(),
+                kept: roll.kept.clone(),
+            }
+        }
+    }
+}
+
+pub fn kept_total(
+    work: &mut WorkLeft,
     die: &Distribution,
     roll: &Roll,
     score: impl Fn(i64) -> i64,
@@ -19,74 +57,51 @@ pub(super) fn kept_total(
     if roll.kept.is_empty() {
         return Some(Distribution::certain(0));
     }
-    // Start from the end that reaches the last kept die sooner: the dice after it never matter.
-    let from_top = roll.count - roll.kept.start < roll.kept.end;
-    let kept = if from_top {
-        roll.count - roll.kept.end..roll.count - roll.kept.start
-    } else {
-        roll.kept.clone()
-    };
-    let mut faces: Vec<_> = die
-        .points()
-        .iter()
-        .zip(if from_top {
-            die.at_most()
-        } else {
-            die.at_least()
-        })
-        .collect();
-    if from_top {
-        faces.reverse();
-    }
+    let Visit { faces, kept } = Visit::new(die, roll);
+    // Scores are counted in steps from the lowest, so that a total is a place in an array.
     let scores = die.map(&score);
-    let step = scores
-        .points()
-        .iter()
-        .fold(0, |step, point| gcd(step, point.0.abs_diff(scores.min())))
-        .max(1);
-    let span = usize::try_from(scores.max().abs_diff(scores.min()) / step).ok()?;
-    let width = |placed: usize| {
-        placed
-            .saturating_sub(kept.start)
-            .checked_mul(span)?
-            .checked_add(1)
-    };
-    let totals = width(kept.end)?
-        .checked_mul(kept.end)
-        .filter(|totals| *totals <= MOST_TOTALS)?;
-    solver.spend(totals / 2)?;
-
-    let mut states = (0..=kept.end)
-        .map(|placed| Some(vec![0.0; width(placed)?]))
-        .collect::<Option<Vec<_>>>()?;
-    states[0][0] = 1.0;
-    for (&(face, p), remaining) in faces {
-        let worth = (score(face).abs_diff(scores.min()) / step) as usize;
+    let lowest = scores.min();
+    let gaps = scores.points().iter().map(|point| point.0.abs_diff(lowest));
+    let step = gaps.fold(0, gcd).max(1);
+    let span = usize::try_from(scores.max().abs_diff(lowest) / step).ok()?;
+    let mut states = starting_states(work, &kept, span)?;
+    for face in faces {
+        let worth = (score(face.value).abs_diff(lowest) / step) as usize;
         for placed in (0..kept.end).rev() {
             let (earlier, later) = states.split_at_mut(placed + 1);
             let totals = &mut earlier[placed];
-            let showing = binomial(roll.count - placed, (p / remaining).min(1.0), later.len());
-            solver.spend(later.len() * (totals.len() / 4 + 5) + (roll.count - placed) * 3 + 30)?;
+            let unplaced = roll.count - placed;
+            let showing = binomial(unplaced, face.chance, later.len());
+            work.spend(later.len() * (totals.len() / 4 + 5) + unplaced * 3 + 30)?;
             for (more, next) in (1..).zip(later) {
                 let newly_kept = (placed + more).saturating_sub(placed.max(kept.start));
-                let shifted = next[newly_kept * worth..].iter_mut();
-                shifted
-                    .zip(&*totals)
-                    .for_each(|(total, q)| *total += q * showing[more]);
+                let shifted = &mut next[newly_kept * worth..];
+                for (total, chance) in shifted.iter_mut().zip(&*totals) {
+                    *total += chance * showing[more];
+                }
             }
-            totals.iter_mut().for_each(|total| *total *= showing[0]);
+            for total in totals {
+                *total *= showing[0];
+            }
         }
     }
-    let total = |at: usize| {
-        (i128::from(scores.min()) * kept.len() as i128 + at as i128 * i128::from(step)) as i64
-    };
-    Some(
-        states[kept.end]
-            .iter()
-            .enumerate()
-            .map(|(at, p)| (total(at), *p))
-            .collect(),
-    )
+    let least = i128::from(lowest) * kept.len() as i128;
+    let totals = (0..).map(|at: i128| (least + at * i128::from(step)) as i64);
+    Some(totals.zip(states.swap_remove(kept.end)).collect())
+}
+
+/// For each number of dice placed, the chance of each total. None is placed yet. One die adds at most `span`.
+fn starting_states(work: &mut WorkLeft, kept: &Range<usize>, span: usize) -> Option<Vec<Vec<f64>>> {
+    let widest = kept.len().checked_mul(span)?.checked_add(1)?;
+    let totals = widest.checked_mul(kept.end)?;
+    if totals > MOST_TOTALS {
+        return None;
+    }
+    work.spend(totals / 2)?;
+    let widths = (0..=kept.end).map(|placed| placed.saturating_sub(kept.start) * span + 1);
+    let mut states: Vec<_> = widths.map(|width| vec![0.0; width]).collect();
+    states[0][0] = 1.0;
+    Some(states)
 }
 
 /// The chance of each number of successes, with `most` standing for itself and all above it.

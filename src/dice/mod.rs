@@ -1,22 +1,27 @@
 //! Dice notation, and what a roll can come to.
 
 mod bounds;
+mod combine;
 mod cost;
 mod keep;
 mod odds;
 mod operator;
 mod parse;
 mod roll;
+mod term;
+mod work;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use bounds::Bounds;
-pub use odds::Odds;
+pub use odds::DiceOdds;
 pub use operator::Operator;
 pub use parse::{roll_length, starts_roll};
 pub use roll::Roller;
 
+use self::parse::BoundedTerm;
+use self::term::{Die, Term};
 use crate::source::{Result, Source, Span};
 
 /// A dice expression that can always be rolled: it ends, never overflows and never divides by zero.
@@ -31,53 +36,19 @@ struct Parsed {
     cost: OnceLock<u64>,
 }
 
-#[derive(Clone, Debug)]
-enum Term {
-    Number(i64),
-    /// The total of the kept dice, or how many of them pass a test.
-    Roll(Roll, Option<Test>),
-    /// Operators applied one after another, from the left.
-    Chain(Box<Term>, Vec<(Operator, Term)>),
-    Abs(Box<Term>),
-}
-
-#[derive(Clone, Debug)]
-struct Roll {
-    count: usize,
-    die: Die,
-    /// The places that count, with the dice sorted from the lowest.
-    kept: std::ops::Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-enum Die {
-    /// Numbered from 1.
-    Plain(i64),
-    Faces(Vec<i64>),
-    RerollOnce(Box<Die>, Test),
-    RerollWhile(Box<Die>, Vec<Test>),
-    /// Adds another on this face.
-    Explode(Box<Die>, i64),
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Test(Operator, i64);
-
-impl Test {
-    fn passes(self, value: i64) -> bool {
-        self.0.apply(value, self.1) == Some(1)
-    }
-}
-
 impl Dice {
-    pub fn parse(span: &Span) -> Result<Self> {
-        let (term, bounds) = parse::expression(span)?;
-        Ok(Self(Arc::new(Parsed {
-            text: span.text().trim().to_owned(),
-            term,
-            bounds,
+    fn new(text: String, parsed: BoundedTerm) -> Self {
+        Self(Arc::new(Parsed {
+            text,
+            term: parsed.term,
+            bounds: parsed.bounds,
             cost: OnceLock::new(),
-        })))
+        }))
+    }
+
+    pub fn parse(span: &Span) -> Result<Self> {
+        let parsed = parse::expression(span)?;
+        Ok(Self::new(span.text().trim().to_owned(), parsed))
     }
 
     pub fn from_text(text: &str) -> Result<Self> {
@@ -85,12 +56,22 @@ impl Dice {
     }
 
     pub fn number(value: i64) -> Self {
-        Self(Arc::new(Parsed {
-            text: value.to_string(),
-            term: Term::Number(value),
-            bounds: Bounds::only(value),
-            cost: OnceLock::new(),
-        }))
+        Self::new(value.to_string(), BoundedTerm::number(value))
+    }
+
+    pub fn roll(&self, roller: &mut impl Roller) -> i64 {
+        self.0.term.roll(roller)
+    }
+
+    /// Spends from `work`, in units of about a nanosecond. `None` when that runs out or there are too many values.
+    pub fn odds(&self, work: &mut u64) -> Option<DiceOdds> {
+        odds::of_term(&self.0.term, work)
+    }
+
+    /// The expected number of single dice that one roll throws, rerolls and explosions included. It is at least 1.
+    pub fn cost(&self) -> u64 {
+        let rounded = || (self.0.term.mean_throws().round() as u64).max(1);
+        *self.0.cost.get_or_init(rounded)
     }
 
     pub fn text(&self) -> &str {
@@ -112,49 +93,43 @@ impl Dice {
 
     /// The number of faces, when this is one ordinary die.
     pub fn as_plain_die(&self) -> Option<i64> {
-        match &self.0.term {
-            Term::Roll(
-                Roll {
-                    count: 1,
-                    die: Die::Plain(faces),
-                    kept,
-                },
-                None,
-            ) if kept.len() == 1 => Some(*faces),
-            _ => None,
-        }
+        let Term::Roll(roll, None) = &self.0.term else {
+            return None;
+        };
+        let Die::Plain(faces) = roll.die else {
+            return None;
+        };
+        (roll.count == 1 && roll.keeps_all()).then_some(faces)
     }
 
     /// Whether the result is true or false, as for `3d6>=10`.
     pub fn is_test(&self) -> bool {
-        matches!(&self.0.term, Term::Chain(_, rest) if rest.iter().any(|(operator, _)| operator.compares()))
+        self.0.term.is_comparison()
     }
 
-    /// `8d6` as eight of `d6`. `None` for anything but a handful of like dice.
+    /// `8d6` as eight of `d6`. `None` for anything but like dice that are all kept.
     pub fn as_handful(&self) -> Option<(i64, Dice)> {
         let Term::Roll(roll, None) = &self.0.term else {
             return None;
         };
-        let one = Self::from_text(
-            self.text()
-                .trim_start_matches(|letter: char| letter.is_ascii_digit()),
-        )
-        .ok()?;
-        (roll.kept.len() == roll.count).then_some((roll.count as i64, one))
+        let die = self.text().trim_start_matches(|c: char| c.is_ascii_digit());
+        let die = Self::from_text(die).ok()?;
+        roll.keeps_all().then_some((roll.count as i64, die))
     }
 
     /// The same dice with a constant added, written as a designer would write it.
     pub fn plus(&self, amount: i64) -> Result<Self> {
-        let text = self.text();
-        let (base, constant) = match &self.0.term {
-            Term::Number(value) => return Ok(Self::number(value.saturating_add(amount))),
-            _ if self.is_test() => (format!("({text})"), 0),
-            _ => split_constant(text).map_or((text.to_owned(), 0), |(base, constant)| {
-                (base.to_owned(), constant)
-            }),
+        if let Some(value) = self.as_number() {
+            return Ok(Self::number(value.saturating_add(amount)));
+        }
+        let text = if self.is_test() {
+            format!("({self})")
+        } else {
+            self.to_string()
         };
+        let (base, constant) = split_constant(&text).unwrap_or((&text, 0));
         match constant.saturating_add(amount) {
-            0 => Self::from_text(&base),
+            0 => Self::from_text(base),
             sum => Self::from_text(&format!("{base}{sum:+}")),
         }
     }

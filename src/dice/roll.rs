@@ -1,10 +1,6 @@
 //! Rolling dice one at a time, as a person would.
 
-use super::{Bounds, Dice, Die, Term};
-
-/// No die explodes more often than this in a row, so that its total has bounds. The likeliest die to do so has a
-/// chance below 10^-43.
-pub(super) const LONGEST_RUN: i64 = 1_000_000;
+use super::term::{Die, FaceTest, LONGEST_RUN, Roll, Term};
 
 /// A source of fair dice.
 pub trait Roller {
@@ -15,39 +11,39 @@ pub trait Roller {
     fn landed(&mut self, _value: i64) {}
 }
 
-impl Dice {
-    pub fn roll(&self, roller: &mut impl Roller) -> i64 {
-        self.0.term.roll(roller)
-    }
-}
-
 impl Term {
-    fn roll(&self, roller: &mut impl Roller) -> i64 {
+    pub fn roll(&self, roller: &mut impl Roller) -> i64 {
         match self {
             Self::Number(value) => *value,
             Self::Abs(inner) => inner.roll(roller).abs(),
+            Self::Roll(roll, test) => roll.total(*test, roller),
             Self::Chain(first, rest) => {
-                rest.iter()
-                    .fold(first.roll(roller), |left, (operator, right)| {
-                        // Parsing ruled out overflow and a divisor of zero.
-                        operator.apply(left, right.roll(roller)).unwrap_or_default()
-                    })
-            }
-            Self::Roll(roll, test) => {
-                let score = |value: i64| test.map_or(value, |test| i64::from(test.passes(value)));
-                let values = (0..roll.count).map(|_| {
-                    let value = roll.die.roll(roller);
-                    roller.landed(value);
-                    value
-                });
-                if roll.kept.len() == roll.count {
-                    return values.map(score).sum();
+                let mut result = first.roll(roller);
+                for (operator, term) in rest {
+                    let right = term.roll(roller);
+                    // Parsing ruled out overflow and a divisor of zero.
+                    result = operator.apply(result, right).unwrap_or_default();
                 }
-                let mut values: Vec<i64> = values.collect();
-                values.sort_unstable();
-                values[roll.kept.clone()].iter().copied().map(score).sum()
+                result
             }
         }
+    }
+}
+
+impl Roll {
+    fn total(&self, test: Option<FaceTest>, roller: &mut impl Roller) -> i64 {
+        let score = |value: i64| FaceTest::score(test, value);
+        let values = (0..self.count).map(|_| {
+            let value = self.die.roll(roller);
+            roller.landed(value);
+            value
+        });
+        if self.keeps_all() {
+            return values.map(score).sum();
+        }
+        let mut values: Vec<i64> = values.collect();
+        values.sort_unstable();
+        values[self.kept.clone()].iter().copied().map(score).sum()
     }
 }
 
@@ -62,7 +58,7 @@ impl Die {
             },
             Self::RerollWhile(die, tests) => loop {
                 let value = die.roll(roller);
-                if !tests.iter().any(|test| test.passes(value)) {
+                if !FaceTest::any_passes(tests, value) {
                     return value;
                 }
             },
@@ -76,37 +72,6 @@ impl Die {
                     run += 1;
                 }
             }
-        }
-    }
-
-    pub(super) fn bounds(&self) -> Bounds {
-        match self {
-            Self::Plain(faces) => Bounds::new(1, *faces),
-            Self::Faces(faces) => Bounds::of(faces.iter().copied()).unwrap_or(Bounds::ANY),
-            Self::RerollOnce(die, _) | Self::RerollWhile(die, _) => die.bounds(),
-            Self::Explode(die, top) => {
-                let (Bounds { low, high }, run) = (die.bounds(), top * LONGEST_RUN);
-                Bounds::new(
-                    low.saturating_add(run.min(0)),
-                    high.saturating_add(run.max(0)),
-                )
-            }
-        }
-    }
-
-    pub(super) fn explodes(&self) -> bool {
-        match self {
-            Self::Plain(_) | Self::Faces(_) => false,
-            Self::RerollOnce(die, _) | Self::RerollWhile(die, _) => die.explodes(),
-            Self::Explode(..) => true,
-        }
-    }
-
-    pub(super) fn rerolls(&self) -> bool {
-        match self {
-            Self::Plain(_) | Self::Faces(_) => false,
-            Self::RerollOnce(..) | Self::RerollWhile(..) => true,
-            Self::Explode(die, _) => die.rerolls(),
         }
     }
 }

@@ -21,7 +21,8 @@ impl Roller for Odometer {
 }
 
 fn every_way(dice: &Dice) -> crate::stats::Distribution {
-    let (mut odometer, mut results) = (Odometer::default(), Vec::new());
+    let mut odometer = Odometer::default();
+    let mut results = Vec::new();
     loop {
         odometer.next = 0;
         let result = dice.roll(&mut odometer);
@@ -43,10 +44,8 @@ fn odds_agree_with_rolling_every_way() {
                  2d4=d8 min(2d4,d8) max(d6,d6-2) abs(d6-d8) (d6-4)/2 d20/d3 d4*d4-d6 3*d6";
     for text in rolls.split(' ') {
         let dice = Dice::from_text(text).unwrap();
-        let (solved, counted) = (
-            dice.odds(&mut { u64::MAX }).unwrap().distribution,
-            every_way(&dice),
-        );
+        let solved = dice.odds(&mut { u64::MAX }).unwrap().distribution;
+        let counted = every_way(&dice);
         assert_eq!(solved.points().len(), counted.points().len(), "{text}");
         for (a, b) in solved.points().iter().zip(counted.points()) {
             assert!(

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::live::Liveness;
 use super::{Budget, Stop};
-use crate::dice::Odds;
+use crate::dice::DiceOdds;
 use crate::engine::interpret::{self, Host};
 use crate::fight::{Fight, Op};
 use crate::stats::Distribution;
@@ -33,7 +33,7 @@ pub struct Way {
 #[derive(Default)]
 pub struct Stretches {
     by_start: FxHashMap<usize, Stretch>,
-    odds: FxHashMap<i64, Arc<Odds>>,
+    odds: FxHashMap<i64, Arc<DiceOdds>>,
     key: Vec<i64>,
 }
 
@@ -171,7 +171,7 @@ impl Stretch {
         (fight, live): (&Fight, &Liveness),
         start: usize,
         slots: &mut [i64],
-        odds: &mut FxHashMap<i64, Arc<Odds>>,
+        odds: &mut FxHashMap<i64, Arc<DiceOdds>>,
         budget: &mut Budget,
     ) -> Result<Results, Stop> {
         let (mut results, mut key) = (
@@ -241,9 +241,9 @@ fn odds_of(
     fight: &Fight,
     op: Op,
     slots: &[i64],
-    known: &mut FxHashMap<i64, Arc<Odds>>,
+    known: &mut FxHashMap<i64, Arc<DiceOdds>>,
     budget: &mut Budget,
-) -> Result<Arc<Odds>, Stop> {
+) -> Result<Arc<DiceOdds>, Stop> {
     let operand = op.operands().map(|slot| slots[slot as usize]).sum::<i64>();
     let key = if let Op::Die { .. } = op {
         -operand.max(1)
@@ -254,7 +254,7 @@ fn odds_of(
         return Ok(Arc::clone(odds));
     }
     let odds = match key {
-        ..0 => Odds {
+        ..0 => DiceOdds {
             distribution: (1..=-key)
                 .map(|face| (face, -1.0 / key as f64))
                 .collect::<Distribution>(),
