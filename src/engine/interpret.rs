@@ -1,4 +1,4 @@
-//! What each operation does. Every engine but native code runs the IR through here.
+//! The interpreter: what each operation does. Every engine but native code runs the IR through here.
 
 use crate::dice::Operator;
 use crate::fight::{Fight, Op, VACANT};
@@ -21,14 +21,16 @@ pub trait Host {
     fn note(&mut self, _note: usize) {}
 }
 
-/// A mistake in the rules that play ran into, and the number that was refused.
+/// Play ran into a mistake in the rules.
 #[derive(Clone, Copy, Debug)]
-pub struct Stumble {
+pub struct Trap {
+    /// Which of [`Fight::faults`] it is.
     pub fault: u32,
+    /// The number that was refused.
     pub value: i64,
 }
 
-impl Stumble {
+impl Trap {
     pub fn diagnostic(self, fight: &Fight) -> Diagnostic {
         fight.faults[self.fault as usize].diagnostic(self.value)
     }
@@ -41,7 +43,7 @@ pub fn run(
     slots: &mut [i64],
     host: &mut impl Host,
     mut at: usize,
-) -> Result<usize, Stumble> {
+) -> Result<usize, Trap> {
     let mut steps_left = limits::STEPS.most as i64;
     loop {
         let op = &fight.code.ops[at];
@@ -53,7 +55,7 @@ pub fn run(
         match *op {
             Op::Copy { to, from } => slots[to as usize] = value(from),
             Op::Math { to, operator, a, b } => {
-                slots[to as usize] = total(operator, value(a), value(b))
+                slots[to as usize] = unchecked(operator, value(a), value(b))
             }
             Op::Checked {
                 to,
@@ -62,10 +64,11 @@ pub fn run(
                 b,
                 fault,
             } => {
-                slots[to as usize] = operator.apply(value(a), value(b)).ok_or(Stumble {
+                let trap = Trap {
                     fault,
                     value: value(b),
-                })?;
+                };
+                slots[to as usize] = operator.apply(value(a), value(b)).ok_or(trap)?;
             }
             Op::Select { to, test, yes, no } => {
                 slots[to as usize] = value(if value(test) != 0 { yes } else { no })
@@ -77,13 +80,13 @@ pub fn run(
                 index,
             } => {
                 let list = &fight.code.lists[list as usize];
-                slots[to as usize] =
-                    list[(value(index).wrapping_sub(low) as usize).min(list.len() - 1)];
+                let item = value(index).wrapping_sub(low) as usize;
+                slots[to as usize] = list[item.min(list.len() - 1)];
             }
             Op::Load { to, array, index } => slots[to as usize] = slots[array.at(value(index))],
             Op::Store { array, index, from } => {
-                let (place, new) = (array.at(value(index)), value(from));
-                slots[place] = new;
+                let slot = array.at(value(index));
+                slots[slot] = value(from);
             }
             Op::Clear(array) => slots[array.slots()].fill(VACANT),
             Op::Insert { array, from } => {
@@ -98,7 +101,7 @@ pub fn run(
                 bounds,
                 fault,
             } if !bounds.contains(value(slot)) => {
-                return Err(Stumble {
+                return Err(Trap {
                     fault,
                     value: value(slot),
                 });
@@ -111,9 +114,10 @@ pub fn run(
                 steps,
                 fault,
             } => {
-                (at, steps_left) = (target as usize, steps_left - i64::from(steps));
+                at = target as usize;
+                steps_left -= i64::from(steps);
                 if steps_left < 0 {
-                    return Err(Stumble { fault, value: 0 });
+                    return Err(Trap { fault, value: 0 });
                 }
             }
             Op::Show(slot) => host.show(value(slot)),
@@ -126,23 +130,23 @@ pub fn run(
 
 /// The binder has ruled out a failure, so any value will do for one.
 #[inline(always)]
-fn total(operator: Operator, a: i64, b: i64) -> i64 {
+fn unchecked(operator: Operator, a: i64, b: i64) -> i64 {
     operator.apply(a, b).unwrap_or_default()
 }
 
 /// Puts a value into a falling list that ends in vacant places. A full list loses its last.
 pub fn insert(sorted: &mut [i64], value: i64) {
-    let (place, filled) = (
-        sorted.partition_point(|item| *item >= value),
-        sorted.partition_point(|item| *item != VACANT),
-    );
+    let place = sorted.partition_point(|item| *item >= value);
+    let filled = sorted.partition_point(|item| *item != VACANT);
     if place < sorted.len() {
-        sorted.copy_within(place..filled.clamp(place, sorted.len() - 1), place + 1);
+        let end = filled.clamp(place, sorted.len() - 1);
+        sorted.copy_within(place..end, place + 1);
         sorted[place] = value;
     }
 }
 
 /// Puts the state back as it is when a trial starts. Other slots are always written before they are read.
 pub fn restart(fight: &Fight, slots: &mut [i64]) {
-    slots[..fight.code.state].copy_from_slice(&fight.code.slots[..fight.code.state]);
+    let state = ..fight.code.state;
+    slots[state].copy_from_slice(&fight.code.slots[state]);
 }

@@ -1,56 +1,20 @@
-//! A [`Fight`] becomes an [`Outcome`]: walked roll by roll, solved exactly, or sampled.
+//! The engines, which turn a `Fight` into an `Outcome`: by walking it roll by roll, solving it exactly, or sampling it.
+//!
+//! A *place* is the index of an operation in the code, and a *series* is a sum of counters that a metric is read from.
 
+// A new operation has to be handled wherever operations are told apart.
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod budget;
 mod exact;
 mod interpret;
+mod metrics;
 mod sample;
 mod trace;
 mod walk;
 
-pub use exact::{Budget, Solution, solve};
+pub use budget::Budget;
+pub use exact::{Solution, solve};
 pub use sample::{Backend, Sampler, Stream};
 pub use trace::trace;
 pub use walk::Walker;
-
-use crate::fight::Fight;
-use crate::outcome::{Method, Metric, Outcome};
-use crate::source::{Diagnostic, Result, limits};
-use crate::stats::Distribution;
-
-/// Reads each metric from the distribution of its series.
-fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Outcome> {
-    let mut metrics = indexmap::IndexMap::new();
-    for readout in &fight.readouts {
-        let whole = Metric {
-            distribution: series[readout.series].clone(),
-            trials: method.trials(),
-            is_event: false,
-            possible: fight.possible_values(readout.series),
-        };
-        if whole.distribution().len() as u64 > limits::VALUES.most {
-            return Err(too_many_values(fight, readout.series));
-        }
-        let metric = if readout.equals.is_some() {
-            whole.event(|value| readout.value(value) == 1)
-        } else {
-            whole
-        };
-        metrics.insert(readout.key.clone(), metric);
-    }
-    Ok(Outcome {
-        name: fight.name.clone(),
-        method,
-        metrics,
-        forces: fight.forces.clone(),
-    })
-}
-
-fn too_many_values(fight: &Fight, series: usize) -> Diagnostic {
-    let name = fight
-        .readouts
-        .iter()
-        .find(|readout| readout.series == series)
-        .map_or("", |readout| readout.key.as_str());
-    limits::VALUES.exceeded().hint(format!(
-        "`{name}` has more than that: count it in larger steps"
-    ))
-}

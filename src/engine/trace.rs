@@ -1,10 +1,10 @@
-//! One fight, told in a designer's words.
+//! The trace: one fight walked, with each roll, table cell and change told in a designer's words.
 
 use super::interpret::{self, Host};
-use super::walk::{Cup, Table};
+use super::walk::{TrialRng, WalkHost};
 use crate::dice::Roller;
 use crate::fight::{Counters, Fight, Note};
-use crate::rules::{Owner, Type};
+use crate::rules::{Owner, Type, Variable};
 use crate::source::{Result, names};
 
 /// A longer fight is played to its end, but not told.
@@ -16,97 +16,83 @@ pub struct TraceLine {
     pub text: String,
 }
 
-struct Teller<'a> {
-    table: Table<'a>,
+struct Tracer<'a> {
+    fight: &'a Fight,
+    host: WalkHost<'a>,
     lines: Vec<TraceLine>,
+    /// The values for the next note.
     shown: Vec<i64>,
-    /// The figure whose turn it is, and whether it has been named yet.
-    turn: Option<(i64, bool)>,
+    turn: Option<FigureTurn>,
     /// The figure whose tallies the last line lists, so that more can join it.
     tallying: Option<i64>,
     /// Whether the next die is one that the rules never name.
     is_choosing: bool,
 }
 
-/// Hears each die of a roll.
-struct Listener<'a>(&'a mut Cup, Vec<i64>);
+/// A figure's turn gets its heading only once something happens in it.
+#[derive(Clone, Copy)]
+struct FigureTurn {
+    figure: i64,
+    has_heading: bool,
+}
 
-impl Roller for Listener<'_> {
+/// Keeps each die of a roll.
+struct RecordingRoller<'a> {
+    rng: &'a mut TrialRng,
+    dice: Vec<i64>,
+}
+
+impl Roller for RecordingRoller<'_> {
     fn die(&mut self, faces: i64) -> i64 {
-        self.0.die(faces)
+        self.rng.die(faces)
     }
 
     fn landed(&mut self, value: i64) {
-        self.1.push(value);
+        self.dice.push(value);
     }
 }
 
 /// The lines of a fight that was bound to be told, and the mistake in the rules that cut it short, if one did.
 pub fn trace(fight: &Fight, seed: u64) -> (Vec<TraceLine>, Result<()>) {
-    let mut teller = Teller {
-        table: Table::new(fight, seed),
+    let mut tracer = Tracer {
+        fight,
+        host: WalkHost::new(fight, seed),
         lines: Vec::new(),
         shown: Vec::new(),
         turn: None,
         tallying: None,
         is_choosing: false,
     };
-    let ended = interpret::run(fight, &mut fight.code.slots.clone(), &mut teller, 0);
-    if teller.lines.len() >= MOST_LINES {
-        teller.lines.push(TraceLine {
-            depth: 0,
-            text: "The rest is too long to tell.".to_owned(),
-        });
+    let mut slots = fight.code.slots.clone();
+    let ended = interpret::run(fight, &mut slots, &mut tracer, 0);
+    if tracer.is_full() {
+        tracer.add_line(0, "The rest is too long to tell.".to_owned());
     }
-    if ended.is_ok() {
-        let (ending, sides) = (
-            teller.table.counters[Counters::ENDING] as usize,
-            &fight.forces.sides,
-        );
-        let rounds = names::counted(teller.rounds_played() as usize, "round");
-        let text = match sides.get(ending) {
-            Some(side) => format!("{side} wins after {rounds}."),
-            None if ending == sides.len() => format!("A draw after {rounds}: nobody stands."),
-            None => format!("Undecided after {rounds}."),
-        };
-        teller.lines.push(TraceLine { depth: 0, text });
+    if let Err(trap) = ended {
+        return (tracer.lines, Err(trap.diagnostic(fight)));
     }
-    (
-        teller.lines,
-        ended.map(drop).map_err(|stumble| stumble.diagnostic(fight)),
-    )
+    tracer.add_line(0, tracer.ending());
+    (tracer.lines, Ok(()))
 }
 
-impl Teller<'_> {
+impl Tracer<'_> {
+    fn is_full(&self) -> bool {
+        self.lines.len() >= MOST_LINES
+    }
+
+    fn is_acting(&self, figure: i64) -> bool {
+        self.turn.is_some_and(|turn| turn.figure == figure)
+    }
+
     fn text(&self, value: i64, ty: Type) -> String {
-        let fight = self.table.fight;
+        let fight = self.fight;
         fight
             .interned
             .text(value, ty, &fight.rules.program, &fight.forces)
     }
 
-    fn say(&mut self, text: impl FnOnce(&Self) -> String) {
-        if self.lines.len() >= MOST_LINES {
-            return;
-        }
-        if self.lines.is_empty() {
-            self.lines.push(TraceLine {
-                depth: 0,
-                text: "Before the first round".to_owned(),
-            });
-        }
-        if let Some((figure, false)) = self.turn {
-            self.lines.push(TraceLine {
-                depth: 1,
-                text: self.text(figure, Type::Figure),
-            });
-            self.turn = Some((figure, true));
-        }
-        self.lines.push(TraceLine {
-            depth: 1 + usize::from(self.turn.is_some()),
-            text: text(self),
-        });
-        self.tallying = None;
+    fn add_line(&mut self, depth: usize, text: String) {
+        self.lines.push(TraceLine { depth, text });
     }
 
     fn add_to_last(&mut self, text: &str) {
@@ -115,168 +101,198 @@ impl Teller<'_> {
         }
     }
 
+    /// Adds a line about something that happens, under the headings that it needs.
+    fn say(&mut self, text: String) {
+        if self.lines.is_empty() {
+            self.add_line(0, "Before the first round".to_owned());
+        }
+        if let Some(turn) = &mut self.turn
+            && !turn.has_heading
+        {
+            turn.has_heading = true;
+            let figure = turn.figure;
+            self.add_line(1, self.text(figure, Type::Figure));
+        }
+        let depth = if self.turn.is_some() { 2 } else { 1 };
+        self.add_line(depth, text);
+        self.tallying = None;
+    }
+
+    fn ending(&self) -> String {
+        let ending = self.host.counters[Counters::ENDING] as usize;
+        let sides = &self.fight.forces.sides;
+        let rounds = names::counted(self.rounds_played() as usize, "round");
+        match sides.get(ending) {
+            Some(side) => format!("{side} wins after {rounds}."),
+            None if ending == sides.len() => format!("A draw after {rounds}: nobody stands."),
+            None => format!("Undecided after {rounds}."),
+        }
+    }
+
+    /// Each kind of [`Note`] says which values it is shown.
     fn tell(&mut self, note: &Note, values: &[i64]) {
-        let (fight, program) = (self.table.fight, &self.table.fight.rules.program);
-        match (note, values) {
-            (Note::Round, &[number]) => {
-                (self.turn, self.tallying) = (None, None);
-                self.lines.push(TraceLine {
-                    depth: 0,
-                    text: format!("Round {number}"),
-                });
+        let fight = self.fight;
+        let program = &fight.rules.program;
+        match note {
+            Note::Round => {
+                self.begin_turn(None);
+                self.add_line(0, format!("Round {}", values[0]));
             }
-            (Note::Turn | Note::TurnEnds, _) => {
-                (self.turn, self.tallying) = (values.first().map(|figure| (*figure, false)), None)
-            }
-            (Note::Cell(table), &[cell]) => {
+            Note::Turn => self.begin_turn(Some(values[0])),
+            Note::TurnEnds => self.begin_turn(None),
+            Note::Cell(table) => {
                 let table = &fight.rules.tables[*table];
-                let aside = table.frame.aside(cell as usize);
-                self.say(|_| {
-                    format!(
-                        "reads {}: {}{aside}",
-                        table.cell_title(cell as usize),
-                        table.text(cell as usize)
-                    )
-                });
+                let cell = values[0] as usize;
+                let title = table.cell_title(cell);
+                let aside = table.frame.aside(cell);
+                self.say(format!("reads {title}: {}{aside}", table.text(cell)));
             }
-            (Note::Meets, &[needed, bonus, met]) => {
-                let bonus = if bonus == 0 {
-                    String::new()
-                } else {
-                    format!(" (after a bonus of {bonus})")
-                };
-                self.add_to_last(&format!(
-                    ", needing {needed}{bonus}: {}",
-                    if met == 1 { "met" } else { "not met" }
+            Note::Meets => self.tell_needed(values[0], values[1], values[2]),
+            Note::Pick(name, ty) => self.say(format!("{name} is {}", self.text(values[0], *ty))),
+            Note::Set(variable) => {
+                let variable = &program.variables[*variable];
+                self.tell_change(variable, values[0], values[1], values[2]);
+            }
+            Note::Standing => self.tell_standing(values[0], values[1], values[2]),
+            Note::Tally(tally) => self.tell_tally(&program.tallies[*tally], values[0], values[1]),
+            Note::AtRandom => {
+                self.is_choosing = true;
+                if let [count @ (2..)] = values {
+                    self.say(format!("picks one of {count} at random"));
+                }
+            }
+            Note::Pool => {
+                let dice = values[1..].iter().take(values[0] as usize);
+                self.say(format!(
+                    "the pool is {}",
+                    names::list(dice.map(i64::to_string))
                 ));
             }
-            (Note::Pick(name, ty), &[picked]) => {
-                self.say(|teller| format!("{name} is {}", teller.text(picked, *ty)))
-            }
-            (Note::Set(variable), &[owner, old, new]) if old != new => self.say(|teller| {
-                let variable = &program.variables[*variable];
-                let whose = match variable.owner {
-                    Owner::Fight => String::new(),
-                    Owner::Figure if teller.turn.is_some_and(|(actor, _)| actor == owner) => {
-                        String::new()
-                    }
-                    kind => format!(
-                        " of {}",
-                        teller.text(
-                            owner,
-                            if kind == Owner::Side {
-                                Type::Side
-                            } else {
-                                Type::Figure
-                            }
-                        )
-                    ),
-                };
-                format!(
-                    "{}{whose}: {} → {}",
-                    variable.name,
-                    teller.text(old, variable.ty),
-                    teller.text(new, variable.ty)
-                )
-            }),
-            (Note::Standing, &[figure, stood, stands]) if stood != stands => {
-                self.say(|teller| {
-                    format!(
-                        "{} {}",
-                        teller.text(figure, Type::Figure),
-                        if stands == 1 {
-                            "stands again"
-                        } else {
-                            "is out"
-                        }
-                    )
-                });
-            }
-            (Note::Tally(tally), &[figure, amount]) if amount != 0 => {
-                let is_own = self.turn.is_some_and(|(actor, _)| actor == figure);
-                let whose = if is_own {
-                    String::new()
-                } else {
-                    format!(" for {}", self.text(figure, Type::Figure))
-                };
-                let text = format!("{} {amount:+}{whose}", program.tallies[*tally]);
-                if self.tallying == Some(figure) {
-                    self.add_to_last(&format!(", {text}"))
-                } else {
-                    self.say(|_| format!("counts {text}"))
-                }
-                self.tallying = Some(figure);
-            }
-            (Note::AtRandom, _) => {
-                self.is_choosing = true;
-                values
-                    .iter()
-                    .filter(|count| **count > 1)
-                    .for_each(|count| self.say(|_| format!("picks one of {count} at random")));
-            }
-            (Note::Pool, &[size, ref dice @ ..]) => {
-                self.say(|_| {
-                    format!(
-                        "the pool is {}",
-                        names::list(dice.iter().take(size as usize).map(i64::to_string))
-                    )
-                });
-            }
-            (Note::Draw(deck), &[card]) => {
+            Note::Draw(deck) => {
                 let deck = &program.decks[*deck];
                 let cards = &program.tables[deck.table].frame.axes[0].written;
-                self.say(|_| format!("draws {} from {}", cards[card as usize], deck.name));
+                let card = &cards[values[0] as usize];
+                self.say(format!("draws {card} from {}", deck.name));
             }
-            (Note::Break(side), _) => {
-                self.say(|_| format!("{} breaks, and leaves the fight", fight.forces.sides[*side]))
+            Note::Break(side) => {
+                let side = &fight.forces.sides[*side];
+                self.say(format!("{side} breaks, and leaves the fight"));
             }
-            (Note::Say(parts), _) => self.say(|teller| {
-                let mut values = values.iter();
-                parts
-                    .iter()
-                    .map(|(text, ty)| {
-                        ty.and_then(|ty| Some(teller.text(*values.next()?, ty)))
-                            .unwrap_or(text.clone())
-                    })
-                    .collect()
-            }),
-            _ => {}
+            Note::Say(parts) => self.say(self.filled_in(parts, values)),
         }
+    }
+
+    fn begin_turn(&mut self, figure: Option<i64>) {
+        self.turn = figure.map(|figure| FigureTurn {
+            figure,
+            has_heading: false,
+        });
+        self.tallying = None;
+    }
+
+    fn tell_needed(&mut self, needed: i64, bonus: i64, met: i64) {
+        self.add_to_last(&format!(", needing {needed}"));
+        if bonus != 0 {
+            self.add_to_last(&format!(" (after a bonus of {bonus})"));
+        }
+        self.add_to_last(if met == 1 { ": met" } else { ": not met" });
+    }
+
+    fn tell_change(&mut self, variable: &Variable, owner: i64, old: i64, new: i64) {
+        if old == new {
+            return;
+        }
+        let whose = match variable.owner {
+            Owner::Fight => String::new(),
+            Owner::Figure if self.is_acting(owner) => String::new(),
+            Owner::Figure => format!(" of {}", self.text(owner, Type::Figure)),
+            Owner::Side => format!(" of {}", self.text(owner, Type::Side)),
+        };
+        let old = self.text(old, variable.ty);
+        let new = self.text(new, variable.ty);
+        self.say(format!("{}{whose}: {old} → {new}", variable.name));
+    }
+
+    fn tell_standing(&mut self, figure: i64, stood: i64, stands: i64) {
+        if stood == stands {
+            return;
+        }
+        let change = if stands == 1 {
+            "stands again"
+        } else {
+            "is out"
+        };
+        self.say(format!("{} {change}", self.text(figure, Type::Figure)));
+    }
+
+    fn tell_tally(&mut self, name: &str, figure: i64, amount: i64) {
+        if amount == 0 {
+            return;
+        }
+        let mut text = format!("{name} {amount:+}");
+        if !self.is_acting(figure) {
+            text += &format!(" for {}", self.text(figure, Type::Figure));
+        }
+        if self.tallying == Some(figure) {
+            self.add_to_last(&format!(", {text}"));
+        } else {
+            self.say(format!("counts {text}"));
+        }
+        self.tallying = Some(figure);
+    }
+
+    /// The text of a `say`, with the next value in place of each part that has a type.
+    fn filled_in(&self, parts: &[(String, Option<Type>)], values: &[i64]) -> String {
+        let mut values = values.iter();
+        let mut sentence = String::new();
+        for (text, ty) in parts {
+            if let Some(ty) = ty
+                && let Some(value) = values.next()
+            {
+                sentence += &self.text(*value, *ty);
+            } else {
+                sentence += text;
+            }
+        }
+        sentence
     }
 }
 
-impl Host for Teller<'_> {
+impl Host for Tracer<'_> {
     fn die(&mut self, faces: i64) -> i64 {
-        let result = self.table.die(faces);
-        if !std::mem::take(&mut self.is_choosing) {
-            self.say(|_| format!("rolls d{faces}: {result}"));
+        let result = self.host.die(faces);
+        let is_choosing = std::mem::take(&mut self.is_choosing);
+        if !is_choosing && !self.is_full() {
+            self.say(format!("rolls d{faces}: {result}"));
         }
         result
     }
 
     fn roll(&mut self, dice: i64) -> i64 {
-        let (dice, mut listener) = (
-            self.table.fight.interned.dice_at(dice),
-            Listener(&mut self.table.cup, Vec::new()),
-        );
-        let (result, each) = (dice.roll(&mut listener), listener.1);
-        if !each.is_empty() {
-            let detail = if each == [result] {
-                String::new()
-            } else {
-                format!(" (from {})", names::list(each.iter().map(i64::to_string)))
-            };
-            self.say(|_| format!("rolls {dice}: {result}{detail}"));
+        let dice = self.fight.interned.dice_at(dice);
+        let mut roller = RecordingRoller {
+            rng: &mut self.host.rng,
+            dice: Vec::new(),
+        };
+        let result = dice.roll(&mut roller);
+        let each = roller.dice;
+        if each.is_empty() || self.is_full() {
+            return result;
+        }
+        self.say(format!("rolls {dice}: {result}"));
+        if each != [result] {
+            let each = names::list(each.iter().map(i64::to_string));
+            self.add_to_last(&format!(" (from {each})"));
         }
         result
     }
 
     fn tally(&mut self, counter: usize, amount: i64) {
-        self.table.tally(counter, amount);
+        self.host.tally(counter, amount);
     }
 
     fn rounds_played(&self) -> i64 {
-        self.table.rounds_played()
+        self.host.rounds_played()
     }
 
     fn show(&mut self, value: i64) {
@@ -284,9 +300,9 @@ impl Host for Teller<'_> {
     }
 
     fn note(&mut self, note: usize) {
-        let (values, fight) = (std::mem::take(&mut self.shown), self.table.fight);
-        if self.lines.len() < MOST_LINES {
-            self.tell(&fight.notes[note], &values);
+        let values = std::mem::take(&mut self.shown);
+        if !self.is_full() {
+            self.tell(&self.fight.notes[note], &values);
         }
     }
 }

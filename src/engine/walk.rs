@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::interpret::{self, Host, Stumble};
+use super::interpret::{self, Host, Trap};
 use crate::dice::Roller;
 use crate::fight::{Counters, Fight, Series};
 use crate::source::Result;
@@ -11,18 +11,20 @@ use crate::source::Result;
 /// Plays trials one at a time. Each has a stream of its own, so any can be played again.
 pub struct Walker<'a> {
     slots: Vec<i64>,
-    table: Table<'a>,
+    host: WalkHost<'a>,
 }
 
-pub(super) struct Table<'a> {
+/// Gives the interpreter one die at a time, and keeps its counters.
+pub(super) struct WalkHost<'a> {
     pub fight: &'a Fight,
-    pub cup: Cup,
+    pub rng: TrialRng,
     pub counters: Vec<i64>,
 }
 
-pub(super) struct Cup(Xoshiro256PlusPlus);
+/// The random numbers of one trial, which rest only on the seed and the trial's number.
+pub(super) struct TrialRng(Xoshiro256PlusPlus);
 
-impl Cup {
+impl TrialRng {
     pub fn new(seed: u64, trial: u64) -> Self {
         let mixed = Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>();
         Self(Xoshiro256PlusPlus::seed_from_u64(
@@ -31,29 +33,29 @@ impl Cup {
     }
 }
 
-impl Roller for Cup {
+impl Roller for TrialRng {
     fn die(&mut self, faces: i64) -> i64 {
         self.0.random_range(1..=faces.max(1))
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> WalkHost<'a> {
     pub fn new(fight: &'a Fight, seed: u64) -> Self {
         Self {
             fight,
-            cup: Cup::new(seed, 0),
+            rng: TrialRng::new(seed, 0),
             counters: vec![0; fight.counters.count],
         }
     }
 }
 
-impl Host for Table<'_> {
+impl Host for WalkHost<'_> {
     fn die(&mut self, faces: i64) -> i64 {
-        self.cup.die(faces)
+        self.rng.die(faces)
     }
 
     fn roll(&mut self, dice: i64) -> i64 {
-        self.fight.interned.dice_at(dice).roll(&mut self.cup)
+        self.fight.interned.dice_at(dice).roll(&mut self.rng)
     }
 
     fn tally(&mut self, counter: usize, amount: i64) {
@@ -69,31 +71,31 @@ impl<'a> Walker<'a> {
     pub fn new(fight: &'a Fight) -> Self {
         Self {
             slots: fight.code.slots.clone(),
-            table: Table::new(fight, 0),
+            host: WalkHost::new(fight, 0),
         }
     }
 
     pub fn play(&mut self, seed: u64, trial: u64) -> Result<()> {
         self.try_play(seed, trial)
-            .map_err(|stumble| stumble.diagnostic(self.table.fight))
+            .map_err(|trap| trap.diagnostic(self.host.fight))
     }
 
-    pub(super) fn try_play(&mut self, seed: u64, trial: u64) -> Result<(), Stumble> {
-        self.table.cup = Cup::new(seed, trial);
-        self.table.counters.fill(0);
-        interpret::restart(self.table.fight, &mut self.slots);
-        interpret::run(self.table.fight, &mut self.slots, &mut self.table, 0).map(drop)
+    pub(super) fn try_play(&mut self, seed: u64, trial: u64) -> Result<(), Trap> {
+        self.host.rng = TrialRng::new(seed, trial);
+        self.host.counters.fill(0);
+        interpret::restart(self.host.fight, &mut self.slots);
+        interpret::run(self.host.fight, &mut self.slots, &mut self.host, 0).map(drop)
     }
 
     /// Those of the last trial.
     pub fn counters(&self) -> &[i64] {
-        &self.table.counters
+        &self.host.counters
     }
 
     pub fn sum(&self, series: &Series) -> i64 {
         series
             .iter()
-            .map(|counter| self.table.counters[*counter])
+            .map(|counter| self.host.counters[*counter])
             .sum()
     }
 }

@@ -43,72 +43,62 @@ pub enum Cause {
 impl Fault {
     /// `value` is the number that was refused.
     pub fn diagnostic(&self, value: i64) -> Diagnostic {
-        let (message, hint): (String, String) = match &self.cause {
-            Cause::Division if value == 0 => (
-                "this divides by zero".into(),
-                "test the divisor first, or use `max(1, ...)`".into(),
-            ),
-            Cause::Overflow | Cause::Division => (
-                "this overflows: the result has more than 18 digits".into(),
-                "hold it down with `min(...)`".into(),
-            ),
-            Cause::Range(what, range) => (
-                format!("{what} would be {value}, and has to be {range:#}"),
-                "keep it in range with `min`, `max` or `clamp`".into(),
-            ),
-            Cause::Band(table, range) => (
-                format!("no band of `{table}` holds {value}"),
-                format!("its bands cover {range}: widen one, or use `clamp`"),
-            ),
-            Cause::Gap { table, numbers } => (
-                format!("`{table}` has no cell for {value}"),
-                format!("it has only {numbers}: add {value} to it"),
-            ),
-            Cause::Label(axis) => {
+        let error = self.cause.error(value);
+        error.at(&self.span).note(format!("in {}", self.within))
+    }
+}
+
+impl Cause {
+    fn error(&self, value: i64) -> Diagnostic {
+        match self {
+            Self::Division if value == 0 => Diagnostic::new("this divides by zero")
+                .hint("test the divisor first, or use `max(1, ...)`"),
+            Self::Overflow | Self::Division => {
+                Diagnostic::new("this overflows: the result has more than 18 digits")
+                    .hint("hold it down with `min(...)`")
+            }
+            Self::Range(what, range) => {
+                Diagnostic::new(format!("{what} would be {value}, and has to be {range:#}"))
+                    .hint("keep it in range with `min`, `max` or `clamp`")
+            }
+            Self::Band(table, range) => {
+                Diagnostic::new(format!("no band of `{table}` holds {value}")).hint(format!(
+                    "its bands cover {range}: widen one, or use `clamp`"
+                ))
+            }
+            Self::Gap { table, numbers } => {
+                Diagnostic::new(format!("`{table}` has no cell for {value}"))
+                    .hint(format!("it has only {numbers}: add {value} to it"))
+            }
+            Self::Label(axis) => {
                 let label = if value < 0 { off_axis(value) } else { value };
-                return axis
-                    .lacks(label as usize)
-                    .at(&self.span)
-                    .note(format!("in {}", self.within));
+                axis.lacks(label as usize)
             }
-            Cause::Word(words) => {
+            Self::Word(words) => {
                 let word = &words[(value as usize).clamp(1, words.len()) - 1];
-                (
-                    format!("this cell says `{word}`, which is not a number"),
-                    format!("test `.{word}` of the cell first"),
-                )
+                Diagnostic::new(format!("this cell says `{word}`, which is not a number"))
+                    .hint(format!("test `.{word}` of the cell first"))
             }
-            Cause::Pool => (
-                format!("this pool has no die number {value}"),
-                "test `size(...)` first".into(),
-            ),
-            Cause::EmptyDeck(deck) => (
-                format!("the deck `{deck}` has no card left"),
-                format!("`shuffle({deck})` when `size({deck})` is 0"),
-            ),
-            Cause::Nobody => (
-                "this is nobody, because no figure or side fitted".into(),
-                "add `else skip` where it is picked".into(),
-            ),
-            Cause::Requirement(message) => (message.clone(), "the rules require this".into()),
-            Cause::Endless => {
+            Self::Pool => Diagnostic::new(format!("this pool has no die number {value}"))
+                .hint("test `size(...)` first"),
+            Self::EmptyDeck(deck) => Diagnostic::new(format!("the deck `{deck}` has no card left"))
+                .hint(format!("`shuffle({deck})` when `size({deck})` is 0")),
+            Self::Nobody => Diagnostic::new("this is nobody, because no figure or side fitted")
+                .hint("add `else skip` where it is picked"),
+            Self::Requirement(message) => Diagnostic::new(message).hint("the rules require this"),
+            Self::Endless => {
                 let most = names::grouped(limits::STEPS.most);
-                (
-                    format!("this loop does not end within the limit of {most} steps in one trial"),
-                    "give it a way to end; if it has one, use fewer figures or rounds".into(),
-                )
+                let message =
+                    format!("this loop does not end within the limit of {most} steps in one trial");
+                Diagnostic::new(message)
+                    .hint("give it a way to end; if it has one, use fewer figures or rounds")
             }
-            Cause::TooManySteps => {
+            Self::TooManySteps => {
                 let most = names::grouped(limits::STEPS.most);
-                (
-                    format!("this takes one trial past the limit of {most} steps"),
-                    "use fewer figures, fewer repeats or a lower `max_rounds`".into(),
-                )
+                let message = format!("this takes one trial past the limit of {most} steps");
+                Diagnostic::new(message)
+                    .hint("use fewer figures, fewer repeats or a lower `max_rounds`")
             }
-        };
-        Diagnostic::new(message)
-            .at(&self.span)
-            .hint(hint)
-            .note(format!("in {}", self.within))
+        }
     }
 }

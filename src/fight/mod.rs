@@ -244,4 +244,13 @@ impl Code {
     pub fn constant(&self, slot: Slot) -> Option<i64> {
         self.is_constant[slot as usize].then(|| self.slots[slot as usize])
     }
+
+    /// For each slot, whether any operation may change it.
+    pub fn written_slots(&self) -> Vec<bool> {
+        let mut is_written = vec![false; self.slots.len()];
+        for slot in self.ops.iter().flat_map(|op| op.writes()) {
+            is_written[slot] = true;
+        }
+        is_written
+    }
 }

@@ -1,4 +1,7 @@
-//! The operations of the IR.
+//! The operations of the IR, and which slots and places each of them touches.
+
+// A new operation has to be given its part in each of these.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use std::ops::Range;
 
@@ -32,6 +35,7 @@ pub enum Op {
         a: Slot,
         b: Slot,
     },
+    /// Arithmetic that traps if it overflows or divides by zero.
     Checked {
         to: Slot,
         operator: Operator,
@@ -39,6 +43,7 @@ pub enum Op {
         b: Slot,
         fault: u32,
     },
+    /// `yes` unless the test is 0, and then `no`.
     Select {
         to: Slot,
         test: Slot,
@@ -69,6 +74,7 @@ pub enum Op {
         array: Array,
         from: Slot,
     },
+    /// A number from 1 to what `faces` holds.
     Die {
         to: Slot,
         faces: Slot,
@@ -78,10 +84,12 @@ pub enum Op {
         to: Slot,
         dice: Slot,
     },
+    /// Adds to the counter whose number `counter` holds.
     Tally {
         counter: Slot,
         amount: Slot,
     },
+    /// Traps unless the value is within the bounds. With empty bounds it always does.
     Within {
         value: Slot,
         bounds: Bounds,
@@ -106,9 +114,11 @@ pub enum Op {
     },
     /// Gives a value to the next [`Op::Note`].
     Show(Slot),
+    /// Tells one of [`Fight::notes`](super::Fight), in a trace.
     Note(u32),
     /// Marks the target of a jump while the code is being built.
     Label(u32),
+    /// Ends the trial.
     Halt,
 }
 
@@ -146,18 +156,41 @@ impl Op {
             | Self::Within { value: a, .. }
             | Self::Unless { test: a, .. }
             | Self::Show(a) => ([a, 0, 0], 1),
-            _ => ([0; 3], 0),
+            Self::Clear(_)
+            | Self::Jump(_)
+            | Self::Loop { .. }
+            | Self::Round { .. }
+            | Self::Note(_)
+            | Self::Label(_)
+            | Self::Halt => ([0; 3], 0),
         };
         slots.into_iter().take(count)
     }
 
     /// The single slot that it writes.
     pub fn result(self) -> Option<Slot> {
-        use Op::*;
         match self {
-            Copy { to, .. } | Math { to, .. } | Checked { to, .. } | Select { to, .. } => Some(to),
-            Fetch { to, .. } | Load { to, .. } | Die { to, .. } | Roll { to, .. } => Some(to),
-            _ => None,
+            Self::Copy { to, .. }
+            | Self::Math { to, .. }
+            | Self::Checked { to, .. }
+            | Self::Select { to, .. }
+            | Self::Fetch { to, .. }
+            | Self::Load { to, .. }
+            | Self::Die { to, .. }
+            | Self::Roll { to, .. } => Some(to),
+            Self::Store { .. }
+            | Self::Clear(_)
+            | Self::Insert { .. }
+            | Self::Tally { .. }
+            | Self::Within { .. }
+            | Self::Jump(_)
+            | Self::Unless { .. }
+            | Self::Loop { .. }
+            | Self::Round { .. }
+            | Self::Show(_)
+            | Self::Note(_)
+            | Self::Label(_)
+            | Self::Halt => None,
         }
     }
 
@@ -167,27 +200,39 @@ impl Op {
             | Self::Store { array, .. }
             | Self::Clear(array)
             | Self::Insert { array, .. } => Some(array),
-            _ => None,
+            Self::Copy { .. }
+            | Self::Math { .. }
+            | Self::Checked { .. }
+            | Self::Select { .. }
+            | Self::Fetch { .. }
+            | Self::Die { .. }
+            | Self::Roll { .. }
+            | Self::Tally { .. }
+            | Self::Within { .. }
+            | Self::Jump(_)
+            | Self::Unless { .. }
+            | Self::Loop { .. }
+            | Self::Round { .. }
+            | Self::Show(_)
+            | Self::Note(_)
+            | Self::Label(_)
+            | Self::Halt => None,
         }
     }
 
     /// Every slot whose value may matter to it.
     pub fn reads(self) -> impl Iterator<Item = usize> {
-        let array = self
-            .array()
-            .filter(|_| matches!(self, Self::Load { .. } | Self::Insert { .. }));
-        self.operands()
-            .map(|slot| slot as usize)
-            .chain(array.into_iter().flat_map(Array::slots))
+        let reads_array = matches!(self, Self::Load { .. } | Self::Insert { .. });
+        let array = self.array().filter(|_| reads_array);
+        let single = self.operands().map(|slot| slot as usize);
+        single.chain(array.into_iter().flat_map(Array::slots))
     }
 
     /// Every slot that it may change.
     pub fn writes(self) -> impl Iterator<Item = usize> {
         let array = self.array().filter(|_| !matches!(self, Self::Load { .. }));
-        self.result()
-            .map(|slot| slot as usize)
-            .into_iter()
-            .chain(array.into_iter().flat_map(Array::slots))
+        let single = self.result().into_iter().map(|slot| slot as usize);
+        single.chain(array.into_iter().flat_map(Array::slots))
     }
 
     pub fn is_roll(self) -> bool {
@@ -200,7 +245,23 @@ impl Op {
             | Self::Unless { target, .. }
             | Self::Loop { target, .. }
             | Self::Round { exit: target } => Some(target),
-            _ => None,
+            Self::Copy { .. }
+            | Self::Math { .. }
+            | Self::Checked { .. }
+            | Self::Select { .. }
+            | Self::Fetch { .. }
+            | Self::Load { .. }
+            | Self::Store { .. }
+            | Self::Clear(_)
+            | Self::Insert { .. }
+            | Self::Die { .. }
+            | Self::Roll { .. }
+            | Self::Tally { .. }
+            | Self::Within { .. }
+            | Self::Show(_)
+            | Self::Note(_)
+            | Self::Label(_)
+            | Self::Halt => None,
         }
     }
 
@@ -208,9 +269,14 @@ impl Op {
         self.target_mut().map(|target| *target as usize)
     }
 
+    /// Whether play can go on to the operation after it.
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::Jump(_) | Self::Loop { .. } | Self::Halt)
+    }
+
     /// The places that play can go to from this operation, which stands at `at`.
     pub fn successors(self, at: usize) -> impl Iterator<Item = usize> {
-        let goes_on = !matches!(self, Self::Jump(_) | Self::Loop { .. } | Self::Halt);
-        goes_on.then_some(at + 1).into_iter().chain(self.target())
+        let next = self.falls_through().then_some(at + 1);
+        next.into_iter().chain(self.target())
     }
 }

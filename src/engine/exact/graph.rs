@@ -5,10 +5,10 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::live::Liveness;
-use super::stretch::Stretches;
-use super::{Budget, Stop};
-use crate::engine::interpret::{self, Host, Stumble};
+use super::liveness::Liveness;
+use super::region::Regions;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::interpret::{self, Host, Trap};
 use crate::fight::{Fight, Op};
 
 pub type NodeId = u32;
@@ -17,14 +17,27 @@ pub const END: NodeId = 1;
 
 /// So many slots are filled or copied in the time of one operation.
 const SLOTS_MOVED_IN_AN_OP: usize = 16;
+/// Once the nodes outgrow the cache, each costs more to reach.
+const NODES_IN_CACHE: usize = 100_000;
 
-/// What an edge adds to each counter, in the order of the counters.
-pub type Tallies = Box<[(u32, i64)]>;
+/// Whether `max_rounds` have been played. The count of rounds is no part of a state, so a node between rounds has
+/// edges for either case.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RoundLimit {
+    NotReached,
+    Reached,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Increment {
+    pub counter: u32,
+    pub amount: i64,
+}
 
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub to: NodeId,
-    /// A place in [`Graph::tallies`]. The first is empty.
+    /// Which of [`Graph::tallies`] it adds. The first is empty.
     pub tallies: u32,
     pub chance: f64,
     /// The place of the outermost loop that it goes round, or 0.
@@ -33,8 +46,8 @@ pub struct Edge {
 
 /// A node stands before a roll, or between two rounds.
 #[derive(Clone, Default)]
-struct Node {
-    /// The second is for a node between rounds, when no more may be played.
+struct StateNode {
+    /// For each [`RoundLimit`], once they have been found.
     edges: [Option<Range<u32>>; 2],
     cut: f64,
 }
@@ -42,29 +55,31 @@ struct Node {
 pub struct Graph<'a> {
     pub fight: &'a Fight,
     pub budget: Budget,
-    pub tallies: IndexSet<Tallies, FxBuildHasher>,
+    /// All that an edge can add to the counters, each in the order of the counters.
+    pub tallies: IndexSet<Box<[Increment]>, FxBuildHasher>,
     /// Each node's place in the code, and then the values of the slots that matter there.
     states: IndexSet<Box<[i64]>, FxBuildHasher>,
-    nodes: Vec<Node>,
+    nodes: Vec<StateNode>,
     edges: Vec<Edge>,
-    liveness: Liveness,
-    /// For each place that a node can have.
+    /// The slots that matter, for each place that a node can have.
     live: Vec<Vec<usize>>,
-    stretches: Stretches,
+    regions: Regions<'a>,
+    // Room to work in, kept so that finding an edge allocates nothing.
     slots: Vec<i64>,
-    leg: Leg,
+    host: EdgeHost,
     key: Vec<i64>,
 }
 
-/// Runs from one node up to the next, and keeps what happened on the way.
+/// Runs the interpreter from one node up to the next, and keeps what happened on the way.
 #[derive(Default)]
-struct Leg {
-    tallies: Vec<(u32, i64)>,
+struct EdgeHost {
+    tallies: Vec<Increment>,
     turns_at: usize,
     ops: usize,
 }
 
-impl Host for Leg {
+// It pauses before each roll and each end of a round, so it is never asked about those.
+impl Host for EdgeHost {
     fn die(&mut self, _: i64) -> i64 {
         0
     }
@@ -73,28 +88,25 @@ impl Host for Leg {
         0
     }
 
-    fn tally(&mut self, counter: usize, amount: i64) {
-        match self
-            .tallies
-            .binary_search_by_key(&(counter as u32), |tally| tally.0)
-        {
-            Ok(at) => self.tallies[at].1 += amount,
-            Err(at) => self.tallies.insert(at, (counter as u32, amount)),
-        }
-    }
-
     fn rounds_played(&self) -> i64 {
         0
     }
 
+    fn tally(&mut self, counter: usize, amount: i64) {
+        let counter = counter as u32;
+        let found = self.tallies.binary_search_by_key(&counter, |it| it.counter);
+        match found {
+            Ok(at) => self.tallies[at].amount += amount,
+            Err(at) => self.tallies.insert(at, Increment { counter, amount }),
+        }
+    }
+
     fn pauses(&mut self, at: usize, op: &Op, _: &[i64]) -> bool {
         self.ops += 1;
-        match op {
-            Op::Loop { .. } => self.turns_at = self.turns_at.max(at),
-            Op::Clear(array) | Op::Insert { array, .. } => {
-                self.ops += array.length as usize / SLOTS_MOVED_IN_AN_OP
-            }
-            _ => {}
+        if let Op::Loop { .. } = op {
+            self.turns_at = self.turns_at.max(at);
+        } else if let Op::Clear(array) | Op::Insert { array, .. } = op {
+            self.ops += array.length as usize / SLOTS_MOVED_IN_AN_OP;
         }
         is_node(op)
     }
@@ -106,26 +118,33 @@ fn is_node(op: &Op) -> bool {
 
 impl<'a> Graph<'a> {
     pub fn new(fight: &'a Fight, mut budget: Budget) -> Result<Self, Stop> {
-        let (liveness, ops) = (Liveness::of(&fight.code, &mut budget)?, &fight.code.ops);
-        let mut live = vec![Vec::new(); ops.len()];
-        for place in (0..ops.len()).filter(|place| is_node(&ops[*place])) {
-            live[place] = liveness.at(place).collect();
-            budget.keep(8 * live[place].len())?;
+        let liveness = Liveness::of(&fight.code, &mut budget)?;
+        let mut live = vec![Vec::new(); fight.code.ops.len()];
+        for (place, op) in fight.code.ops.iter().enumerate() {
+            if is_node(op) {
+                live[place] = liveness.at(place).collect();
+                budget.keep(8 * live[place].len())?;
+            }
         }
+        // `START` and `END` have places below 0, which no other node can have.
+        let start_and_end = [-1, -2].map(|place| Box::from([place]));
         Ok(Self {
             fight,
             budget,
-            tallies: IndexSet::from_iter([Tallies::default()]),
-            states: IndexSet::from_iter([-1, -2].map(|mark| Box::from([mark]))),
-            nodes: vec![Node::default(); 2],
+            tallies: IndexSet::from_iter([Box::default()]),
+            states: IndexSet::from_iter(start_and_end),
+            nodes: vec![StateNode::default(); 2],
             edges: Vec::new(),
-            liveness,
             live,
-            stretches: Stretches::default(),
+            regions: Regions::new(fight, liveness),
             slots: fight.code.slots.clone(),
-            leg: Leg::default(),
+            host: EdgeHost::default(),
             key: Vec::new(),
         })
+    }
+
+    pub fn nodes(&self) -> Range<NodeId> {
+        0..self.size() as NodeId
     }
 
     pub fn size(&self) -> usize {
@@ -147,17 +166,9 @@ impl<'a> Graph<'a> {
 
     /// What each of [`Graph::tallies`] adds to a series.
     pub fn steps(&self, series: &[usize]) -> Vec<i64> {
-        let counts = |counter: u32| series.binary_search(&(counter as usize)).is_ok();
-        self.tallies
-            .iter()
-            .map(|tallies| {
-                tallies
-                    .iter()
-                    .filter(|tally| counts(tally.0))
-                    .map(|tally| tally.1)
-                    .sum()
-            })
-            .collect()
+        let counts = |it: &&Increment| series.binary_search(&(it.counter as usize)).is_ok();
+        let step = |tallies: &[Increment]| tallies.iter().filter(counts).map(|it| it.amount).sum();
+        self.tallies.iter().map(|tallies| step(tallies)).collect()
     }
 
     /// The work of finding the [`Graph::steps`] of every series.
@@ -166,12 +177,12 @@ impl<'a> Graph<'a> {
         amounts * self.fight.series.len()
     }
 
-    /// None until the node has been opened.
-    pub fn edges(&self, node: NodeId, at_limit: bool) -> &[Edge] {
-        let range = self.nodes[node as usize].edges[usize::from(at_limit)].as_ref();
-        range.map_or(&[], |range| {
-            &self.edges[range.start as usize..range.end as usize]
-        })
+    /// There are none until the node has been opened.
+    pub fn edges(&self, node: NodeId, limit: RoundLimit) -> &[Edge] {
+        match &self.nodes[node as usize].edges[limit as usize] {
+            Some(range) => &self.edges[range.start as usize..range.end as usize],
+            None => &[],
+        }
     }
 
     /// Puts a node's state into slots that are laid out for its fight, so that play can go on from its place.
@@ -179,134 +190,141 @@ impl<'a> Graph<'a> {
         if node == START {
             return interpret::restart(self.fight, slots);
         }
-        let state = &self.states[node as usize];
-        self.live[self.place(node)]
-            .iter()
-            .zip(&state[1..])
-            .for_each(|(slot, value)| slots[*slot] = *value);
+        let values = &self.states[node as usize][1..];
+        for (slot, value) in self.live[self.place(node)].iter().zip(values) {
+            slots[*slot] = *value;
+        }
     }
 
     /// Finds a node's edges, unless they are known.
-    pub fn open(&mut self, node: NodeId, at_limit: bool) -> Result<(), Stop> {
-        if self.nodes[node as usize].edges[usize::from(at_limit)].is_some() {
+    pub fn open(&mut self, node: NodeId, limit: RoundLimit) -> Result<(), Stop> {
+        if self.nodes[node as usize].edges[limit as usize].is_some() {
             return Ok(());
         }
-        let (first, mut slots) = (self.edges.len(), std::mem::take(&mut self.slots));
-        let found = self
-            .find_edges(node, at_limit, &mut slots)
-            .and_then(|()| self.tidy_edges(node, first));
+        let first = self.edges.len();
+        let mut slots = std::mem::take(&mut self.slots);
+        let found = self.find_edges(node, limit, &mut slots);
         self.slots = slots;
-        found.inspect_err(|_| self.edges.truncate(first))?;
-        self.nodes[node as usize].edges[usize::from(at_limit)] =
-            Some(first as u32..self.edges.len() as u32);
-        self.budget
-            .keep(100 + size_of::<Edge>() * (self.edges.len() - first))
+        let mut edges = self.edges.split_off(first);
+        found?;
+        merge_like_edges(&mut edges);
+        self.drop_reroll(node, &mut edges)?;
+        self.edges.extend_from_slice(&edges);
+        let range = first as u32..self.edges.len() as u32;
+        self.nodes[node as usize].edges[limit as usize] = Some(range);
+        self.budget.keep(100 + size_of::<Edge>() * edges.len())
     }
 
-    fn find_edges(&mut self, node: NodeId, at_limit: bool, slots: &mut [i64]) -> Result<(), Stop> {
+    fn find_edges(
+        &mut self,
+        node: NodeId,
+        limit: RoundLimit,
+        slots: &mut [i64],
+    ) -> Result<(), Stop> {
         let place = self.place(node);
         self.restore(node, slots);
-        match self.fight.code.ops[place] {
-            _ if node == START => self.follow(0, 1.0, slots),
-            Op::Round { exit } => {
-                self.follow(if at_limit { exit as usize } else { place + 1 }, 1.0, slots)
-            }
-            _ => {
-                let results = self.stretches.results(
-                    (self.fight, &self.liveness),
-                    place,
-                    slots,
-                    &mut self.budget,
-                )?;
-                self.nodes[node as usize].cut = results.cut;
-                self.budget
-                    .spend(results.ways.len() * (self.live[place].len() / SLOTS_MOVED_IN_AN_OP))?;
-                results.ways.iter().try_for_each(|way| {
-                    self.restore(node, slots);
-                    way.written
-                        .iter()
-                        .for_each(|&(slot, value)| slots[slot] = value);
-                    self.follow(way.place, way.chance, slots)
-                })
-            }
+        if node == START {
+            return self.follow(0, 1.0, slots);
         }
+        if let Op::Round { exit } = self.fight.code.ops[place] {
+            let next = match limit {
+                RoundLimit::NotReached => place + 1,
+                RoundLimit::Reached => exit as usize,
+            };
+            return self.follow(next, 1.0, slots);
+        }
+        let exits = self.regions.exits(place, slots, &mut self.budget)?;
+        self.nodes[node as usize].cut = exits.cut;
+        let work_of_restoring = self.live[place].len() / SLOTS_MOVED_IN_AN_OP;
+        self.budget.spend(exits.all.len() * work_of_restoring)?;
+        for exit in &exits.all {
+            self.restore(node, slots);
+            exit.written.apply(slots);
+            self.follow(exit.place, exit.chance, slots)?;
+        }
+        Ok(())
     }
 
     /// Adds the edge that starts with these slots at this place.
     fn follow(&mut self, place: usize, chance: f64, slots: &mut [i64]) -> Result<(), Stop> {
-        self.leg.tallies.clear();
-        (self.leg.turns_at, self.leg.ops) = (0, 0);
-        let place = interpret::run(self.fight, slots, &mut self.leg, place)
-            .inspect_err(|_| self.budget.drain(3 * self.leg.ops))?;
-        self.budget
-            .spend(90 + 3 * self.leg.ops + 4 * self.live[place].len())?;
-        let to = if self.fight.code.ops[place] == Op::Halt {
-            END
-        } else {
-            self.node_at(place, slots)?
-        };
-        self.leg.tallies.retain(|(_, amount)| *amount != 0);
-        let tallies = match self.tallies.get_index_of(&self.leg.tallies[..]) {
-            Some(known) => known,
-            None => {
-                self.budget.keep(60 + 16 * self.leg.tallies.len())?;
-                self.tallies.insert_full(self.leg.tallies[..].into()).0
-            }
-        };
+        self.host.tallies.clear();
+        self.host.turns_at = 0;
+        self.host.ops = 0;
+        let paused = interpret::run(self.fight, slots, &mut self.host, place);
+        let work = 3 * self.host.ops;
+        let place = paused.inspect_err(|_| self.budget.drain(work))?;
+        self.budget.spend(90 + work + 4 * self.live[place].len())?;
+        let to = self.node_at(place, slots)?;
+        let tallies = self.intern_tallies()?;
         self.edges.push(Edge {
             to,
-            tallies: tallies as u32,
+            tallies,
             chance,
-            turns_at: self.leg.turns_at as u32,
+            turns_at: self.host.turns_at as u32,
         });
         Ok(())
+    }
+
+    /// Which of [`Graph::tallies`] the host has gathered.
+    fn intern_tallies(&mut self) -> Result<u32, Stop> {
+        self.host.tallies.retain(|it| it.amount != 0);
+        let tallies = &self.host.tallies[..];
+        if let Some(known) = self.tallies.get_index_of(tallies) {
+            return Ok(known as u32);
+        }
+        self.budget.keep(60 + 16 * tallies.len())?;
+        self.tallies.insert(tallies.into());
+        Ok(self.tallies.len() as u32 - 1)
     }
 
     fn node_at(&mut self, place: usize, slots: &[i64]) -> Result<NodeId, Stop> {
+        if self.fight.code.ops[place] == Op::Halt {
+            return Ok(END);
+        }
+        let values = self.live[place].iter().map(|slot| slots[*slot]);
         self.key.clear();
         self.key.push(place as i64);
-        self.key
-            .extend(self.live[place].iter().map(|slot| slots[*slot]));
+        self.key.extend(values);
         if let Some(known) = self.states.get_index_of(&self.key[..]) {
             return Ok(known as NodeId);
         }
+        let is_cached = self.nodes.len() <= NODES_IN_CACHE;
         self.budget.keep(150 + 8 * self.key.len())?;
-        // Once the nodes outgrow the cache, each costs more to reach.
-        self.budget.spend(if self.nodes.len() > 100_000 {
-            1_000
-        } else {
-            100
-        })?;
+        self.budget.spend(if is_cached { 100 } else { 1_000 })?;
         self.states.insert(self.key[..].into());
-        self.nodes.push(Node::default());
+        self.nodes.push(StateNode::default());
         Ok(self.nodes.len() as NodeId - 1)
     }
 
-    /// Merges like edges. A plain reroll is dropped, and the other edges share its chance.
-    fn tidy_edges(&mut self, node: NodeId, first: usize) -> Result<(), Stop> {
-        let mut edges = self.edges.split_off(first);
-        edges.sort_by_key(|edge| (edge.to, edge.tallies));
-        edges.dedup_by(|next, kept| {
-            let is_same = (next.to, next.tallies) == (kept.to, kept.tallies);
-            kept.chance += if is_same { next.chance } else { 0.0 };
-            is_same
-        });
-        if let Some(at) = edges
-            .iter()
-            .position(|edge| (edge.to, edge.tallies) == (node, 0))
+    /// Drops an edge that comes back to its node with nothing tallied, and lets the others share its chance.
+    fn drop_reroll(&mut self, node: NodeId, edges: &mut Vec<Edge>) -> Result<(), Trap> {
+        let is_reroll = |edge: &Edge| edge.to == node && edge.tallies == 0;
+        let Some(at) = edges.iter().position(is_reroll) else {
+            return Ok(());
+        };
+        let reroll = edges.remove(at);
+        if edges.is_empty()
+            && let Op::Loop { fault, .. } = self.fight.code.ops[reroll.turns_at as usize]
         {
-            let reroll = edges.remove(at);
-            if let (true, Op::Loop { fault, .. }) = (
-                edges.is_empty(),
-                self.fight.code.ops[reroll.turns_at as usize],
-            ) {
-                return Err(Stumble { fault, value: 0 }.into());
-            }
-            let rest: f64 = edges.iter().map(|edge| edge.chance).sum();
-            edges.iter_mut().for_each(|edge| edge.chance /= rest);
-            self.nodes[node as usize].cut /= rest;
+            return Err(Trap { fault, value: 0 });
         }
-        self.edges.append(&mut edges);
+        let rest: f64 = edges.iter().map(|edge| edge.chance).sum();
+        for edge in edges {
+            edge.chance /= rest;
+        }
+        self.nodes[node as usize].cut /= rest;
         Ok(())
     }
+}
+
+fn merge_like_edges(edges: &mut Vec<Edge>) {
+    let key = |edge: &Edge| (edge.to, edge.tallies);
+    edges.sort_by_key(key);
+    edges.dedup_by(|next, kept| {
+        let is_like = key(next) == key(kept);
+        if is_like {
+            kept.chance += next.chance;
+        }
+        is_like
+    });
 }

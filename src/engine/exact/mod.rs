@@ -1,24 +1,26 @@
-//! The exact engine.
+//! The exact engine, which works out the probability of every outcome.
 //!
 //! A fight is a [`Graph`] whose nodes are the states in which a roll is made, with all that no longer matters left out.
 //! Probability is pushed through it once, to find an order in which equal states meet. That order is then replayed with
 //! a histogram for each series, so the joint distribution of the tallies is never needed.
 
-mod budget;
+mod endless;
 mod flow;
 mod graph;
-mod live;
+mod liveness;
+mod partial;
+mod region;
 mod replay;
-mod stretch;
 
-pub use budget::Budget;
-pub(super) use budget::Stop;
 pub(super) use flow::{Flow, Pruning};
-pub(super) use graph::{END, Graph, NodeId, START};
+pub(super) use graph::{END, Edge, Graph, NodeId, RoundLimit, START};
 
+use super::budget::{Budget, Stop};
+use super::metrics;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
 use crate::source::{Cancel, Result};
+use crate::stats::Distribution;
 
 /// Half of the 1e-12 that may be left out. The tails of exploding dice take far less than the other half.
 const EXACT: Pruning = Pruning::Negligible {
@@ -34,21 +36,30 @@ pub struct Solution {
 
 /// `None` when the fight is too large for the budget.
 pub fn solve(fight: &Fight, budget: Budget, cancel: &Cancel) -> Result<Option<Solution>> {
-    let attempt = || {
-        let mut graph = Graph::new(fight, budget.until(cancel))?;
-        let flow = Flow::through(&mut graph, EXACT)?;
-        Ok((
-            replay::distributions(&graph, &flow)?,
-            flow.means(&graph),
-            flow.cut,
-        ))
+    let solved = match solve_series(fight, budget.until(cancel)) {
+        Ok(solved) => solved,
+        Err(Stop::Spent) => return cancel.check().map(|()| None),
+        Err(Stop::Trap(trap)) => return Err(trap.diagnostic(fight)),
     };
-    match attempt() {
-        Ok((series, means, cut)) => Ok(Some(Solution {
-            outcome: super::outcome(fight, Method::Exact { cut }, &series)?,
-            means,
-        })),
-        Err(Stop::Spent) => cancel.check().map(|()| None),
-        Err(Stop::Fault(stumble)) => Err(stumble.diagnostic(fight)),
-    }
+    let method = Method::Exact { cut: solved.cut };
+    Ok(Some(Solution {
+        outcome: metrics::outcome(fight, method, &solved.series)?,
+        means: solved.means,
+    }))
+}
+
+struct SolvedSeries {
+    series: Vec<Distribution>,
+    means: Vec<f64>,
+    cut: f64,
+}
+
+fn solve_series(fight: &Fight, budget: Budget) -> Result<SolvedSeries, Stop> {
+    let mut graph = Graph::new(fight, budget)?;
+    let flow = Flow::through(&mut graph, EXACT)?;
+    Ok(SolvedSeries {
+        series: replay::distributions(&graph, &flow)?,
+        means: flow.means(&graph),
+        cut: flow.cut,
+    })
 }

@@ -1,4 +1,10 @@
-//! Walker's alias method, with one 64-bit word for a draw.
+//! The alias method, which draws one of many outcomes from a single 64-bit word, in a time that does not grow with them.
+//!
+//! The 2^64 words are cut into equal columns, and each column is split between at most two outcomes. The method is
+//! Walker's (1977), and the table is built as by Vose (1991), in whole numbers so that no word is lost to rounding.
+//!
+//! Bias: an outcome's share is rounded down to whole words, but to no fewer than one, and the likeliest outcome makes
+//! up the difference. So each chance is right to within the rounding of an `f64` and one part in 2^64 for each outcome.
 
 /// A word's top bits choose a column. The whole word, held against the threshold, chooses one of its two outcomes.
 #[derive(Clone, Copy, Default)]
@@ -17,26 +23,15 @@ impl Column {
 }
 
 /// Adds the columns for some outcomes with their chances, and gives the shift that turns a word into one of them.
-/// Each outcome gets at least one of the 2^64 words, however rare it is.
 pub fn add_table(columns: &mut Vec<Column>, outcomes: &[(u32, f64)]) -> u32 {
     let count = outcomes.len().max(2).next_power_of_two();
-    let (shift, all) = (64 - count.ilog2(), 1_u128 << 64);
-    let scale = all as f64 / outcomes.iter().map(|outcome| outcome.1).sum::<f64>();
-    let mut words: Vec<u128> = outcomes
-        .iter()
-        .map(|outcome| ((outcome.1 * scale) as u128).max(1))
-        .collect();
-    let (total, likeliest) = (
-        words.iter().sum::<u128>(),
-        (0..words.len()).max_by_key(|at| words[*at]).unwrap_or(0),
-    );
-    words.resize(count, 0);
-    words[likeliest] = words[likeliest] + all - total;
+    let shift = 64 - count.ilog2();
+    let full = 1 << shift;
+    let mut words = shares_of_words(outcomes, count);
+    // The columns past the outcomes have no words of their own, so any outcome will do for them.
     let outcome = |at: usize| {
-        outcomes
-            .get(at)
-            .or(outcomes.first())
-            .map_or(0, |outcome| outcome.0)
+        let listed = outcomes.get(at).or(outcomes.first());
+        listed.map_or(0, |(outcome, _)| *outcome)
     };
     let first = columns.len();
     columns.extend((0..count).map(|at| Column {
@@ -44,18 +39,34 @@ pub fn add_table(columns: &mut Vec<Column>, outcomes: &[(u32, f64)]) -> u32 {
         outcomes: [outcome(at); 2],
     }));
     let (mut short, mut tall): (Vec<usize>, Vec<usize>) =
-        (0..count).partition(|at| words[*at] < 1 << shift);
-    while let (Some(at), Some(&donor)) = (short.pop(), tall.last()) {
+        (0..count).partition(|at| words[*at] < full);
+    while let Some(at) = short.pop()
+        && let Some(&donor) = tall.last()
+    {
         columns[first + at] = Column {
             threshold: ((at as u64) << shift) + words[at] as u64,
             outcomes: [outcome(at), outcome(donor)],
         };
-        words[donor] -= (1 << shift) - words[at];
-        if words[donor] < 1 << shift {
+        words[donor] -= full - words[at];
+        if words[donor] < full {
             short.extend(tall.pop());
         }
     }
     shift
+}
+
+/// How many of the 2^64 words each outcome gets, followed by zeros up to `count`.
+fn shares_of_words(outcomes: &[(u32, f64)], count: usize) -> Vec<u128> {
+    const ALL: u128 = 1 << 64;
+    let chances = outcomes.iter().map(|(_, chance)| chance);
+    let scale = ALL as f64 / chances.clone().sum::<f64>();
+    let share = |chance: &f64| ((chance * scale) as u128).max(1);
+    let mut words: Vec<u128> = chances.map(share).collect();
+    let total: u128 = words.iter().sum();
+    let likeliest = (0..words.len()).max_by_key(|at| words[*at]).unwrap_or(0);
+    words.resize(count, 0);
+    words[likeliest] = words[likeliest] + ALL - total;
+    words
 }
 
 #[cfg(test)]

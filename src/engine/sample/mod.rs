@@ -1,28 +1,33 @@
-//! The sampling engine.
+//! The sampling engine: it chooses a backend, and shares the trials among the threads.
 //!
 //! Trials are cut into chunks, each with a stream of its own, and integer histograms are summed. The way to sample and the
 //! size of a chunk follow from counted work. So a result depends on the fight, the seed and the trials, and nothing else.
 
 mod alias;
-mod cup;
-mod draws;
-mod machine;
+mod code_worker;
+mod dice_tables;
+mod host;
+mod markov;
 mod native;
 mod pilot;
-mod player;
+mod random_words;
+mod walk_worker;
+mod worker;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-pub use draws::Stream;
+pub use random_words::Stream;
 use rayon::prelude::*;
 
-use self::cup::DiceTables;
-use self::machine::Machine;
-use self::native::Native;
+use self::code_worker::CodeWorker;
+use self::dice_tables::DiceTables;
+use self::markov::MarkovSampler;
+use self::native::NativeCode;
 use self::pilot::Pilot;
-use self::player::Player;
-use super::interpret::Stumble;
-use super::{Budget, Walker};
+use self::walk_worker::WalkWorker;
+use self::worker::Worker;
+use super::budget::Budget;
+use super::metrics;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
 use crate::source::{Cancel, Diagnostic, ErrorKind, Result, limits};
@@ -46,26 +51,89 @@ pub struct Sampler<'a> {
     stream: Stream,
     cancel: Cancel,
     dice: DiceTables,
-    method: Prepared<'a>,
-    chunk: u64,
+    backend: PreparedBackend<'a>,
+    chunk_size: u64,
     chunks_drawn: u64,
     trials: u64,
     histograms: Vec<Histogram>,
 }
 
-enum Prepared<'a> {
+enum PreparedBackend<'a> {
     Walk,
     Interpreter,
-    Native(Box<Native>),
-    Machine(Box<Machine<'a>>),
+    Native(Box<NativeCode>),
+    Markov(Box<MarkovSampler<'a>>),
 }
 
-/// One thread's share of a run.
-trait Worker {
-    fn play(&mut self, chunk: u64, trials: u64) -> Result<(), Stumble>;
-    /// Each series, but for any counts that are only added up at the end.
-    fn histograms(&self) -> &[Histogram];
-    fn finish(self: Box<Self>) -> Vec<Histogram>;
+/// What a backend is prepared from.
+struct Preparation<'a, 'b> {
+    fight: &'a Fight,
+    dice: &'b DiceTables,
+    pilot: &'b Pilot,
+    cancel: &'b Cancel,
+    trials: u64,
+}
+
+impl<'a> Preparation<'a, '_> {
+    fn fastest(&self) -> PreparedBackend<'a> {
+        let budget = self.pilot.budget_for_markov(self.trials);
+        if let Some(markov) = budget.and_then(|budget| self.markov(budget)) {
+            return markov;
+        }
+        let budget = self.pilot.budget_for_compiling(self.trials);
+        self.native(budget).unwrap_or(PreparedBackend::Interpreter)
+    }
+
+    fn forced(&self, backend: Backend) -> Result<PreparedBackend<'a>> {
+        let refusal = || {
+            Diagnostic::new("this fight cannot be sampled that way")
+                .of_kind(ErrorKind::BackendUnavailable)
+        };
+        match backend {
+            Backend::Walk => Ok(PreparedBackend::Walk),
+            Backend::Interpreter => Ok(PreparedBackend::Interpreter),
+            Backend::Markov => self.markov(Budget::CHEAP).ok_or_else(refusal),
+            Backend::Native => {
+                let native = self.native(Budget::MOST);
+                native.map_err(|error| refusal().note(error.to_string()))
+            }
+        }
+    }
+
+    fn markov(&self, budget: Budget) -> Option<PreparedBackend<'a>> {
+        let budget = budget.until(self.cancel);
+        let markov = MarkovSampler::build(self.fight, self.pilot, self.trials, budget)?;
+        Some(PreparedBackend::Markov(Box::new(markov)))
+    }
+
+    fn native(&self, budget: Budget) -> Result<PreparedBackend<'a>, native::CompileError> {
+        let code = NativeCode::compile(self.fight, self.dice, budget)?;
+        Ok(PreparedBackend::Native(Box::new(code)))
+    }
+}
+
+/// The trials of one call to [`Sampler::draw_up_to`], which the threads take a chunk at a time.
+struct ChunkQueue {
+    trials: u64,
+    chunks: u64,
+    next: AtomicU64,
+    has_failed: AtomicBool,
+}
+
+impl ChunkQueue {
+    /// Chunks are taken in order and always finished, so the first one that fails is found on any threads.
+    fn take(&self) -> Option<u64> {
+        if self.has_failed.load(Ordering::Relaxed) {
+            return None;
+        }
+        let chunk = self.next.fetch_add(1, Ordering::Relaxed);
+        (chunk < self.chunks).then_some(chunk)
+    }
+}
+
+struct FailedChunk {
+    chunk: u64,
+    error: Diagnostic,
 }
 
 impl<'a> Sampler<'a> {
@@ -78,43 +146,36 @@ impl<'a> Sampler<'a> {
         cancel: &Cancel,
     ) -> Result<Self> {
         let dice = DiceTables::new(&fight.interned);
-        let pilot = Pilot::fly(fight, &dice, stream, trials)
-            .map_err(|stumble| stumble.diagnostic(fight))?;
-        let machine = |budget: Budget| {
-            Machine::build(fight, &pilot, trials, budget.until(cancel))
-                .map(|machine| Prepared::Machine(Box::new(machine)))
+        let pilot = Pilot::run(fight, &dice, stream, trials);
+        let pilot = pilot.map_err(|trap| trap.diagnostic(fight))?;
+        let preparation = Preparation {
+            fight,
+            dice: &dice,
+            pilot: &pilot,
+            cancel,
+            trials,
         };
-        let native = |budget: Budget| {
-            Native::compile(fight, &dice, budget).map(|native| Prepared::Native(Box::new(native)))
-        };
-        let method = match forced {
-            Some(Backend::Walk) => Some(Prepared::Walk),
-            Some(Backend::Interpreter) => Some(Prepared::Interpreter),
-            Some(Backend::Native) => native(Budget::MOST),
-            Some(Backend::Markov) => machine(Budget::CHEAP),
-            None => (pilot.budget_for_a_machine(trials).and_then(machine))
-                .or_else(|| native(pilot.budget_for_compiling(trials)))
-                .or(Some(Prepared::Interpreter)),
+        let backend = match forced {
+            Some(backend) => preparation.forced(backend),
+            None => Ok(preparation.fastest()),
         };
         cancel.check()?;
-        let method = method.ok_or_else(|| {
-            Diagnostic::new("this fight cannot be sampled that way")
-                .of_kind(ErrorKind::BackendUnavailable)
-        })?;
-        let (chunk, histograms) = (
-            pilot.chunk(matches!(method, Prepared::Machine(_))),
-            vec![Histogram::default(); fight.series.len()],
-        );
+        let backend = backend?;
+        let chunk_size = if let PreparedBackend::Markov(_) = backend {
+            pilot.chunk_size(pilot::OPS_IN_A_MARKOV_CHUNK)
+        } else {
+            pilot.chunk_size(pilot::OPS_IN_A_CHUNK)
+        };
         Ok(Self {
             fight,
             stream,
             cancel: cancel.clone(),
             dice,
-            method,
-            chunk,
+            backend,
+            chunk_size,
             chunks_drawn: 0,
             trials: 0,
-            histograms,
+            histograms: worker::empty_histograms(fight),
         })
     }
 
@@ -125,50 +186,52 @@ impl<'a> Sampler<'a> {
     /// Draws more trials, until there are `total`. `progress` hears of each batch that is done.
     pub fn draw_up_to(&mut self, total: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
         let trials = total.saturating_sub(self.trials);
-        let (chunks, next, has_failed) = (
-            trials.div_ceil(self.chunk),
-            AtomicU64::new(0),
-            AtomicBool::new(false),
-        );
-        let share = |_| {
-            let mut worker = self.worker();
-            // Chunks are taken in order and always finished, so the first one that fails is found on any threads.
-            while !has_failed.load(Ordering::Relaxed)
-                && let chunk = next.fetch_add(1, Ordering::Relaxed)
-                && chunk < chunks
-            {
-                self.cancel.check().map_err(|error| (chunk, error))?;
-                let size = self.chunk.min(trials - chunk * self.chunk);
-                let played = worker
-                    .play(self.chunks_drawn + chunk, size)
-                    .map_err(|stumble| stumble.diagnostic(self.fight));
-                if let Err(error) = played.and_then(|()| self.check_values(worker.histograms())) {
-                    has_failed.store(true, Ordering::Relaxed);
-                    return Err((chunk, error));
-                }
-                progress(size);
-            }
-            Ok(worker.finish())
+        let queue = ChunkQueue {
+            trials,
+            chunks: trials.div_ceil(self.chunk_size),
+            next: AtomicU64::new(0),
+            has_failed: AtomicBool::new(false),
         };
-        let shares: Vec<_> = (0..chunks.min(rayon::current_num_threads() as u64))
-            .into_par_iter()
-            .map(share)
-            .collect();
-        if let Some((_, error)) = shares
-            .iter()
-            .filter_map(|share| share.as_ref().err())
-            .min_by_key(|(chunk, _)| *chunk)
-        {
-            return Err(error.clone());
+        let threads = queue.chunks.min(rayon::current_num_threads() as u64);
+        let share = |_| self.draw_share(&queue, progress);
+        let shares: Vec<_> = (0..threads).into_par_iter().map(share).collect();
+        let failures = shares.iter().filter_map(|share| share.as_ref().err());
+        if let Some(first) = failures.min_by_key(|failure| failure.chunk) {
+            return Err(first.error.clone());
         }
         for share in shares.into_iter().flatten() {
-            self.histograms
-                .iter_mut()
-                .zip(&share)
-                .for_each(|(all, part)| all.merge(part));
+            for (all, part) in self.histograms.iter_mut().zip(&share) {
+                all.merge(part);
+            }
         }
-        (self.chunks_drawn, self.trials) = (self.chunks_drawn + chunks, self.trials + trials);
+        self.chunks_drawn += queue.chunks;
+        self.trials += trials;
         Ok(())
+    }
+
+    /// One thread's part.
+    fn draw_share(
+        &self,
+        queue: &ChunkQueue,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Vec<Histogram>, FailedChunk> {
+        let mut worker = self.worker();
+        while let Some(chunk) = queue.take() {
+            self.cancel
+                .check()
+                .map_err(|error| FailedChunk { chunk, error })?;
+            let size = self.chunk_size.min(queue.trials - chunk * self.chunk_size);
+            let checked = match worker.play(self.chunks_drawn + chunk, size) {
+                Ok(()) => self.check_values(worker.histograms()),
+                Err(trap) => Err(trap.diagnostic(self.fight)),
+            };
+            if let Err(error) = checked {
+                queue.has_failed.store(true, Ordering::Relaxed);
+                return Err(FailedChunk { chunk, error });
+            }
+            progress(size);
+        }
+        Ok(worker.finish())
     }
 
     pub fn outcome(&self) -> Result<Outcome> {
@@ -177,70 +240,30 @@ impl<'a> Sampler<'a> {
             .iter()
             .map(Histogram::distribution)
             .collect();
-        super::outcome(
-            self.fight,
-            Method::Sample {
-                trials: self.trials,
-                seed: self.stream.seed,
-            },
-            &series,
-        )
+        let method = Method::Sample {
+            trials: self.trials,
+            seed: self.stream.seed,
+        };
+        metrics::outcome(self.fight, method, &series)
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let player = |native| Player::new(self.fight, &self.dice, self.stream, native);
-        match &self.method {
-            Prepared::Walk => Box::new(Walking {
-                sampler: self,
-                walker: Walker::new(self.fight),
-                histograms: vec![Histogram::default(); self.histograms.len()],
-            }),
-            Prepared::Interpreter => Box::new(player(None)),
-            Prepared::Native(native) => Box::new(player(Some(native))),
-            Prepared::Machine(machine) => machine.worker(player(None)),
+        let interpreter = || CodeWorker::new(self.fight, &self.dice, self.stream);
+        match &self.backend {
+            PreparedBackend::Walk => {
+                Box::new(WalkWorker::new(self.fight, self.stream, self.chunk_size))
+            }
+            PreparedBackend::Interpreter => Box::new(interpreter()),
+            PreparedBackend::Native(code) => Box::new(interpreter().with_native(code)),
+            PreparedBackend::Markov(markov) => markov.worker(interpreter()),
         }
     }
 
     fn check_values(&self, histograms: &[Histogram]) -> Result<()> {
-        let series = histograms
-            .iter()
-            .position(|histogram| histogram.outliers() as u64 > limits::VALUES.most);
-        series.map_or(Ok(()), |series| {
-            Err(super::too_many_values(self.fight, series))
-        })
-    }
-}
-
-struct Walking<'a> {
-    sampler: &'a Sampler<'a>,
-    walker: Walker<'a>,
-    histograms: Vec<Histogram>,
-}
-
-impl Worker for Walking<'_> {
-    fn play(&mut self, chunk: u64, trials: u64) -> Result<(), Stumble> {
-        let Sampler {
-            fight,
-            stream,
-            chunk: size,
-            ..
-        } = self.sampler;
-        for trial in 0..trials {
-            self.walker
-                .try_play(stream.seed, (stream.number << 44) + chunk * size + trial)?;
-            self.histograms
-                .iter_mut()
-                .zip(&fight.series)
-                .for_each(|(histogram, series)| histogram.add(self.walker.sum(series), 1));
+        let is_too_wide = |histogram: &Histogram| histogram.outliers() as u64 > limits::VALUES.most;
+        match histograms.iter().position(is_too_wide) {
+            Some(series) => Err(metrics::too_many_values(self.fight, series)),
+            None => Ok(()),
         }
-        Ok(())
-    }
-
-    fn histograms(&self) -> &[Histogram] {
-        &self.histograms
-    }
-
-    fn finish(self: Box<Self>) -> Vec<Histogram> {
-        self.histograms
     }
 }

@@ -1,16 +1,19 @@
-//! A few trials that are only counted, to learn how best to draw the rest.
+//! The pilot run: a few trials that are measured and not recorded, to learn how best to draw the rest.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Stream;
-use super::cup::DiceTables;
-use super::draws::Draws;
-use super::player::Hand;
-use crate::engine::Budget;
-use crate::engine::interpret::{self, Host, Stumble};
+use super::dice_tables::DiceTables;
+use super::host::SampleHost;
+use super::random_words::{RandomWords, Stream};
+use crate::engine::budget::Budget;
+use crate::engine::interpret::{self, Host, Trap};
 use crate::fight::{Counters, Fight, Op};
+
+/// A few milliseconds of trials: enough to hide the cost of starting a chunk, and few enough to share out evenly.
+pub const OPS_IN_A_CHUNK: f64 = 6e6;
+pub const OPS_IN_A_MARKOV_CHUNK: f64 = 80e6;
 
 const MOST_TRIALS: u64 = 1_000;
 const MOST_OPS: u64 = 400_000;
@@ -33,96 +36,93 @@ pub struct Pilot {
     pub longest: i64,
 }
 
-struct Counting<'a> {
-    hand: Hand<'a>,
+struct PilotHost<'a> {
+    host: SampleHost<'a>,
     pilot: &'a mut Pilot,
+    /// How many slots are the state.
     state: usize,
 }
 
-impl Host for Counting<'_> {
+impl Host for PilotHost<'_> {
     fn die(&mut self, faces: i64) -> i64 {
-        self.hand.die(faces)
+        self.host.die(faces)
     }
 
     fn roll(&mut self, dice: i64) -> i64 {
-        self.hand.roll(dice)
+        self.host.roll(dice)
     }
 
     fn tally(&mut self, counter: usize, amount: i64) {
-        self.hand.tally(counter, amount);
+        self.host.tally(counter, amount);
     }
 
     fn rounds_played(&self) -> i64 {
-        self.hand.rounds_played()
+        self.host.rounds_played()
     }
 
     fn pauses(&mut self, _: usize, op: &Op, slots: &[i64]) -> bool {
         self.pilot.ops += 1;
         if let Op::Round { .. } = op {
             self.pilot.rounds += 1;
-            self.pilot
-                .states
-                .insert(FxBuildHasher.hash_one(&slots[..self.state]));
+            let state = FxBuildHasher.hash_one(&slots[..self.state]);
+            self.pilot.states.insert(state);
         }
         false
     }
 }
 
 impl Pilot {
-    pub fn fly(
+    pub fn run(
         fight: &Fight,
         dice: &DiceTables,
         stream: Stream,
         trials: u64,
-    ) -> Result<Self, Stumble> {
+    ) -> Result<Self, Trap> {
         let mut pilot = Self {
             highest: vec![0; fight.series.len()],
             ..Self::default()
         };
-        let (mut draws, mut slots, mut counters) = (
-            Draws::default(),
-            fight.code.slots.clone(),
-            vec![0; fight.counters.count],
-        );
-        draws.seek(stream, OWN_CHUNK);
-        while pilot.trials < trials.div_ceil(16).clamp(1, MOST_TRIALS) && pilot.ops < MOST_OPS {
+        let mut slots = fight.code.slots.clone();
+        let mut counters = vec![0; fight.counters.count];
+        let mut random = RandomWords::default();
+        random.seek(stream, OWN_CHUNK);
+        let most_trials = trials.div_ceil(16).clamp(1, MOST_TRIALS);
+        while pilot.trials < most_trials && pilot.ops < MOST_OPS {
             counters.fill(0);
             interpret::restart(fight, &mut slots);
-            let hand = Hand {
-                dice,
-                draws: &mut draws,
-                counters: &mut counters,
-            };
-            interpret::run(
-                fight,
-                &mut slots,
-                &mut Counting {
-                    hand,
-                    pilot: &mut pilot,
-                    state: fight.code.state,
+            let mut host = PilotHost {
+                host: SampleHost {
+                    dice,
+                    random: &mut random,
+                    counters: &mut counters,
                 },
-                0,
-            )?;
-            for (highest, series) in pilot.highest.iter_mut().zip(&fight.series) {
-                *highest = series
-                    .iter()
-                    .map(|counter| counters[*counter])
-                    .sum::<i64>()
-                    .max(*highest);
-            }
-            pilot.longest = pilot.longest.max(counters[Counters::ROUNDS]);
-            pilot.trials += 1;
-            pilot.ops += (fight.counters.count + fight.code.state / 8) as u64;
+                pilot: &mut pilot,
+                state: fight.code.state,
+            };
+            interpret::run(fight, &mut slots, &mut host, 0)?;
+            pilot.measure(fight, &counters);
         }
         Ok(pilot)
+    }
+
+    /// Takes note of a trial that has ended with these counters.
+    fn measure(&mut self, fight: &Fight, counters: &[i64]) {
+        for (highest, series) in self.highest.iter_mut().zip(&fight.series) {
+            let value: i64 = series.iter().map(|counter| counters[*counter]).sum();
+            *highest = value.max(*highest);
+        }
+        self.longest = self.longest.max(counters[Counters::ROUNDS]);
+        self.trials += 1;
+        // Starting and recording a trial is work too.
+        self.ops += (fight.counters.count + fight.code.state / 8) as u64;
     }
 
     fn ops_in(&self, trials: u64) -> f64 {
         self.ops as f64 / self.trials as f64 * trials as f64
     }
 
-    /// A share of what native code would take. `None` when states so seldom recur that no machine could hold them.
-    pub fn budget_for_a_machine(&self, trials: u64) -> Option<Budget> {
+    /// A share of what native code would take. `None` when states so seldom recur that no tables could hold them.
+    pub fn budget_for_markov(&self, trials: u64) -> Option<Budget> {
         let recur = self.states.len() < 100 || 2 * self.states.len() < self.rounds;
         let work = (self.ops_in(trials) * NATIVE_OP / 5.0).min(2e9);
         (recur && work > 200_000.0).then(|| Budget::of(work as u64))
@@ -133,11 +133,9 @@ impl Pilot {
         Budget::of((self.ops_in(trials) * (INTERPRETED_OP - NATIVE_OP)) as u64)
     }
 
-    /// Trials for a few milliseconds: enough to hide the cost of starting a stream, and few enough to share out evenly.
-    pub fn chunk(&self, is_machine: bool) -> u64 {
-        let ops = if is_machine { 80e6 } else { 6e6 };
-        ((ops / self.ops_in(1)) as u64)
-            .clamp(1, 1 << 18)
-            .next_power_of_two()
+    /// The trials in a chunk of about so many operations.
+    pub fn chunk_size(&self, ops: f64) -> u64 {
+        let trials = (ops / self.ops_in(1)) as u64;
+        trials.clamp(1, 1 << 18).next_power_of_two()
     }
 }

@@ -1,183 +1,96 @@
-//! The IR as the processor's own code, by Cranelift. It draws exactly what the interpreter would.
+//! The native backend: the IR compiled to the processor's own code. It draws exactly what the interpreter would.
 //!
 //! The code is safe to run for the same reasons that the interpreter cannot panic. Every slot that it names lies within the
-//! fight's, every index is clamped to its array, and between two checks of the draws no roll is passed twice.
+//! fight's, every index is clamped to its array, and between two checks of the random words no roll is passed twice.
 
 mod arithmetic;
-mod calls;
 mod cost;
+mod data;
+mod emitter;
+mod error;
+mod jit;
+mod rolls;
+mod runtime;
+mod slots;
 mod translate;
+mod usage;
 
-use std::mem::ManuallyDrop;
-use std::sync::Mutex;
+pub use error::CompileError;
 
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
-
-use self::calls::Frame;
-use super::alias::Column;
-use super::cup::{DiceTables, Head};
-use super::player::Hand;
-use crate::engine::Budget;
-use crate::engine::interpret::Stumble;
+use self::data::ConstantData;
+use self::jit::JitFunction;
+use self::runtime::TrialFrame;
+use super::dice_tables::DiceTables;
+use super::host::SampleHost;
+use crate::engine::budget::Budget;
+use crate::engine::interpret::Trap;
 use crate::fight::Fight;
 
+/// The code finds an item at an offset that has to fit an `i32`, and the largest items have 16 bytes.
+const MOST_ITEMS: usize = i32::MAX as usize / 16;
+
 /// Gives 0, or one more than the number of a fault.
-type Trial = unsafe extern "C" fn(
-    frame: *mut Frame,
+type TrialFunction = unsafe extern "C" fn(
+    frame: *mut TrialFrame,
     slots: *mut i64,
     counters: *mut i64,
     data: *const i64,
 ) -> i64;
 
-pub struct Native {
-    trial: Trial,
-    /// It owns the code.
-    module: ManuallyDrop<Mutex<JITModule>>,
-    data: Data,
+pub struct NativeCode {
+    trial: TrialFunction,
+    /// Owns the code that `trial` points to.
+    _function: JitFunction,
+    data: ConstantData,
     slots: usize,
     counters: usize,
     /// How many words a trial can draw between two checks.
     reserve: usize,
 }
 
-/// All that the code reads and never writes, in one array so that one register finds it.
-struct Data {
-    words: Vec<i64>,
-    lists: Vec<usize>,
-    /// For each dice, the offset in bytes of its columns, and its shift.
-    heads: usize,
-    columns: usize,
-}
-
-impl Data {
-    fn new(fight: &Fight, dice: &DiceTables) -> Self {
-        let mut words = Vec::new();
-        let mut add = |items: &mut dyn Iterator<Item = i64>| {
-            let first = words.len();
-            words.extend(items);
-            first
-        };
-        let pair = |Column {
-                        outcomes: [a, b], ..
-                    }: &Column| i64::from(*a) | i64::from(*b) << 32;
-        let columns = add(&mut dice
-            .columns
-            .iter()
-            .flat_map(|column| [column.threshold as i64, pair(column)]));
-        let heads = add(&mut dice
-            .heads
-            .iter()
-            .flat_map(|Head { first, shift }| [16 * i64::from(*first), i64::from(*shift)]));
-        let lists = fight
-            .code
-            .lists
-            .iter()
-            .map(|list| add(&mut list.iter().copied()))
-            .collect();
-        Self {
-            words,
-            lists,
-            heads,
-            columns,
+impl NativeCode {
+    pub fn compile(
+        fight: &Fight,
+        dice: &DiceTables,
+        mut budget: Budget,
+    ) -> Result<Self, CompileError> {
+        cost::pay(&fight.code, &mut budget).map_err(|_| CompileError::TooLarge)?;
+        let data = ConstantData::new(fight, dice);
+        let slots = fight.code.slots.len();
+        let counters = fight.counters.count;
+        if data.words.len().max(slots).max(counters) > MOST_ITEMS {
+            return Err(CompileError::TooLarge);
         }
-    }
-}
-
-impl Native {
-    /// `None` past the budget, on a processor that Cranelift does not know, or on a system that forbids new code.
-    pub fn compile(fight: &Fight, dice: &DiceTables, mut budget: Budget) -> Option<Self> {
-        cost::pay(&fight.code, &mut budget).ok()?;
-        let data = Data::new(fight, dice);
-        let largest = data
-            .words
-            .len()
-            .max(fight.code.slots.len())
-            .max(fight.counters.count);
-        if cfg!(not(all(
-            target_pointer_width = "64",
-            target_endian = "little"
-        ))) || largest > i32::MAX as usize / 16
-        {
-            return None;
-        }
-        let mut flags = settings::builder();
-        for (name, value) in [
-            ("opt_level", "speed"),
-            ("is_pic", "false"),
-            ("use_colocated_libcalls", "false"),
-            ("unwind_info", "false"),
-        ] {
-            flags.set(name, value).ok()?;
-        }
-        let isa = cranelift_native::builder()
-            .ok()?
-            .finish(settings::Flags::new(flags))
-            .ok()?;
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
-        let mut context = module.make_context();
-        translate::translate(
-            &mut context.func,
-            module.target_config(),
-            (fight, dice, &data),
-        )?;
-        let function = module
-            .declare_anonymous_function(&context.func.signature)
-            .ok()?;
-        module.define_function(function, &mut context).ok()?;
-        module.finalize_definitions().ok()?;
+        let function = JitFunction::new(|function, target| {
+            translate::translate(function, target, fight, dice, &data)
+        })?;
         // SAFETY: `translate` gave the function this signature, in the platform's own calling convention.
-        let trial = unsafe {
-            std::mem::transmute::<*const u8, Trial>(module.get_finalized_function(function))
-        };
-        let reserve = fight.code.ops.iter().filter(|op| op.is_roll()).count();
-        let (slots, counters) = (fight.code.slots.len(), fight.counters.count);
-        Some(Self {
+        let trial = unsafe { std::mem::transmute::<*const u8, TrialFunction>(function.address()) };
+        Ok(Self {
             trial,
-            module: ManuallyDrop::new(Mutex::new(module)),
+            _function: function,
             data,
             slots,
             counters,
-            reserve,
+            reserve: fight.code.ops.iter().filter(|op| op.is_roll()).count(),
         })
     }
 
     #[inline]
-    pub fn play(&self, slots: &mut [i64], hand: Hand) -> Result<(), Stumble> {
-        let (slots, counters) = (
-            &mut slots[..self.slots],
-            &mut hand.counters[..self.counters],
-        );
-        let mut frame = Frame::new(hand.dice, hand.draws, self.reserve);
+    pub fn play(&self, slots: &mut [i64], host: SampleHost) -> Result<(), Trap> {
+        let slots = slots[..self.slots].as_mut_ptr();
+        let counters = host.counters[..self.counters].as_mut_ptr();
+        let data = self.data.words.as_ptr();
+        let mut frame = TrialFrame::new(host.dice, host.random, self.reserve);
         // SAFETY: the arrays are as long as the code was compiled for, and the frame holds `reserve` words. See above.
-        let ended = unsafe {
-            (self.trial)(
-                &raw mut frame,
-                slots.as_mut_ptr(),
-                counters.as_mut_ptr(),
-                self.data.words.as_ptr(),
-            )
-        };
-        frame.put_back();
+        let ended = unsafe { (self.trial)(&raw mut frame, slots, counters, data) };
+        frame.mark_used();
         if ended == 0 {
-            Ok(())
-        } else {
-            Err(Stumble {
-                fault: ended as u32 - 1,
-                value: frame.refused,
-            })
+            return Ok(());
         }
-    }
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        // SAFETY: the module is not used again, and the only pointer to its code goes with `self`.
-        unsafe {
-            ManuallyDrop::take(&mut self.module)
-                .into_inner()
-                .map_or((), |module| module.free_memory())
-        }
+        Err(Trap {
+            fault: ended as u32 - 1,
+            value: frame.refused,
+        })
     }
 }

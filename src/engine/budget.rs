@@ -1,6 +1,6 @@
-//! Counted work, so that what is solved never depends on the clock or the machine.
+//! A limit on work and memory. Both are counted, so what is solved never depends on the clock or the computer.
 
-use crate::engine::interpret::Stumble;
+use super::interpret::Trap;
 use crate::source::{Cancel, Diagnostic};
 
 /// What may still be spent.
@@ -16,15 +16,16 @@ pub struct Budget {
     cancel: Option<Cancel>,
 }
 
+/// Why work under a budget ended early.
 #[derive(Clone, Copy, Debug)]
 pub enum Stop {
     Spent,
-    Fault(Stumble),
+    Trap(Trap),
 }
 
-impl From<Stumble> for Stop {
-    fn from(stumble: Stumble) -> Self {
-        Self::Fault(stumble)
+impl From<Trap> for Stop {
+    fn from(trap: Trap) -> Self {
+        Self::Trap(trap)
     }
 }
 
@@ -41,18 +42,18 @@ impl Budget {
         }
     }
 
-    pub(in crate::engine) fn until(self, cancel: &Cancel) -> Self {
+    pub(super) fn until(self, cancel: &Cancel) -> Self {
         Self {
             cancel: Some(cancel.clone()),
             ..self
         }
     }
 
-    pub(in crate::engine) fn is_cancelled(&self) -> bool {
+    pub(super) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_set)
     }
 
-    pub(in crate::engine) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Stop> {
         if self.is_cancelled() {
             return Err(Stop::Spent);
         }
@@ -60,12 +61,12 @@ impl Budget {
         Ok(())
     }
 
-    /// Counts work that ended in a fault. The fault is what is reported, and whatever goes on has that much less.
-    pub(in crate::engine) fn drain(&mut self, work: usize) {
+    /// Counts work that ended in a trap. The trap is what is reported, and whatever goes on has that much less.
+    pub(super) fn drain(&mut self, work: usize) {
         self.work = self.work.saturating_sub(work as u64);
     }
 
-    pub(in crate::engine) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
+    pub(super) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
         self.bytes = self.bytes.checked_sub(bytes as u64).ok_or(Stop::Spent)?;
         self.spend(bytes / 2)
     }

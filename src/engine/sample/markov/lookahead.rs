@@ -1,6 +1,8 @@
-//! What can follow a state, grown toward its likeliest futures as a Tunstall code is.
+//! Looking several rolls ahead of a state, so that one draw can stand for them all.
 //!
-//! Growth may stop at any point: the futures are then fewer rolls ahead, and still have all of the probability.
+//! The likeliest future is replaced by all that can follow it, again and again, as a Tunstall code is built (1967). That
+//! gives the most rolls for a draw from a table of a given size. It adds no bias, and it may stop at any point: the
+//! futures are then fewer rolls ahead, and still have all of the probability.
 
 use std::collections::BinaryHeap;
 
@@ -8,8 +10,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{Layout, Packed};
-use crate::engine::Budget;
-use crate::engine::exact::{Graph, NodeId};
+use crate::engine::budget::Budget;
+use crate::engine::exact::{Edge, Graph, NodeId, RoundLimit};
 
 /// The work of following one edge.
 const EDGE_WORK: u64 = 20;
@@ -22,13 +24,13 @@ const LEAST_CHANCE: f64 = 1.0 / u64::MAX as f64;
 /// The chance of each node, with what is tallied on the way there. One that was followed further has a chance of 0.
 pub type Futures = IndexMap<(NodeId, Packed), f64, FxBuildHasher>;
 
-/// Grows all the tables of a machine from one budget. Once that is spent, a table looks only one edge ahead.
-pub struct Grower {
+/// Finds the futures of all of a fight's states from one budget. Once that is spent, a table looks only one edge ahead.
+pub struct Lookahead {
     edges_left: usize,
 }
 
 /// The futures of one node, while they grow.
-struct Growth<'a> {
+struct FutureTree<'a> {
     graph: &'a Graph<'a>,
     layout: &'a Layout,
     room: usize,
@@ -40,7 +42,7 @@ struct Growth<'a> {
     edges_followed: usize,
 }
 
-impl Grower {
+impl Lookahead {
     pub fn new(budget: Budget) -> Self {
         Self {
             edges_left: (budget.work / EDGE_WORK) as usize,
@@ -48,8 +50,14 @@ impl Grower {
     }
 
     /// Looks further and further along the likeliest ways, while there is room for so many outcomes.
-    pub fn grow(&mut self, graph: &Graph, layout: &Layout, root: NodeId, room: usize) -> Futures {
-        let mut growth = Growth {
+    pub fn futures(
+        &mut self,
+        graph: &Graph,
+        layout: &Layout,
+        root: NodeId,
+        room: usize,
+    ) -> Futures {
+        let mut tree = FutureTree {
             graph,
             layout,
             room,
@@ -59,39 +67,36 @@ impl Grower {
             edges_followed: 0,
         };
         if is_open(graph, root) {
-            growth.follow(root, Packed::default(), 1.0);
+            tree.follow(root, Packed::default(), 1.0);
         }
         // Outcomes may fill up the columns that the first edges need anyway.
         let most_edges = self
             .edges_left
-            .min(EDGES_FOR_AN_OUTCOME * room.max(growth.outcomes));
-        while growth.edges_followed < most_edges
-            && growth.futures.len() < 8 * room + 16
-            && let Some((bits, at)) = growth.likeliest.pop()
+            .min(EDGES_FOR_AN_OUTCOME * room.max(tree.outcomes));
+        while tree.edges_followed < most_edges
+            && tree.futures.len() < 8 * room + 16
+            && let Some((bits, at)) = tree.likeliest.pop()
         {
-            growth.look_past(at, f64::from_bits(bits));
+            tree.look_past(at, f64::from_bits(bits));
         }
-        self.edges_left = self.edges_left.saturating_sub(growth.edges_followed);
-        growth.futures
+        self.edges_left = self.edges_left.saturating_sub(tree.edges_followed);
+        tree.futures
     }
 }
 
-impl Growth<'_> {
+impl FutureTree<'_> {
     /// Puts what can follow a future in its place, if its chance is still this one and they fit.
     fn look_past(&mut self, at: usize, chance: f64) {
         let Some((&(node, step), current)) = self.futures.get_index_mut(at) else {
             return;
         };
-        let edges = self.graph.edges(node, false);
+        let edges = self.graph.edges(node, RoundLimit::NotReached);
         let room = self.room.max(self.outcomes.next_power_of_two());
         if *current != chance || self.outcomes - 1 + edges.len() > room {
             return;
         }
-        if edges.iter().any(|edge| {
-            self.layout
-                .add(&step, &self.layout.steps[edge.tallies as usize])
-                .is_none()
-        }) {
+        let fills_a_field = |edge: &Edge| self.layout.add(&step, edge.tallies).is_none();
+        if edges.iter().any(fills_a_field) {
             self.edges_followed += edges.len();
             return;
         }
@@ -103,17 +108,15 @@ impl Growth<'_> {
     /// Adds a future for each edge of a node, which is reached with this step and this chance.
     fn follow(&mut self, node: NodeId, step: Packed, chance: f64) {
         let Self { graph, layout, .. } = *self;
-        for edge in graph.edges(node, false) {
-            let sum = layout
-                .add(&step, &layout.steps[edge.tallies as usize])
-                .unwrap_or_default();
+        for edge in graph.edges(node, RoundLimit::NotReached) {
+            let sum = layout.add(&step, edge.tallies).unwrap_or_default();
             let entry = self.futures.entry((edge.to, sum));
             let at = entry.index();
             let total = entry.or_insert(0.0);
             self.outcomes += usize::from(*total == 0.0);
             *total += (chance * edge.chance).max(f64::MIN_POSITIVE);
-            let may_go_on =
-                !graph.is_between_rounds(edge.to) || layout.rounds().of(&sum) <= layout.lookahead;
+            let may_go_on = !graph.is_between_rounds(edge.to)
+                || layout.rounds().of(&sum) <= layout.rounds_ahead;
             if *total >= LEAST_CHANCE && may_go_on && is_open(graph, edge.to) {
                 self.likeliest.push((total.to_bits(), at));
             }
@@ -124,5 +127,5 @@ impl Growth<'_> {
 
 /// Whether all that can follow a node is known.
 fn is_open(graph: &Graph, node: NodeId) -> bool {
-    !graph.edges(node, false).is_empty() && graph.cut(node) == 0.0
+    !graph.edges(node, RoundLimit::NotReached).is_empty() && graph.cut(node) == 0.0
 }

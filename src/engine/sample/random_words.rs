@@ -1,9 +1,19 @@
 //! Random words, made 32 at a time by as many Xoshiro256++ generators side by side.
+//!
+//! A seed gives one sequence of 2^256 - 1 words, and jumps cut it into parts that never overlap:
+//!
+//! ```text
+//! position = stream * 2^192 + chunk * 2^133 + lane * 2^128 + words drawn
+//! ```
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::dice::Roller;
+
 const LANES: usize = 32;
+const STREAM_POWER: u32 = 192;
+const CHUNK_POWER: u32 = 133;
 /// How many words are made at once.
 const BLOCK: usize = 1_024;
 
@@ -22,7 +32,7 @@ type Lanes = [[u64; LANES]; 4];
 
 /// The words of one chunk. They are the same however they are asked for.
 #[derive(Default)]
-pub struct Draws {
+pub struct RandomWords {
     lanes: Lanes,
     /// The chunk after this one, and where it starts.
     following: Option<(u64, Xoshiro256PlusPlus)>,
@@ -31,33 +41,40 @@ pub struct Draws {
     pub next: usize,
 }
 
-impl Draws {
-    /// Starts on a chunk of the one stream that these draws serve. Streams are 2^192 steps apart, chunks 2^133, and lanes 2^128.
+impl Stream {
+    fn start_of(self, chunk: u64) -> Xoshiro256PlusPlus {
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        if self.number > 0 {
+            generator.jump_ce(self.number, STREAM_POWER);
+        }
+        if chunk > 0 {
+            generator.jump_ce(chunk, CHUNK_POWER);
+        }
+        generator
+    }
+}
+
+impl RandomWords {
+    /// Starts on a chunk of the one stream that these words serve.
     pub fn seek(&mut self, stream: Stream, chunk: u64) {
-        let near = self
-            .following
-            .take()
-            .filter(|(next, _)| (*next..*next + NEAR).contains(&chunk));
-        let (next, mut generator) = near.unwrap_or_else(|| {
-            let mut generator = Xoshiro256PlusPlus::seed_from_u64(stream.seed);
-            for (count, power) in [(stream.number, 192), (chunk, 133)]
-                .into_iter()
-                .filter(|(count, _)| *count > 0)
-            {
-                generator.jump_ce(count, power);
+        let mut generator = match self.following.take() {
+            Some((next, mut generator)) if (next..next + NEAR).contains(&chunk) => {
+                for _ in 0..(chunk - next) * LANES as u64 {
+                    generator.jump();
+                }
+                generator
             }
-            (chunk, generator)
-        });
-        (0..(chunk - next) * LANES as u64).for_each(|_| generator.jump());
+            _ => stream.start_of(chunk),
+        };
         for lane in 0..LANES {
             let state = generator.state();
-            self.lanes
-                .iter_mut()
-                .zip(state.as_chunks().0)
-                .for_each(|(words, bytes)| words[lane] = u64::from_le_bytes(*bytes));
+            for (words, bytes) in self.lanes.iter_mut().zip(state.as_chunks().0) {
+                words[lane] = u64::from_le_bytes(*bytes);
+            }
             generator.jump();
         }
-        (self.next, self.following) = (self.words.len(), Some((chunk + 1, generator)));
+        self.next = self.words.len();
+        self.following = Some((chunk + 1, generator));
     }
 
     /// The unused words, of which there are at least `count`.
@@ -83,6 +100,16 @@ impl Draws {
         self.words.resize(left + count.next_multiple_of(BLOCK), 0);
         self.next = 0;
         fill(&mut self.lanes, &mut self.words[left..]);
+    }
+}
+
+impl Roller for RandomWords {
+    /// The high half of a product, as in Lemire (2019), without his rejection step: so a die always takes one word.
+    /// No face is favoured by more than `faces` parts in 2^64, which is one in 10^13 on the largest die.
+    #[inline]
+    fn die(&mut self, faces: i64) -> i64 {
+        let product = u128::from(self.word()) * u128::from(faces as u64);
+        (product >> 64) as i64 + 1
     }
 }
 
@@ -137,10 +164,10 @@ mod tests {
 
     #[test]
     fn vector_lanes_give_the_words_of_the_scalar_generator() {
-        let mut draws = Draws::default();
-        [1, 3]
-            .into_iter()
-            .for_each(|chunk| draws.seek(Stream { seed: 7, number: 2 }, chunk));
+        let mut random = RandomWords::default();
+        for chunk in [1, 3] {
+            random.seek(Stream { seed: 7, number: 2 }, chunk);
+        }
         let mut first = Xoshiro256PlusPlus::seed_from_u64(7);
         (0..2).for_each(|_| first.long_jump());
         let mut lanes: Vec<_> = (0..LANES).map(|_| first.clone()).collect();
@@ -149,8 +176,8 @@ mod tests {
         }
         for at in 0..5 * BLOCK {
             // Asking ahead by odd amounts must not change what comes.
-            draws.ahead(at % 700);
-            assert_eq!(draws.word(), lanes[at % LANES].next_u64(), "word {at}");
+            random.ahead(at % 700);
+            assert_eq!(random.word(), lanes[at % LANES].next_u64(), "word {at}");
         }
     }
 }

@@ -1,14 +1,13 @@
-//! What native code asks Rust to do for it.
+//! The Rust functions that native code calls, and the frame through which the two share the random words.
 
 use crate::dice::Operator;
 use crate::engine::interpret;
-use crate::engine::sample::cup::DiceTables;
-use crate::engine::sample::draws::Draws;
-use crate::fight::VACANT;
+use crate::engine::sample::dice_tables::DiceTables;
+use crate::engine::sample::random_words::RandomWords;
 
 /// Native code reads and writes the first three fields.
 #[repr(C)]
-pub struct Frame<'a> {
+pub struct TrialFrame<'a> {
     /// The next word to draw.
     pub cursor: *const u64,
     /// While the cursor is not past this, `reserve` words are left.
@@ -18,12 +17,12 @@ pub struct Frame<'a> {
     first: *const u64,
     reserve: usize,
     dice: &'a DiceTables,
-    draws: &'a mut Draws,
+    random: &'a mut RandomWords,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> TrialFrame<'a> {
     #[inline]
-    pub fn new(dice: &'a DiceTables, draws: &'a mut Draws, reserve: usize) -> Self {
+    pub fn new(dice: &'a DiceTables, random: &'a mut RandomWords, reserve: usize) -> Self {
         let nothing = std::ptr::null();
         let mut frame = Self {
             cursor: nothing,
@@ -32,41 +31,39 @@ impl<'a> Frame<'a> {
             first: nothing,
             reserve,
             dice,
-            draws,
+            random,
         };
-        frame.take();
+        frame.point_at_words();
         frame
     }
 
     #[inline]
-    fn take(&mut self) {
-        let words = self.draws.ahead(self.reserve);
-        (self.first, self.cursor, self.limit) = (
-            words.as_ptr(),
-            words.as_ptr(),
-            words[words.len() - self.reserve..].as_ptr(),
-        );
+    fn point_at_words(&mut self) {
+        let words = self.random.ahead(self.reserve);
+        self.first = words.as_ptr();
+        self.cursor = self.first;
+        self.limit = words[words.len() - self.reserve..].as_ptr();
     }
 
     /// Marks the words that were drawn as used.
     #[inline]
-    pub fn put_back(&mut self) {
-        self.draws.next += (self.cursor.addr() - self.first.addr()) / size_of::<u64>();
+    pub fn mark_used(&mut self) {
+        self.random.next += (self.cursor.addr() - self.first.addr()) / size_of::<u64>();
     }
 }
 
 // Every function takes three words and gives one, so that one signature serves them all.
 
-pub extern "C" fn refill(frame: &mut Frame, _: i64, _: i64) -> i64 {
-    frame.put_back();
-    frame.take();
+pub extern "C" fn refill(frame: &mut TrialFrame, _: i64, _: i64) -> i64 {
+    frame.mark_used();
+    frame.point_at_words();
     0
 }
 
-pub extern "C" fn roll(frame: &mut Frame, dice: i64, _: i64) -> i64 {
-    frame.put_back();
-    let result = frame.dice.roll(dice, frame.draws);
-    frame.take();
+pub extern "C" fn roll(frame: &mut TrialFrame, dice: i64, _: i64) -> i64 {
+    frame.mark_used();
+    let result = frame.dice.roll(dice, frame.random);
+    frame.point_at_words();
     result
 }
 
@@ -74,23 +71,21 @@ pub extern "C" fn roll(frame: &mut Frame, dice: i64, _: i64) -> i64 {
 /// `first` has to point at `length` slots that nothing else refers to.
 pub unsafe extern "C" fn insert(first: *mut i64, length: usize, value: i64) -> i64 {
     // SAFETY: as the caller promises.
-    interpret::insert(
-        unsafe { std::slice::from_raw_parts_mut(first, length) },
-        value,
-    );
+    let sorted = unsafe { std::slice::from_raw_parts_mut(first, length) };
+    interpret::insert(sorted, value);
     0
 }
 
 /// # Safety
 /// As for [`insert`].
-pub unsafe extern "C" fn clear(first: *mut i64, length: usize, _: i64) -> i64 {
+pub unsafe extern "C" fn fill(first: *mut i64, length: usize, value: i64) -> i64 {
     // SAFETY: as the caller promises.
-    unsafe { std::slice::from_raw_parts_mut(first, length) }.fill(VACANT);
+    unsafe { std::slice::from_raw_parts_mut(first, length) }.fill(value);
     0
 }
 
 /// The quickest way that this processor has to do [`Operator::NthBit`].
-pub fn nth_bit() -> usize {
+pub fn nth_bit() -> *const () {
     extern "C" fn by_counting(bits: i64, below: i64, _: i64) -> i64 {
         Operator::NthBit.apply(bits, below).unwrap_or_default()
     }
@@ -98,11 +93,10 @@ pub fn nth_bit() -> usize {
     if is_x86_feature_detected!("bmi2") {
         #[target_feature(enable = "bmi2")]
         extern "C" fn by_deposit(bits: u64, below: u32, _: i64) -> u64 {
-            u64::from(
-                std::arch::x86_64::_pdep_u64(1_u64.wrapping_shl(below), bits).trailing_zeros(),
-            )
+            let bit = std::arch::x86_64::_pdep_u64(1_u64.wrapping_shl(below), bits);
+            u64::from(bit.trailing_zeros())
         }
-        return by_deposit as *const () as usize;
+        return by_deposit as *const ();
     }
-    by_counting as *const () as usize
+    by_counting as *const ()
 }

@@ -1,0 +1,143 @@
+//! The worker that plays each trial through the code itself, in the interpreter or as native code.
+
+use super::dice_tables::DiceTables;
+use super::host::SampleHost;
+use super::native::NativeCode;
+use super::random_words::{RandomWords, Stream};
+use super::worker::{self, Worker};
+use crate::engine::interpret::{self, Trap};
+use crate::fight::{Counters, Fight};
+use crate::stats::Histogram;
+
+/// The counters of a batch of trials fill about this many words, so that they stay in the cache until they are recorded.
+const BATCH_WORDS: usize = 2_048;
+
+pub struct CodeWorker<'a> {
+    pub stream: Stream,
+    pub random: RandomWords,
+    pub slots: Vec<i64>,
+    pub histograms: Vec<Histogram>,
+    fight: &'a Fight,
+    dice: &'a DiceTables,
+    native: Option<&'a NativeCode>,
+    /// A row for each trial of a batch.
+    counters: Vec<i64>,
+}
+
+impl<'a> CodeWorker<'a> {
+    pub fn new(fight: &'a Fight, dice: &'a DiceTables, stream: Stream) -> Self {
+        Self {
+            stream,
+            random: RandomWords::default(),
+            slots: fight.code.slots.clone(),
+            histograms: worker::empty_histograms(fight),
+            fight,
+            dice,
+            native: None,
+            counters: vec![0; BATCH_WORDS.next_multiple_of(8 * fight.counters.count)],
+        }
+    }
+
+    pub fn with_native(self, code: &'a NativeCode) -> Self {
+        Self {
+            native: Some(code),
+            ..self
+        }
+    }
+
+    /// Finishes a trial from the state in the slots, and records it with what each series had come to before.
+    /// A trial that has ended has no place.
+    pub fn resume(
+        &mut self,
+        place: Option<usize>,
+        rounds: i64,
+        so_far: impl Iterator<Item = i64>,
+    ) -> Result<(), Trap> {
+        let counters = &mut self.counters[..self.fight.counters.count];
+        counters.fill(0);
+        if let Some(place) = place {
+            counters[Counters::ROUNDS] = rounds;
+            let host = SampleHost {
+                dice: self.dice,
+                random: &mut self.random,
+                counters,
+            };
+            interpret(self.fight, &mut self.slots, host, place)?;
+            counters[Counters::ROUNDS] -= rounds;
+        }
+        for (at, (series, before)) in self.fight.series.iter().zip(so_far).enumerate() {
+            let since: i64 = series.iter().map(|counter| counters[*counter]).sum();
+            self.histograms[at].add(before + since, 1);
+        }
+        Ok(())
+    }
+
+    fn play_batch(&mut self, trials: usize) -> Result<(), Trap> {
+        let width = self.fight.counters.count;
+        let rows = &mut self.counters[..trials * width];
+        rows.fill(0);
+        for counters in rows.chunks_exact_mut(width) {
+            interpret::restart(self.fight, &mut self.slots);
+            let host = SampleHost {
+                dice: self.dice,
+                random: &mut self.random,
+                counters,
+            };
+            match self.native {
+                Some(native) => native.play(&mut self.slots, host)?,
+                None => interpret(self.fight, &mut self.slots, host, 0)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn record_batch(&mut self, trials: usize) {
+        let width = self.fight.counters.count;
+        let rows = &self.counters[..trials * width];
+        let read = |trial: usize, counter: usize| rows[trial * width + counter];
+        for (histogram, series) in self.histograms.iter_mut().zip(&self.fight.series) {
+            // The short series, which are most, get loops of their own.
+            match series[..] {
+                [] => histogram.add(0, trials as u64),
+                [only] => histogram.add_each(trials, |trial| read(trial, only)),
+                [first, second] => {
+                    histogram.add_each(trials, |trial| read(trial, first) + read(trial, second))
+                }
+                _ => histogram.add_each(trials, |trial| {
+                    series.iter().map(|counter| read(trial, *counter)).sum()
+                }),
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn interpret(
+    fight: &Fight,
+    slots: &mut [i64],
+    mut host: SampleHost,
+    place: usize,
+) -> Result<(), Trap> {
+    interpret::run(fight, slots, &mut host, place).map(drop)
+}
+
+impl Worker for CodeWorker<'_> {
+    fn play(&mut self, chunk: u64, trials: u64) -> Result<(), Trap> {
+        self.random.seek(self.stream, chunk);
+        let full_batch = self.counters.len() / self.fight.counters.count;
+        for done in (0..trials as usize).step_by(full_batch) {
+            let batch = full_batch.min(trials as usize - done);
+            self.play_batch(batch)?;
+            self.record_batch(batch);
+        }
+        Ok(())
+    }
+
+    fn histograms(&self) -> &[Histogram] {
+        &self.histograms
+    }
+
+    fn finish(self: Box<Self>) -> Vec<Histogram> {
+        self.histograms
+    }
+}

@@ -1,0 +1,72 @@
+//! Cranelift, set up to compile one function for this processor, and the memory that the function lives in.
+
+use std::mem::ManuallyDrop;
+use std::sync::{Mutex, PoisonError};
+
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::{OwnedTargetIsa, TargetFrontendConfig};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, ModuleError, default_libcall_names};
+
+use super::error::CompileError;
+
+const SETTINGS: &[(&str, &str)] = &[
+    ("opt_level", "speed"),
+    ("is_pic", "false"),
+    ("use_colocated_libcalls", "false"),
+    ("unwind_info", "false"),
+];
+
+pub struct JitFunction {
+    /// The lock is never taken. It lets threads share this.
+    module: ManuallyDrop<Mutex<JITModule>>,
+    address: usize,
+}
+
+impl JitFunction {
+    /// Compiles the function that `build` writes.
+    pub fn new(
+        build: impl FnOnce(&mut Function, TargetFrontendConfig) -> Result<(), CompileError>,
+    ) -> Result<Self, CompileError> {
+        let builder = JITBuilder::with_isa(this_processor()?, default_libcall_names());
+        let mut module = JITModule::new(builder);
+        let mut context = module.make_context();
+        build(&mut context.func, module.target_config())?;
+        let function = module.declare_anonymous_function(&context.func.signature)?;
+        module.define_function(function, &mut context)?;
+        module.finalize_definitions()?;
+        Ok(Self {
+            address: module.get_finalized_function(function).expose_provenance(),
+            module: ManuallyDrop::new(Mutex::new(module)),
+        })
+    }
+
+    /// It may be called for as long as `self` lives.
+    pub fn address(&self) -> *const u8 {
+        std::ptr::with_exposed_provenance(self.address)
+    }
+}
+
+fn this_processor() -> Result<OwnedTargetIsa, CompileError> {
+    let unavailable = |reason: &str| CompileError::Unavailable(reason.to_owned());
+    if !cfg!(all(target_pointer_width = "64", target_endian = "little")) {
+        return Err(unavailable("it needs a 64-bit little-endian processor"));
+    }
+    let mut flags = settings::builder();
+    for (name, value) in SETTINGS {
+        flags.set(name, value).map_err(ModuleError::Flag)?;
+    }
+    let processor = cranelift_native::builder().map_err(unavailable)?;
+    Ok(processor.finish(settings::Flags::new(flags))?)
+}
+
+impl Drop for JitFunction {
+    fn drop(&mut self) {
+        // SAFETY: the module is not used again.
+        let module = unsafe { ManuallyDrop::take(&mut self.module) };
+        let module = module.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the function may be called only while `self` lives.
+        unsafe { module.free_memory() }
+    }
+}
