@@ -6,9 +6,11 @@ use super::command::{Done, SharedFlags};
 use super::console;
 use super::flags::{Changes, Printing};
 use super::session::{Command, Session};
+use crate::fight::Style;
 use crate::outcome::{pretty, to_json};
 use crate::report;
 use crate::source::Result;
+use crate::study::listing::listing;
 use crate::study::trace::TraceRequest;
 
 /// Tell one fight roll by roll, with each table cell that is read
@@ -21,6 +23,29 @@ pub struct TraceCommand {
     changes: Changes,
     #[command(flatten)]
     printing: Printing,
+    /// Verify and list the IR instead, for work on this program
+    #[arg(long, hide = true, conflicts_with = "json", num_args = 0..=1, default_missing_value = "fast")]
+    ir: Option<IrFlag>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum IrFlag {
+    /// What is solved and sampled
+    Fast,
+    /// What is walked
+    Literal,
+    /// What is traced
+    Told,
+}
+
+impl IrFlag {
+    fn style(self) -> Style {
+        match self {
+            Self::Fast => Style::FAST,
+            Self::Literal => Style::LITERAL,
+            Self::Told => Style::TOLD,
+        }
+    }
 }
 
 impl Command for TraceCommand {
@@ -32,6 +57,12 @@ impl Command for TraceCommand {
     }
 
     fn execute(&self, session: &Session) -> Result<Done> {
+        if let Some(code) = self.ir {
+            let overrides = self.changes.overrides()?;
+            let scenario = overrides.load(session.files, &self.scenario)?;
+            console::print(&listing(&scenario, code.style())?)?;
+            return Ok(Done::default());
+        }
         let answer = session.ask(&TraceRequest {
             scenario: self.scenario.clone(),
             overrides: self.changes.overrides()?,

@@ -73,6 +73,30 @@ impl Operator {
         })
     }
 
+    /// How it is written in a listing of the IR.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Equal => "==",
+            Self::Differs => "!=",
+            Self::AtLeast => ">=",
+            Self::Greater => ">",
+            Self::And => "&",
+            Self::Or => "|",
+            Self::Xor => "^",
+            Self::NthBit => "nth_bit",
+            Self::SharedBits => "shared_bits",
+        }
+    }
+
     pub fn compares(self) -> bool {
         self.sign().is_some()
     }

@@ -4,6 +4,7 @@ mod arithmetic;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod invent;
+mod ir;
 mod loops;
 mod property;
 mod shipped;

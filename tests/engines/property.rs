@@ -6,11 +6,11 @@ use crate::harness::{Desk, disagreement, distribution, mean};
 use crate::invent::Inventor;
 
 /// `GAMES=2000 cargo test --release --test engines` tries more.
-fn games() -> u64 {
+pub fn games() -> u64 {
     std::env::var("GAMES").map_or(80, |count| count.parse().unwrap())
 }
 
-fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
+pub fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
     let mut inventor = Inventor::new(seed);
     let desk = Desk::new();
     desk.write("game.rules", inventor.rules());
