@@ -31,6 +31,7 @@ pub fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result
         method,
         metrics,
         forces: fight.forces.clone(),
+        warnings: Vec::new(),
     })
 }
 

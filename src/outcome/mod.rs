@@ -24,6 +24,8 @@ pub struct Outcome {
     pub(crate) method: Method,
     pub(crate) metrics: IndexMap<MetricKey, Metric>,
     pub(crate) forces: Forces,
+    /// What the engine has to say about its own work.
+    pub(crate) warnings: Vec<crate::source::Diagnostic>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]

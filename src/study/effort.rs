@@ -178,7 +178,8 @@ impl Effort {
             outcome.unsure_means(),
             nobody_won(outcome, fight),
         ];
-        warnings.into_iter().flatten().collect()
+        let of_engine = outcome.warnings.iter().cloned();
+        warnings.into_iter().flatten().chain(of_engine).collect()
     }
 
     /// A warning, unless every chance among these is as sure as was asked.

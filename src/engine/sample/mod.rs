@@ -56,6 +56,7 @@ pub struct Sampler<'a> {
     chunks_drawn: u64,
     trials: u64,
     histograms: Vec<Histogram>,
+    warnings: Vec<Diagnostic>,
 }
 
 enum PreparedBackend<'a> {
@@ -75,13 +76,16 @@ struct Preparation<'a, 'b> {
 }
 
 impl<'a> Preparation<'a, '_> {
-    fn fastest(&self) -> PreparedBackend<'a> {
+    fn fastest(&self, warnings: &mut Vec<Diagnostic>) -> PreparedBackend<'a> {
         let budget = self.pilot.budget_for_markov(self.trials);
         if let Some(markov) = budget.and_then(|budget| self.markov(budget)) {
             return markov;
         }
         let budget = self.pilot.budget_for_compiling(self.trials);
-        self.native(budget).unwrap_or(PreparedBackend::Interpreter)
+        self.native(budget).unwrap_or_else(|error| {
+            warnings.extend(error.warning());
+            PreparedBackend::Interpreter
+        })
     }
 
     fn forced(&self, backend: Backend) -> Result<PreparedBackend<'a>> {
@@ -155,9 +159,10 @@ impl<'a> Sampler<'a> {
             cancel,
             trials,
         };
+        let mut warnings = Vec::new();
         let backend = match forced {
             Some(backend) => preparation.forced(backend),
-            None => Ok(preparation.fastest()),
+            None => Ok(preparation.fastest(&mut warnings)),
         };
         cancel.check()?;
         let backend = backend?;
@@ -176,6 +181,7 @@ impl<'a> Sampler<'a> {
             chunks_drawn: 0,
             trials: 0,
             histograms: worker::empty_histograms(fight),
+            warnings,
         })
     }
 
@@ -244,7 +250,9 @@ impl<'a> Sampler<'a> {
             trials: self.trials,
             seed: self.stream.seed,
         };
-        metrics::outcome(self.fight, method, &series)
+        let mut outcome = metrics::outcome(self.fight, method, &series)?;
+        outcome.warnings.clone_from(&self.warnings);
+        Ok(outcome)
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {

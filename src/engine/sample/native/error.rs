@@ -5,6 +5,8 @@ use std::fmt;
 use cranelift_codegen::CodegenError;
 use cranelift_module::ModuleError;
 
+use crate::source::Diagnostic;
+
 #[derive(Debug)]
 pub enum CompileError {
     /// For the budget, or for Cranelift.
@@ -13,6 +15,22 @@ pub enum CompileError {
     Unavailable(String),
     /// A mistake in this program.
     Defect(String),
+}
+
+impl CompileError {
+    /// What to say when the interpreter takes over. Only a mistake of ours is worth a word.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        match self {
+            Self::TooLarge | Self::Unavailable(_) => None,
+            Self::Defect(_) => Some(
+                Diagnostic::new(
+                    "this fight was played by a slower method, which gives the same numbers",
+                )
+                .note(self.to_string())
+                .hint("this is a mistake in `simulate`, and not in your files: please report it"),
+            ),
+        }
+    }
 }
 
 impl From<CodegenError> for CompileError {

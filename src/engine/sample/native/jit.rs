@@ -70,3 +70,20 @@ impl Drop for JitFunction {
         unsafe { module.free_memory() }
     }
 }
+
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_function_that_cranelift_refuses_gives_a_warning_with_the_reason() {
+        let compiled = JitFunction::new(|function, _| {
+            let empty = function.dfg.make_block();
+            function.layout.append_block(empty);
+            Ok(())
+        });
+        let error = compiled.err().unwrap();
+        assert!(error.to_string().contains("block0"), "{error}");
+        assert!(error.warning().is_some());
+    }
+}
