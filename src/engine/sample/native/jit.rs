@@ -16,6 +16,10 @@ const SETTINGS: &[(&str, &str)] = &[
     ("is_pic", "false"),
     ("use_colocated_libcalls", "false"),
     ("unwind_info", "false"),
+    // A frame larger than a page has to touch each page in turn, or it can step over the stack's guard page, by which
+    // Windows also grows the stack. Inline probes need no function from the system.
+    ("enable_probestack", "true"),
+    ("probestack_strategy", "inline"),
 ];
 
 pub struct JitFunction {
@@ -74,6 +78,17 @@ impl Drop for JitFunction {
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn large_frames_are_probed_inline() {
+        let processor = this_processor().unwrap();
+        let flags = processor.flags();
+        assert!(flags.enable_probestack());
+        assert_eq!(
+            flags.probestack_strategy(),
+            settings::ProbestackStrategy::Inline
+        );
+    }
 
     #[test]
     fn a_function_that_cranelift_refuses_gives_a_warning_with_the_reason() {
