@@ -17,8 +17,8 @@ pub const OPS_IN_A_MARKOV_CHUNK: f64 = 80e6;
 
 const MOST_TRIALS: u64 = 1_000;
 const MOST_OPS: u64 = 400_000;
-/// No run has this many chunks.
-const OWN_CHUNK: u64 = 1 << 60;
+/// No run has so many chunks that it gets this far.
+const OWN_CHUNK: u64 = Stream::CHUNKS - 1;
 
 // What things cost, in nanoseconds.
 const INTERPRETED_OP: f64 = 2.5;
@@ -137,5 +137,25 @@ impl Pilot {
     pub fn chunk_size(&self, ops: f64) -> u64 {
         let trials = (ops / self.ops_in(1)) as u64;
         trials.clamp(1, 1 << 18).next_power_of_two()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_word(number: u64, chunk: u64) -> u64 {
+        let mut random = RandomWords::default();
+        random.seek(Stream { seed: 7, number }, chunk);
+        random.word()
+    }
+
+    /// Streams are 2^192 words apart and chunks 2^133, so a stream has 2^59 chunks.
+    #[test]
+    fn the_pilot_draws_from_the_last_chunk_of_its_own_stream() {
+        assert_eq!(first_word(0, OWN_CHUNK + 1), first_word(1, 0));
+        for other in 1..4 {
+            assert_ne!(first_word(0, OWN_CHUNK), first_word(other, 0));
+        }
     }
 }

@@ -42,6 +42,9 @@ pub struct RandomWords {
 }
 
 impl Stream {
+    /// A chunk past these would lie in another stream.
+    pub const CHUNKS: u64 = 1 << (STREAM_POWER - CHUNK_POWER);
+
     fn start_of(self, chunk: u64) -> Xoshiro256PlusPlus {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         if self.number > 0 {
