@@ -3,21 +3,19 @@
 use std::path::PathBuf;
 
 use super::command::{Done, SharedFlags};
-use super::console;
 use super::flags::{self, Changes, Output, Work};
 use super::session::{Command, Session};
 use crate::report::story;
 use crate::source::Result;
 use crate::study::Prefer;
-use crate::study::audit::audit;
-use crate::study::{Plan, Progress};
+use crate::study::audit::AuditRequest;
 
 /// Which cells are odd, out of reach or decisive?
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  simulate audit scenarios/sniper.toml\n  simulate audit scenarios/sniper.toml scenarios/rifles.toml --metric rounds"
 )]
-pub struct Audit {
+pub struct AuditCommand {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
@@ -32,35 +30,18 @@ pub struct Audit {
     output: Output,
 }
 
-impl Command for Audit {
+impl Command for AuditCommand {
     fn flags(&self) -> SharedFlags<'_> {
         SharedFlags::new(&self.work, &self.output)
     }
 
     fn execute(&self, session: &Session) -> Result<Done> {
-        let files = session.files;
-        let (effort, asked) = (
-            self.work.effort(Prefer::Either)?,
-            flags::metrics(&self.metric)?,
-        );
-        let scenarios = self.changes.overrides()?.load_all(files, &self.scenarios)?;
-        let (mut cases, mut inputs) = (Vec::new(), Vec::new());
-        for scenario in scenarios {
-            let fight = effort.bind(&scenario)?;
-            fight.keys_of(&asked)?;
-            console::warn(&fight.warnings);
-            inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
-            cases.push((scenario, fight));
-        }
-        session.ready(&Plan {
-            saves: Vec::new(),
-            stems: vec![if let [(only, _)] = &cases[..] {
-                only.stem()
-            } else {
-                "audit".to_owned()
-            }],
+        let answer = session.ask(&AuditRequest {
+            scenarios: self.scenarios.clone(),
+            effort: self.work.effort(Prefer::Either)?,
+            metrics: flags::metrics(&self.metric)?,
+            overrides: self.changes.overrides()?,
         })?;
-        let audit = audit(&cases, asked.first(), effort, &session.context())?;
-        Ok(Done::of_report(story::audit(&audit, inputs)))
+        Ok(Done::of(&answer, [story::audit(&answer)]))
     }
 }

@@ -54,15 +54,6 @@ impl Done {
         }
     }
 
-    /// For a command whose report still holds its JSON.
-    pub fn of_report(report: Report) -> Self {
-        Self {
-            status: Status::Success,
-            json: Some(report.json.clone()),
-            reports: vec![report],
-        }
-    }
-
     pub fn with_status(self, status: Status) -> Self {
         Self { status, ..self }
     }

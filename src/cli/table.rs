@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use super::command::{Done, SharedFlags};
-use super::console;
 use super::flags::{Changes, Output, Work};
 use super::session::{Command, Session};
-use crate::fight::{Fight, Style};
 use crate::report::story;
 use crate::source::{Result, Source};
-use crate::study::tabulate::{self, tabulate};
-use crate::study::{Plan, Progress};
+use crate::study::tabulate::{NamedTable, TableRequest};
 
 /// A table is always exact. These are accepted, so that one set of flags serves every command.
 const SAMPLING: [&str; 5] = ["seed", "trials", "precision", "exact", "sample"];
@@ -21,7 +18,7 @@ const SAMPLING: [&str; 5] = ["seed", "trials", "precision", "exact", "sample"];
 #[command(
     after_help = "Examples:\n  simulate table scenarios/sniper.toml sniper_hit\n  simulate table scenarios/sniper.toml sniper_hit --against regular_hit"
 )]
-pub struct Table {
+pub struct TableCommand {
     /// A .toml file
     scenario: PathBuf,
     /// A table, or a view that the rules declare [default: all of them]
@@ -37,41 +34,22 @@ pub struct Table {
     output: Output,
 }
 
-impl Command for Table {
+impl Command for TableCommand {
     fn flags(&self) -> SharedFlags<'_> {
         SharedFlags::new(&self.work, &self.output)
     }
 
     fn execute(&self, session: &Session) -> Result<Done> {
-        let files = session.files;
-        let scenario = self.changes.overrides()?.load(files, &self.scenario)?;
-        let fight = Fight::bind(&scenario, Style::FAST)?;
-        let rules = &fight.rules;
-        console::warn(&rules.warnings);
-        let find = |name: &Option<String>, place: &str| {
-            name.as_ref()
-                .map(|name| tabulate::find(rules, &Source::line(place, name)))
-                .transpose()
-        };
-        let (named, against) = (
-            find(&self.name, "the table")?,
-            find(&self.against, "--against")?,
-        );
-        let ((), bar) = (session.ready(&Plan::of(&scenario))?, session.context());
-        let mut tables = Vec::new();
-        for number in named.map_or(0..tabulate::names(rules).len(), |number| number..number + 1) {
-            let own = tabulate(&scenario, rules, number, &bar)?;
-            tables.push(if let Some(other) = against {
-                own.against(&tabulate(&scenario, rules, other, &bar)?)?
-            } else {
-                own
-            });
-        }
-        Ok(Done::of_report(story::table(
-            &scenario.name,
-            &tables,
-            named.is_some(),
-            fight.inputs(&scenario)?,
-        )))
+        let against = self.against.as_ref();
+        let only = self.name.as_ref().map(|name| NamedTable {
+            name: Source::line("the table", name),
+            against: against.map(|other| Source::line("--against", other)),
+        });
+        let answer = session.ask(&TableRequest {
+            scenario: self.scenario.clone(),
+            overrides: self.changes.overrides()?,
+            only,
+        })?;
+        Ok(Done::of(&answer, [story::table(&answer)]))
     }
 }

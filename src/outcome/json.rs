@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Metric;
 use crate::stats::Distribution;
@@ -32,19 +32,6 @@ pub struct GivenStat {
     /// As people read it.
     pub value: String,
     pub is_label: bool,
-}
-
-/// The fields of each part, after those that every document has.
-pub fn document(parts: impl IntoIterator<Item = Value>) -> Value {
-    let head = json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION") });
-    let objects = [head].into_iter().chain(parts).filter_map(|part| {
-        if let Value::Object(fields) = part {
-            Some(fields)
-        } else {
-            None
-        }
-    });
-    Value::Object(objects.flatten().collect())
 }
 
 /// The fields that every document starts with.

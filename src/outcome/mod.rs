@@ -10,7 +10,7 @@ mod name;
 use indexmap::IndexMap;
 
 pub use forces::{Forces, SideId, Unit, UnitId};
-pub use json::{Document, FORMAT, GivenStat, Header, Inputs, document, pretty, to_json};
+pub use json::{Document, FORMAT, GivenStat, Header, Inputs, pretty, to_json};
 pub use key::{MetricKey, MetricKind};
 pub use metric::Metric;
 pub use name::MetricName;

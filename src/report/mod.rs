@@ -4,7 +4,6 @@
 
 mod chart;
 mod csv;
-mod editable;
 mod file_names;
 mod folder;
 mod html;
@@ -22,7 +21,6 @@ use serde_json::Value;
 use self::chart::Chart;
 pub use self::csv::CsvStyle;
 use self::csv::CsvTable;
-pub use self::editable::EditableFolder;
 pub use self::folder::Folder;
 pub use self::number::Reading;
 pub use self::replace::{lock_writing, replace};
@@ -40,7 +38,6 @@ pub struct Report {
     method: String,
     blocks: Vec<(Shown, Block)>,
     sheets: Vec<CsvTable>,
-    pub json: Value,
     /// The answer, for a report that keeps it as a JSON file beside its page.
     saved_json: Option<Value>,
     /// The numbers that `--watch` follows from one run to the next.

@@ -1,6 +1,8 @@
 //! Numbers with no digit that their interval does not support.
 
 use crate::outcome::Metric;
+pub use crate::stats::digits::{exact, percent};
+use crate::stats::digits::{exact_change, fixed, with_sign};
 use crate::stats::{Estimate, Interval, Shift};
 
 /// A count that was the same in every trial is shown as that number, once its interval is narrower than this.
@@ -100,62 +102,17 @@ fn places(reach: f64) -> i32 {
     -(reach / 0.95).log10().floor() as i32
 }
 
-fn fixed(value: f64, places: i32) -> String {
-    let step = 10_f64.powi(-places);
-    // Adding zero takes the sign from -0.
-    let rounded = (value / step).round() * step + 0.0;
-    format!("{rounded:.*}", places.max(0) as usize)
-}
-
-/// Four digits, or all those before the point, without zeros at the end.
-pub fn exact(value: f64) -> String {
-    if value != 0.0 && value.abs() < 1e-4 {
-        return format!("{value:.1e}");
-    }
-    let places = (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0);
-    let text = fixed(value, places as i32);
-    if text.contains('.') {
-        text.trim_end_matches('0').trim_end_matches('.').to_owned()
-    } else {
-        text
-    }
-}
-
-/// An exact chance. Only what cannot happen is 0%, and only what must is 100%.
-pub fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        share if share > 0.0 && share < 0.005 => "<0.01%".to_owned(),
-        share if (99.995..100.0 - 1e-11).contains(&share) => ">99.99%".to_owned(),
-        share => exact((share * 100.0).round() / 100.0) + "%",
-    }
-}
-
 /// `+1.2 points ±0.3`. A change in a chance is in percentage points.
 pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
     let scale = if is_event { 100.0 } else { 1.0 };
     let unit = if is_event { " points" } else { "" };
-    let size = by.abs() * scale;
     let reach = interval.reach(by) * scale;
-    if reach > 0.0 {
-        let places = places(reach);
-        let value = signed(fixed(size, places), by);
-        format!("{value}{unit} ±{}", fixed(reach, places))
-    } else if by.abs() < 1e-12 {
-        format!("0{unit}")
-    } else {
-        signed(exact(size), by) + unit
+    if reach <= 0.0 {
+        return exact_change(by, scale) + unit;
     }
-}
-
-/// What was rounded to zero has no sign.
-fn signed(digits: String, by: f64) -> String {
-    if !digits.contains(|digit: char| ('1'..='9').contains(&digit)) {
-        digits
-    } else if by < 0.0 {
-        format!("-{digits}")
-    } else {
-        format!("+{digits}")
-    }
+    let places = places(reach);
+    let value = with_sign(by, &fixed(by.abs() * scale, places));
+    format!("{value}{unit} ±{}", fixed(reach, places))
 }
 
 pub fn shift(shift: Shift, is_event: bool) -> String {

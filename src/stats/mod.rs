@@ -2,6 +2,7 @@
 
 mod binomial;
 mod difference;
+pub mod digits;
 mod distribution;
 mod histogram;
 mod interval;

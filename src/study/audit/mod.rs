@@ -1,122 +1,145 @@
 //! Which cells are odd, out of reach or decisive.
 
+mod answer;
 mod effect;
 mod inferred;
+mod json;
 mod order;
+mod replay;
+mod step;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use effect::Weight;
-pub use order::{Oddity, OddityKind};
-
-use super::{Context, Effort};
+pub use self::answer::{AuditAnswer, AuditedCell, CellFinding, MetricEffects, NOT_REACHED};
+use self::answer::{AuditedTable, Subject, Weight};
+pub use self::order::{OddityKind, what_is_ordered};
+use self::step::Measurement;
+use super::{Context, Effort, Overrides, Plan, Study};
 use crate::fight::Fight;
-use crate::outcome::{Method, MetricName};
-use crate::rules::Order;
-use crate::scenario::Scenario;
+use crate::outcome::MetricName;
+use crate::rules::TableId;
+use crate::scenario::{Rules, Scenario};
 use crate::source::Result;
 use crate::table::Table;
 
-pub struct Audit {
-    pub tables: Vec<Audited>,
-    pub subjects: Vec<Subject>,
+pub struct AuditRequest {
+    /// Files, or folders of them.
+    pub scenarios: Vec<PathBuf>,
+    pub overrides: Overrides,
+    /// What a cell's effect is measured on. With none, the first side's wins.
+    pub metrics: Vec<MetricName>,
+    pub effort: Effort,
 }
 
-/// A scenario, and what was measured in it.
-pub struct Subject {
-    pub stem: String,
-    pub metric: String,
-    pub is_event: bool,
-    pub method: Method,
+struct AuditedScenario {
+    scenario: Scenario,
+    fight: Fight,
+    /// For each of its tables, the place among those of the answer.
+    tables: Vec<usize>,
 }
 
-/// A table that one or more of the scenarios use.
-pub struct Audited {
-    pub table: Arc<Table>,
-    pub oddities: Vec<Oddity>,
-    /// The orders that were taken from the table itself.
-    pub inferred: Vec<Order>,
-    /// For each cell. Reads are the mean over those scenarios, and the effect is the largest in any.
-    pub weights: Vec<Weight>,
-    scenarios: usize,
-}
+impl Study for AuditRequest {
+    type Answer = AuditAnswer;
 
-pub fn audit(
-    cases: &[(Scenario, Fight)],
-    metric: Option<&MetricName>,
-    effort: Effort,
-    context: &Context,
-) -> Result<Audit> {
-    let metric_of = |fight: &Fight| {
-        metric
-            .cloned()
-            .unwrap_or_else(|| MetricName::from(&fight.forces.usual_metric()))
-    };
-    let spelt: Vec<String> = cases
-        .iter()
-        .map(|(_, fight)| {
-            metric_of(fight)
-                .key(fight.metric_keys())
-                .map(|key| key.to_string())
+    fn run(&self, context: &Context) -> Result<AuditAnswer> {
+        let mut warnings = context.warnings();
+        let mut inputs = Vec::new();
+        let mut tables = Vec::new();
+        let mut scenarios = Vec::new();
+        for scenario in self.overrides.load_all(context.files, &self.scenarios)? {
+            let fight = self.effort.bind(&scenario)?;
+            fight.keys_of(&self.metrics)?;
+            warnings.add(&fight.warnings);
+            inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
+            scenarios.push(AuditedScenario {
+                tables: add_tables(&mut tables, &fight.rules),
+                scenario,
+                fight,
+            });
+        }
+        context.progress.ready(&plan(&scenarios))?;
+
+        let effects = self.effects_on(self.metrics.first(), &scenarios, &tables, context)?;
+        Ok(AuditAnswer {
+            tables,
+            effects,
+            inputs,
+            warnings: warnings.into_vec(),
         })
-        .collect::<Result<_>>()?;
-    let mut audit = Audit {
-        tables: Vec::new(),
-        subjects: Vec::new(),
-    };
-    for ((scenario, fight), name) in cases.iter().zip(spelt) {
-        let metric = metric_of(fight);
-        let (method, weights) =
-            effect::weigh(scenario, (&metric, audit.subjects.len()), effort, context)?;
-        let is_event = fight.is_event(&metric)?;
-        audit.subjects.push(Subject {
-            stem: scenario.stem(),
-            metric: name,
-            is_event,
-            method,
-        });
-        for ((at, table), weights) in fight.rules.tables.iter_enumerated().zip(weights) {
-            match audit
-                .tables
-                .iter_mut()
-                .find(|known| is_same(&known.table, table))
-            {
-                Some(known) => known.absorb(weights),
-                None => {
-                    let program = &fight.rules.program;
-                    let inferred = inferred::orders(program, at);
-                    let declared = program.orders.iter().filter(|order| order.table == at);
-                    let oddities = order::oddities(table, declared.chain(&inferred));
-                    audit.tables.push(Audited {
-                        table: Arc::clone(table),
-                        oddities,
-                        inferred,
-                        weights,
-                        scenarios: 1,
-                    });
+    }
+}
+
+impl AuditRequest {
+    fn effects_on(
+        &self,
+        metric: Option<&MetricName>,
+        scenarios: &[AuditedScenario],
+        tables: &[AuditedTable],
+        context: &Context,
+    ) -> Result<MetricEffects> {
+        let unweighed = |it: &AuditedTable| vec![Weight::default(); it.table.cells.len()];
+        let mut weights: Vec<Vec<Weight>> = tables.iter().map(unweighed).collect();
+        let mut subjects = Vec::new();
+        for audited in scenarios {
+            let AuditedScenario {
+                scenario, fight, ..
+            } = audited;
+            let usual = MetricName::from(&fight.forces.usual_metric());
+            let metric = metric.unwrap_or(&usual);
+            let found = effect::measure(Measurement { scenario, metric }, self.effort, context)?;
+            for (table, influences) in audited.tables.iter().zip(found.tables) {
+                for (weight, influence) in weights[*table].iter_mut().zip(influences) {
+                    weight.add(influence, subjects.len());
                 }
             }
+            subjects.push(Subject {
+                stem: scenario.stem(),
+                metric: metric.key(fight.metric_keys())?,
+                is_event: fight.is_event(metric)?,
+                method: found.method,
+            });
+        }
+        Ok(MetricEffects { subjects, weights })
+    }
+}
+
+/// Several scenarios share one report.
+fn plan(scenarios: &[AuditedScenario]) -> Plan {
+    match scenarios {
+        [only] => Plan::of(&only.scenario),
+        _ => Plan {
+            stems: vec!["audit".to_owned()],
+            ..Plan::default()
+        },
+    }
+}
+
+/// Adds those of a scenario's tables that are new, and gives the place of each.
+fn add_tables(known: &mut Vec<AuditedTable>, rules: &Rules) -> Vec<usize> {
+    let mut places = Vec::new();
+    for (at, table) in rules.tables.iter_enumerated() {
+        let place = known.iter().position(|it| is_same(&it.table, table));
+        places.push(place.unwrap_or(known.len()));
+        if place.is_none() {
+            known.push(check_order(rules, at));
         }
     }
-    Ok(audit)
+    places
+}
+
+fn check_order(rules: &Rules, table: TableId) -> AuditedTable {
+    let inferred = inferred::orders(&rules.program, table);
+    let declared = rules.program.orders.iter().filter(|it| it.table == table);
+    AuditedTable {
+        table: Arc::clone(&rules.tables[table]),
+        oddities: order::oddities(&rules.tables[table], declared.chain(&inferred)),
+        inferred,
+    }
 }
 
 fn is_same(a: &Table, b: &Table) -> bool {
-    a.cells.len() == b.cells.len()
-        && (0..a.cells.len())
-            .all(|cell| (a.cell_name(cell), a.text(cell)) == (b.cell_name(cell), b.text(cell)))
-}
-
-impl Audited {
-    fn absorb(&mut self, weights: Vec<Weight>) {
-        self.scenarios += 1;
-        for (old, new) in self.weights.iter_mut().zip(weights) {
-            let reads = old.reads + (new.reads - old.reads) / self.scenarios as f64;
-            let is_larger = new.reads > 0.0 && (old.reads == 0.0 || new.size() > old.size());
-            *old = Weight {
-                reads,
-                ..if is_larger { new } else { *old }
-            };
-        }
-    }
+    let is_same_cell =
+        |cell| a.cell_name(cell) == b.cell_name(cell) && a.text(cell) == b.text(cell);
+    a.cells.len() == b.cells.len() && (0..a.cells.len()).all(is_same_cell)
 }

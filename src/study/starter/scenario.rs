@@ -1,14 +1,14 @@
 //! A built-in scenario, written again to run on a designer's own labels.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use toml_edit::{DocumentMut, Item, Value};
 
-use super::relabel::Versions;
+use super::likeness::AxisVersions;
 use crate::fight::{Fight, LabelNeed, Style};
 use crate::rules::{Owner, Program, Replacement, TableAxis, Type, VariableId};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, Result, Source, names, printable};
-use crate::study::{Effort, Prefer};
+use crate::study::{Context, Effort, Prefer, RunSpec};
 
 /// Giving one stat a label can show that another needs one. No chain of them is as long as this.
 const MOST_PASSES: usize = 10;
@@ -26,7 +26,7 @@ const ABOUT_EXPECTATIONS: &str = "
 
 /// A stat of a unit, or a setting.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Input {
+struct LabelledInput {
     unit: Option<String>,
     variable: VariableId,
 }
@@ -38,12 +38,22 @@ struct Relabeller<'a> {
     program: &'a Program,
     scenario: Scenario,
     /// For each input, the axes that the fight has been seen to read with it.
-    needed: IndexMap<Input, Vec<TableAxis>>,
-    /// Each new label, with the axis that it was chosen from.
-    labels: IndexMap<Input, (String, TableAxis)>,
+    needed: IndexMap<LabelledInput, Vec<TableAxis>>,
+    labels: IndexMap<LabelledInput, NewLabel>,
 }
 
-pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement]) -> Result<String> {
+struct NewLabel {
+    label: String,
+    /// The axis that it was chosen from.
+    on: TableAxis,
+}
+
+pub fn text(
+    built_in: &Scenario,
+    rules_file: &str,
+    replacements: &[Replacement],
+    context: &Context,
+) -> Result<String> {
     let source = built_in.files.text(&built_in.location)?;
     let mut document: DocumentMut = source
         .text
@@ -64,30 +74,18 @@ pub fn text(built_in: &Scenario, rules_file: &str, replacements: &[Replacement])
         needed: IndexMap::new(),
         labels: IndexMap::new(),
     };
-    let fight = relabeller.relabel()?;
-    for (input, (label, on)) in &relabeller.labels {
-        let name = &program.variables[input.variable].name;
-        let section = match &input.unit {
-            Some(unit) => &mut document["units"][unit],
-            None => document.entry("settings").or_insert(toml_edit::table()),
-        };
-        // One label may have made another needless, which would then get a warning.
-        let is_read = fight.reads(input.variable, relabeller.holder(input));
-        section[name] = if is_read {
-            relabeller.with_other_labels(label, *on)
-        } else {
-            Item::None
-        };
-    }
+    let fight = relabeller.relabel(context)?;
+    relabeller.write_labels(&mut document, &fight);
     // The ranges that it expects are those of the example tables.
     document.remove("expect");
-    let metric = relabeller.original.forces.usual_metric();
-    Ok(document.to_string() + &ABOUT_EXPECTATIONS.replace("METRIC", metric.as_str()))
+    let first_metric = relabeller.original.forces.usual_metric();
+    let advice = ABOUT_EXPECTATIONS.replace("METRIC", first_metric.as_str());
+    Ok(document.to_string() + &advice)
 }
 
 impl Relabeller<'_> {
     /// Gives the fight on the new labels.
-    fn relabel(&mut self) -> Result<Fight> {
+    fn relabel(&mut self, context: &Context) -> Result<Fight> {
         for input in self.given_inputs() {
             if let Some(on) = self.own_axis(&input) {
                 self.choose(input, on)?;
@@ -99,7 +97,7 @@ impl Relabeller<'_> {
                 break;
             }
             for LabelNeed { variable, unit, on } in needs {
-                let input = Input { unit, variable };
+                let input = LabelledInput { unit, variable };
                 let on = on
                     .or_else(|| self.own_axis(&input))
                     .or_else(|| self.axes(&input).next());
@@ -116,14 +114,29 @@ impl Relabeller<'_> {
             ..Effort::default()
         };
         let fight = effort.bind(&self.scenario)?;
-        effort.outcome(
-            crate::study::RunSpec::new(&self.scenario, &fight),
-            &crate::study::Context::new(&self.scenario.files),
-        )?;
+        effort.outcome(RunSpec::new(&self.scenario, &fight), &context.quiet())?;
         Ok(fight)
     }
 
-    fn holder(&self, input: &Input) -> usize {
+    /// `fight` is the one on the new labels.
+    fn write_labels(&self, document: &mut DocumentMut, fight: &Fight) {
+        for (input, new) in &self.labels {
+            let name = &self.program.variables[input.variable].name;
+            let section = match &input.unit {
+                Some(unit) => &mut document["units"][unit],
+                None => document.entry("settings").or_insert(toml_edit::table()),
+            };
+            // One label may have made another needless, which would then get a warning.
+            let is_read = fight.reads(input.variable, self.holder(input));
+            section[name] = if is_read {
+                self.with_other_labels(new)
+            } else {
+                Item::None
+            };
+        }
+    }
+
+    fn holder(&self, input: &LabelledInput) -> usize {
         self.original
             .forces
             .units
@@ -132,9 +145,9 @@ impl Relabeller<'_> {
             .unwrap_or(0)
     }
 
-    fn given_inputs(&self) -> Vec<Input> {
+    fn given_inputs(&self) -> Vec<LabelledInput> {
         let settings = self.scenario.settings.iter().filter_map(|input| {
-            Some(Input {
+            Some(LabelledInput {
                 unit: None,
                 variable: self.program.variable(Owner::Fight, input.name.text())?,
             })
@@ -144,7 +157,7 @@ impl Relabeller<'_> {
                 .stats
                 .iter()
                 .filter_map(|input| self.program.variable(Owner::Figure, input.name.text()));
-            variables.map(|variable| Input {
+            variables.map(|variable| LabelledInput {
                 unit: Some(unit.name.text().to_owned()),
                 variable,
             })
@@ -153,7 +166,7 @@ impl Relabeller<'_> {
     }
 
     /// The axes that have labels for an input.
-    fn axes(&self, input: &Input) -> impl Iterator<Item = TableAxis> {
+    fn axes(&self, input: &LabelledInput) -> impl Iterator<Item = TableAxis> {
         let choice = match self.program.variables[input.variable].ty {
             Type::Choice(choice) => Some(choice),
             _ => None,
@@ -164,7 +177,7 @@ impl Relabeller<'_> {
     }
 
     /// The first of them that is in one of the designer's tables.
-    fn own_axis(&self, input: &Input) -> Option<TableAxis> {
+    fn own_axis(&self, input: &LabelledInput) -> Option<TableAxis> {
         let is_own = |on: &TableAxis| {
             self.scenario
                 .replacements
@@ -175,58 +188,57 @@ impl Relabeller<'_> {
     }
 
     /// Gives an input the label most like its own on an axis, among those that every axis that it needs has.
-    fn choose(&mut self, input: Input, on: TableAxis) -> Result<()> {
-        let variable = &self.program.variables[input.variable];
-        let original = self.original.start(input.variable, self.holder(&input));
-        let axes = self.needed.get(&input).map_or(&[][..], Vec::as_slice);
-        let tables = &self.program.tables;
-        let is_on_all = |label: &&String| {
-            axes.iter().all(|on| {
-                names::position(&tables[on.table].frame.axes[on.axis].labels, label).is_some()
-            })
+    fn choose(&mut self, input: LabelledInput, on: TableAxis) -> Result<()> {
+        let label = self.most_like(&input, on)?;
+        let name = &self.program.variables[input.variable].name;
+        let path = match &input.unit {
+            Some(unit) => format!("units.{unit}.{name}"),
+            None => format!("settings.{name}"),
         };
-        let versions = Versions {
+        let span = |text: &str| Source::line("the example", text);
+        let assignment = Assignment::new(&span(&path), span(&label))?;
+        self.scenario.assign(&assignment)?;
+        self.labels.insert(input, NewLabel { label, on });
+        Ok(())
+    }
+
+    fn most_like(&self, input: &LabelledInput, on: TableAxis) -> Result<String> {
+        let tables = &self.program.tables;
+        let needed = self.needed.get(input).map_or(&[][..], Vec::as_slice);
+        let is_on_all = |label: &&String| {
+            let mut axes = needed
+                .iter()
+                .map(|on| &tables[on.table].frame.axes[on.axis]);
+            axes.all(|axis| names::position(&axis.labels, label).is_some())
+        };
+        let versions = AxisVersions {
             original: &self.original.rules.tables[on.table],
             own: &tables[on.table],
             axis: on.axis,
         };
-        let Some(label) = versions
-            .by_likeness(original.as_str().unwrap_or_default())
-            .into_iter()
-            .find(is_on_all)
-        else {
-            let read: indexmap::IndexSet<String> = axes
-                .iter()
-                .map(|on| format!("`{}`", tables[on.table].name))
-                .collect();
-            return Err(Diagnostic::new(format!(
-                "it reads {}, which share no label for `{}`",
-                names::list(read),
-                variable.name
-            )));
-        };
-        let path = match &input.unit {
-            Some(unit) => format!("units.{unit}.{}", variable.name),
-            None => format!("settings.{}", variable.name),
-        };
-        self.scenario.assign(&Assignment::new(
-            &Source::line("the example", path),
-            Source::line("the example", label),
-        )?)?;
-        self.labels.insert(input, (label.clone(), on));
-        Ok(())
+        let original = self.original.start(input.variable, self.holder(input));
+        let labels = versions.by_likeness(original.as_str().unwrap_or_default());
+        let label = labels.into_iter().find(is_on_all).cloned();
+        label.ok_or_else(|| self.no_shared_label(input, needed))
+    }
+
+    fn no_shared_label(&self, input: &LabelledInput, needed: &[TableAxis]) -> Diagnostic {
+        let name = |on: &TableAxis| format!("`{}`", self.program.tables[on.table].name);
+        let tables: IndexSet<String> = needed.iter().map(name).collect();
+        Diagnostic::new(format!(
+            "it reads {}, which share no label for `{}`",
+            names::list(tables),
+            self.program.variables[input.variable].name
+        ))
     }
 
     /// A label, with all that its axis has in a comment beside it.
-    fn with_other_labels(&self, label: &str, on: TableAxis) -> Item {
-        let labels = self.program.tables[on.table].frame.axes[on.axis]
-            .written
-            .join(", ");
+    fn with_other_labels(&self, NewLabel { label, on }: &NewLabel) -> Item {
+        let axis = &self.program.tables[on.table].frame.axes[on.axis];
+        let labels = names::shortened(&axis.written.join(", "), MOST_LETTERS_OF_LABELS);
+        let comment = format!("  # {}", printable(&labels));
         let mut value = Value::from(label);
-        value.decor_mut().set_suffix(format!(
-            "  # {}",
-            printable(&names::shortened(&labels, MOST_LETTERS_OF_LABELS))
-        ));
+        value.decor_mut().set_suffix(comment);
         Item::Value(value)
     }
 }

@@ -1,5 +1,7 @@
 //! How large a change each point of a grid is.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::fight::{Fight, Style};
@@ -8,95 +10,98 @@ use crate::source::names;
 use crate::study::edits::text_of;
 use crate::study::{Grid, Input};
 
-/// The points in groups of equal change, the smallest first. A change is the sum of the steps that its inputs move.
-pub fn ranks(scenario: &Scenario, grid: &Grid) -> Vec<Vec<usize>> {
-    let steps: Vec<Vec<f64>> = grid
-        .inputs
-        .iter()
-        .map(|input| steps(input, &present(scenario, &input.assignment)))
-        .collect();
-    let change = |point: usize| {
-        let each = || {
-            grid.places(point)
-                .into_iter()
-                .zip(&steps)
-                .map(|(place, steps)| steps[place])
-        };
-        (
-            (each().sum::<f64>() * 1e6) as u64,
-            each().filter(|steps| *steps > 0.0).count(),
-        )
-    };
-    let mut points: Vec<_> = (0..grid.size).map(|point| (change(point), point)).collect();
-    points.sort_unstable();
-    points
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|equals| equals.iter().map(|(_, point)| *point).collect())
-        .collect()
+/// Changes are ordered by their steps, and then by how many inputs they move.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ChangeSize {
+    /// Rounded, so that sums in a different order are equal.
+    millionths_of_steps: u64,
+    inputs_moved: usize,
 }
 
-/// For each value of an input, how many of its steps that is from what it is now.
-fn steps(input: &Input, now: &[String]) -> Vec<f64> {
-    let stride = input.numbers().and_then(|numbers| {
-        numbers
-            .windows(2)
-            .map(|pair| pair[0].abs_diff(pair[1]))
-            .filter(|gap| *gap > 0)
-            .min()
-    });
-    let numbers = |text: &str| {
-        text.split('*')
-            .map(|part| part.parse().ok())
-            .collect::<Option<Vec<f64>>>()
-    };
-    let from = |(at, value): (usize, &String), old: &String| match (
-        numbers(value),
-        numbers(old),
-        names::position(&input.values, old),
-    ) {
-        (_, _, Some(place)) if place == at => 0.0,
-        (Some(new), Some(old), _) => {
-            // A second roll that is not there is one that needs a 1.
-            let roll = |rolls: &[f64], at: usize| rolls.get(at).copied().unwrap_or(1.0);
-            let gaps =
-                (0..new.len().max(old.len())).map(|at| (roll(&new, at) - roll(&old, at)).abs());
-            gaps.sum::<f64>() / stride.unwrap_or(1) as f64
+/// The points in groups of equal change, the smallest first. A change is the sum of the steps that its inputs move.
+pub fn groups(scenario: &Scenario, grid: &Grid) -> Vec<Vec<usize>> {
+    let steps_of_inputs: Vec<Vec<f64>> = grid
+        .inputs
+        .iter()
+        .map(|input| steps_to_each_value(input, &present(scenario, &input.assignment)))
+        .collect();
+    let mut groups = BTreeMap::<ChangeSize, Vec<usize>>::new();
+    for point in 0..grid.size {
+        let places = grid.places(point).into_iter().zip(&steps_of_inputs);
+        let steps: Vec<f64> = places.map(|(place, steps)| steps[place]).collect();
+        let size = ChangeSize {
+            millionths_of_steps: (steps.iter().sum::<f64>() * 1e6) as u64,
+            inputs_moved: steps.iter().filter(|steps| **steps > 0.0).count(),
+        };
+        groups.entry(size).or_default().push(point);
+    }
+    groups.into_values().collect()
+}
+
+/// For each value of an input, how many of its steps that is from what it is now. For several cells, the mean.
+fn steps_to_each_value(input: &Input, now: &[String]) -> Vec<f64> {
+    let stride = stride(input);
+    let steps = |place: usize, old: &str| {
+        let old_place = names::position(&input.values, old);
+        if old_place == Some(place) {
+            return 0.0;
         }
-        (_, _, Some(place)) => place.abs_diff(at) as f64,
-        _ => 1.0,
+        if let Some(gap) = gap_between_numbers(&input.values[place], old) {
+            return gap / stride;
+        }
+        old_place.map_or(1.0, |old_place| old_place.abs_diff(place) as f64)
     };
-    let mean =
-        |value| now.iter().map(|old| from(value, old)).sum::<f64>() / now.len().max(1) as f64;
-    input.values.iter().enumerate().map(mean).collect()
+    let mean_steps = |place: usize| {
+        let total: f64 = now.iter().map(|old| steps(place, old)).sum();
+        total / now.len().max(1) as f64
+    };
+    (0..input.values.len()).map(mean_steps).collect()
+}
+
+/// The size of an input's step: the least gap between two neighbours among its numbers.
+fn stride(input: &Input) -> f64 {
+    let numbers = input.numbers().unwrap_or_default();
+    let gaps = numbers.windows(2).map(|pair| pair[0].abs_diff(pair[1]));
+    gaps.filter(|gap| *gap > 0).min().unwrap_or(1) as f64
+}
+
+/// Between two numbers, or two needed rolls such as `20*13`.
+fn gap_between_numbers(new: &str, old: &str) -> Option<f64> {
+    let rolls = |text: &str| -> Option<Vec<f64>> {
+        text.split('*').map(|roll| roll.parse().ok()).collect()
+    };
+    let new = rolls(new)?;
+    let old = rolls(old)?;
+    // A second roll that is not there is one that needs a 1.
+    let needed = |rolls: &[f64], at: usize| rolls.get(at).copied().unwrap_or(1.0);
+    let gaps = (0..new.len().max(old.len())).map(|at| (needed(&new, at) - needed(&old, at)).abs());
+    Some(gaps.sum())
 }
 
 /// What a path holds now: one value, or one for each cell of a pattern.
 fn present(scenario: &Scenario, assignment: &Assignment) -> Vec<String> {
-    let found = || match &assignment.pattern {
-        _ if assignment.is_relative() => Some(vec!["0".to_owned()]),
-        Some(pattern) => {
-            let rules = scenario.rules().ok()?;
-            let table = &rules.tables[rules.table(assignment.path.last()?).ok()?];
-            Some(
-                table
-                    .matching(pattern)
-                    .ok()?
-                    .into_iter()
-                    .map(|cell| table.text(cell))
-                    .collect(),
-            )
-        }
-        _ => {
-            let resolved = Fight::bind(scenario, Style::FAST)
-                .ok()?
-                .inputs(scenario)
-                .ok()?
-                .scenario;
-            Some(vec![text_of(look_up(&resolved, assignment)?)])
-        }
+    let found = if assignment.is_relative() {
+        None
+    } else if assignment.pattern.is_some() {
+        present_cells(scenario, assignment)
+    } else {
+        present_value(scenario, assignment).map(|value| vec![value])
     };
-    // A unit that is left out has nothing to look up.
-    found().unwrap_or_else(|| vec!["0".to_owned()])
+    // Nothing has been added yet, and a unit that is left out has no figures.
+    found.unwrap_or_else(|| vec!["0".to_owned()])
+}
+
+fn present_cells(scenario: &Scenario, assignment: &Assignment) -> Option<Vec<String>> {
+    let rules = scenario.rules().ok()?;
+    let table = &rules.tables[rules.table(assignment.path.last()?).ok()?];
+    let cells = table.matching(assignment.pattern.as_ref()?).ok()?;
+    Some(cells.into_iter().map(|cell| table.text(cell)).collect())
+}
+
+fn present_value(scenario: &Scenario, assignment: &Assignment) -> Option<String> {
+    let fight = Fight::bind(scenario, Style::FAST).ok()?;
+    let resolved = fight.inputs(scenario).ok()?.scenario;
+    look_up(&resolved, assignment).map(text_of)
 }
 
 /// The value at an assignment's path in a resolved scenario.

@@ -5,13 +5,13 @@ use crate::table::Table;
 
 /// One axis, in the built-in table and in the one that the fight will read.
 #[derive(Clone, Copy)]
-pub struct Versions<'a> {
+pub struct AxisVersions<'a> {
     pub original: &'a Table,
     pub own: &'a Table,
     pub axis: usize,
 }
 
-impl<'a> Versions<'a> {
+impl<'a> AxisVersions<'a> {
     /// The labels of the designer's table as they wrote them, the most like `label` first.
     pub fn by_likeness(self, label: &str) -> Vec<&'a String> {
         let written = &self.own.frame.axes[self.axis].written;

@@ -1,0 +1,170 @@
+//! Which cells are odd, out of reach or decisive, on the tables' own layout.
+
+mod charts;
+mod words;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::method_of;
+use crate::report::csv::CsvTable;
+use crate::report::{Block, Reading, Report, Shown, TextTable};
+use crate::source::names;
+use crate::study::audit::{
+    AuditAnswer, AuditedCell, CellFinding, MetricEffects, OddityKind, what_is_ordered,
+};
+
+pub fn audit(answer: &AuditAnswer) -> Report {
+    let name = names::list(answer.inputs.iter().map(|(name, _)| name));
+    let effects = &answer.effects;
+    let mut report = Report {
+        stem: "audit",
+        title: format!("{name}: audit"),
+        finding: format!("{} {}", lead(answer, effects), count_out_of_order(answer)),
+        method: method_of(effects.subjects.iter().map(|subject| subject.method)),
+        sheets: vec![sheet(answer)],
+        readings: answer.cells(effects).iter().filter_map(reading).collect(),
+        inputs: answer.inputs.clone(),
+        ..Report::default()
+    };
+    report.add_list("Out of order", messages(answer, OddityKind::OutOfOrder));
+    report.add_list(
+        "Orders taken from the tables, whose labels the rules do not know",
+        inferred_orders(answer),
+    );
+    report.add_list(
+        "Marks that are gained where results should fall",
+        messages(answer, OddityKind::MarkGained),
+    );
+    let decisive = answer.decisive(effects);
+    let chart = charts::decisive("audit", &name, effects, &decisive);
+    report.add(Block::Chart(chart));
+    if !decisive.is_empty() {
+        report.add(Block::Heading("The cells that matter most".to_owned()));
+        report.add(Block::Grid(decisive_grid(effects, &decisive)));
+    }
+    report.add_list("Not reached by these scenarios", unreached(answer));
+    add_table_charts(&mut report, answer, effects);
+    report
+}
+
+fn lead(answer: &AuditAnswer, effects: &MetricEffects) -> String {
+    match answer.decisive(effects).first() {
+        Some(cell) => format!(
+            "{} matters most: one step up moves {} by {}.",
+            cell.title(),
+            cell.subject.metric,
+            words::effect(cell)
+        ),
+        None => "No cell changes the result by one step.".to_owned(),
+    }
+}
+
+fn count_out_of_order(answer: &AuditAnswer) -> String {
+    match answer.oddities(OddityKind::OutOfOrder).count() {
+        0 => "No cell is out of order.".to_owned(),
+        1 => "1 pair of cells is out of order.".to_owned(),
+        count => format!(
+            "{} of cells are out of order.",
+            names::counted(count, "pair")
+        ),
+    }
+}
+
+fn reading(cell: &AuditedCell) -> Option<(String, Reading)> {
+    let reading = Reading {
+        estimate: cell.weight.effect?,
+        is_event: false,
+    };
+    Some((cell.title(), reading))
+}
+
+fn messages(answer: &AuditAnswer, kind: OddityKind) -> Vec<String> {
+    let oddities = answer.oddities(kind);
+    oddities.map(|oddity| oddity.message.clone()).collect()
+}
+
+/// Tables that run the same way share a line.
+fn inferred_orders(answer: &AuditAnswer) -> Vec<String> {
+    let mut tables = IndexMap::<String, Vec<&str>>::new();
+    for inferred in answer.inferred_orders() {
+        let labels = inferred.order.labels.iter();
+        let order = format!(
+            "the {} {} along {}: {}",
+            what_is_ordered(inferred.table, 0),
+            inferred.direction(),
+            inferred.axis.name,
+            names::list(labels.map(|label| &inferred.axis.written[*label]))
+        );
+        tables.entry(order).or_default().push(&inferred.table.name);
+    }
+    tables
+        .into_iter()
+        .map(|(order, tables)| format!("In {}, {order}", names::list(tables)))
+        .collect()
+}
+
+fn decisive_grid(effects: &MetricEffects, cells: &[AuditedCell]) -> TextTable {
+    let row = |cell: &AuditedCell| {
+        let subject = match effects.subjects.len() {
+            1 => cell.subject.metric.to_string(),
+            _ => format!("{} in {}", cell.subject.metric, cell.subject.stem),
+        };
+        let reads = words::reads(cell);
+        let effect = words::effect(cell);
+        vec![cell.title(), cell.text(), reads, effect, subject]
+    };
+    let head = ["cell", "is", "reads a fight", "one step up", "on"];
+    TextTable {
+        words: vec![0, 4],
+        ..TextTable::new(head, cells.iter().map(row))
+    }
+}
+
+fn unreached(answer: &AuditAnswer) -> Vec<String> {
+    let line = |cells: Vec<AuditedCell>| {
+        let count = cells.iter().filter(|cell| !cell.is_reached()).count();
+        let all = names::counted(cells.len(), "cell");
+        (count > 0).then(|| format!("{}: {count} of {all}", cells[0].table().name))
+    };
+    let tables = answer.cells_by_table(&answer.effects);
+    tables.into_iter().filter_map(line).collect()
+}
+
+/// A chart for each table that is read or has something odd in it.
+fn add_table_charts(report: &mut Report, answer: &AuditAnswer, effects: &MetricEffects) {
+    let mut charted = IndexSet::new();
+    for (audited, cells) in answer.tables.iter().zip(answer.cells_by_table(effects)) {
+        if audited.oddities.is_empty() && !cells.iter().any(AuditedCell::is_reached) {
+            continue;
+        }
+        let name = &audited.table.name;
+        let mut file = format!("audit_{name}");
+        // Two scenarios may have different tables of one name.
+        if !charted.insert(name) {
+            file += &format!("_{}", report.blocks.len());
+        }
+        let chart = charts::table(&file, effects, &cells);
+        report.add_to(Shown::OnPage, Block::Chart(chart));
+    }
+}
+
+fn sheet(answer: &AuditAnswer) -> CsvTable {
+    let cells = answer.cells(&answer.effects);
+    let effects = || cells.iter().map(|cell| cell.weight.effect);
+    let kinds = |cell: &AuditedCell| {
+        let kinds: Vec<&str> = cell.findings().map(CellFinding::kind).collect();
+        kinds.join(" ")
+    };
+    CsvTable::new("audit")
+        .text("table", cells.iter().map(|cell| &cell.table().name))
+        .text("cell", cells.iter().map(|cell| cell.labels().join(", ")))
+        .text("text", cells.iter().map(AuditedCell::text))
+        .decimal("reads", cells.iter().map(|cell| cell.weight.reads))
+        .decimal("effect", effects().map(|effect| Some(effect?.mean)))
+        .decimal("low", effects().map(|effect| Some(effect?.interval().low)))
+        .decimal(
+            "high",
+            effects().map(|effect| Some(effect?.interval().high)),
+        )
+        .text("findings", cells.iter().map(kinds))
+}

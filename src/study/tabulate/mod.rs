@@ -1,0 +1,148 @@
+//! What each cell of a table or a view really means.
+
+mod difference;
+mod tabulation;
+mod view;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+pub use self::tabulation::{RankExtremes, RankedCell, Tabulation};
+use self::view::ScenarioView;
+use super::{Answer, Context, Overrides, Plan, Study};
+use crate::fight::{Fight, Style};
+use crate::outcome::{Header, Inputs};
+use crate::scenario::{Rules, Scenario};
+use crate::source::{Diagnostic, Result, Span, names};
+use crate::table::Table;
+
+pub struct TableRequest {
+    pub scenario: PathBuf,
+    pub overrides: Overrides,
+    /// With none, every table and view is shown.
+    pub only: Option<NamedTable>,
+}
+
+pub struct NamedTable {
+    /// Of a table or a view.
+    pub name: Span,
+    /// Another one, whose values are taken from those of the first.
+    pub against: Option<Span>,
+}
+
+#[derive(Serialize)]
+pub struct TableAnswer {
+    #[serde(flatten)]
+    header: Header,
+    method: &'static str,
+    #[serde(flatten)]
+    pub tabulated: Tabulated,
+    /// Its name.
+    #[serde(skip)]
+    pub scenario: String,
+    #[serde(skip)]
+    pub inputs: Inputs,
+    #[serde(skip)]
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Tabulated {
+    One(Tabulation),
+    All { tables: Vec<Tabulation> },
+}
+
+enum TableOrView<'a> {
+    Table(&'a Table),
+    View(ScenarioView<'a>),
+}
+
+impl Study for TableRequest {
+    type Answer = TableAnswer;
+
+    fn run(&self, context: &Context) -> Result<TableAnswer> {
+        let scenario = self.overrides.load(context.files, &self.scenario)?;
+        let fight = Fight::bind(&scenario, Style::FAST)?;
+        let mut warnings = context.warnings();
+        warnings.add(&fight.rules.warnings);
+        let all = tables_and_views(&scenario, &fight.rules);
+        let only = self.only.as_ref();
+        let named = only.map(|only| find(&all, &only.name)).transpose()?;
+        let against = only.and_then(|only| only.against.as_ref());
+        let against = against.map(|name| find(&all, name)).transpose()?;
+        context.progress.ready(&Plan::of(&scenario))?;
+
+        let tabulated = match (named, against) {
+            (Some(own), Some(other)) => {
+                let own = own.tabulate(context)?;
+                Tabulated::One(difference::between(own, &other.tabulate(context)?)?)
+            }
+            (Some(own), None) => Tabulated::One(own.tabulate(context)?),
+            (None, _) => {
+                let tables = all.iter().map(|each| each.tabulate(context));
+                let tables = tables.collect::<Result<_>>()?;
+                Tabulated::All { tables }
+            }
+        };
+        Ok(TableAnswer {
+            header: Header::default(),
+            method: "exact",
+            tabulated,
+            scenario: scenario.name.clone(),
+            inputs: fight.inputs(&scenario)?,
+            warnings: warnings.into_vec(),
+        })
+    }
+}
+
+impl Answer for TableAnswer {
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+impl Tabulated {
+    pub fn tables(&self) -> &[Tabulation] {
+        match self {
+            Self::One(table) => std::slice::from_ref(table),
+            Self::All { tables } => tables,
+        }
+    }
+}
+
+fn tables_and_views<'a>(scenario: &'a Scenario, rules: &'a Rules) -> Vec<TableOrView<'a>> {
+    let tables = rules.tables.iter().map(|table| TableOrView::Table(table));
+    let views = rules.program.views.iter().map(|view| ScenarioView {
+        scenario,
+        rules,
+        view,
+    });
+    tables.chain(views.map(TableOrView::View)).collect()
+}
+
+fn find<'a>(all: &'a [TableOrView<'a>], name: &Span) -> Result<&'a TableOrView<'a>> {
+    let known: Vec<&str> = all.iter().map(TableOrView::name).collect();
+    match names::position(&known, name.text()) {
+        Some(place) => Ok(&all[place]),
+        None => Err(names::unknown("table or view", name.text(), known).at(name)),
+    }
+}
+
+impl TableOrView<'_> {
+    fn name(&self) -> &str {
+        match self {
+            Self::Table(table) => &table.name,
+            Self::View(view) => &view.view.name,
+        }
+    }
+
+    fn tabulate(&self, context: &Context) -> Result<Tabulation> {
+        context.cancel.check()?;
+        match self {
+            Self::Table(table) => Ok(Tabulation::of_table(table)),
+            Self::View(view) => view.tabulate(context),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A scenario's file, edited so that its layout and comments stay.
+
+use toml_edit::{DocumentMut, Item, TableLike, Value};
+
+use crate::source::{Diagnostic, Files, Location, Result, names};
+
+/// Keys are found however the file spells them.
+pub struct ScenarioDocument {
+    document: DocumentMut,
+    /// The comments of keys that were taken out.
+    preamble: String,
+}
+
+impl ScenarioDocument {
+    pub fn read(files: &Files, location: &Location) -> Result<Self> {
+        let source = files.text(location)?;
+        let document = source
+            .text
+            .parse()
+            .map_err(|error| Diagnostic::new(format!("cannot edit `{location}`: {error}")))?;
+        Ok(Self {
+            document,
+            preamble: String::new(),
+        })
+    }
+
+    /// The path of the scenario that this one extends.
+    pub fn extends(&self) -> Option<&str> {
+        let key = spelling(self.document.as_table(), "extends");
+        self.document.get(&key)?.as_str()
+    }
+
+    /// Sets a value, and keeps the spacing and the comment of the one that it replaces.
+    pub fn set(&mut self, path: &[&str], value: impl Into<Value>) {
+        let mut value = value.into();
+        if let Some(old) = self.value_at(path, &value) {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+    }
+
+    /// `default` is put there first, if the path leads nowhere yet.
+    fn value_at(&mut self, path: &[&str], default: &Value) -> Option<&mut Value> {
+        let (last, sections) = path.split_last()?;
+        let mut table: &mut dyn TableLike = self.document.as_table_mut();
+        for section in sections {
+            let key = spelling(table, section);
+            let mut new = toml_edit::Table::new();
+            new.set_implicit(true);
+            let entry = table.entry(&key).or_insert(Item::Table(new));
+            table = entry.as_table_like_mut()?;
+        }
+        let key = spelling(table, last);
+        let item = table.entry(&key).or_insert(Item::Value(default.clone()));
+        item.as_value_mut()
+    }
+
+    /// Takes a key out. The comments that stood above it go to the top of the file.
+    pub fn remove(&mut self, key: &str) {
+        let key = spelling(self.document.as_table(), key);
+        let Some((key, item)) = self.document.remove_entry(&key) else {
+            return;
+        };
+        let decor = match item.as_table() {
+            Some(section) => section.decor(),
+            None => key.leaf_decor(),
+        };
+        let comments = decor.prefix().and_then(|prefix| prefix.as_str());
+        self.preamble += comments.unwrap_or_default();
+    }
+
+    /// Takes out the lines of `[tables]` that change cells, such as `"hit[light,*]" = 12`.
+    pub fn remove_cell_edits(&mut self) {
+        let tables = self.document.get_mut("tables");
+        let Some(tables) = tables.and_then(Item::as_table_like_mut) else {
+            return;
+        };
+        let keys: Vec<String> = tables.iter().map(|(key, _)| key.to_owned()).collect();
+        for key in keys.iter().filter(|key| key.contains('[')) {
+            tables.remove(key);
+        }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        format!("{}{}", self.preamble, self.document).into_bytes()
+    }
+}
+
+/// A number or a flag where the text is one, and otherwise a string.
+pub fn typed_value(text: &str) -> Value {
+    if let Ok(number) = text.parse::<i64>() {
+        return number.into();
+    }
+    match text.parse::<bool>() {
+        Ok(flag) => flag.into(),
+        Err(_) => text.into(),
+    }
+}
+
+/// The key as the table spells it, if it has it.
+fn spelling(table: &dyn TableLike, key: &str) -> String {
+    let mut keys = table.iter().map(|(own, _)| own);
+    let own = keys.find(|own| names::key(own) == names::key(key));
+    own.unwrap_or(key).to_owned()
+}
