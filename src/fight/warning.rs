@@ -5,7 +5,7 @@ use super::bind::Findings;
 use super::resolve::ResolvedScenario;
 use crate::outcome::MetricName;
 use crate::outcome::SideId;
-use crate::source::{Diagnostic, names};
+use crate::source::{Diagnostic, ErrorKind, names};
 
 pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec<Diagnostic> {
     let mut warnings = resolved.warnings.clone();
@@ -19,7 +19,12 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
             "{} cannot affect this fight",
             resolved.title(*holding)
         ));
+        let kind = match resolved.unit_of(*holding) {
+            Some(_) => ErrorKind::UnreadStat,
+            None => ErrorKind::UnreadInput,
+        };
         warning
+            .of_kind(kind)
             .at(&given.span)
             .hint("no rule will read it, with these units and settings")
     }));
@@ -32,6 +37,7 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
             };
             warnings.push(
                 Diagnostic::new("this edit cannot affect this fight")
+                    .of_kind(ErrorKind::UnreadInput)
                     .at(span)
                     .hint(format!("no rule will read {cells}")),
             );
@@ -42,6 +48,7 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
         if resolved.rules.replaced.len() == 1 && !findings.readable[*table].contains(&true) {
             warnings.push(
                 Diagnostic::new("this table cannot affect this fight")
+                    .of_kind(ErrorKind::UnreadInput)
                     .at(span)
                     .hint("no rule will read it"),
             );

@@ -37,6 +37,10 @@ pub enum ErrorKind {
     NothingToCheck,
     DamagedBaseline,
     VariedTwice,
+    /// No rule reads a stat that one unit is given.
+    UnreadStat,
+    /// No rule reads a setting, an edited cell or a replaced table.
+    UnreadInput,
     #[default]
     Other,
 }

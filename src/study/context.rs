@@ -88,6 +88,17 @@ impl Warnings<'_> {
         self.all.extend_from_slice(warnings);
     }
 
+    /// For a study of many runs, which would otherwise say the same of each.
+    pub fn add_new(&mut self, warnings: &[Diagnostic]) {
+        let known = self.all.len();
+        for warning in warnings {
+            if !self.all.iter().any(|other| other.is_same_as(warning)) {
+                self.all.push(warning.clone());
+            }
+        }
+        self.progress.warn(&self.all[known..]);
+    }
+
     pub fn into_vec(self) -> Vec<Diagnostic> {
         self.all
     }

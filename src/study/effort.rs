@@ -182,6 +182,20 @@ impl Effort {
         warnings.into_iter().flatten().chain(of_engine).collect()
     }
 
+    /// The same, from a run of its own, for a study whose runs keep too few metrics to tell.
+    pub fn warnings_of_run(self, spec: RunSpec, context: &Context) -> Result<Vec<Diagnostic>> {
+        let mut kept = spec.metrics.to_vec();
+        kept.push(MetricName::from(&MetricKey::undecided()));
+        let mut fight = spec.fight.clone();
+        fight.keep_only(&kept)?;
+        let spec = RunSpec {
+            fight: &fight,
+            ..spec
+        };
+        let outcome = self.outcome(spec, &context.quiet())?;
+        Ok(self.warnings_about(&outcome, &fight))
+    }
+
     /// A warning, unless every chance among these is as sure as was asked.
     pub fn shortfall(self, estimates: impl Iterator<Item = Estimate>) -> Option<Diagnostic> {
         if self.is_precise(estimates) {

@@ -25,5 +25,6 @@ mod sweep;
 mod table;
 mod tune;
 mod tune_write;
+mod warnings;
 mod watch;
 mod workflow;

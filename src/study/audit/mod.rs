@@ -15,12 +15,12 @@ pub use self::answer::{AuditAnswer, AuditedCell, CellFinding, MetricEffects, NOT
 use self::answer::{AuditedTable, Subject, Weight};
 pub use self::order::{OddityKind, what_is_ordered};
 use self::step::Measurement;
-use super::{Context, Effort, Overrides, Plan, Study};
+use super::{Context, Effort, Overrides, Plan, Prefer, RunSpec, Study};
 use crate::fight::Fight;
-use crate::outcome::MetricName;
+use crate::outcome::{Method, MetricName};
 use crate::rules::TableId;
 use crate::scenario::{Rules, Scenario};
-use crate::source::Result;
+use crate::source::{Diagnostic, Result};
 use crate::table::Table;
 
 pub struct AuditRequest {
@@ -50,7 +50,7 @@ impl Study for AuditRequest {
         for scenario in self.overrides.load_all(context.files, &self.scenarios)? {
             let fight = self.effort.bind(&scenario)?;
             fight.keys_of(&self.metrics)?;
-            warnings.add(&fight.warnings);
+            warnings.add_new(&fight.warnings);
             inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
             scenarios.push(AuditedScenario {
                 tables: add_tables(&mut tables, &fight.rules),
@@ -61,6 +61,9 @@ impl Study for AuditRequest {
         context.progress.ready(&plan(&scenarios))?;
 
         let effects = self.effects_on(self.metrics.first(), &scenarios, &tables, context)?;
+        for (audited, subject) in scenarios.iter().zip(&effects.subjects) {
+            warnings.add_new(&self.warnings_of_play(audited, subject.method, context)?);
+        }
         Ok(AuditAnswer {
             tables,
             effects,
@@ -71,6 +74,30 @@ impl Study for AuditRequest {
 }
 
 impl AuditRequest {
+    /// From a plain run that works as hard as the audit did.
+    fn warnings_of_play(
+        &self,
+        AuditedScenario {
+            scenario, fight, ..
+        }: &AuditedScenario,
+        method: Method,
+        context: &Context,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut effort = self.effort;
+        if let Some(trials) = method.trials() {
+            effort.prefer = Prefer::Sample;
+            if effort.precision.is_none() {
+                effort.trials = Some(trials);
+            }
+        }
+        let usual = [MetricName::from(&fight.forces.usual_metric())];
+        let metrics = match &self.metrics[..] {
+            [] => &usual[..],
+            asked => asked,
+        };
+        effort.warnings_of_run(RunSpec::new(scenario, fight).with_metrics(metrics), context)
+    }
+
     fn effects_on(
         &self,
         metric: Option<&MetricName>,

@@ -3,7 +3,7 @@
 use super::entrants;
 use crate::outcome::{Method, MetricKey, MetricName};
 use crate::scenario::{Scenario, UnitSpec};
-use crate::source::Result;
+use crate::source::{Diagnostic, ErrorKind, Result};
 use crate::stats::Estimate;
 use crate::study::threads::in_order;
 use crate::study::{Context, Effort, RunSpec};
@@ -20,6 +20,10 @@ pub struct Duel {
     pub method: Method,
     pub first_wins: Estimate,
     pub second_wins: Estimate,
+    /// Those that are known before it is played.
+    pub warnings: Vec<Diagnostic>,
+    /// The warning that it was never won, although it could have been.
+    pub never_won: Option<Diagnostic>,
 }
 
 pub struct Duels<'a> {
@@ -53,17 +57,26 @@ impl Duels<'_> {
         let first = &self.units[order.first];
         let second = &self.units[order.second];
         let scenario = entrants::duel(self.scenario, first, second);
-        let mut fight = effort.bind(&scenario)?;
+        let fight = effort.bind(&scenario)?;
         let wins = |side: usize| MetricName::from(&MetricKey::wins(&fight.forces.sides[side]));
-        let wins = [wins(0), wins(1)];
-        fight.keep_only(&wins)?;
-        let spec = RunSpec::new(&scenario, &fight).on_stream(stream);
-        let outcome = effort.outcome(spec, context)?;
+        let mut for_wins = fight.clone();
+        for_wins.keep_only(&[wins(0), wins(1)])?;
+        let spec = |fight| RunSpec::new(&scenario, fight).on_stream(stream);
+        let outcome = effort.outcome(spec(&for_wins), context)?;
+        let first_wins = outcome.measure(&wins(0))?.estimate();
+        let second_wins = outcome.measure(&wins(1))?.estimate();
+        let mut never_won = None;
+        if first_wins.mean == 0.0 && second_wins.mean == 0.0 {
+            let mut warnings = effort.warnings_of_run(spec(&fight), context)?.into_iter();
+            never_won = warnings.find(|warning| warning.kind() != ErrorKind::Imprecise);
+        }
         Ok(Duel {
             order,
             method: outcome.method,
-            first_wins: outcome.measure(&wins[0])?.estimate(),
-            second_wins: outcome.measure(&wins[1])?.estimate(),
+            first_wins,
+            second_wins,
+            warnings: fight.warnings,
+            never_won,
         })
     }
 }

@@ -3,6 +3,7 @@
 mod answer;
 mod duel;
 mod entrants;
+mod warnings;
 
 use std::path::PathBuf;
 
@@ -38,10 +39,12 @@ impl Study for MatchupsRequest {
             effort: self.effort,
         };
         let duels = duels.play_all(context)?;
+        let entrants = as_entrants(&units);
         let mut warnings = context.warnings();
+        warnings.add(&warnings::of_inputs(&duels, entrants.len()));
+        warnings.add(warnings::never_won(&duels, &entrants).as_slice());
         let wins = duels.iter().flat_map(|it| [it.first_wins, it.second_wins]);
         warnings.add(self.effort.shortfall(wins).as_slice());
-        let entrants = as_entrants(&units);
         let pairs: Vec<Matchup> = duels
             .iter()
             .map(|duel| matchup(duel, duel.reverse(&duels), &entrants))

@@ -66,7 +66,7 @@ impl Study for TableRequest {
         let scenario = self.overrides.load(context.files, &self.scenario)?;
         let fight = Fight::bind(&scenario, Style::FAST)?;
         let mut warnings = context.warnings();
-        warnings.add(&fight.rules.warnings);
+        warnings.add(&fight.warnings);
         let all = tables_and_views(&scenario, &fight.rules);
         let only = self.only.as_ref();
         let named = only.map(|only| find(&all, &only.name)).transpose()?;

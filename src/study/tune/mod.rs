@@ -58,6 +58,9 @@ impl Study for TuneRequest {
             context,
         };
         let SearchResult { candidates, chosen } = search.run()?;
+        let fight = self.effort.bind(&grid.scenario(&scenario, chosen.point)?)?;
+        warnings.add_new(&fight.warnings);
+        warnings.add_new(&self.effort.warnings_about(&chosen.outcome, &fight));
         let copies = match &self.copies_in {
             Some(folder) if chosen.is_reached => {
                 let copies = self.copies(&scenario, &grid, chosen.point)?;
