@@ -1,4 +1,4 @@
-//! Bytes become text.
+//! Bytes become text, and edited text becomes bytes like those that it came from.
 
 use std::collections::BTreeSet;
 
@@ -27,6 +27,62 @@ pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
         text.replace('\r', "\n")
     };
     (text, encoding)
+}
+
+/// How a text file was saved: its encoding, its byte-order mark and its line ends.
+pub struct SavedAs {
+    encoding: &'static Encoding,
+    has_mark: bool,
+    line_end: &'static str,
+}
+
+impl SavedAs {
+    pub fn of(bytes: &[u8]) -> Self {
+        let (_, encoding) = decode(bytes);
+        let (text, _) = encoding.decode_with_bom_removal(bytes);
+        let line_end = if text.contains("\r\n") {
+            "\r\n"
+        } else if text.contains('\r') && !text.contains('\n') {
+            "\r"
+        } else {
+            "\n"
+        };
+        Self {
+            encoding,
+            has_mark: Encoding::for_bom(bytes).is_some(),
+            line_end,
+        }
+    }
+
+    /// For text that was decoded and changed here and there, so that its other lines still end as they did.
+    pub fn encode_patched(&self, text: &str) -> Vec<u8> {
+        match self.line_end {
+            // Decoding turned these into `\n`.
+            "\r" => self.encode_rewritten(text),
+            _ => self.encode(text),
+        }
+    }
+
+    /// For text that was written anew. Every line gets the file's line end.
+    pub fn encode_rewritten(&self, text: &str) -> Vec<u8> {
+        self.encode(&text.replace("\r\n", "\n").replace('\n', self.line_end))
+    }
+
+    /// A letter that the file's code page lacks makes the copy UTF-8.
+    fn encode(&self, text: &str) -> Vec<u8> {
+        let marked = format!("\u{feff}{text}");
+        if self.encoding == UTF_16LE {
+            return marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        }
+        if self.encoding == UTF_16BE {
+            return marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        }
+        let (bytes, _, lacks_a_letter) = self.encoding.encode(text);
+        if self.has_mark || lacks_a_letter {
+            return marked.into_bytes();
+        }
+        bytes.into_owned()
+    }
 }
 
 /// chardetng does not look for UTF-16, in which every other byte of a table is zero.

@@ -14,7 +14,7 @@ mod span;
 
 pub use cancel::Cancel;
 pub use diagnostic::{Diagnostic, ErrorKind, Result};
-pub use encoding::decode;
+pub use encoding::{SavedAs, decode};
 pub use file::{Files, real_path};
 pub use location::{Location, built_in_games, built_in_scenarios, reason};
 pub use mistakes::Mistakes;

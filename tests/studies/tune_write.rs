@@ -335,3 +335,40 @@ fn earlier_copies_are_replaced_only_until_they_are_edited() {
     desk.refuses(&words(&command), &["hit.csv", "work of yours"]);
     assert!(files(&desk.path("tuned")) == edited);
 }
+
+#[test]
+fn every_copy_keeps_the_line_ends_and_the_byte_order_mark_of_its_original() {
+    let markdown = "# Hit\n\n| armour | green | trained | veteran |\n|---|---|---|---|\n| none | 11 | 6 | 3 |\n| light | 16 | 11 | 6 |\n| heavy | 19 | 16 | 11 |\n";
+    let lined_up = TABLE.replace(',', "    ");
+    for (file, table) in [
+        ("hit.csv", TABLE),
+        ("hit.md", markdown),
+        ("hit.txt", &lined_up),
+    ] {
+        for (mark, line_end) in [("\u{feff}", "\r\n"), ("", "\r\n"), ("", "\r"), ("", "\n")] {
+            let desk = Desk::new();
+            let save = |name: &str, text: &str| {
+                desk.write(name, mark.to_owned() + &text.replace('\n', line_end));
+            };
+            save("duel.rules", &RULES.replace("hit.csv", file));
+            save("first.toml", SCENARIO);
+            save("duel.toml", "# Tuned\nextends = \"first.toml\"\n");
+            save(file, table);
+            let alone = copies(&desk, &format!("duel.toml {HARDER}"));
+            assert_they_need(&alone, 14, 11);
+            let mut copied = files(&alone.path("."));
+            copied.retain(|name, _| !name.ends_with(".tuned"));
+            assert!(copied.len() >= 4);
+            for (name, bytes) in copied {
+                let text = String::from_utf8(bytes).unwrap();
+                let other_ends = text.replace(line_end, "").contains(['\r', '\n']);
+                assert!(text.contains(line_end) && !other_ends, "{name:?}: {text:?}");
+                assert_eq!(
+                    text.matches('\u{feff}').collect::<String>(),
+                    mark,
+                    "{name:?}"
+                );
+            }
+        }
+    }
+}

@@ -8,7 +8,7 @@ use super::distance::look_up;
 use super::document::{ScenarioDocument, typed_value};
 use crate::fight::{Fight, Style};
 use crate::scenario::{Assignment, Rules, Scenario};
-use crate::source::{Location, Result, Span, names};
+use crate::source::{Location, Result, SavedAs, Span, names};
 use crate::study::edits::text_of;
 use crate::table::{SheetRef, Table};
 
@@ -159,7 +159,8 @@ impl Copier<'_> {
             text = text.replace(&format!("\"{file}\""), &format!("\"{copy}\""));
         }
         let name = Path::new(&rules.location.file_name()).with_extension("rules");
-        Ok(written(&self.add(&name, text.into_bytes())))
+        let saved_as = SavedAs::of(&self.scenario.files.bytes(&rules.location)?);
+        Ok(written(&self.add(&name, saved_as.encode_patched(&text))))
     }
 
     /// Copies each table that is edited or replaced. The document names those that the rules would not find.

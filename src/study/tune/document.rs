@@ -2,13 +2,14 @@
 
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
-use crate::source::{Diagnostic, Files, Location, Result, names};
+use crate::source::{Diagnostic, Files, Location, Result, SavedAs, names};
 
 /// Keys are found however the file spells them.
 pub struct ScenarioDocument {
     document: DocumentMut,
     /// The comments of keys that were taken out.
     preamble: String,
+    saved_as: SavedAs,
 }
 
 impl ScenarioDocument {
@@ -21,6 +22,7 @@ impl ScenarioDocument {
         Ok(Self {
             document,
             preamble: String::new(),
+            saved_as: SavedAs::of(&files.bytes(location)?),
         })
     }
 
@@ -82,7 +84,8 @@ impl ScenarioDocument {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        format!("{}{}", self.preamble, self.document).into_bytes()
+        let text = format!("{}{}", self.preamble, self.document);
+        self.saved_as.encode_rewritten(&text)
     }
 }
 

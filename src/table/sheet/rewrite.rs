@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Address, Sheet, SheetRef, delimited, markdown, workbook};
-use crate::source::{Diagnostic, Files, Result, decode};
+use crate::source::{Diagnostic, Files, Result, SavedAs, decode};
 
 impl SheetRef {
     /// A copy of `bytes`, which are this file's, with the cells changed. `None` where that cannot be done in place.
@@ -11,20 +11,13 @@ impl SheetRef {
         if workbook::is_workbook(bytes) {
             return None;
         }
-        let (text, encoding) = decode(bytes);
+        let (text, _) = decode(bytes);
         let text = if self.is_markdown() {
             markdown::patched(&text, cells)
         } else {
             patch_delimited(&text, cells)?
         };
-        let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-        let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-        Some(match encoding.name() {
-            "UTF-16LE" => marked().flat_map(u16::to_le_bytes).collect(),
-            "UTF-16BE" => marked().flat_map(u16::to_be_bytes).collect(),
-            "UTF-8" if has_mark => format!("\u{feff}{text}").into_bytes(),
-            _ => encoding.encode(&text).0.into_owned(),
-        })
+        Some(SavedAs::of(bytes).encode_patched(&text))
     }
 
     /// The sheet as CSV, with its titles and notes where they were, and the cells changed.
@@ -52,9 +45,14 @@ impl SheetRef {
                 .write_record(fields)
                 .map_err(|error| Diagnostic::new(error.to_string()))?;
         }
-        writer
+        let csv = writer
             .into_inner()
-            .map_err(|error| Diagnostic::new(error.to_string()))
+            .map_err(|error| Diagnostic::new(error.to_string()))?;
+        let original = files.bytes(&self.location)?;
+        if workbook::is_workbook(&original) {
+            return Ok(csv);
+        }
+        Ok(SavedAs::of(&original).encode_rewritten(&String::from_utf8_lossy(&csv)))
     }
 }
 
