@@ -19,7 +19,7 @@ pub struct AuditCommand {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
-    /// What a cell's effect is measured on [default: the first side's wins]
+    /// What a cell's effect is measured on. It may be repeated [default: the first side's wins]
     #[arg(long, value_name = "M")]
     metric: Vec<String>,
     #[command(flatten)]

@@ -259,3 +259,28 @@ fn a_code_put_out_of_order_is_found() {
         ["0,10", "0,9", "1-4,10"]
     );
 }
+
+#[test]
+fn each_metric_that_is_asked_for_is_audited_once() {
+    let desk = duel::desk();
+    let command = "audit duel.toml --metric ann.wins --metric rounds --metric Rounds";
+    let report = desk.json(&words(command));
+    let effect = |part: &Value| number(&cell(part, "light,trained")["effect"]);
+    assert_close(effect(&report), first_wins(12, 11) - first_wins(11, 11));
+    let [rounds] = list(&report["other_metrics"]) else {
+        panic!("{report}")
+    };
+    assert_eq!(rounds["metric"], "rounds");
+    // The fight goes on while both miss. Bob misses half the time, and Ann 55% in place of 50%.
+    let mean_rounds = |ann_misses: f64| 1.0 / (1.0 - ann_misses * 0.5);
+    assert_close(effect(rounds), mean_rounds(0.55) - mean_rounds(0.5));
+
+    let ran = desk.run(&words(command)).expect(0);
+    assert_says(
+        &ran.out,
+        &["matter most for ann.wins", "matter most for rounds"],
+    );
+    let sheet = desk.read("reports/duel/audit.csv");
+    assert_says(&sheet, &["effect,low,high,findings,effect for rounds,"]);
+    assert!(desk.path("reports/duel/audit_2.png").is_file());
+}

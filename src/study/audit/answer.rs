@@ -17,7 +17,10 @@ pub const NOT_REACHED: &str = "not reached by these scenarios";
 pub struct AuditAnswer {
     /// Each table that one or more of the scenarios use.
     pub tables: Vec<AuditedTable>,
+    /// On the first metric.
     pub effects: MetricEffects,
+    /// On each further one.
+    pub other_effects: Vec<MetricEffects>,
     /// Each with the name of its scenario.
     pub inputs: Vec<(String, Inputs)>,
     pub warnings: Vec<Diagnostic>,
@@ -89,6 +92,10 @@ impl Answer for AuditAnswer {
 }
 
 impl AuditAnswer {
+    pub fn all_effects(&self) -> impl Iterator<Item = &MetricEffects> {
+        std::iter::once(&self.effects).chain(&self.other_effects)
+    }
+
     pub fn oddities(&self, kind: OddityKind) -> impl Iterator<Item = &Oddity> {
         let all = self.tables.iter().flat_map(|audited| &audited.oddities);
         all.filter(move |oddity| oddity.kind == kind)
@@ -132,6 +139,13 @@ impl AuditAnswer {
         cells.sort_by(|a, b| b.weight.size().total_cmp(&a.weight.size()));
         cells.truncate(MOST_DECISIVE);
         cells
+    }
+}
+
+impl MetricEffects {
+    /// As the first scenario spells it.
+    pub fn metric(&self) -> &MetricKey {
+        &self.subjects[0].metric
     }
 }
 

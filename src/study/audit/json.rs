@@ -11,6 +11,15 @@ struct AuditJson<'a> {
     findings: Vec<FindingJson<'a>>,
     cells: Vec<WeightJson<'a>>,
     orders_taken: Vec<OrderJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_metrics: Vec<OtherMetricJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct OtherMetricJson<'a> {
+    metric: &'a MetricKey,
+    scenarios: Vec<SubjectJson<'a>>,
+    cells: Vec<WeightJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -52,11 +61,17 @@ struct OrderJson<'a> {
 impl Serialize for AuditAnswer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let cells = self.cells(&self.effects);
+        let other_metrics = self.other_effects.iter().map(|effects| OtherMetricJson {
+            metric: effects.metric(),
+            scenarios: effects.subjects.iter().map(subject).collect(),
+            cells: self.cells(effects).into_iter().map(weight).collect(),
+        });
         let json = AuditJson {
             scenarios: self.effects.subjects.iter().map(subject).collect(),
             findings: cells.iter().copied().flat_map(findings).collect(),
             cells: cells.into_iter().map(weight).collect(),
             orders_taken: self.inferred_orders().map(order).collect(),
+            other_metrics: other_metrics.collect(),
         };
         Document::of(json).serialize(serializer)
     }

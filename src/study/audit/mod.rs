@@ -11,6 +11,8 @@ mod step;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 pub use self::answer::{AuditAnswer, AuditedCell, CellFinding, MetricEffects, NOT_REACHED};
 use self::answer::{AuditedTable, Subject, Weight};
 pub use self::order::{OddityKind, what_is_ordered};
@@ -27,7 +29,7 @@ pub struct AuditRequest {
     /// Files, or folders of them.
     pub scenarios: Vec<PathBuf>,
     pub overrides: Overrides,
-    /// What a cell's effect is measured on. With none, the first side's wins.
+    /// A cell's effect is measured on each. With none, on the first side's wins.
     pub metrics: Vec<MetricName>,
     pub effort: Effort,
 }
@@ -60,13 +62,20 @@ impl Study for AuditRequest {
         }
         context.progress.ready(&plan(&scenarios))?;
 
-        let effects = self.effects_on(self.metrics.first(), &scenarios, &tables, context)?;
+        let effects_on = |metric| self.effects_on(metric, &scenarios, &tables, context);
+        let metrics = distinct(&self.metrics, &scenarios[0].fight)?;
+        let mut metrics = metrics.into_iter();
+        let effects = effects_on(metrics.next())?;
+        let other_effects = metrics
+            .map(|metric| effects_on(Some(metric)))
+            .collect::<Result<_>>()?;
         for (audited, subject) in scenarios.iter().zip(&effects.subjects) {
             warnings.add_new(&self.warnings_of_play(audited, subject.method, context)?);
         }
         Ok(AuditAnswer {
             tables,
             effects,
+            other_effects,
             inputs,
             warnings: warnings.into_vec(),
         })
@@ -129,6 +138,15 @@ impl AuditRequest {
         }
         Ok(MetricEffects { subjects, weights })
     }
+}
+
+/// Without those that name the same metric as an earlier one.
+fn distinct<'a>(metrics: &'a [MetricName], fight: &Fight) -> Result<Vec<&'a MetricName>> {
+    let mut by_key = IndexMap::new();
+    for (key, metric) in fight.keys_of(metrics)?.into_iter().zip(metrics) {
+        by_key.entry(key).or_insert(metric);
+    }
+    Ok(by_key.into_values().collect())
 }
 
 /// Several scenarios share one report.

@@ -14,12 +14,13 @@ use crate::study::audit::{
 };
 
 pub fn audit(answer: &AuditAnswer) -> Report {
-    let name = names::list(answer.inputs.iter().map(|(name, _)| name));
     let effects = &answer.effects;
+    let mut sentences: Vec<String> = answer.all_effects().map(|it| lead(answer, it)).collect();
+    sentences.push(count_out_of_order(answer));
     let mut report = Report {
         stem: "audit",
-        title: format!("{name}: audit"),
-        finding: format!("{} {}", lead(answer, effects), count_out_of_order(answer)),
+        title: format!("{}: audit", scenario_names(answer)),
+        finding: sentences.join(" "),
         method: method_of(effects.subjects.iter().map(|subject| subject.method)),
         sheets: vec![sheet(answer)],
         readings: answer.cells(effects).iter().filter_map(reading).collect(),
@@ -35,16 +36,48 @@ pub fn audit(answer: &AuditAnswer) -> Report {
         "Marks that are gained where results should fall",
         messages(answer, OddityKind::MarkGained),
     );
-    let decisive = answer.decisive(effects);
-    let chart = charts::decisive("audit", &name, effects, &decisive);
-    report.add(Block::Chart(chart));
-    if !decisive.is_empty() {
-        report.add(Block::Heading("The cells that matter most".to_owned()));
-        report.add(Block::Grid(decisive_grid(effects, &decisive)));
+    for (at, effects) in answer.all_effects().enumerate() {
+        add_decisive(&mut report, &chart_stem(at), answer, effects);
     }
     report.add_list("Not reached by these scenarios", unreached(answer));
-    add_table_charts(&mut report, answer, effects);
+    for (at, effects) in answer.all_effects().enumerate() {
+        add_table_charts(&mut report, &chart_stem(at), answer, effects);
+    }
     report
+}
+
+fn scenario_names(answer: &AuditAnswer) -> String {
+    names::list(answer.inputs.iter().map(|(name, _)| name))
+}
+
+/// The files of the charts of the metric at this place start with it.
+fn chart_stem(place: usize) -> String {
+    match place {
+        0 => "audit".to_owned(),
+        _ => format!("audit_{}", place + 1),
+    }
+}
+
+/// What tells a heading from that of another metric, if there is one.
+fn for_metric(answer: &AuditAnswer, effects: &MetricEffects) -> String {
+    if answer.other_effects.is_empty() {
+        return String::new();
+    }
+    format!(" for {}", effects.metric())
+}
+
+fn add_decisive(report: &mut Report, stem: &str, answer: &AuditAnswer, effects: &MetricEffects) {
+    let decisive = answer.decisive(effects);
+    let metric = for_metric(answer, effects);
+    let mut chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
+    chart.title += &metric;
+    report.add(Block::Chart(chart));
+    if !decisive.is_empty() {
+        report.add(Block::Heading(format!(
+            "The cells that matter most{metric}"
+        )));
+        report.add(Block::Grid(decisive_grid(effects, &decisive)));
+    }
 }
 
 fn lead(answer: &AuditAnswer, effects: &MetricEffects) -> String {
@@ -55,7 +88,10 @@ fn lead(answer: &AuditAnswer, effects: &MetricEffects) -> String {
             cell.subject.metric,
             words::effect(cell)
         ),
-        None => "No cell changes the result by one step.".to_owned(),
+        None => format!(
+            "No cell changes the result{} by one step.",
+            for_metric(answer, effects)
+        ),
     }
 }
 
@@ -131,40 +167,56 @@ fn unreached(answer: &AuditAnswer) -> Vec<String> {
 }
 
 /// A chart for each table that is read or has something odd in it.
-fn add_table_charts(report: &mut Report, answer: &AuditAnswer, effects: &MetricEffects) {
+fn add_table_charts(
+    report: &mut Report,
+    stem: &str,
+    answer: &AuditAnswer,
+    effects: &MetricEffects,
+) {
     let mut charted = IndexSet::new();
     for (audited, cells) in answer.tables.iter().zip(answer.cells_by_table(effects)) {
         if audited.oddities.is_empty() && !cells.iter().any(AuditedCell::is_reached) {
             continue;
         }
         let name = &audited.table.name;
-        let mut file = format!("audit_{name}");
+        let mut file = format!("{stem}_{name}");
         // Two scenarios may have different tables of one name.
         if !charted.insert(name) {
             file += &format!("_{}", report.blocks.len());
         }
-        let chart = charts::table(&file, effects, &cells);
+        let mut chart = charts::table(&file, effects, &cells);
+        chart.title += &for_metric(answer, effects);
         report.add_to(Shown::OnPage, Block::Chart(chart));
     }
 }
 
+/// Each further metric adds three columns at the end.
 fn sheet(answer: &AuditAnswer) -> CsvTable {
     let cells = answer.cells(&answer.effects);
-    let effects = || cells.iter().map(|cell| cell.weight.effect);
     let kinds = |cell: &AuditedCell| {
         let kinds: Vec<&str> = cell.findings().map(CellFinding::kind).collect();
         kinds.join(" ")
     };
-    CsvTable::new("audit")
+    let mut sheet = CsvTable::new("audit")
         .text("table", cells.iter().map(|cell| &cell.table().name))
         .text("cell", cells.iter().map(|cell| cell.labels().join(", ")))
         .text("text", cells.iter().map(AuditedCell::text))
-        .decimal("reads", cells.iter().map(|cell| cell.weight.reads))
-        .decimal("effect", effects().map(|effect| Some(effect?.mean)))
-        .decimal("low", effects().map(|effect| Some(effect?.interval().low)))
-        .decimal(
-            "high",
-            effects().map(|effect| Some(effect?.interval().high)),
-        )
-        .text("findings", cells.iter().map(kinds))
+        .decimal("reads", cells.iter().map(|cell| cell.weight.reads));
+    sheet = with_effects(sheet, &cells, "").text("findings", cells.iter().map(kinds));
+    for effects in &answer.other_effects {
+        sheet = with_effects(sheet, &answer.cells(effects), &for_metric(answer, effects));
+    }
+    sheet
+}
+
+/// `suffix` follows the name of each column.
+fn with_effects(sheet: CsvTable, cells: &[AuditedCell], suffix: &str) -> CsvTable {
+    let effects = || cells.iter().map(|cell| cell.weight.effect);
+    let means = effects().map(|effect| Some(effect?.mean));
+    let lows = effects().map(|effect| Some(effect?.interval().low));
+    let highs = effects().map(|effect| Some(effect?.interval().high));
+    sheet
+        .decimal(&format!("effect{suffix}"), means)
+        .decimal(&format!("low{suffix}"), lows)
+        .decimal(&format!("high{suffix}"), highs)
 }
