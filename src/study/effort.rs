@@ -221,7 +221,7 @@ fn nobody_won(outcome: &Outcome, fight: &Fight) -> Option<Diagnostic> {
         return None;
     }
     let message = format!("nobody won any fight within {} rounds", fight.max_rounds);
-    Some(Diagnostic::new(message).hint(
+    Some(Diagnostic::new(message).of_kind(ErrorKind::NeverWon).hint(
         "`simulate trace` shows what happens in one; if they only need longer, raise `max_rounds`",
     ))
 }

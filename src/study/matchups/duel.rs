@@ -68,7 +68,7 @@ impl Duels<'_> {
         let mut never_won = None;
         if first_wins.mean == 0.0 && second_wins.mean == 0.0 {
             let mut warnings = effort.warnings_of_run(spec(&fight), context)?.into_iter();
-            never_won = warnings.find(|warning| warning.kind() != ErrorKind::Imprecise);
+            never_won = warnings.find(|warning| warning.kind() == ErrorKind::NeverWon);
         }
         Ok(Duel {
             order,
