@@ -38,7 +38,7 @@ pub struct MetricEffects {
     /// For each scenario.
     pub subjects: Vec<Subject>,
     /// For each of the answer's tables, for each cell.
-    pub weights: Vec<Vec<Weight>>,
+    pub weights: Vec<Vec<CellWeight>>,
 }
 
 /// A scenario, and what was measured in it.
@@ -51,7 +51,7 @@ pub struct Subject {
 
 /// How much a cell matters over all the scenarios that use its table.
 #[derive(Clone, Copy, Default)]
-pub struct Weight {
+pub struct CellWeight {
     /// The mean over those scenarios.
     pub reads: f64,
     /// The largest in any. `None` where the cell has no step up, or the rules could not be played with it.
@@ -66,7 +66,7 @@ pub struct Weight {
 pub struct AuditedCell<'a> {
     pub audited: &'a AuditedTable,
     pub cell: usize,
-    pub weight: Weight,
+    pub weight: CellWeight,
     /// Where its effect was measured.
     pub subject: &'a Subject,
 }
@@ -113,7 +113,7 @@ impl AuditAnswer {
 
     /// The cells of each table.
     pub fn cells_by_table<'a>(&'a self, effects: &'a MetricEffects) -> Vec<Vec<AuditedCell<'a>>> {
-        let cells_of = |audited: &'a AuditedTable, weights: &[Weight]| {
+        let cells_of = |audited: &'a AuditedTable, weights: &[CellWeight]| {
             let cell = |cell: usize| AuditedCell {
                 audited,
                 cell,
@@ -149,7 +149,7 @@ impl MetricEffects {
     }
 }
 
-impl Weight {
+impl CellWeight {
     pub fn size(&self) -> f64 {
         size_of(self.effect)
     }

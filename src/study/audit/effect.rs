@@ -1,7 +1,7 @@
 //! How often each cell of a scenario is read, and what one step up in it would do.
 
 use super::replay;
-use super::step::{Influence, Measurement, TableCell, cells_of};
+use super::step::{CellOfTable, Influence, Measurement, cells_of};
 use crate::engine::{Budget, Solution, solve};
 use crate::fight::Style;
 use crate::outcome::Method;
@@ -59,7 +59,7 @@ fn trials(scenario: &Scenario, effort: Effort) -> u64 {
 fn exactly(
     measurement: Measurement,
     solution: &Solution,
-    cells: &[TableCell],
+    cells: &[CellOfTable],
     context: &Context,
 ) -> Result<Vec<Influence>> {
     let before = solution.outcome.measure(measurement.metric)?.mean();
@@ -80,7 +80,7 @@ fn exactly(
     })
 }
 
-fn mean_a_step_up(measurement: Measurement, cell: TableCell, cancel: &Cancel) -> Option<f64> {
+fn mean_a_step_up(measurement: Measurement, cell: CellOfTable, cancel: &Cancel) -> Option<f64> {
     let fight = measurement.stepped_up(cell, Style::FAST)?;
     let solution = solve(&fight, Budget::MOST, cancel).ok()??;
     let metric = solution.outcome.measure(measurement.metric).ok()?;

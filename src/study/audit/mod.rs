@@ -14,7 +14,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use self::answer::{AuditAnswer, AuditedCell, CellFinding, MetricEffects, NOT_REACHED};
-use self::answer::{AuditedTable, Subject, Weight};
+use self::answer::{AuditedTable, CellWeight, Subject};
 pub use self::order::{OddityKind, what_is_ordered};
 use self::step::Measurement;
 use super::{Context, Effort, Overrides, Plan, Prefer, RunSpec, Study};
@@ -114,8 +114,8 @@ impl AuditRequest {
         tables: &[AuditedTable],
         context: &Context,
     ) -> Result<MetricEffects> {
-        let unweighed = |it: &AuditedTable| vec![Weight::default(); it.table.cells.len()];
-        let mut weights: Vec<Vec<Weight>> = tables.iter().map(unweighed).collect();
+        let unweighed = |it: &AuditedTable| vec![CellWeight::default(); it.table.cells.len()];
+        let mut weights: Vec<Vec<CellWeight>> = tables.iter().map(unweighed).collect();
         let mut subjects = Vec::new();
         for audited in scenarios {
             let AuditedScenario {

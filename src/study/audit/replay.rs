@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::step::{Influence, Measurement, TableCell};
+use super::step::{CellOfTable, Influence, Measurement};
 use crate::engine::Walker;
 use crate::fight::{Fight, Style};
 use crate::source::Result;
@@ -43,20 +43,20 @@ struct CellTotals {
     has_failed: bool,
 }
 
-struct Replay<'a> {
+struct PairedTrials<'a> {
     measurement: Measurement<'a>,
     /// As it stands, counting its reads.
     fight: Fight,
-    cells: &'a [TableCell<'a>],
+    cells: &'a [CellOfTable<'a>],
 }
 
 pub fn influences(
     measurement: Measurement,
-    cells: &[TableCell],
+    cells: &[CellOfTable],
     trials: u64,
     context: &Context,
 ) -> Result<Vec<Influence>> {
-    let replay = Replay {
+    let replay = PairedTrials {
         measurement,
         fight: measurement.counting_reads(Style::LITERAL)?,
         cells,
@@ -75,7 +75,7 @@ fn pieces(trials: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
         .map(move |start| start..end.min(start + size))
 }
 
-impl Replay<'_> {
+impl PairedTrials<'_> {
     fn add_block(
         &self,
         block: Range<u64>,
@@ -126,7 +126,7 @@ impl Replay<'_> {
     /// Adds up how a step up changes these trials. `None` if the cell has no step up, or a trial fails with it.
     fn play_again(
         &self,
-        cell: TableCell,
+        cell: CellOfTable,
         trials: &[PlayedTrial],
         totals: &mut CellTotals,
     ) -> Option<()> {

@@ -15,7 +15,7 @@ pub struct Measurement<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct TableCell<'a> {
+pub struct CellOfTable<'a> {
     pub table: &'a Table,
     pub cell: usize,
 }
@@ -30,10 +30,10 @@ pub struct Influence {
 }
 
 /// Every cell of every table, in the order in which a fight counts their reads.
-pub fn cells_of(fight: &Fight) -> Vec<TableCell<'_>> {
+pub fn cells_of(fight: &Fight) -> Vec<CellOfTable<'_>> {
     let tables = fight.rules.tables.iter();
     tables
-        .flat_map(|table| (0..table.cells.len()).map(move |cell| TableCell { table, cell }))
+        .flat_map(|table| (0..table.cells.len()).map(move |cell| CellOfTable { table, cell }))
         .collect()
 }
 
@@ -48,7 +48,11 @@ impl Measurement<'_> {
     }
 
     /// The fight with one cell a step up, if there is such a fight.
-    pub fn stepped_up(self, TableCell { table, cell }: TableCell, style: Style) -> Option<Fight> {
+    pub fn stepped_up(
+        self,
+        CellOfTable { table, cell }: CellOfTable,
+        style: Style,
+    ) -> Option<Fight> {
         let span = |text: &str| Source::line("audit", text);
         let value = span(&table.stepped_up(cell)?);
         let edit = CellEdit {

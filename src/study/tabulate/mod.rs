@@ -50,7 +50,7 @@ pub struct TableAnswer {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Tabulated {
-    One(Tabulation),
+    One(Box<Tabulation>),
     All { tables: Vec<Tabulation> },
 }
 
@@ -77,9 +77,10 @@ impl Study for TableRequest {
         let tabulated = match (named, against) {
             (Some(own), Some(other)) => {
                 let own = own.tabulate(context)?;
-                Tabulated::One(difference::between(own, &other.tabulate(context)?)?)
+                let difference = difference::between(own, &other.tabulate(context)?)?;
+                Tabulated::One(Box::new(difference))
             }
-            (Some(own), None) => Tabulated::One(own.tabulate(context)?),
+            (Some(own), None) => Tabulated::One(Box::new(own.tabulate(context)?)),
             (None, _) => {
                 let tables = all.iter().map(|each| each.tabulate(context));
                 let tables = tables.collect::<Result<_>>()?;

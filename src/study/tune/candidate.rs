@@ -9,7 +9,7 @@ pub struct TuneCandidate {
     pub point: usize,
     /// One for each target.
     pub metrics: Vec<Metric>,
-    pub standing: Standing,
+    pub standing: TargetStanding,
     /// How far it is from all the targets, each in its own scale.
     pub miss: f64,
     /// How far it is from the middles of their ranges.
@@ -17,7 +17,7 @@ pub struct TuneCandidate {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum TargetStanding {
     Within,
     /// For the first target that it misses.
     TooLow,
@@ -54,7 +54,7 @@ impl TuneCandidate {
     }
 }
 
-fn standing(targets: &[Target], metrics: &[Metric], error: f64) -> Standing {
+fn standing(targets: &[Target], metrics: &[Metric], error: f64) -> TargetStanding {
     let results = || targets.iter().zip(metrics);
     let verdicts = results().map(|(target, metric)| {
         let interval = metric.estimate().strict_interval(error);
@@ -64,9 +64,9 @@ fn standing(targets: &[Target], metrics: &[Metric], error: f64) -> Standing {
         .map(|(target, metric)| target.miss(metric.mean()))
         .find(|miss| *miss != 0.0);
     match verdicts.max().unwrap_or(Verdict::Pass) {
-        Verdict::Pass => Standing::Within,
-        Verdict::Inconclusive => Standing::TooNearToTell,
-        Verdict::Fail if first_miss.is_some_and(|miss| miss < 0.0) => Standing::TooLow,
-        Verdict::Fail => Standing::TooHigh,
+        Verdict::Pass => TargetStanding::Within,
+        Verdict::Inconclusive => TargetStanding::TooNearToTell,
+        Verdict::Fail if first_miss.is_some_and(|miss| miss < 0.0) => TargetStanding::TooLow,
+        Verdict::Fail => TargetStanding::TooHigh,
     }
 }

@@ -12,7 +12,7 @@ mod target;
 use std::path::PathBuf;
 
 pub use self::answer::TuneAnswer;
-pub use self::candidate::{Standing, TuneCandidate};
+pub use self::candidate::{TargetStanding, TuneCandidate};
 use self::copies::EditedCopies;
 use self::destination::Destination;
 use self::search::{GridSearch, SearchResult};

@@ -1,6 +1,6 @@
 //! Trying the points of a grid from the smallest change up, until one is confirmed to reach the targets.
 
-use super::candidate::{Standing, TuneCandidate};
+use super::candidate::{TargetStanding, TuneCandidate};
 use super::distance;
 use super::target::Target;
 use crate::outcome::{MetricName, Outcome};
@@ -100,7 +100,7 @@ impl GridSearch<'_> {
                 return judge(&sampler.outcome()?, CONFIRM_ERROR).map(Some);
             }
             let candidate = judge(&sampler.outcome()?, LOOK_ERROR)?;
-            if candidate.standing != Standing::TooNearToTell {
+            if candidate.standing != TargetStanding::TooNearToTell {
                 return Ok(Some(candidate));
             }
         }
@@ -110,13 +110,13 @@ impl GridSearch<'_> {
     fn confirm_one(&self, candidates: &mut [TuneCandidate]) -> Result<Option<ChosenPoint>> {
         let error = CONFIRM_ERROR / self.targets.len() as f64;
         for candidate in candidates {
-            if candidate.standing != Standing::Within {
+            if candidate.standing != TargetStanding::Within {
                 continue;
             }
             let point = candidate.point;
             let outcome = self.fresh_outcome(point)?;
             *candidate = TuneCandidate::judge(point, &outcome, self.targets, error)?;
-            if candidate.standing == Standing::Within {
+            if candidate.standing == TargetStanding::Within {
                 return Ok(Some(ChosenPoint {
                     point,
                     is_reached: true,

@@ -8,7 +8,7 @@ use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, number};
 use crate::source::names;
 use crate::study::Input;
-use crate::study::tune::{Standing, Target, TuneAnswer, TuneCandidate};
+use crate::study::tune::{Target, TargetStanding, TuneAnswer, TuneCandidate};
 
 const MOST_ROWS: usize = 200;
 
@@ -97,10 +97,10 @@ fn set_flags(answer: &TuneAnswer) -> String {
 
 fn standing(candidate: &TuneCandidate) -> &'static str {
     match candidate.standing {
-        Standing::Within => "within",
-        Standing::TooLow => "too low",
-        Standing::TooHigh => "too high",
-        Standing::TooNearToTell => "too near the edge to tell",
+        TargetStanding::Within => "within",
+        TargetStanding::TooLow => "too low",
+        TargetStanding::TooHigh => "too high",
+        TargetStanding::TooNearToTell => "too near the edge to tell",
     }
 }
 
