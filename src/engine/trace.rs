@@ -124,8 +124,11 @@ impl Tracer<'_> {
         let rounds = names::counted(self.rounds_played() as usize, "round");
         match sides.get(ending) {
             Some(side) => format!("{side} wins after {rounds}."),
-            None if ending == sides.len() => format!("A draw after {rounds}: nobody stands."),
-            None => format!("Undecided after {rounds}."),
+            None if ending > sides.len() => format!("Undecided after {rounds}."),
+            None if self.fight.rules.program.wins.is_empty() => {
+                format!("A draw after {rounds}: nobody stands.")
+            }
+            None => format!("A draw after {rounds}."),
         }
     }
 
@@ -134,9 +137,18 @@ impl Tracer<'_> {
         let fight = self.fight;
         let program = &fight.rules.program;
         match note {
-            Note::Round => {
-                self.begin_turn(None);
-                self.add_line(0, format!("Round {}", values[0]));
+            Note::Round => self.begin_part(format!("Round {}", values[0])),
+            Note::Encounter => {
+                let number = values[0] as usize;
+                let mut titles = fight.counters.encounters.iter().flat_map(|it| &it.titles);
+                let title = titles.nth(number).map_or("", String::as_str);
+                self.begin_part(format!("Encounter {}: {title}", number + 1));
+            }
+            Note::Between => self.begin_part("Between encounters".to_owned()),
+            Note::Finish => self.begin_part("As the trial ends".to_owned()),
+            Note::Wins(side) => {
+                let side = &fight.forces.sides[*side];
+                self.say(format!("{side} has what it needs to win"));
             }
             Note::Turn => self.begin_turn(Some(values[0])),
             Note::TurnEnds => self.begin_turn(None),
@@ -180,6 +192,11 @@ impl Tracer<'_> {
             }
             Note::Say(parts) => self.say(self.filled_in(parts, values)),
         }
+    }
+
+    fn begin_part(&mut self, heading: String) {
+        self.begin_turn(None);
+        self.add_line(0, heading);
     }
 
     fn begin_turn(&mut self, figure: Option<i64>) {

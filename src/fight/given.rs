@@ -5,6 +5,14 @@ use crate::rules::{NOT_STATS, Owner, Program, Type, Variable, VariableId};
 use crate::scenario::{self, GivenValue};
 use crate::source::{Diagnostic, Result, Span, names};
 
+/// A variable, and whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Holding {
+    pub variable: VariableId,
+    /// The number of a unit or a side, or 0 for the fight.
+    pub holder: usize,
+}
+
 #[derive(Clone)]
 pub struct Given {
     pub variable: VariableId,
@@ -74,7 +82,7 @@ fn no_such_input(program: &Program, owner: Owner, name: &Span) -> Diagnostic {
     if !is_setting {
         known.extend(NOT_STATS);
     }
-    let error = scenario::unknown_in_section(kind, name, known.into_iter());
+    let error = scenario::unknown_in_section(kind, name, known);
     if program.variable(owner, name.text()).is_some() {
         return error.hint(format!(
             "only the rules can set it, unless they declare it as a `{kind}`"

@@ -6,8 +6,8 @@ use sha2::{Digest, Sha256};
 use super::Fight;
 use crate::outcome::{GivenStat, Inputs, Unit};
 use crate::rules::{Owner, Type, VariableId};
-use crate::scenario::{GivenValue, Scenario, Threshold};
-use crate::source::{Result, names};
+use crate::scenario::{Assignment, GivenValue, Scenario, Threshold};
+use crate::source::{Result, Span, names};
 
 impl Fight {
     pub fn inputs(&self, scenario: &Scenario) -> Result<Inputs> {
@@ -112,20 +112,10 @@ impl Fight {
                 json!({ "breaks_at": breaks_at, "wins_at_limit": side.wins_at_limit }),
             )
         });
-        let changes = scenario.changes.iter().map(|change| {
-            let path = |parts: &[crate::source::Span]| {
-                parts
-                    .iter()
-                    .map(|part| part.text())
-                    .collect::<Vec<_>>()
-                    .join(".")
-            };
-            let set = change
-                .assignments
-                .iter()
-                .map(|each| (path(&each.path), json!(names::plain(each.value.text()))));
-            json!({ "round": change.round, "set": set.collect::<Map<_, _>>() })
-        });
+        let changes = scenario
+            .changes
+            .iter()
+            .map(|change| json!({ "round": change.round, "set": set_of(&change.assignments) }));
         let files = scenario
             .replacements
             .iter()
@@ -136,16 +126,29 @@ impl Fight {
                 .iter()
                 .map(|cell| (table.cell_name(*cell), json!(table.text(*cell))))
         });
-        json!({
+        let mut resolved = json!({
             "rules": self.rules.name(),
-            "max_rounds": self.max_rounds,
+            "max_rounds": scenario.max_rounds,
             "settings": values(Owner::Fight, 0).collect::<Map<_, _>>(),
             "tables": files.chain(edited).collect::<Map<_, _>>(),
             "units": units.collect::<Map<_, _>>(),
             "sides": sides.collect::<Map<_, _>>(),
             "change": changes.collect::<Vec<_>>(),
-        })
+        });
+        for (number, encounter) in (1..).zip(&scenario.encounters) {
+            resolved["encounter"][format!("{number}")] = json!({
+                "name": encounter.title(),
+                "units": encounter.units.iter().map(Span::text).collect::<Vec<_>>(),
+                "set": set_of(&encounter.assignments),
+            });
+        }
+        resolved
     }
+}
+
+fn set_of(assignments: &[Assignment]) -> Map<String, Value> {
+    let line = |each: &Assignment| (each.path_text(), json!(names::plain(each.value.text())));
+    assignments.iter().map(line).collect()
 }
 
 fn digest<'a>(lines: impl Iterator<Item = &'a str>) -> String {

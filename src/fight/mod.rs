@@ -2,6 +2,7 @@
 
 mod bind;
 mod build;
+mod encounters;
 mod fault;
 mod given;
 mod inputs;
@@ -30,7 +31,7 @@ pub use listing::Listing;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 use rustc_hash::FxHashSet;
-pub use series::{Counters, Readout, Series};
+pub use series::{Counters, EncounterCounters, Readout, Series};
 
 use self::labels::LabelCheck;
 use self::resolve::{Holding, ResolvedScenario};
@@ -44,6 +45,7 @@ use crate::source::{Diagnostic, Mistakes, Result};
 pub struct Fight {
     pub name: String,
     pub code: Code,
+    /// Of a whole trial, through all its encounters.
     pub max_rounds: i64,
     pub counters: Counters,
     /// The distinct sums of counters that metrics rest on.
@@ -165,9 +167,9 @@ impl Fight {
         let (series, readouts) =
             series::plan(&resolved.forces, &bound.counters, &bound.remarks.tallied);
         Self {
+            max_rounds: resolved.most_rounds(),
             name: resolved.name,
             code: bound.code,
-            max_rounds: resolved.max_rounds,
             counters: bound.counters,
             series,
             readouts,
@@ -228,6 +230,23 @@ impl Fight {
         self.readouts = kept.into_values().map(renumbered).collect();
         self.series = series.into_iter().collect();
         Ok(())
+    }
+
+    /// Adds a metric for each counter of each encounter, which only the report of a run has a use for.
+    pub fn read_out_encounters(&mut self) {
+        let Some(counters) = &self.counters.encounters else {
+            return;
+        };
+        for encounter in 0..counters.titles.len() {
+            for column in 0..counters.columns() {
+                self.readouts.push(Readout {
+                    key: MetricKey::of_encounter(encounter, column),
+                    series: self.series.len(),
+                    equals: None,
+                });
+                self.series.push(vec![counters.at(encounter, column)]);
+            }
+        }
     }
 
     /// Whether every trial of the two goes the same way.

@@ -29,6 +29,13 @@ pub enum Note {
     Pool,
     /// The card that came from this deck.
     Draw(usize),
+    /// The number of the encounter that begins, from 0.
+    Encounter,
+    /// The steps of `between` or of `finish` begin.
+    Between,
+    Finish,
+    /// `wins when` holds for this side.
+    Wins(SideId),
     /// This side breaks.
     Break(SideId),
     /// A value for each type, to stand after its text.

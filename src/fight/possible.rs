@@ -1,6 +1,6 @@
 //! The values that a metric can have, which its interval must not leave.
 
-use super::{Counters, Fight};
+use super::{Counters, EncounterCounters, Fight};
 use crate::stats::Interval;
 
 impl Fight {
@@ -20,12 +20,29 @@ impl Fight {
                 high: self.max_rounds as f64,
             };
         }
+        if let Some(encounters) = &self.counters.encounters
+            && counter >= encounters.won
+        {
+            return encounters.possible_counts(counter);
+        }
         match self.counters.unit_whose_losses(counter) {
             Some(unit) => Interval {
                 low: 0.0,
                 high: self.forces.units[unit].figures.len() as f64,
             },
             None => Interval::UNBOUNDED,
+        }
+    }
+}
+
+impl EncounterCounters {
+    fn possible_counts(&self, counter: usize) -> Interval {
+        if counter != self.won {
+            return Interval::UNBOUNDED;
+        }
+        Interval {
+            low: 0.0,
+            high: self.titles.len() as f64,
         }
     }
 }

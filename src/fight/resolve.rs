@@ -5,20 +5,14 @@ use std::collections::BTreeMap;
 use index_vec::IndexVec;
 use indexmap::IndexMap;
 
+use super::encounters::Encounters;
 use super::given::Given;
+pub use super::given::Holding;
 use super::value_set::ValueSet;
 use crate::outcome::{Forces, SideId, Unit, UnitId};
-use crate::rules::{NOT_STATS, Owner, VariableId};
-use crate::scenario::{self, Assignment, GivenValue, Rules, Scenario, same_name};
+use crate::rules::{NOT_STATS, Owner};
+use crate::scenario::{self, Assignment, GivenValue, Rules, Scenario, Threshold, same_name};
 use crate::source::{Diagnostic, Mistakes, Result, Span, limits, names};
-
-/// A variable, and whose it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Holding {
-    pub variable: VariableId,
-    /// The number of a unit or a side, or 0 for the fight.
-    pub holder: usize,
-}
 
 pub struct ResolvedScenario {
     pub name: String,
@@ -30,8 +24,8 @@ pub struct ResolvedScenario {
     pub given: IndexMap<Holding, Given>,
     /// By the round that they are made in.
     pub changes: BTreeMap<i64, IndexMap<Holding, Given>>,
-    /// For each side, how many figures out break it.
-    pub breaks_at: IndexVec<SideId, Option<i64>>,
+    pub encounters: Option<Encounters>,
+    pub breaks_at: IndexVec<SideId, Option<Threshold>>,
     /// The side that wins an undecided fight.
     pub winner_at_limit: Option<SideId>,
     pub warnings: Vec<Diagnostic>,
@@ -55,6 +49,7 @@ impl ResolvedScenario {
             unit_spans: IndexVec::new(),
             given: IndexMap::new(),
             changes: BTreeMap::new(),
+            encounters: None,
             breaks_at: IndexVec::new(),
             winner_at_limit: None,
             warnings: rules.warnings.clone(),
@@ -108,6 +103,9 @@ impl ResolvedScenario {
         resolved.breaks_at = index_vec::index_vec![None; resolved.forces.sides.len()];
         for side in &scenario.sides {
             mistakes.keep(resolved.take_side(side, scenario));
+        }
+        if mistakes.is_empty() {
+            mistakes.keep(resolved.take_encounters(scenario));
         }
         for change in &scenario.changes {
             for assignment in &change.assignments {
@@ -179,9 +177,9 @@ impl ResolvedScenario {
             );
             self.warnings.push(Diagnostic::new(message).at(&side.name));
         }
-        self.breaks_at[at] = threshold
-            .filter(|threshold| *threshold <= figures as u64)
-            .map(|threshold| threshold as i64);
+        self.breaks_at[at] = side
+            .breaks_at
+            .filter(|threshold| threshold.of(figures) <= figures as u64);
         if side.wins_at_limit && self.winner_at_limit.replace(at).is_some() {
             return Err(Diagnostic::new("only one side can have `wins_at_limit`")
                 .at(&side.name)
@@ -190,12 +188,60 @@ impl ResolvedScenario {
         Ok(())
     }
 
+    fn take_encounters(&mut self, scenario: &Scenario) -> Result<()> {
+        let Some(mut encounters) = Encounters::of(scenario, &self.forces, &self.rules.program)?
+        else {
+            return Ok(());
+        };
+        let mut mistakes = Mistakes::default();
+        for (spec, made) in scenario.encounters.iter().zip(&mut encounters.changes) {
+            for assignment in &spec.assignments {
+                let values = self.new_values(assignment, scenario);
+                made.extend(mistakes.keep(values).into_iter().flatten());
+            }
+        }
+        // Nothing comes before the first, so a trial simply starts with what that sets.
+        self.given
+            .extend(std::mem::take(&mut encounters.changes[0]));
+        self.encounters = Some(encounters);
+        mistakes.finish()
+    }
+
+    /// The most rounds that a whole trial can have.
+    pub fn most_rounds(&self) -> i64 {
+        self.max_rounds * self.encounters.as_ref().map_or(1, Encounters::count) as i64
+    }
+
     fn take_change(
         &mut self,
         change: &scenario::ScheduledChange,
         assignment: &Assignment,
         scenario: &Scenario,
     ) -> Result<()> {
+        let values = self.new_values(assignment, scenario)?;
+        let last_round = scenario.max_rounds * scenario.encounters.len().max(1) as u64;
+        if change.round > last_round {
+            let message = format!(
+                "this change cannot affect the fight: `max_rounds` is {}",
+                scenario.max_rounds
+            );
+            self.warnings
+                .push(Diagnostic::new(message).at(&change.span));
+        } else if !values.is_empty() {
+            self.changes
+                .entry(change.round as i64)
+                .or_default()
+                .extend(values);
+        }
+        Ok(())
+    }
+
+    /// What one line of a `set` gives. That is nothing for a unit with no figures.
+    fn new_values(
+        &self,
+        assignment: &Assignment,
+        scenario: &Scenario,
+    ) -> Result<Vec<(Holding, Given)>> {
         let section = names::key(assignment.path[0].text());
         let is_stat = |name: &Span| names::position(NOT_STATS, name.text()).is_none();
         let (owner, holder, name) = match (
@@ -214,7 +260,7 @@ impl ResolvedScenario {
                 (Owner::Figure, holder, name)
             }
             _ => {
-                let error = Diagnostic::new("a `[[change]]` can only set a stat or a setting");
+                let error = Diagnostic::new("this `set` can only set a stat or a setting");
                 let hint = "write `units.NAME.STAT` or `settings.NAME`; a unit's side, count and cost cannot change";
                 return Err(error.at(&assignment.span).hint(hint));
             }
@@ -225,19 +271,9 @@ impl ResolvedScenario {
             adds: 0,
         };
         let given = Given::read(&self.rules.program, owner, &input)?;
-        if change.round > scenario.max_rounds {
-            let message = format!(
-                "this change cannot affect the fight: `max_rounds` is {}",
-                scenario.max_rounds
-            );
-            self.warnings
-                .push(Diagnostic::new(message).at(&change.span));
-        } else if let Some(holder) = holder {
-            let variable = given.variable;
-            let made = self.changes.entry(change.round as i64).or_default();
-            made.insert(Holding { variable, holder }, given);
-        }
-        Ok(())
+        let variable = given.variable;
+        let held = holder.map(|holder| (Holding { variable, holder }, given));
+        Ok(held.into_iter().collect())
     }
 
     /// The unit whose stat this is. A setting has none, and nor has the stat of a unit that gives no stats.

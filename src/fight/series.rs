@@ -6,9 +6,9 @@ use index_vec::IndexVec;
 use indexmap::IndexSet;
 
 use super::Style;
+use super::resolve::ResolvedScenario;
 use crate::outcome::{Forces, MetricKey, UnitId};
 use crate::rules::TableId;
-use crate::scenario::Rules;
 
 /// Where each counter is. Every one starts a trial at 0.
 #[derive(Clone, Debug)]
@@ -17,7 +17,32 @@ pub struct Counters {
     per_unit: usize,
     /// For each table, the counters of its cells. They are empty unless reads are counted.
     pub reads: IndexVec<TableId, Range<usize>>,
+    pub encounters: Option<EncounterCounters>,
     pub count: usize,
+}
+
+/// How many encounters were won, and then a row of counters for each.
+#[derive(Clone, Debug)]
+pub struct EncounterCounters {
+    pub won: usize,
+    pub titles: Vec<String>,
+    /// The names of the columns from [`Self::FIRST_RESOURCE`] on.
+    pub resources: Vec<String>,
+}
+
+impl EncounterCounters {
+    pub const ROUNDS: usize = 0;
+    /// This column and the later ones are only added to if the encounter is won.
+    pub const STANDING: usize = 1;
+    pub const FIRST_RESOURCE: usize = 2;
+
+    pub fn columns(&self) -> usize {
+        Self::FIRST_RESOURCE + self.resources.len()
+    }
+
+    pub fn at(&self, encounter: usize, column: usize) -> usize {
+        self.won + 1 + encounter * self.columns() + column
+    }
 }
 
 /// The counters whose sum is recorded for each trial.
@@ -37,7 +62,8 @@ impl Counters {
     /// The place among [`Forces::endings`] of how the fight ended, or the answer to a question.
     pub const ENDING: usize = 1;
 
-    pub(super) fn new(forces: &Forces, rules: &Rules, style: Style) -> Self {
+    pub(super) fn new(resolved: &ResolvedScenario, style: Style) -> Self {
+        let ResolvedScenario { forces, rules, .. } = resolved;
         let per_unit = 1 + forces.tallies.len();
         let mut count = Self::ENDING + 1 + forces.units.len() * per_unit;
         let reads = rules.tables.iter().map(|table| {
@@ -49,9 +75,26 @@ impl Counters {
             };
             first..count
         });
+        let reads = reads.collect();
+        let encounters = resolved
+            .encounters
+            .as_ref()
+            .map(|encounters| EncounterCounters {
+                won: count,
+                titles: encounters.titles.clone(),
+                resources: encounters
+                    .resources
+                    .iter()
+                    .map(|it| it.name.clone())
+                    .collect(),
+            });
+        if let Some(encounters) = &encounters {
+            count = encounters.at(encounters.titles.len(), 0);
+        }
         Self {
             per_unit,
-            reads: reads.collect(),
+            reads,
+            encounters,
             count,
         }
     }
@@ -106,6 +149,9 @@ pub(super) fn plan(
         add(key, vec![Counters::ENDING], Some(ending));
     }
     add(MetricKey::rounds(), vec![Counters::ROUNDS], None);
+    if let Some(encounters) = &counters.encounters {
+        add(MetricKey::encounters(), vec![encounters.won], None);
+    }
     for (side, name) in forces.sides.iter_enumerated() {
         let all: Vec<UnitId> = forces.units_on(side).map(|(unit, _)| unit).collect();
         let own = forces

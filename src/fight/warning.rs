@@ -13,6 +13,13 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
         .given
         .iter()
         .chain(resolved.changes.values().flatten())
+        .chain(
+            resolved
+                .encounters
+                .iter()
+                .flat_map(|it| &it.changes)
+                .flatten(),
+        )
         .filter(|(holding, _)| !findings.read.contains(*holding));
     warnings.extend(unread.map(|(holding, given)| {
         let warning = Diagnostic::new(format!(
@@ -101,12 +108,13 @@ pub(super) fn nobody_can_win(
         let mut all = 0;
         let mut mortal = 0;
         for (at, unit) in forces.units_on(side) {
-            all += unit.figures.len() as i64;
+            all += unit.figures.len();
             if findings.can_fall[at] {
-                mortal += unit.figures.len() as i64;
+                mortal += unit.figures.len();
             }
         }
-        mortal >= resolved.breaks_at[side].unwrap_or(all)
+        let threshold = resolved.breaks_at[side].map(|threshold| threshold.of(all));
+        mortal >= threshold.map_or(all, |threshold| threshold as usize)
     };
     let lasting: Vec<&String> = forces
         .sides
@@ -114,7 +122,9 @@ pub(super) fn nobody_can_win(
         .filter(|(side, _)| !can_lose(*side))
         .map(|(_, name)| name)
         .collect();
-    if lasting.len() < 2 || resolved.winner_at_limit.is_some() {
+    let has_other_ways =
+        resolved.winner_at_limit.is_some() || !resolved.rules.program.wins.is_empty();
+    if lasting.len() < 2 || has_other_ways {
         return None;
     }
     let warning = Diagnostic::new(format!(

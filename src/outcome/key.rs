@@ -17,6 +17,10 @@ pub enum MetricKind {
     Draw,
     Undecided,
     Rounds,
+    /// How many encounters were won.
+    Encounters,
+    /// What a report says of one encounter.
+    OfEncounter,
     /// The figures that are out, or a tally, of a side or a unit.
     Count {
         owner: String,
@@ -51,6 +55,17 @@ impl MetricKey {
         Self::new("rounds", MetricKind::Rounds)
     }
 
+    pub fn encounters() -> Self {
+        Self::new("encounters", MetricKind::Encounters)
+    }
+
+    pub fn of_encounter(encounter: usize, column: usize) -> Self {
+        Self::new(
+            format!("encounter {encounter}, column {column}"),
+            MetricKind::OfEncounter,
+        )
+    }
+
     pub fn value() -> Self {
         Self::new("value", MetricKind::Value)
     }
@@ -72,10 +87,15 @@ impl MetricKey {
         match name.split_once('.') {
             Some((side, "wins")) => Self::wins(side),
             Some((owner, tally)) => Self::tally(owner, tally),
-            None => [Self::draw(), Self::undecided(), Self::rounds()]
-                .into_iter()
-                .find(|key| key.name == name)
-                .unwrap_or_else(|| Self::new(name, MetricKind::Value)),
+            None => [
+                Self::draw(),
+                Self::undecided(),
+                Self::rounds(),
+                Self::encounters(),
+            ]
+            .into_iter()
+            .find(|key| key.name == name)
+            .unwrap_or_else(|| Self::new(name, MetricKind::Value)),
         }
     }
 

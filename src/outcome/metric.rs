@@ -52,6 +52,18 @@ impl Metric {
         (self.mean() - other.mean()).abs() / self.sd().max(other.sd()).max(0.5)
     }
 
+    /// This metric over the trials in which an event happened. It has to be 0 in all the others. `None` if there are none.
+    pub(crate) fn within(&self, event: &Self) -> Option<Self> {
+        let chance = event.mean();
+        (chance > 0.0).then(|| Self {
+            distribution: self.distribution.without_zeros_beyond(chance),
+            trials: self
+                .trials
+                .map(|trials| (trials as f64 * chance).round() as u64),
+            ..*self
+        })
+    }
+
     /// The metric that is 1 where this one passes the test.
     pub(crate) fn event(&self, test: impl Fn(i64) -> bool) -> Self {
         let distribution = self.distribution.map(|value| i64::from(test(value)));

@@ -39,6 +39,11 @@ pub struct Program {
     pub out: Vec<Expr>,
     pub setup: Vec<Expr>,
     pub round: Option<Expr>,
+    /// The steps between two encounters, and those that end a trial.
+    pub between: Vec<Expr>,
+    pub finish: Vec<Expr>,
+    /// A side wins at the end of a round in which any of these holds. Local 0 is the side.
+    pub wins: Vec<Expr>,
     /// For each local of the whole program, whether it is assigned after its `let`.
     pub reassigned: Vec<bool>,
     pub warnings: Vec<Diagnostic>,
@@ -192,6 +197,9 @@ impl Program {
             .chain(&self.out)
             .chain(&self.setup)
             .chain(&self.round)
+            .chain(&self.between)
+            .chain(&self.finish)
+            .chain(&self.wins)
     }
 
     /// Visits an expression and all within it, and each rule that it can reach once.
@@ -208,6 +216,19 @@ impl Program {
                 }
             });
         }
+    }
+
+    /// For each variable, whether `out` depends on it.
+    pub fn decides_out(&self) -> IndexVec<VariableId, bool> {
+        let mut decides = index_vec::index_vec![false; self.variables.len()];
+        for out in &self.out {
+            self.visit(out, &mut |part| {
+                if let Kind::Variable(variable, _) = part.kind {
+                    decides[variable] = true;
+                }
+            });
+        }
+        decides
     }
 
     /// A type in a designer's words.

@@ -18,6 +18,9 @@ pub struct RulesText {
     /// `setup` blocks and `require` lines, in file order.
     pub setup: Vec<ExprText>,
     pub round: Option<ExprText>,
+    pub between: Vec<ExprText>,
+    pub finish: Vec<ExprText>,
+    pub wins: Vec<ExprText>,
 }
 
 #[derive(Debug)]

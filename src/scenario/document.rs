@@ -24,7 +24,7 @@ pub(super) struct TomlFile<'a> {
 
 impl TomlFile<'_> {
     /// The place of a key or a value, if the file spells it as it reads. Otherwise a line of its own.
-    fn span(&self, range: Option<Range<usize>>, text: &str) -> Span {
+    pub fn span(&self, range: Option<Range<usize>>, text: &str) -> Span {
         let written = Span::new(self.source, range.unwrap_or(0..0));
         let inner = written.trimmed();
         if inner.text() == text {
@@ -71,8 +71,10 @@ impl TomlFile<'_> {
             }
             Some(Value::Integer(_) | Value::Float(_) | Value::Boolean(_)) => Ok(written),
             None if item.is_array_of_tables() => {
-                let error =
-                    Diagnostic::new("only `[[expect]]` and `[[change]]` have two brackets").at(key);
+                let error = Diagnostic::new(
+                    "only `[[expect]]`, `[[change]]` and `[[encounter]]` have two brackets",
+                )
+                .at(key);
                 Err(error.hint("write one, as in `[settings]` or `[units.NAME]`"))
             }
             _ => {
@@ -83,7 +85,7 @@ impl TomlFile<'_> {
         }
     }
 
-    fn value_if_given(&self, entry: Option<TomlEntry>) -> Result<Option<Span>> {
+    pub fn value_if_given(&self, entry: Option<TomlEntry>) -> Result<Option<Span>> {
         entry.map(|entry| self.value(&entry)).transpose()
     }
 
@@ -139,7 +141,7 @@ impl TomlFile<'_> {
     }
 
     /// The entries with these keys. There may be no others.
-    fn fields<'t, const N: usize>(
+    pub fn fields<'t, const N: usize>(
         &self,
         table: &'t dyn TableLike,
         keys: [&str; N],
@@ -191,21 +193,24 @@ impl TomlFile<'_> {
             return Err(error.hint("write `round = 2` and `set = { \"units.NAME.STAT\" = VALUE }`"));
         };
         let span = self.value(&round)?;
-        let misuse = || {
-            Diagnostic::new("`set` lists paths with their new values")
-                .at(place)
-                .hint("write `set = { \"PATH\" = VALUE }`")
-        };
-        let entries = self.entries(set.item.as_table_like().ok_or_else(misuse)?)?;
-        let assignments = entries
-            .iter()
-            .map(|entry| self.assignments(&[], entry))
-            .collect::<Result<Vec<_>>>()?;
         Ok(ScheduledChange {
+            assignments: self.set_list(place, &set)?,
             round: whole(&span, "`round`", Bounds::new(1, i64::MAX))? as u64,
             span,
-            assignments: assignments.concat(),
         })
+    }
+
+    /// What a `set = { ... }` lists.
+    pub fn set_list(&self, place: &Span, set: &TomlEntry) -> Result<Vec<Assignment>> {
+        let Some(table) = set.item.as_table_like() else {
+            let error = Diagnostic::new("`set` lists paths with their new values").at(place);
+            return Err(error.hint("write `set = { \"PATH\" = VALUE }`"));
+        };
+        let mut assignments = Vec::new();
+        for entry in self.entries(table)? {
+            assignments.extend(self.assignments(&[], &entry)?);
+        }
+        Ok(assignments)
     }
 }
 

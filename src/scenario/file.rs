@@ -50,6 +50,7 @@ impl Scenario {
             "extends" => {}
             "expect" => self.expectations = file.each(entry, TomlFile::expectation)?,
             "change" => self.changes = file.each(entry, TomlFile::change)?,
+            "encounter" => self.encounters = file.encounters(entry)?,
             name => {
                 if name == "units"
                     && let Some(units) = entry.item.as_table_like()

@@ -2,6 +2,7 @@
 
 mod assign;
 mod document;
+mod encounter;
 mod file;
 mod number;
 mod rules;
@@ -13,6 +14,7 @@ use std::path::Path;
 
 pub use assign::{Assignment, split};
 pub use document::same_name;
+pub use encounter::EncounterSpec;
 pub use number::{decimal, flag, seed, trials, whole};
 pub use rules::{Rules, locate_rules};
 pub use schema::schema;
@@ -40,6 +42,7 @@ pub struct Scenario {
     pub(crate) units: Vec<UnitSpec>,
     pub(crate) sides: Vec<Side>,
     pub(crate) changes: Vec<ScheduledChange>,
+    pub(crate) encounters: Vec<EncounterSpec>,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) tolerance: f64,
     loaded: rules::Cache,
@@ -121,6 +124,7 @@ impl Scenario {
             units: Vec::new(),
             sides: Vec::new(),
             changes: Vec::new(),
+            encounters: Vec::new(),
             expectations: Vec::new(),
             tolerance: 0.0,
             loaded: rules::Cache::default(),

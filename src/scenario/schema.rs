@@ -27,6 +27,11 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
         "round": { "type": "integer", "minimum": 1, "description": "The change is made as this round begins." },
         "set": { "type": "object", "description": "Paths of stats and settings, with their new values." },
     }));
+    let encounter = closed(json!({
+        "name": text("A title for the report. Its units if left out."),
+        "units": { "type": ["array", "string"], "items": { "type": "string" }, "description": "The units that take part in this one only." },
+        "set": { "type": "object", "description": "Paths of stats and settings, with the values that they take before it." },
+    }));
     let mut schema = closed(json!({
         "name": text("A title for the report. The file's stem if left out."),
         "extends": text("Another scenario to start from."),
@@ -40,6 +45,7 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
         "sides": { "type": "object", "additionalProperties": side },
         "expect": { "type": "array", "description": "Ranges that `check` holds metrics to.", "items": expect },
         "change": { "type": "array", "items": change },
+        "encounter": { "type": "array", "description": "Fights in a row. Units in none go through them all.", "items": encounter },
         "check": closed(json!({ "tolerance": { "type": ["number", "string"], "description": "The drift that `check` accepts." } })),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");

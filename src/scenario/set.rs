@@ -23,10 +23,11 @@ enum TopKey {
     Extends,
     Expect,
     Change,
+    Encounter,
 }
 
 impl TopKey {
-    const ALL: [(&str, Self); 13] = [
+    const ALL: [(&str, Self); 14] = [
         ("name", Self::Name),
         ("rules", Self::Rules),
         ("trials", Self::Trials),
@@ -40,6 +41,7 @@ impl TopKey {
         ("extends", Self::Extends),
         ("expect", Self::Expect),
         ("change", Self::Change),
+        ("encounter", Self::Encounter),
     ];
 
     fn usage(self) -> &'static str {
@@ -56,6 +58,9 @@ impl TopKey {
             Self::Check => "`check.tolerance = 0.01`",
             Self::Extends => "`extends = \"base.toml\"` at the top of the scenario's `.toml`",
             Self::Expect => "`[[expect]]` in the scenario's `.toml`",
+            Self::Encounter => {
+                "`[[encounter]]` in the scenario's `.toml`, or `encounter.NUMBER.settings.NAME = VALUE`"
+            }
             Self::Change => "`[[change]]` in the scenario's `.toml`",
         }
     }
@@ -93,6 +98,9 @@ impl Scenario {
                     span: span.clone(),
                 };
                 self.edits.push((table.clone(), edit));
+            }
+            (TopKey::Encounter, [which, _, _, ..], _) if !assignment.is_relative() => {
+                self.assign_to_encounter(which, assignment)?
             }
             (_, _, Some(_)) => return Err(misuse()),
             (TopKey::Settings, [name], _) => give(&mut self.settings, name, assignment)?,

@@ -22,6 +22,10 @@ pub const SIDES: Limit = Limit {
     most: 64,
     what: "sides",
 };
+pub const ENCOUNTERS: Limit = Limit {
+    most: 100,
+    what: "encounters",
+};
 pub const ROUNDS: Limit = Limit {
     most: 100_000,
     what: "rounds (`max_rounds`)",

@@ -92,6 +92,19 @@ impl Distribution {
             .collect()
     }
 
+    /// The part of it that has this share of the whole, where all the rest is at 0.
+    pub fn without_zeros_beyond(&self, share: f64) -> Self {
+        let zeros = share - self.chance(|value| value != 0);
+        let others = self
+            .points()
+            .iter()
+            .copied()
+            .filter(|(value, _)| *value != 0);
+        // Less than this is only the rounding of the two sums.
+        let zeros = (zeros > share * 1e-9).then_some((0, zeros));
+        others.chain(zeros).collect::<Self>().normalized()
+    }
+
     /// The same shape, with a total of 1.
     pub fn normalized(&self) -> Self {
         let total = self.total();

@@ -8,6 +8,7 @@ pub mod compare;
 mod context;
 mod edits;
 mod effort;
+pub mod encounters;
 pub mod listing;
 pub mod matchups;
 pub mod odds;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
+use super::encounters::{self, EncounterResult};
 use super::{Answer, Context, Effort, Overrides, Plan, RunSpec, Study};
 use crate::outcome::{Document, Inputs, Method, Metric, MetricKey, MetricName, Outcome};
 use crate::scenario::Scenario;
@@ -28,6 +29,8 @@ pub struct RunAnswer {
 pub struct Run {
     pub outcome: Outcome,
     pub inputs: Inputs,
+    /// There are none for a single fight.
+    pub encounters: Vec<EncounterResult>,
 }
 
 /// One way for a fight to end.
@@ -65,10 +68,11 @@ impl Study for RunRequest {
     fn run(&self, context: &Context) -> Result<RunAnswer> {
         let effort = self.effort;
         let scenarios = self.overrides.load_all(context.files, &self.scenarios)?;
-        let fights = Mistakes::collect(scenarios.iter().map(|scenario| effort.bind(scenario)))?;
+        let mut fights = Mistakes::collect(scenarios.iter().map(|scenario| effort.bind(scenario)))?;
         let mut warnings = context.warnings();
-        for fight in &fights {
+        for fight in &mut fights {
             fight.keys_of(&self.metrics)?;
+            fight.read_out_encounters();
             warnings.add(&fight.warnings);
         }
         context.progress.ready(&Plan {
@@ -79,10 +83,15 @@ impl Study for RunRequest {
         let mut runs = Vec::new();
         for (scenario, fight) in scenarios.iter().zip(&fights) {
             let spec = RunSpec::new(scenario, fight).with_metrics(&self.metrics);
-            let outcome = effort.outcome(spec, context)?;
+            let mut outcome = effort.outcome(spec, context)?;
+            let encounters = encounters::take_results(fight, &mut outcome);
             warnings.add(&effort.warnings_about(&outcome, fight));
             let inputs = fight.inputs(scenario)?;
-            runs.push(Run { outcome, inputs });
+            runs.push(Run {
+                outcome,
+                inputs,
+                encounters,
+            });
         }
         Ok(RunAnswer {
             runs,
@@ -113,6 +122,8 @@ struct RunJson<'a> {
     #[serde(flatten)]
     method: Method,
     metrics: &'a IndexMap<MetricKey, Metric>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    encounters: &'a [EncounterResult],
     scenario: &'a serde_json::Value,
     digest: &'a str,
 }
@@ -123,6 +134,7 @@ impl Serialize for Run {
             name: &self.outcome.name,
             method: self.outcome.method,
             metrics: &self.outcome.metrics,
+            encounters: &self.encounters,
             scenario: &self.inputs.scenario,
             digest: &self.inputs.digest,
         };

@@ -151,7 +151,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The value of the last.
-    pub(super) fn steps(&mut self, steps: &'a [Expr]) -> Written<Value> {
+    fn steps(&mut self, steps: &'a [Expr]) -> Written<Value> {
         let mut last = Value::NOTHING;
         for step in steps {
             last = self.expr(step)?;
@@ -239,7 +239,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Steps that `return` leaves.
-    fn returnable(&mut self, body: &'a Expr) -> Written<Value> {
+    pub(super) fn returnable(&mut self, body: &'a Expr) -> Written<Value> {
         self.with_exit(|binder, exit| {
             binder.in_scope(|scope| scope.give = exit, |binder| binder.expr(body))
         })

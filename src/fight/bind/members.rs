@@ -171,19 +171,18 @@ impl<'a> Members<'a> {
         Self::figures(builder, standing, description)
     }
 
-    pub fn sides(standing: Standing<'a>) -> Self {
+    pub fn sides(builder: &mut Builder, standing: Standing<'a>) -> Self {
         let sides = 0..standing.forces().sides.len();
-        let words = if sides.end <= WORD {
-            Words::One(Value::Constant(bits::mask(sides.clone(), 0)))
-        } else {
-            Words::Lazy(Description::default())
-        };
-        Self {
+        let mut members = Self {
             standing,
-            candidates: sides.collect(),
+            candidates: sides.clone().collect(),
             are_sides: true,
-            words,
+            words: Words::Lazy(Description::default()),
+        };
+        if sides.end <= WORD {
+            members.words = Words::One(members.word(builder, &Value::ZERO, &sides));
         }
+        members
     }
 
     fn within(&self, run: &Range<usize>) -> &[usize] {
@@ -240,25 +239,40 @@ impl<'a> Members<'a> {
         if description.only_standing {
             let standing = self.standing.word(builder, at);
             bits = builder.math(Operator::And, &bits, &standing);
+        } else if self.standing.has_encounters() {
+            let present = self.present(builder, at);
+            bits = builder.math(Operator::And, &bits, &present);
         }
         bits
     }
 
-    /// The figures of one word that pass a filter, from a list with a row for each side and a column for each word.
+    /// The figures of one word that pass a filter.
     fn admitted(&self, builder: &mut Builder, filter: &SideFilter, at: &Value) -> Value {
         let forces = self.standing.forces();
-        let first_word = at.bounds().low;
-        let columns = at.bounds().size() as i64;
-        let row = builder.math_with(Operator::Multiply, filter.side(), columns);
-        let column = builder.math_with(Operator::Subtract, at, first_word);
-        let place = builder.math(Operator::Add, &row, &column);
-        builder.map(&place, |place| {
-            let side = SideId::new((place / columns) as usize);
-            let word = (first_word + place % columns) as usize;
-            let passes =
-                |figure: &usize| filter.admits(side, forces.units[forces.unit_of(*figure)].side);
-            let figures = bits::within_word(&(0..forces.figures()), word);
-            bits::mask(figures.filter(passes), word)
+        bits::listed_word(
+            builder,
+            filter.side(),
+            at,
+            0..forces.figures(),
+            |side, figure| {
+                let own = forces.units[forces.unit_of(figure)].side;
+                filter.admits(SideId::new(side as usize), own)
+            },
+        )
+    }
+
+    /// Those of one word that take part in this encounter.
+    fn present(&self, builder: &mut Builder, at: &Value) -> Value {
+        let standing = self.standing;
+        let forces = standing.forces();
+        let stage = standing.stage(builder);
+        bits::listed_word(builder, &stage, at, self.whole(), |stage, member| {
+            if self.are_sides {
+                let mut units = forces.units_on(SideId::new(member));
+                units.any(|(unit, _)| standing.takes_part(unit, stage))
+            } else {
+                standing.takes_part(forces.unit_of(member), stage)
+            }
         })
     }
 

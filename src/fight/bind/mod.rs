@@ -10,6 +10,7 @@ mod band;
 mod bits;
 mod change;
 mod deck;
+mod encounter;
 mod expression;
 mod findings;
 mod locals;
@@ -96,6 +97,8 @@ struct Scope {
     give: Exit,
     /// The variable whose default is being worked out.
     default_of: Option<Holding>,
+    /// Figures are joining an encounter, so a trace does not say that they stand again.
+    is_joining: bool,
     /// While `out` is judged, the variable that was just assigned, and its value.
     just_assigned: Option<(VariableId, Value)>,
 }
@@ -163,7 +166,7 @@ impl Writer for Binder<'_> {
 
 impl<'a> Binder<'a> {
     fn new(resolved: &'a ResolvedScenario, style: Style, learned: Learned) -> Self {
-        let counters = Counters::new(&resolved.forces, &resolved.rules, style);
+        let counters = Counters::new(resolved, style);
         let given = resolved
             .given
             .iter()
@@ -228,6 +231,7 @@ impl<'a> Binder<'a> {
         Referee {
             resolved: self.resolved,
             standing: self.state.standing,
+            verdict: self.state.verdict,
             counters: &self.counters,
             builder: &mut self.builder,
             ranges: &mut self.ranges,

@@ -153,7 +153,9 @@ impl<'a> Binder<'a> {
                     without: Some(figure),
                 }
             }
-            Group::Sides | Group::Range(..) => return Ok(Members::sides(standing)),
+            Group::Sides | Group::Range(..) => {
+                return Ok(Members::sides(&mut self.builder, standing));
+            }
         };
         Ok(Members::figures(&mut self.builder, standing, description))
     }

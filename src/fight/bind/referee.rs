@@ -1,20 +1,31 @@
-//! What no rules file says: when a side breaks, when a fight is over, and who has won it.
+//! When a side breaks, when a fight is over, and who has won it.
 
 use index_vec::IndexVec;
 
 use super::members::Members;
 use super::ranges::Ranges;
 use super::standing::Standing;
-use crate::dice::Operator;
+use crate::dice::{Bounds, Operator};
 use crate::fight::build::{Builder, Exit, LoopSize, Value, Writer, Written};
 use crate::fight::resolve::ResolvedScenario;
-use crate::fight::{Counters, Note};
+use crate::fight::{Counters, Note, Slot};
 use crate::outcome::SideId;
+use crate::scenario::Threshold;
 use crate::source::Span;
+
+pub const NO_VERDICT: i64 = -1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Units {
+    All,
+    /// Those that take part in one encounter only.
+    Visitors,
+}
 
 pub struct Referee<'r, 'a> {
     pub resolved: &'a ResolvedScenario,
     pub standing: Standing<'a>,
+    pub verdict: Option<Slot>,
     pub counters: &'r Counters,
     pub builder: &'r mut Builder,
     pub ranges: &'r mut Ranges,
@@ -48,12 +59,18 @@ impl<'a> Referee<'_, 'a> {
         Ok(())
     }
 
-    fn breaks(&mut self, side: SideId, threshold: i64) -> Written<Value> {
-        let members = self.standing_on(side);
-        let left = members.count(self.builder, self.span)?;
+    /// The threshold is of those figures of the side that take part in this encounter.
+    fn breaks(&mut self, side: SideId, threshold: Threshold) -> Written<Value> {
+        let left = self.standing_on(side).count(self.builder, self.span)?;
         let has_broken = self.standing.has_broken(self.builder, &side.index().into());
-        let too_few = members.candidates.len() as i64 - threshold;
-        let is_beaten = self.builder.math_with(Operator::AtMost, &left, too_few);
+        let stage = self.standing.stage(self.builder);
+        let too_few = self.builder.map(&stage, |stage| {
+            let units = self.resolved.forces.units_on(side);
+            let present = units.filter(|(unit, _)| self.standing.takes_part(*unit, stage));
+            let figures: usize = present.map(|(_, unit)| unit.figures.len()).sum();
+            figures as i64 - threshold.of(figures) as i64
+        });
+        let is_beaten = self.builder.math(Operator::AtMost, &left, &too_few);
         Ok(self
             .builder
             .math(Operator::Greater, &is_beaten, &has_broken))
@@ -62,9 +79,9 @@ impl<'a> Referee<'_, 'a> {
     /// Its losses are counted at once, because all its figures then leave.
     fn break_side(&mut self, side: SideId) -> Written {
         self.builder.tell(Note::Break(side), &[]);
-        self.count_losses(side)?;
+        self.count_losses(side, Units::All)?;
         let standing = self.standing;
-        standing.set_broken(self.builder, side);
+        standing.set_broken(self.builder, side, &Value::TRUE);
         let size = LoopSize::new(10, self.span);
         for (_, unit) in self.resolved.forces.units_on(side) {
             let figures = unit.figures.clone();
@@ -82,18 +99,41 @@ impl<'a> Referee<'_, 'a> {
         Ok(())
     }
 
-    fn count_losses(&mut self, side: SideId) -> Written {
+    /// A unit that takes no part in this encounter has none.
+    fn count_losses(&mut self, side: SideId, units: Units) -> Written {
         let members = self.standing_on(side);
         for (at, unit) in self.resolved.forces.units_on(side) {
-            if self.ranges.can_fall(at) {
+            let is_wanted = units == Units::All || self.standing.is_visitor(at);
+            if is_wanted && self.ranges.can_fall(at) {
                 let left = members.count_within(self.builder, &unit.figures, self.span)?;
                 let out = self
                     .builder
                     .math(Operator::Subtract, &unit.figures.len().into(), &left);
+                let is_present = self
+                    .standing
+                    .is_present(self.builder, &unit.figures.start.into());
+                let out = self.builder.select(&is_present, &out, &Value::ZERO);
                 self.builder.tally(&self.counters.out(at).into(), &out);
             }
         }
         Ok(())
+    }
+
+    /// Those of a side that broke were counted then.
+    pub fn record_losses(&mut self, units: Units) -> Written {
+        for side in self.resolved.forces.sides.indices() {
+            let has_broken = self.standing.has_broken(self.builder, &side.index().into());
+            self.unless(&has_broken, |referee| referee.count_losses(side, units))?;
+        }
+        Ok(())
+    }
+
+    pub fn count_standing(&mut self, side: SideId) -> Written<Value> {
+        self.standing_on(side).count(self.builder, self.span)
+    }
+
+    pub fn has_anyone(&mut self, side: SideId) -> Written<Value> {
+        self.standing_on(side).has_any(self.builder, self.span)
     }
 
     fn standing_on(&mut self, side: SideId) -> Members<'a> {
@@ -104,35 +144,81 @@ impl<'a> Referee<'_, 'a> {
         let mut flags = IndexVec::new();
         let mut count = Value::ZERO;
         for side in self.resolved.forces.sides.indices() {
-            let flag = self.standing_on(side).has_any(self.builder, self.span)?;
+            let flag = self.has_anyone(side)?;
             count = self.builder.math(Operator::Add, &count, &flag);
             flags.push(flag);
         }
         Ok(SidesStanding { flags, count })
     }
 
-    pub fn leave_if_decided(&mut self, over: Exit) -> Written {
+    /// Whether several sides stand, and none has won in another way.
+    pub fn is_contested(&mut self) -> Written<Value> {
         let sides = self.sides_standing()?;
-        let is_contested = self.builder.math_with(Operator::Greater, &sides.count, 1);
+        let several_stand = self.builder.math_with(Operator::Greater, &sides.count, 1);
+        let verdict = self.verdict();
+        let is_open = self
+            .builder
+            .math_with(Operator::Equal, &verdict, NO_VERDICT);
+        Ok(self.builder.math(Operator::And, &several_stand, &is_open))
+    }
+
+    pub fn leave_if_decided(&mut self, over: Exit) -> Written {
+        let is_contested = self.is_contested()?;
         self.builder.jump_unless(&is_contested, over)
     }
 
-    /// Counts how the fight ended, and each side's losses.
+    fn draw(&self) -> Value {
+        self.resolved.forces.sides.len().into()
+    }
+
+    fn verdict(&mut self) -> Value {
+        match self.verdict {
+            Some(slot) => self.builder.read(
+                slot,
+                Bounds::new(NO_VERDICT, self.resolved.forces.sides.len() as i64),
+            ),
+            None => Value::Constant(NO_VERDICT),
+        }
+    }
+
+    pub fn set_verdict(&mut self, verdict: &Value) {
+        if let Some(slot) = self.verdict {
+            self.builder.copy(slot, verdict);
+        }
+    }
+
+    /// `wins when` holds for a side. If it held for another, that is a draw.
+    pub fn declare_winner(&mut self, side: SideId) {
+        self.builder.tell(Note::Wins(side), &[]);
+        let so_far = self.verdict();
+        let is_first = self.builder.math_with(Operator::Equal, &so_far, NO_VERDICT);
+        let verdict = self
+            .builder
+            .select(&is_first, &side.index().into(), &self.draw());
+        self.set_verdict(&verdict);
+    }
+
+    /// Counts how the trial ended, and each side's losses.
     pub fn record_ending(&mut self) -> Written {
         let ending = self.ending()?;
         self.builder.tally(&Counters::ENDING.into(), &ending);
-        for side in self.resolved.forces.sides.indices() {
-            let has_broken = self.standing.has_broken(self.builder, &side.index().into());
-            self.unless(&has_broken, |referee| referee.count_losses(side))?;
-        }
-        Ok(())
+        self.record_losses(Units::All)
     }
 
     /// The winning side, or after the sides a draw, and then undecided.
-    fn ending(&mut self) -> Written<Value> {
+    pub fn ending(&mut self) -> Written<Value> {
+        let by_standing = self.ending_by_who_stands()?;
+        let verdict = self.verdict();
+        let is_open = self
+            .builder
+            .math_with(Operator::Equal, &verdict, NO_VERDICT);
+        Ok(self.builder.select(&is_open, &by_standing, &verdict))
+    }
+
+    fn ending_by_who_stands(&mut self) -> Written<Value> {
         let sides = self.sides_standing()?;
+        let draw = self.draw();
         let builder = &mut *self.builder;
-        let draw = Value::from(sides.flags.len());
         let undecided = Value::from(sides.flags.len() + 1);
         let mut decided = draw;
         for (side, stands) in sides.flags.iter_enumerated() {

@@ -1,12 +1,12 @@
-//! Which figures stand, whose side they are on, and which sides have broken.
+//! Which figures take part and stand, whose side they are on, and which sides have broken.
 
 use super::bits::{self, Bit, WORD};
 use super::ranges::{Place, Ranges};
 use crate::dice::{Bounds, Operator};
-use crate::fight::Array;
 use crate::fight::build::{Builder, Value};
 use crate::fight::resolve::ResolvedScenario;
 use crate::fight::value_set::ValueSet;
+use crate::fight::{Array, Slot};
 use crate::outcome::{Forces, SideId, UnitId};
 use crate::rules::Owner;
 
@@ -18,6 +18,8 @@ pub struct Standing<'a> {
     words: Option<Array>,
     /// A flag for each side.
     broken: Option<Array>,
+    /// With encounters, the number of the one that is being played. Between two of them it is their count.
+    stage: Option<Slot>,
 }
 
 impl<'a> Standing<'a> {
@@ -26,7 +28,12 @@ impl<'a> Standing<'a> {
             resolved,
             words: None,
             broken: None,
+            stage: None,
         }
+    }
+
+    pub fn has_encounters(self) -> bool {
+        self.resolved.encounters.is_some()
     }
 
     pub fn forces(self) -> &'a Forces {
@@ -38,7 +45,7 @@ impl<'a> Standing<'a> {
         let forces = self.forces();
         let mut words = vec![0; forces.figures().div_ceil(WORD)];
         for (at, unit) in forces.units.iter_enumerated() {
-            if !start_out.contains(&at) {
+            if self.takes_part(at, 0) && !start_out.contains(&at) {
                 for figure in unit.figures.clone() {
                     words[figure / WORD] |= 1 << (figure % WORD);
                 }
@@ -46,6 +53,52 @@ impl<'a> Standing<'a> {
         }
         self.words = Some(builder.array(words));
         self.broken = Some(builder.array(vec![0; forces.sides.len()]));
+        if self.resolved.encounters.is_some() {
+            self.stage = Some(builder.fresh());
+        }
+    }
+
+    /// Whether a unit takes part in one encounter only.
+    pub fn is_visitor(self, unit: UnitId) -> bool {
+        let mut encounters = self.resolved.encounters.iter();
+        encounters.any(|encounters| encounters.of_unit[unit].is_some())
+    }
+
+    pub fn takes_part(self, unit: UnitId, stage: i64) -> bool {
+        let mut encounters = self.resolved.encounters.iter();
+        encounters.all(|encounters| encounters.takes_part(unit, stage as usize))
+    }
+
+    /// It is always 0 in a single fight.
+    pub fn stage(self, builder: &mut Builder) -> Value {
+        match (self.stage, &self.resolved.encounters) {
+            (Some(stage), Some(encounters)) => {
+                builder.read(stage, Bounds::new(0, encounters.count() as i64))
+            }
+            _ => Value::ZERO,
+        }
+    }
+
+    pub fn set_stage(self, builder: &mut Builder, stage: &Value) {
+        if let Some(slot) = self.stage {
+            builder.copy(slot, stage);
+        }
+    }
+
+    /// Whether a figure takes part at this stage of the trial.
+    pub fn is_present(self, builder: &mut Builder, figure: &Value) -> Value {
+        let Some(encounters) = &self.resolved.encounters else {
+            return Value::TRUE;
+        };
+        const EVERY_STAGE: i64 = -1;
+        let own = builder.map(figure, |figure| {
+            let unit = self.forces().unit_of(figure as usize);
+            encounters.of_unit[unit].map_or(EVERY_STAGE, |own| own as i64)
+        });
+        let stage = self.stage(builder);
+        let is_own_stage = builder.math(Operator::Equal, &own, &stage);
+        let goes_through = builder.math_with(Operator::Equal, &own, EVERY_STAGE);
+        builder.math(Operator::Max, &goes_through, &is_own_stage)
     }
 
     pub fn side_of(self, builder: &mut Builder, figure: &Value) -> Value {
@@ -113,9 +166,9 @@ impl<'a> Standing<'a> {
         }
     }
 
-    pub fn set_broken(self, builder: &mut Builder, side: SideId) {
+    pub fn set_broken(self, builder: &mut Builder, side: SideId, has_broken: &Value) {
         if let Some(broken) = self.broken {
-            builder.store(broken, &side.index().into(), &Value::TRUE);
+            builder.store(broken, &side.index().into(), has_broken);
         }
     }
 }

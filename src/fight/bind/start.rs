@@ -40,6 +40,10 @@ impl<'a> Starts<'a> {
         &mut self.values[holding.variable][holding.holder]
     }
 
+    pub fn set(&mut self, holding: Holding, value: i64) {
+        *self.of(holding) = Start::Known(value);
+    }
+
     pub fn into_values(self) -> IndexVec<VariableId, Vec<i64>> {
         let number = |start| match start {
             Start::Known(value) => value,

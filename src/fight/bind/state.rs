@@ -3,16 +3,18 @@
 use index_vec::IndexVec;
 use indexmap::IndexMap;
 
-use super::change::Change;
+use super::change::Changes;
 use super::deck::DeckState;
 use super::ranges::Place;
+use super::referee::NO_VERDICT;
 use super::standing::Standing;
 use super::{Binder, Job};
+use crate::dice::Bounds;
 use crate::fight::build::{Value, Written};
 use crate::fight::resolve::{Holding, ResolvedScenario};
 use crate::fight::value_set::ValueSet;
 use crate::fight::{Array, Slot};
-use crate::rules::{Deck, Kind, Owner, Program, VariableId};
+use crate::rules::{Deck, Owner, VariableId};
 use crate::source::{Diagnostic, limits};
 
 /// Where the state of a fight is kept.
@@ -23,8 +25,10 @@ pub struct State<'a> {
     pub decides_out: IndexVec<VariableId, bool>,
     pub standing: Standing<'a>,
     pub round: Slot,
-    /// The round's number, up to one past the last `[[change]]`.
-    pub stage: Slot,
+    /// The rounds of the whole trial, up to one past the last `[[change]]`.
+    pub rounds_begun: Slot,
+    /// With a `wins when`, the ending that it has brought about, or [`NO_VERDICT`].
+    pub verdict: Option<Slot>,
     pub decks: Vec<DeckState>,
 }
 
@@ -32,37 +36,26 @@ impl<'a> State<'a> {
     pub fn empty(resolved: &'a ResolvedScenario) -> Self {
         Self {
             variables: IndexVec::new(),
-            decides_out: decides_out(&resolved.rules.program),
+            decides_out: resolved.rules.program.decides_out(),
             standing: Standing::new(resolved),
             round: 0,
-            stage: 0,
+            rounds_begun: 0,
+            verdict: None,
             decks: Vec::new(),
         }
     }
 }
 
-fn decides_out(program: &Program) -> IndexVec<VariableId, bool> {
-    let mut decides = index_vec::index_vec![false; program.variables.len()];
-    for out in &program.out {
-        program.visit(out, &mut |part| {
-            if let Kind::Variable(variable, _) = part.kind {
-                decides[variable] = true;
-            }
-        });
-    }
-    decides
-}
-
 impl<'a> Binder<'a> {
     /// Works out the starting values and lays out the state. It gives the changes that are to be made later.
-    pub(super) fn prepare(&mut self, job: Job) -> Written<Vec<Change<'a>>> {
+    pub(super) fn prepare(&mut self, job: Job) -> Written<Changes<'a>> {
         let holdings = self.holdings_needed(job);
         self.refuse_ungiven(&holdings)?;
         let mut starts = IndexMap::new();
         for holding in holdings {
             starts.insert(holding, self.start(holding)?);
         }
-        let changes = self.plan_changes(starts.clone())?;
+        let changes = self.plan_changes(&mut starts)?;
         self.find_who_starts_out()?;
         for (holding, value) in starts {
             self.ranges
@@ -94,6 +87,10 @@ impl<'a> Binder<'a> {
                 self.evaluate(unit.figures.start, |binder| binder.any_holds(conditions))?;
             self.ranges
                 .add(Place::Standing(at), ValueSet::only(1 - is_out), None);
+            if self.state.standing.is_visitor(at) {
+                self.ranges
+                    .add(Place::Standing(at), Bounds::FLAG.into(), None);
+            }
             if is_out == 1 {
                 self.findings.start_out.push(at);
             }
@@ -111,7 +108,10 @@ impl<'a> Binder<'a> {
             .standing
             .lay_out(&mut self.builder, &self.findings.start_out);
         self.state.round = self.builder.fresh();
-        self.state.stage = self.builder.fresh();
+        self.state.rounds_begun = self.builder.fresh();
+        if !self.program().wins.is_empty() {
+            self.state.verdict = Some(self.builder.array([NO_VERDICT]).first);
+        }
         for deck in &self.program().decks {
             let full = self.card_counts(deck)?;
             self.state

@@ -193,7 +193,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Looks again at whether a figure is out.
-    fn judge(&mut self, figure: &Value) -> Written {
+    pub(super) fn judge(&mut self, figure: &Value) -> Written {
         let conditions = &self.program().out;
         let mut out =
             self.with_own_locals(figure.clone(), |binder| binder.any_holds(conditions))?;
@@ -207,8 +207,10 @@ impl<'a> Binder<'a> {
             let has_left = standing.has_broken(builder, &side);
             out = builder.math(Operator::Or, &out, &has_left);
         }
-        let stands = builder.math_with(Operator::Equal, &out, 0);
-        if builder.is_telling() {
+        let is_fit = builder.math_with(Operator::Equal, &out, 0);
+        let is_present = standing.is_present(builder, figure);
+        let stands = builder.math(Operator::And, &is_fit, &is_present);
+        if builder.is_telling() && !self.scope.is_joining {
             let stood = standing.stands(builder, &mut self.ranges, figure);
             builder.tell(Note::Standing, &[figure, &stood, &stands]);
         }

@@ -21,6 +21,7 @@ pub use self::budget::WorkBudget;
 pub use self::exits::{Exit, Facts};
 pub use self::flow::Writer;
 pub use self::loops::{LoopSize, Turns, WriteLoops};
+pub use self::slots::Scratch;
 pub use self::stop::{Stop, Written, if_reached};
 pub use self::value::Value;
 use super::{Code, Fault, Note, Op, Slot, Style};

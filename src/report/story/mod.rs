@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod compare;
+mod encounters;
 mod line_up;
 mod matchups;
 mod moved;

@@ -36,6 +36,7 @@ pub fn run(run: &Run) -> Report {
     let heading = |text: &str| Block::Heading(text.to_owned());
     report.add_to(Shown::InTerminal, Block::Grid(endings_grid(run)));
     report.add(captioned(endings_chart(run), &line_up));
+    super::encounters::add_to(&mut report, &run.encounters);
     report.add_to(Shown::OnPage, heading("Who fights"));
     report.add_to(Shown::OnPage, Block::Grid(line_up.grid()));
     report.add_to(Shown::OnPage, heading("The mean in one fight"));
@@ -136,7 +137,7 @@ fn endings_chart(run: &Run) -> Chart {
     let title = format!("{}: who wins", run.outcome.name);
     let mut chart = Chart::new("outcomes", title, vec![plot.into()]);
     chart.note =
-        "A draw leaves nobody standing. An undecided fight reached the limit of rounds.".to_owned();
+        "In a draw nobody is left standing, or two sides win at once. An undecided fight reached the limit of rounds.".to_owned();
     let sides = &run.outcome.forces.sides;
     if sides.len() <= Colour::SERIES.len() {
         chart.legend = sides.iter().cloned().zip(Colour::SERIES).collect();

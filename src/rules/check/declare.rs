@@ -1,7 +1,8 @@
 //! Checking a whole file: its names, its variables and its top-level steps.
 
-use super::scope::{Scope, ValueKind};
+use super::scope::{Gives, Scope, ValueKind};
 use super::{Checker, builtin, distinct};
+use crate::dice::Bounds;
 use crate::rules::syntax::{ExprText, SetBy, VariableText};
 use crate::rules::{Expr, Kind, NOT_STATS, Owner, Type, Variable, VariableId};
 use crate::source::{Diagnostic, Mistakes, Result, Span, names};
@@ -38,14 +39,17 @@ impl Checker<'_> {
         for rule in &file.rules {
             mistakes.keep(self.rule(&rule.name));
         }
-        for node in &file.setup {
-            let step = self.top_step(node);
-            self.program.setup.extend(mistakes.keep(step));
-        }
+        self.program.setup = self.top_steps(&file.setup, &mut mistakes);
         self.program.round = file
             .round
             .as_ref()
             .and_then(|node| mistakes.keep(self.top_step(node)));
+        self.program.between = self.top_steps(&file.between, &mut mistakes);
+        self.program.finish = self.top_steps(&file.finish, &mut mistakes);
+        for node in &file.wins {
+            let condition = self.victory_condition(node);
+            self.program.wins.extend(mistakes.keep(condition));
+        }
         mistakes.keep(self.declare_intent());
         mistakes.finish()
     }
@@ -73,11 +77,40 @@ impl Checker<'_> {
         refuse_taken(rules(), &builtin::names().collect::<Vec<_>>())
     }
 
+    fn top_steps(&mut self, nodes: &[ExprText], mistakes: &mut Mistakes) -> Vec<Expr> {
+        let steps = nodes.iter().map(|node| mistakes.keep(self.top_step(node)));
+        steps.flatten().collect()
+    }
+
+    /// `setup`, `round` and the like, which a `return` can leave.
     fn top_step(&mut self, node: &ExprText) -> Result<Expr> {
-        let step = self.in_scope(Scope::default(), |checker| {
-            checker.check(node, Some(Type::Nothing))
-        })?;
+        let gives = Gives {
+            rule: node.span.clone(),
+            ty: Some(Type::Nothing),
+            bounds: Bounds::ANY,
+        };
+        let scope = Scope {
+            gives: Some(gives),
+            is_top_level: true,
+            ..Scope::default()
+        };
+        let step = self.in_scope(scope, |checker| checker.check(node, Some(Type::Nothing)))?;
         self.bounded(step)
+    }
+
+    /// A `wins when`. It reads a side's variables by their bare names, and may look at the whole fight.
+    fn victory_condition(&mut self, node: &ExprText) -> Result<Expr> {
+        let scope = Scope {
+            own: Some(Owner::Side),
+            ..Scope::default()
+        };
+        let condition = self.in_scope(scope, |checker| checker.check(node, Some(Type::Flag)))?;
+        if condition.effects.rolls || condition.effects.changes {
+            let error = Diagnostic::new("`wins when` cannot roll dice or change anything");
+            let hint = "do that at the end of `round`, and keep the result in a `side` variable";
+            return Err(error.at(&node.span).hint(hint));
+        }
+        self.bounded(condition)
     }
 
     fn variable(&mut self, text: &VariableText) -> Result<()> {

@@ -43,6 +43,9 @@ impl Checker<'_> {
                     name,
                 ))
             }
+            None if name.text() == "side" && self.scope.own == Some(Owner::Side) => {
+                Some(self.make(Kind::Local(OWN), Type::Side, name))
+            }
             None => (name.text() == "round").then(|| self.make(Kind::Round, Type::Number, name)),
         }
     }

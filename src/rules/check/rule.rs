@@ -128,10 +128,16 @@ impl Checker<'_> {
 
     pub(super) fn leave(&mut self, value: Option<&ExprText>, span: &Span) -> Result<Expr> {
         let Some(gives) = self.scope.gives.clone() else {
-            return Err(Diagnostic::new("`return` only has a meaning inside a rule")
+            return Err(Diagnostic::new("`return` has no meaning here")
                 .at(span)
-                .hint("use `skip`, `stop` or `if`"));
+                .hint("use `if`; only a rule, `round` and the like can be left"));
         };
+        if self.scope.is_top_level
+            && let Some(value) = value
+        {
+            let error = Diagnostic::new("only a rule can give a value").at(&value.span);
+            return Err(error.hint("write `return` alone"));
+        }
         let value = match (value, gives.ty) {
             (Some(node), Some(ty)) => self.check(node, Some(ty))?,
             (Some(node), None) => self.check(node, None).map(|value| self.rolled(value))?,

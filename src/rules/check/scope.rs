@@ -14,7 +14,9 @@ pub(super) struct Scope {
     /// Whose variables a bare name can mean.
     pub own: Option<Owner>,
     pub in_loop: bool,
-    /// `None` outside a rule, and where a `return` may not stand.
+    /// In `round` and the like, which are no rules.
+    pub is_top_level: bool,
+    /// `None` where a `return` may not stand.
     pub gives: Option<Gives>,
 }
 

@@ -3,7 +3,7 @@
 //! ```text
 //! declaration = choice | table | variable | rule | order | view | require
 //!             | "tally" name,+ | "deck" name "from" name | "out" "when" expression
-//!             | "setup" block | "round" block
+//!             | "wins" "when" expression | ("setup" | "round" | "between" | "finish") block
 //! choice      = "choice" name ("=" label,+ | "from" name ("usually" label,+)?)
 //! variable    = ("setting" | "stat" | "figure" | "side" | "fight") name (":" kind)?
 //!               ("=" expression)? ("each" "round")?
@@ -24,9 +24,9 @@ use crate::rules::syntax::{
 };
 use crate::source::{Diagnostic, Result, Span};
 
-const DECLARATIONS: [&str; 16] = [
+const DECLARATIONS: [&str; 19] = [
     "choice", "table", "setting", "stat", "figure", "side", "fight", "tally", "deck", "out",
-    "rule", "setup", "require", "round", "order", "view",
+    "rule", "setup", "require", "round", "between", "finish", "wins", "order", "view",
 ];
 
 impl RulesParser {
@@ -61,6 +61,12 @@ impl RulesParser {
                 self.expect("when")?;
                 file.out.push(self.expression()?);
             }
+            "wins" => {
+                self.expect("when")?;
+                file.wins.push(self.expression()?);
+            }
+            "between" => file.between.push(self.block()?),
+            "finish" => file.finish.push(self.block()?),
             "rule" => file.rules.push(self.rule()?),
             "setup" => file.setup.push(self.block()?),
             "order" => file.orders.extend(self.orders()?),
