@@ -8,6 +8,8 @@ mod edit;
 mod frame;
 mod heading;
 mod layout;
+#[allow(dead_code)]
+pub mod list;
 mod number;
 mod remark;
 mod shape;
