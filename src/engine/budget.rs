@@ -18,12 +18,12 @@ pub struct Budget {
 
 /// Why work under a budget ended early.
 #[derive(Clone, Copy, Debug)]
-pub enum Stop {
+pub enum Unsolved {
     Spent,
     Trap(Trap),
 }
 
-impl From<Trap> for Stop {
+impl From<Trap> for Unsolved {
     fn from(trap: Trap) -> Self {
         Self::Trap(trap)
     }
@@ -53,11 +53,11 @@ impl Budget {
         self.cancel.as_ref().is_some_and(Cancel::is_set)
     }
 
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Unsolved> {
         if self.is_cancelled() {
-            return Err(Stop::Spent);
+            return Err(Unsolved::Spent);
         }
-        self.work = self.work.checked_sub(work as u64).ok_or(Stop::Spent)?;
+        self.work = self.work.checked_sub(work as u64).ok_or(Unsolved::Spent)?;
         Ok(())
     }
 
@@ -66,8 +66,11 @@ impl Budget {
         self.work = self.work.saturating_sub(work as u64);
     }
 
-    pub(super) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
-        self.bytes = self.bytes.checked_sub(bytes as u64).ok_or(Stop::Spent)?;
+    pub(super) fn keep(&mut self, bytes: usize) -> Result<(), Unsolved> {
+        self.bytes = self
+            .bytes
+            .checked_sub(bytes as u64)
+            .ok_or(Unsolved::Spent)?;
         self.spend(bytes / 2)
     }
 

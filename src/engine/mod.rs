@@ -16,5 +16,5 @@ mod walk;
 pub use budget::Budget;
 pub use exact::{Solution, solve};
 pub use sample::{Backend, Sampler, Stream};
-pub use trace::trace;
+pub use trace::{TraceLine, trace};
 pub use walk::Walker;

@@ -10,6 +10,7 @@ use crate::source::{Result, names};
 /// A longer fight is played to its end, but not told.
 const MOST_LINES: usize = 200_000;
 
+#[derive(serde::Serialize)]
 pub struct TraceLine {
     /// 0 for a round, 1 for a figure's turn, and 2 for what it does.
     pub depth: usize,

@@ -11,7 +11,7 @@ use crate::source::{Diagnostic, Result, printable};
 
 /// What `page.html` is filled in from.
 #[derive(Serialize)]
-struct Page<'a> {
+struct ReportPage<'a> {
     title: &'a str,
     finding: &'a str,
     method: &'a str,
@@ -82,7 +82,7 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
         digest: &inputs.digest,
         text: pretty(&inputs.scenario),
     });
-    let page = Page {
+    let page = ReportPage {
         title: &report.title,
         finding: &report.finding,
         method: &report.method,

@@ -1,7 +1,8 @@
 //! A trace as text for a terminal.
 
+use crate::engine::TraceLine;
 use crate::source::printable;
-use crate::study::trace::{TraceAnswer, TraceLine};
+use crate::study::trace::TraceAnswer;
 
 pub fn text(trace: &TraceAnswer) -> String {
     let name = printable(&trace.name);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{Answer, Context, Overrides, Plan, Study};
-use crate::engine::trace;
+use crate::engine::{TraceLine, trace};
 use crate::fight::{Fight, Style};
 use crate::outcome::Header;
 use crate::source::{Diagnostic, Result};
@@ -29,12 +29,6 @@ pub struct TraceAnswer {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Serialize)]
-pub struct TraceLine {
-    pub depth: usize,
-    pub text: String,
-}
-
 impl Study for TraceRequest {
     type Answer = TraceAnswer;
 
@@ -48,15 +42,11 @@ impl Study for TraceRequest {
         context.cancel.check()?;
 
         let (lines, ended) = trace(&fight, scenario.seed);
-        let lines = lines.into_iter().map(|line| TraceLine {
-            depth: line.depth,
-            text: line.text,
-        });
         Ok(TraceAnswer {
             header: Header::default(),
             name: scenario.name,
             seed: scenario.seed,
-            lines: lines.collect(),
+            lines,
             fault: ended.err(),
             warnings: warnings.into_vec(),
         })

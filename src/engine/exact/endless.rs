@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, NodeId};
 use crate::dice::Roller;
-use crate::engine::budget::Stop;
+use crate::engine::budget::Unsolved;
 use crate::engine::interpret::{self, Host};
 use crate::engine::walk::WalkHost;
 use crate::fight::{Counters, Op};
@@ -18,7 +18,7 @@ pub fn is_suspicious(turns: usize) -> bool {
 }
 
 /// Plays out the round from a node. The count of rounds is set so that no other is begun.
-pub fn walk_from(graph: &mut Graph, node: NodeId) -> Result<(), Stop> {
+pub fn walk_from(graph: &mut Graph, node: NodeId) -> Result<(), Unsolved> {
     let mut slots = graph.fight.code.slots.clone();
     let mut walk = CountedWalk {
         host: WalkHost::new(graph.fight, 0),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::endless;
 use super::graph::{END, Graph, NodeId, RoundLimit, START};
 use super::partial::LEAST_WORK;
-use crate::engine::budget::Stop;
+use crate::engine::budget::Unsolved;
 
 /// Which states are not followed.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn through(graph: &mut Graph, pruning: Pruning) -> Result<Self, Stop> {
+    pub fn through(graph: &mut Graph, pruning: Pruning) -> Result<Self, Unsolved> {
         let mut flow = Self {
             batches: Vec::new(),
             cut: 0.0,
@@ -107,7 +107,7 @@ impl Flow {
         graph: &mut Graph,
         nodes: Vec<NodeId>,
         limit: RoundLimit,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Unsolved> {
         // All are taken before any moves, since what comes back to one of them belongs to a later batch.
         let take = |node: &NodeId| self.mass[*node as usize].take().unwrap_or(0.0);
         let masses: Vec<f64> = nodes.iter().map(take).collect();
@@ -140,10 +140,10 @@ impl Flow {
     }
 
     /// Finds a node's edges, and says whether it has any.
-    fn open(&self, graph: &mut Graph, node: NodeId, limit: RoundLimit) -> Result<bool, Stop> {
+    fn open(&self, graph: &mut Graph, node: NodeId, limit: RoundLimit) -> Result<bool, Unsolved> {
         match (graph.open(node, limit), self.pruning) {
             (Ok(()), _) => Ok(true),
-            (Err(Stop::Trap(_)), Pruning::Rare(_)) => {
+            (Err(Unsolved::Trap(_)), Pruning::Rare(_)) => {
                 graph.budget.spend(1_000_000)?;
                 Ok(false)
             }
@@ -172,13 +172,13 @@ impl Flow {
         }
     }
 
-    fn pay_for_edges(&mut self, graph: &mut Graph, edges: usize) -> Result<(), Stop> {
+    fn pay_for_edges(&mut self, graph: &mut Graph, edges: usize) -> Result<(), Unsolved> {
         graph.budget.spend(30 + 4 * edges)?;
         if let Pruning::Negligible { .. } = self.pruning {
             // A replay that could not be afforded is given up before it is begun.
             self.replay_work += (graph.fight.series.len() * LEAST_WORK * (edges + 1)) as u64;
             if self.replay_work > graph.budget.work {
-                return Err(Stop::Spent);
+                return Err(Unsolved::Spent);
             }
         }
         Ok(())

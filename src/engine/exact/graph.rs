@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::liveness::Liveness;
 use super::region::Regions;
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::{Budget, Unsolved};
 use crate::engine::interpret::{self, Host, Trap};
 use crate::fight::{Fight, Op};
 
@@ -117,7 +117,7 @@ fn is_node(op: &Op) -> bool {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(fight: &'a Fight, mut budget: Budget) -> Result<Self, Stop> {
+    pub fn new(fight: &'a Fight, mut budget: Budget) -> Result<Self, Unsolved> {
         let liveness = Liveness::of(&fight.code, &mut budget)?;
         let mut live = vec![Vec::new(); fight.code.ops.len()];
         for (place, op) in fight.code.ops.iter().enumerate() {
@@ -197,7 +197,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Finds a node's edges, unless they are known.
-    pub fn open(&mut self, node: NodeId, limit: RoundLimit) -> Result<(), Stop> {
+    pub fn open(&mut self, node: NodeId, limit: RoundLimit) -> Result<(), Unsolved> {
         if self.nodes[node as usize].edges[limit as usize].is_some() {
             return Ok(());
         }
@@ -220,7 +220,7 @@ impl<'a> Graph<'a> {
         node: NodeId,
         limit: RoundLimit,
         slots: &mut [i64],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Unsolved> {
         let place = self.place(node);
         self.restore(node, slots);
         if node == START {
@@ -246,7 +246,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds the edge that starts with these slots at this place.
-    fn follow(&mut self, place: usize, chance: f64, slots: &mut [i64]) -> Result<(), Stop> {
+    fn follow(&mut self, place: usize, chance: f64, slots: &mut [i64]) -> Result<(), Unsolved> {
         self.host.tallies.clear();
         self.host.turns_at = 0;
         self.host.ops = 0;
@@ -266,7 +266,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Which of [`Graph::tallies`] the host has gathered.
-    fn intern_tallies(&mut self) -> Result<u32, Stop> {
+    fn intern_tallies(&mut self) -> Result<u32, Unsolved> {
         self.host.tallies.retain(|it| it.amount != 0);
         let tallies = &self.host.tallies[..];
         if let Some(known) = self.tallies.get_index_of(tallies) {
@@ -277,7 +277,7 @@ impl<'a> Graph<'a> {
         Ok(self.tallies.len() as u32 - 1)
     }
 
-    fn node_at(&mut self, place: usize, slots: &[i64]) -> Result<NodeId, Stop> {
+    fn node_at(&mut self, place: usize, slots: &[i64]) -> Result<NodeId, Unsolved> {
         if self.fight.code.ops[place] == Op::Halt {
             return Ok(END);
         }

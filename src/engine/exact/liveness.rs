@@ -2,7 +2,7 @@
 //!
 //! States that differ only in other slots are one state. This is the usual backward data flow, repeated until it settles.
 
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::{Budget, Unsolved};
 use crate::fight::{Code, Op};
 
 /// A row of bits for each operation. Slots that never change are left out.
@@ -13,7 +13,7 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn of(code: &Code, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn of(code: &Code, budget: &mut Budget) -> Result<Self, Unsolved> {
         let words = code.slots.len().div_ceil(64);
         let slots_of = |op: &Op| op.array().map_or(4, |array| array.length as usize);
         let touched: usize = code.ops.iter().map(slots_of).sum();

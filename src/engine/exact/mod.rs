@@ -15,7 +15,7 @@ mod replay;
 pub(super) use flow::{Flow, Pruning};
 pub(super) use graph::{END, Edge, Graph, NodeId, RoundLimit, START};
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, Unsolved};
 use super::metrics;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
@@ -38,8 +38,8 @@ pub struct Solution {
 pub fn solve(fight: &Fight, budget: Budget, cancel: &Cancel) -> Result<Option<Solution>> {
     let solved = match solve_series(fight, budget.until(cancel)) {
         Ok(solved) => solved,
-        Err(Stop::Spent) => return cancel.check().map(|()| None),
-        Err(Stop::Trap(trap)) => return Err(trap.diagnostic(fight)),
+        Err(Unsolved::Spent) => return cancel.check().map(|()| None),
+        Err(Unsolved::Trap(trap)) => return Err(trap.diagnostic(fight)),
     };
     let method = Method::Exact { cut: solved.cut };
     Ok(Some(Solution {
@@ -54,7 +54,7 @@ struct SolvedSeries {
     cut: f64,
 }
 
-fn solve_series(fight: &Fight, budget: Budget) -> Result<SolvedSeries, Stop> {
+fn solve_series(fight: &Fight, budget: Budget) -> Result<SolvedSeries, Unsolved> {
     let mut graph = Graph::new(fight, budget)?;
     let flow = Flow::through(&mut graph, EXACT)?;
     Ok(SolvedSeries {

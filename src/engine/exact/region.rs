@@ -11,19 +11,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::liveness::Liveness;
 use crate::dice::DiceOdds;
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::{Budget, Unsolved};
 use crate::engine::interpret::{self, Host};
 use crate::fight::{Code, Fight, Op};
 
 /// All the ways out of a region.
 #[derive(Default)]
 pub struct Exits {
-    pub all: Vec<Exit>,
+    pub all: Vec<RegionExit>,
     /// The probability that was left out.
     pub cut: f64,
 }
 
-pub struct Exit {
+pub struct RegionExit {
     pub place: usize,
     pub written: WrittenSlots,
     pub chance: f64,
@@ -79,7 +79,7 @@ impl<'a> Regions<'a> {
         start: usize,
         slots: &mut [i64],
         budget: &mut Budget,
-    ) -> Result<Arc<Exits>, Stop> {
+    ) -> Result<Arc<Exits>, Unsolved> {
         let region = match self.by_start.entry(start) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => vacant.insert(CodeRegion::new(
@@ -128,7 +128,7 @@ impl CodeRegion {
         liveness: &Liveness,
         start: usize,
         budget: &mut Budget,
-    ) -> Result<Self, Stop> {
+    ) -> Result<Self, Unsolved> {
         let mut is_inside = vec![true];
         let mut touched = FxHashSet::default();
         let mut written = FxHashSet::default();
@@ -180,7 +180,7 @@ struct ExitSearch<'a> {
 }
 
 impl ExitSearch<'_> {
-    fn run(mut self) -> Result<Exits, Stop> {
+    fn run(mut self) -> Result<Exits, Unsolved> {
         let mut exits = Exits::default();
         let start = self.region.start;
         self.read_key(start);
@@ -192,7 +192,7 @@ impl ExitSearch<'_> {
                 let written = WrittenSlots(carried.iter().copied().zip(values).collect());
                 written.apply(self.slots);
                 let Some((to, rolled)) = roll_of(self.fight.code.ops[place], self.slots) else {
-                    exits.all.push(Exit {
+                    exits.all.push(RegionExit {
                         place,
                         written,
                         chance,
@@ -213,7 +213,7 @@ impl ExitSearch<'_> {
     }
 
     /// Gives the place of the next roll or exit. So many slots were `restored` for it.
-    fn play_from(&mut self, place: usize, restored: usize) -> Result<usize, Stop> {
+    fn play_from(&mut self, place: usize, restored: usize) -> Result<usize, Unsolved> {
         let mut host = RegionHost {
             region: self.region,
             ops: 0,
@@ -232,7 +232,7 @@ impl ExitSearch<'_> {
             .extend(carried.iter().map(|slot| self.slots[*slot]));
     }
 
-    fn wait_at(&mut self, place: usize, chance: f64) -> Result<(), Stop> {
+    fn wait_at(&mut self, place: usize, chance: f64) -> Result<(), Unsolved> {
         self.read_key(place);
         let states = self.waiting.entry(place).or_default();
         if let Some(total) = states.get_mut(&self.key) {
@@ -300,7 +300,7 @@ impl OddsCache {
         rolled: Rolled,
         fight: &Fight,
         budget: &mut Budget,
-    ) -> Result<Arc<DiceOdds>, Stop> {
+    ) -> Result<Arc<DiceOdds>, Unsolved> {
         if let Some(odds) = self.0.get(&rolled) {
             return Ok(Arc::clone(odds));
         }
@@ -308,7 +308,7 @@ impl OddsCache {
             Rolled::Die(faces) => DiceOdds::of_plain_die(faces),
             Rolled::Dice(number) => {
                 let dice = fight.interned.dice_at(number);
-                dice.odds(&mut budget.work).ok_or(Stop::Spent)?
+                dice.odds(&mut budget.work).ok_or(Unsolved::Spent)?
             }
         });
         budget.keep(16 * odds.distribution.points().len())?;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::flow::Flow;
 use super::graph::{END, Graph, NodeId, START};
 use super::partial::{Dense, PartialDistribution, ReplayCost, Sparse};
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::{Budget, Unsolved};
 use crate::stats::Distribution;
 
 /// A series with a larger step than this would leave most of an array empty.
@@ -21,7 +21,7 @@ const MOST_BYTES: usize = 120_000_000;
 const MOST_UNPAID_WORK: usize = 1_000_000;
 
 /// The distribution of each series of the fight.
-pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Stop> {
+pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Unsolved> {
     let mut budget = graph.budget.clone();
     budget.keep(8 * graph.tallies.len() * graph.fight.series.len())?;
     budget.spend(graph.work_of_steps())?;
@@ -44,7 +44,7 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, St
         let share = distinct.iter().skip(first).step_by(AT_ONCE);
         share.map(|steps| replay.distribution(steps)).collect()
     });
-    let shares: Vec<Vec<Distribution>> = shares.collect::<Result<_, Stop>>()?;
+    let shares: Vec<Vec<Distribution>> = shares.collect::<Result<_, Unsolved>>()?;
     let of_number = |number: usize| shares[number % AT_ONCE][number / AT_ONCE].normalized();
     Ok(numbers.into_iter().map(of_number).collect())
 }
@@ -62,7 +62,7 @@ struct Replay<'a> {
 
 impl Replay<'_> {
     /// `steps` is what each of [`Graph::tallies`] adds to the series.
-    fn distribution(&self, steps: &[i64]) -> Result<Distribution, Stop> {
+    fn distribution(&self, steps: &[i64]) -> Result<Distribution, Unsolved> {
         let mut in_play = steps.iter().zip(&self.uses_in_play);
         let moves_in_play = in_play.any(|(step, uses)| *step != 0 && *uses > 0.0);
         let is_small = |step: &i64| step.unsigned_abs() <= LARGEST_DENSE_STEP;
@@ -76,7 +76,7 @@ impl Replay<'_> {
         }
     }
 
-    fn run<P: PartialDistribution>(&self, steps: &[i64]) -> Result<Distribution, Stop> {
+    fn run<P: PartialDistribution>(&self, steps: &[i64]) -> Result<Distribution, Unsolved> {
         let mut store = PartialStore::<P>::new(self.graph.size());
         let mut cost = ReplayCost::default();
         let mut sources = Vec::new();
@@ -100,7 +100,7 @@ impl Replay<'_> {
                     let target = store.at(edge.to);
                     target.add(&source, step, edge.chance, &mut cost);
                     if cost.bytes > MOST_BYTES {
-                        return Err(Stop::Spent);
+                        return Err(Unsolved::Spent);
                     }
                 }
                 store.recycle(entry, source);
@@ -110,11 +110,11 @@ impl Replay<'_> {
         Ok(take(store.at(END)).into_distribution())
     }
 
-    fn pay(&self, cost: &mut ReplayCost) -> Result<(), Stop> {
+    fn pay(&self, cost: &mut ReplayCost) -> Result<(), Unsolved> {
         let work = take(&mut cost.work) as u64;
         let spent = self.spent.fetch_add(work, Ordering::Relaxed) + work;
         if spent > self.budget.work || self.budget.is_cancelled() {
-            return Err(Stop::Spent);
+            return Err(Unsolved::Spent);
         }
         Ok(())
     }

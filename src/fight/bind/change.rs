@@ -12,7 +12,7 @@ use crate::fight::given::{Given, Holding};
 use crate::rules::{Owner, VariableId};
 use crate::source::{Diagnostic, Result, Span};
 
-pub struct Changes<'a> {
+pub struct ChangeSchedule<'a> {
     by_round: Vec<Change<'a>>,
     by_encounter: Vec<Change<'a>>,
 }
@@ -52,9 +52,9 @@ impl<'a> Binder<'a> {
     pub(super) fn plan_changes(
         &mut self,
         starts: &mut IndexMap<Holding, i64>,
-    ) -> Written<Changes<'a>> {
+    ) -> Written<ChangeSchedule<'a>> {
         let resolved = self.resolved;
-        let mut changes = Changes {
+        let mut changes = ChangeSchedule {
             by_round: Vec::new(),
             by_encounter: Vec::new(),
         };
@@ -177,7 +177,7 @@ impl<'a> Binder<'a> {
 
     pub(super) fn make_changes_of_encounter(
         &mut self,
-        changes: &Changes,
+        changes: &ChangeSchedule,
         encounter: &Value,
     ) -> Written {
         for change in &changes.by_encounter {
@@ -187,7 +187,7 @@ impl<'a> Binder<'a> {
     }
 
     /// As a round begins.
-    pub(super) fn make_changes(&mut self, changes: &Changes) -> Written {
+    pub(super) fn make_changes(&mut self, changes: &ChangeSchedule) -> Written {
         for change in &changes.by_encounter {
             let encounter = self.state.standing.stage(&mut self.builder);
             self.repeat_change(change, &encounter, Operator::AtLeast)?;

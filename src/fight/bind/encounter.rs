@@ -1,7 +1,7 @@
 //! The course of a trial with encounters: one loop plays the rounds of them all.
 
 use super::Binder;
-use super::change::Changes;
+use super::change::ChangeSchedule;
 use super::referee::{NO_VERDICT, Units};
 use crate::dice::{Bounds, Operator};
 use crate::fight::build::{
@@ -18,7 +18,7 @@ const MOST_LEFT: i64 = 1_000_000_000;
 #[derive(Clone, Copy)]
 struct Course<'c> {
     encounters: &'c Encounters,
-    changes: &'c Changes<'c>,
+    changes: &'c ChangeSchedule<'c>,
     span: &'c Span,
     /// Whether the encounter has not had its `setup` yet.
     is_new: Scratch,
@@ -31,7 +31,7 @@ impl<'a> Binder<'a> {
         &mut self,
         encounters: &Encounters,
         round: &'a Expr,
-        changes: &Changes,
+        changes: &ChangeSchedule,
     ) -> Written {
         self.block(|binder, over| {
             let course = Course {

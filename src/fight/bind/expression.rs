@@ -2,7 +2,7 @@
 
 use super::Binder;
 use super::pool::{Pool, PoolDie};
-use super::roll::{self, Attempt};
+use super::roll::{self, NeededAttempt};
 use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
 use crate::fight::build::{Stop, Turns, Value, WriteLoops, Writer, Written};
@@ -197,7 +197,7 @@ impl<'a> Binder<'a> {
         let Type::Needed(contest) = cell.ty else {
             return self.expr(cell);
         };
-        let attempt = Attempt {
+        let attempt = NeededAttempt {
             contest: &self.program().contests[contest],
             needed: self.expr(cell)?,
             bonus: self.expr(bonus)?,

@@ -39,7 +39,7 @@ use self::ranges::Ranges;
 use self::referee::Referee;
 use self::start::Starts;
 use self::state::State;
-use super::build::{Builder, Exit, LoopSize, Remarks, Stop, Value, WorkBudget, Writer, Written};
+use super::build::{Builder, CodeTables, Exit, LoopSize, Stop, Value, WorkBudget, Writer, Written};
 use super::resolve::{Holding, ResolvedScenario};
 use super::{Code, Counters, Interned, Op, Style};
 use crate::rules::{Expr, Kind, Program, VariableId};
@@ -59,7 +59,7 @@ pub enum Job<'a> {
 /// The code, and all else that writing it gave.
 pub struct Bound {
     pub code: Code,
-    pub remarks: Remarks,
+    pub remarks: CodeTables,
     pub counters: Counters,
     pub interned: Interned,
     pub starts: IndexVec<VariableId, Vec<i64>>,
@@ -85,12 +85,12 @@ struct Binder<'a> {
     state: State<'a>,
     locals: Locals,
     pools: Vec<Pool>,
-    scope: Scope,
+    scope: BindScope,
 }
 
 /// What words of the rules mean where the binder stands.
 #[derive(Clone, Default)]
-struct Scope {
+struct BindScope {
     /// Where `skip`, `stop` and `return` go.
     skip: Exit,
     stop: Exit,
@@ -182,7 +182,7 @@ impl<'a> Binder<'a> {
             state: State::empty(resolved),
             locals: Locals::new(resolved.rules.program.reassigned.len()),
             pools: Vec::new(),
-            scope: Scope::default(),
+            scope: BindScope::default(),
         }
     }
 
@@ -212,7 +212,7 @@ impl<'a> Binder<'a> {
 
     fn in_scope<T>(
         &mut self,
-        change: impl FnOnce(&mut Scope),
+        change: impl FnOnce(&mut BindScope),
         steps: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.scope.clone();

@@ -48,7 +48,7 @@ pub fn part(builder: &mut Builder, interned: &Interned, whole: &Value, at: usize
 }
 
 /// A try at a needed roll, such as `19*13`.
-pub struct Attempt<'a> {
+pub struct NeededAttempt<'a> {
     pub contest: &'a Contest,
     pub needed: Value,
     /// It eases only the first roll.
@@ -56,7 +56,7 @@ pub struct Attempt<'a> {
     pub span: &'a Span,
 }
 
-impl Attempt<'_> {
+impl NeededAttempt<'_> {
     /// Whether every roll is met. Rolling stops at the first that is not.
     pub fn meets(&self, builder: &mut Builder, interned: &mut Interned) -> Written<Value> {
         let dice = Value::Constant(interned.add_dice(&self.contest.dice));

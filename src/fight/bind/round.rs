@@ -1,7 +1,7 @@
 //! The course of every fight: setup, then whole rounds until it is decided.
 
 use super::Binder;
-use super::change::Changes;
+use super::change::ChangeSchedule;
 use super::locals::OWNER;
 use crate::dice::{Bounds, Operator};
 use crate::fight::build::{LoopSize, Stop, Turns, Value, WriteLoops, Writer, Written, if_reached};
@@ -10,7 +10,7 @@ use crate::rules::{Expr, Owner, Variable, VariableId};
 use crate::source::Span;
 
 impl<'a> Binder<'a> {
-    pub(super) fn whole_fight(&mut self, changes: &Changes) -> Written {
+    pub(super) fn whole_fight(&mut self, changes: &ChangeSchedule) -> Written {
         let program = self.program();
         let round = program.round.as_ref().ok_or(Stop::Unreachable)?;
         match &self.resolved.encounters {
@@ -42,7 +42,7 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    fn single_fight(&mut self, round: &'a Expr, changes: &Changes) -> Written {
+    fn single_fight(&mut self, round: &'a Expr, changes: &ChangeSchedule) -> Written {
         self.setup()?;
         self.block(|binder, over| {
             binder.referee(&round.span).leave_if_decided(over)?;
@@ -66,7 +66,7 @@ impl<'a> Binder<'a> {
         self.builder.read(self.state.round, rounds)
     }
 
-    pub(super) fn one_round(&mut self, steps: &'a Expr, changes: &Changes) -> Written {
+    pub(super) fn one_round(&mut self, steps: &'a Expr, changes: &ChangeSchedule) -> Written {
         let before = self.round_number();
         let number = self.builder.math_with(Operator::Add, &before, 1);
         self.builder.copy(self.state.round, &number);

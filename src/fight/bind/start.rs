@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::Binder;
-use crate::fight::build::{Context, Stop, Value, Writer, Written};
+use crate::fight::build::{Enclosure, Stop, Value, Writer, Written};
 use crate::fight::given::{Given, Typed};
 use crate::fight::resolve::{Holding, ResolvedScenario};
 use crate::rules::{Expr, Owner, Type, VariableId};
@@ -119,7 +119,7 @@ impl<'a> Binder<'a> {
         steps: impl FnOnce(&mut Self) -> Written<Value>,
     ) -> Written<i64> {
         let mark = self.builder.mark();
-        let evaluating = |context: &mut Context| {
+        let evaluating = |context: &mut Enclosure| {
             context.is_evaluating = true;
             context.within = "a starting value".to_owned();
         };

@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 use indexmap::IndexMap;
 
-use super::change::Changes;
+use super::change::ChangeSchedule;
 use super::deck::DeckState;
 use super::ranges::Place;
 use super::referee::NO_VERDICT;
@@ -48,7 +48,7 @@ impl<'a> State<'a> {
 
 impl<'a> Binder<'a> {
     /// Works out the starting values and lays out the state. It gives the changes that are to be made later.
-    pub(super) fn prepare(&mut self, job: Job) -> Written<Changes<'a>> {
+    pub(super) fn prepare(&mut self, job: Job) -> Written<ChangeSchedule<'a>> {
         let holdings = self.holdings_needed(job);
         self.refuse_ungiven(&holdings)?;
         let mut starts = IndexMap::new();

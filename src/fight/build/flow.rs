@@ -3,7 +3,7 @@
 use super::exits::{Exit, Facts};
 use super::stop::{Stop, Written, if_reached};
 use super::value::Value;
-use super::{Builder, Context};
+use super::{Builder, Enclosure};
 use crate::dice::Operator;
 use crate::fight::{Op, Slot};
 
@@ -16,7 +16,7 @@ pub trait Writer: Sized {
 
     fn in_context<T>(
         &mut self,
-        change: impl FnOnce(&mut Context),
+        change: impl FnOnce(&mut Enclosure),
         steps: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.builder().context.clone();

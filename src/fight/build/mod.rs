@@ -30,7 +30,7 @@ use crate::source::Span;
 pub struct Builder {
     pub style: Style,
     pub budget: WorkBudget,
-    pub context: Context,
+    pub context: Enclosure,
     /// What the locals that are assigned again hold at this point of the code.
     pub facts: Facts,
     /// The dice that the rolls so far throw beyond the first of each, which count toward the limit of steps.
@@ -39,12 +39,12 @@ pub struct Builder {
     constants: FxHashMap<i64, Slot>,
     lists: IndexSet<Vec<i64>>,
     jumps: exits::Jumps,
-    remarks: Remarks,
+    remarks: CodeTables,
 }
 
 /// What the code that is being written stands within.
 #[derive(Clone, Default)]
-pub struct Context {
+pub struct Enclosure {
     /// For a fault, such as ``the rule `wound` ``.
     pub within: String,
     /// The innermost `while`, which takes the blame if a trial runs too long.
@@ -58,7 +58,7 @@ pub struct Context {
 }
 
 /// What operations refer to by number, and what they add to.
-pub struct Remarks {
+pub struct CodeTables {
     pub faults: Vec<Fault>,
     pub notes: Vec<Note>,
     /// For each counter, whether any code may add to it.
@@ -67,21 +67,21 @@ pub struct Remarks {
 
 /// A point in the code, to which it can be cut back.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Mark(usize);
+pub struct CodePosition(usize);
 
 impl Builder {
     pub fn new(style: Style, budget: WorkBudget, counters: usize) -> Self {
         Self {
             style,
             budget,
-            context: Context::default(),
+            context: Enclosure::default(),
             facts: Facts::default(),
             extra_dice: 0,
             code: Code::default(),
             constants: FxHashMap::default(),
             lists: IndexSet::new(),
             jumps: exits::Jumps::default(),
-            remarks: Remarks {
+            remarks: CodeTables {
                 faults: Vec::new(),
                 notes: Vec::new(),
                 tallied: vec![false; counters],
@@ -96,11 +96,11 @@ impl Builder {
         self.code.ops.push(op);
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark(self.code.ops.len())
+    pub fn mark(&self) -> CodePosition {
+        CodePosition(self.code.ops.len())
     }
 
-    pub fn cut_back_to(&mut self, mark: Mark) {
+    pub fn cut_back_to(&mut self, mark: CodePosition) {
         self.code.ops.truncate(mark.0);
     }
 
@@ -145,7 +145,7 @@ impl Builder {
         self.emit(Op::Note(number));
     }
 
-    pub fn finish(mut self) -> (Code, Remarks) {
+    pub fn finish(mut self) -> (Code, CodeTables) {
         if self.style.folds {
             self.code.drop_unused();
         }

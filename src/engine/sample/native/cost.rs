@@ -1,7 +1,7 @@
 //! What compiling will cost. Cranelift cannot be stopped halfway, so it is paid for beforehand.
 
 use super::usage::{blocks_begun, slot_uses};
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::{Budget, Unsolved};
 use crate::fight::Code;
 
 // Work is in nanoseconds, as in any budget.
@@ -14,7 +14,7 @@ const CARRY_BYTES: usize = 330;
 /// A variable has an entry for each block up to the last that uses it.
 const ENTRY_BYTES: usize = 4;
 
-pub fn pay(code: &Code, budget: &mut Budget) -> Result<(), Stop> {
+pub fn pay(code: &Code, budget: &mut Budget) -> Result<(), Unsolved> {
     let arrays = code.ops.iter().filter_map(|op| op.array());
     let array_slots: usize = arrays.map(|array| array.length as usize).sum();
     budget.spend(STARTING_WORK + OP_WORK * code.ops.len() + array_slots)?;
