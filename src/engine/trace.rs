@@ -4,7 +4,7 @@ use super::interpret::{self, Host};
 use super::walk::{TrialRng, WalkHost};
 use crate::dice::Roller;
 use crate::fight::{Counters, Fight, Note};
-use crate::rules::{Owner, Type, Variable};
+use crate::rules::{ListColumn, Owner, Type, Variable};
 use crate::source::{Result, names};
 
 /// A longer fight is played to its end, but not told.
@@ -159,6 +159,15 @@ impl Tracer<'_> {
                 let title = table.cell_title(cell);
                 let aside = table.frame.aside(cell);
                 self.say(format!("reads {title}: {}{aside}", table.text(cell)));
+            }
+            Note::Listed(list) => {
+                let ListColumn { table, column, .. } = program.lists[*list];
+                let table = &fight.rules.tables[table];
+                let cell = values[0] as usize * table.kinds.len() + column;
+                self.say(format!(
+                    "reads {}",
+                    table.listed_text(cell, values[1] as usize)
+                ));
             }
             Note::Meets => self.tell_needed(values[0], values[1], values[2]),
             Note::Pick(name, ty) => self.say(format!("{name} is {}", self.text(values[0], *ty))),

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::dice::Dice;
 use crate::outcome::Forces;
-use crate::rules::{NOBODY, Program, Type};
+use crate::rules::{Compound, CompoundKind, NOBODY, Program, Type};
 use crate::table::CellValue;
 
 #[derive(Clone, Debug, Default)]
@@ -22,8 +22,18 @@ impl Interned {
     }
 
     /// The number that stands for a cell's value.
-    pub(super) fn add(&mut self, value: &CellValue, ty: Type) -> i64 {
+    pub(super) fn add(&mut self, value: &CellValue, ty: Type, program: &Program) -> i64 {
         match (value, ty) {
+            (CellValue::Several(values), Type::Compound(compound)) => {
+                let compound = &program.compounds[compound];
+                let parts = values.iter().enumerate();
+                let parts = parts.map(|(at, part)| self.add(part, compound.type_of(at), program));
+                let parts = parts.collect();
+                self.add_list(parts)
+            }
+            (CellValue::Several(_) | CellValue::List(_), _) => {
+                unreachable!("a list is read label by label, and several values are a compound")
+            }
             (CellValue::Dice(dice), Type::Compound(_)) => {
                 let dice = self.add_dice(dice);
                 self.add_list(vec![dice])
@@ -40,6 +50,18 @@ impl Interned {
                 self.add_list(list.clone())
             }
             (CellValue::Parts(parts), _) => parts[0],
+        }
+    }
+
+    /// Makes known every value that a cell can give.
+    pub(super) fn add_all_of(&mut self, cell: &CellValue, ty: Type, program: &Program) {
+        let (CellValue::List(listed), Type::List(list)) = (cell, ty) else {
+            self.add(cell, ty, program);
+            return;
+        };
+        let unlisted = program.list_kind(list).unlisted();
+        for value in listed.values().chain([&unlisted]) {
+            self.add(value, program.lists[list].item, program);
         }
     }
 
@@ -66,13 +88,6 @@ impl Interned {
 
     /// A value as a designer would write it.
     pub fn text(&self, value: i64, ty: Type, program: &Program, forces: &Forces) -> String {
-        let joined = |mark: &str| {
-            self.list(value)
-                .iter()
-                .map(i64::to_string)
-                .collect::<Vec<_>>()
-                .join(mark)
-        };
         match ty {
             Type::Figure | Type::Side if value == NOBODY => "nobody".to_owned(),
             Type::Figure => forces.figure_name(value as usize),
@@ -83,26 +98,17 @@ impl Interned {
                 .to_owned(),
             Type::Dice => self.dice_at(value).to_string(),
             Type::Needed(_) if self.list(value).is_empty() => "-".to_owned(),
-            Type::Needed(_) => joined("*"),
+            Type::Needed(_) => {
+                let rolls: Vec<String> = self.list(value).iter().map(i64::to_string).collect();
+                rolls.join("*")
+            }
             Type::Compound(compound) => {
-                let compound = &program.compounds[compound];
-                let parts = self.list(value);
-                let Some(base) = compound.base else {
-                    return joined("/");
-                };
-                let plain = self.text(parts[0], base, program, forces);
-                let flags = compound
-                    .fields
-                    .iter()
-                    .zip(&parts[1..])
-                    .filter(|(_, has)| **has == 1);
-                let mut flags = flags.map(|(name, _)| name);
-                match base {
-                    Type::Choice(_) => {
-                        flags.fold(plain, |text, mark| format!("{text} with {mark}"))
-                    }
-                    _ => flags.next().cloned().unwrap_or(plain),
-                }
+                let text_of = |part, ty| self.text(part, ty, program, forces);
+                compound_text(&program.compounds[compound], self.list(value), text_of)
+            }
+            Type::List(list) => {
+                let row = self.text(value, Type::Row(program.lists[list].table), program, forces);
+                format!("the {} of {row}", program.list_kind(list).column)
             }
             Type::Row(table) => {
                 let table = &program.tables[table];
@@ -112,6 +118,30 @@ impl Interned {
                 labels[..labels.len() - 1].join(", ")
             }
             _ => value.to_string(),
+        }
+    }
+}
+
+fn compound_text(
+    compound: &Compound,
+    parts: &[i64],
+    text_of: impl Fn(i64, Type) -> String,
+) -> String {
+    let flags = compound.fields.iter().zip(&parts[1..]);
+    let mut flags = flags.filter(|(_, has)| **has == 1).map(|(name, _)| name);
+    match &compound.kind {
+        CompoundKind::Marked(base) => {
+            let plain = text_of(parts[0], *base);
+            flags.fold(plain, |text, mark| format!("{text} with {mark}"))
+        }
+        CompoundKind::Worded(base) => {
+            let word = flags.next().cloned();
+            word.unwrap_or_else(|| text_of(parts[0], *base))
+        }
+        CompoundKind::Several(types) => {
+            let parts = parts.iter().zip(types);
+            let texts: Vec<String> = parts.map(|(part, ty)| text_of(*part, *ty)).collect();
+            texts.join("/")
         }
     }
 }

@@ -13,6 +13,8 @@ pub enum Note {
     TurnEnds,
     /// The cell that is read of this table.
     Cell(TableId),
+    /// The row and the label that were read in a column of lists.
+    Listed(usize),
     /// The number needed, the bonus, and whether the last roll met it.
     Meets,
     /// The figure or side that was picked for this name.

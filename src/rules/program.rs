@@ -5,7 +5,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Kind, TableId, VariableId};
+use super::{Compound, CompoundKind, Expr, Kind, ListColumn, TableId, VariableId};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, names};
 use crate::table::{Choice, Contest, Frame, Shape, Table};
@@ -29,6 +29,7 @@ pub struct Program {
     pub label_places: FxHashMap<TableAxis, Vec<Option<usize>>>,
     pub contests: Vec<Contest>,
     pub compounds: Vec<Compound>,
+    pub lists: Vec<ListColumn>,
     pub variables: IndexVec<VariableId, Variable>,
     pub tallies: Vec<String>,
     pub decks: Vec<Deck>,
@@ -63,6 +64,8 @@ pub enum Type {
     Compound(usize),
     /// A row of a table whose columns have names.
     Row(TableId),
+    /// A cell that lists a value for each label, by its place in [`Program::lists`]. Its value is its row.
+    List(usize),
     Nothing,
     /// Play does not come back from it, as for `skip`.
     Never,
@@ -72,15 +75,6 @@ pub enum Type {
 pub struct TableAxis {
     pub table: TableId,
     pub axis: usize,
-}
-
-/// A cell with several values: a code with its marks, dice or a number with the words that may stand in its place, or
-/// numbers with names.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Compound {
-    /// The type of the code, dice or number. It is the first part, and the fields after it are flags.
-    pub base: Option<Type>,
-    pub fields: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -240,7 +234,7 @@ impl Program {
                 return format!("a needed roll of {}", self.contests[contest].dice);
             }
             Type::Compound(compound)
-                if let Some(base @ (Type::Dice | Type::Number)) = self.compounds[compound].base =>
+                if let CompoundKind::Worded(base) = self.compounds[compound].kind =>
             {
                 return format!("a cell that holds {} or a word", self.describe(base));
             }
@@ -251,6 +245,7 @@ impl Program {
             Type::Dice => "dice",
             Type::Pool => "a pool of dice",
             Type::Compound(_) => "a cell with several values",
+            Type::List(_) => "a list with a value for each label",
             Type::Nothing | Type::Never => "a step that gives no value",
         };
         text.to_owned()

@@ -36,6 +36,8 @@ pub struct TableText {
     pub name: Span,
     pub axes: Vec<AxisText>,
     pub cells: CellText,
+    /// What a blank cell holds.
+    pub default: Option<Span>,
     pub file: Span,
 }
 
@@ -56,9 +58,9 @@ pub struct StepText {
 #[derive(Debug)]
 pub enum CellText {
     Plain(TypeText),
-    /// A choice, and the marks that may follow its labels.
+    /// A choice or `number`, and the marks that may follow its values.
     Marked(Span, Vec<MarkText>),
-    Several(Vec<Span>),
+    Several(Vec<PartText>),
     Needed {
         dice: Dice,
         under: bool,
@@ -79,6 +81,17 @@ pub struct MarkText {
 /// `damage: dice`, in a table whose columns have names.
 #[derive(Debug)]
 pub struct ColumnText {
+    pub name: Span,
+    /// The `Trait` of `traits[Trait]`, where a cell lists a value for each label.
+    pub axis: Option<AxisText>,
+    pub cell: CellText,
+    /// What a blank cell holds.
+    pub default: Option<Span>,
+}
+
+/// `attacker: Result`, in a cell with `/` between its values.
+#[derive(Debug)]
+pub struct PartText {
     pub name: Span,
     pub cell: CellText,
 }

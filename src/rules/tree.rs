@@ -48,7 +48,9 @@ pub enum Kind {
     Locate(TableId, Vec<Expr>),
     /// A table's cell, by what was located and its named column. The column is 0 where they have no names.
     Read(TableId, Box<Expr>, usize),
-    /// One of the numbers in a cell that holds several.
+    /// What a cell's list gives for a label, by the label's place.
+    Listed(usize, Box<Expr>, Box<Expr>),
+    /// One of the values in a cell that holds several.
     Part(Box<Expr>, usize),
     /// The dice or the number of a cell that may hold a word. It is a mistake if it does hold one.
     Plain(Box<Expr>),
@@ -157,6 +159,7 @@ impl Kind {
                 vec![a]
             }
             Math(_, a, b)
+            | Listed(_, a, b)
             | Meets(a, b)
             | Pool(a, b)
             | PoolAt(a, b)

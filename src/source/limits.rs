@@ -58,6 +58,14 @@ pub const CELLS: Limit = Limit {
     most: 1_000_000,
     what: "filled cells in a table",
 };
+pub const LISTED_LABELS: Limit = Limit {
+    most: 10_000,
+    what: "labels in a column of lists",
+};
+pub const LISTED_VALUES: Limit = Limit {
+    most: 1_000_000,
+    what: "rows times labels in a column of lists",
+};
 pub const LINES: Limit = Limit {
     most: 5_000_000,
     what: "lines in the file of a table",

@@ -1,6 +1,6 @@
 //! What a cell can hold.
 
-use super::{CellWords, Choice};
+use super::{CellWords, Choice, ListKind, ListValue};
 use crate::dice::Dice;
 use crate::source::{Diagnostic, Result};
 
@@ -14,8 +14,12 @@ pub enum CellKind {
     Dice,
     /// A label, perhaps followed by some of these marks, as in `MK`.
     Code(Choice, Vec<Mark>),
-    /// So many numbers with `/` between them.
-    Several(usize),
+    /// A number, perhaps followed by some of these marks, as in `9T`.
+    MarkedNumber(Vec<Mark>),
+    /// A value of each of these kinds, with `/` between them.
+    Several(Vec<CellKind>),
+    /// A value for each label, as in `heavy 2, brutal`.
+    List(Box<ListKind>),
     Needed(Contest),
     /// A needed roll that is always one number, so that rules can count with it.
     NeededOnce(Contest),
@@ -43,8 +47,10 @@ pub type NeededRoll = Vec<i64>;
 
 #[derive(Clone, Debug)]
 pub enum CellValue {
-    /// The number, flag or label first. Then the marks of a code, or the further numbers of the cell.
+    /// The number, flag or label first. Then a flag for each mark.
     Parts(Vec<i64>),
+    Several(Vec<CellValue>),
+    List(ListValue),
     Dice(Dice),
     Needed(NeededRoll),
     /// By its place among the named words of its kind.
@@ -60,36 +66,45 @@ impl CellKind {
         }
     }
 
+    /// The marks that may follow its label or its number.
+    pub fn marks(&self) -> &[Mark] {
+        match self {
+            Self::Code(_, marks) | Self::MarkedNumber(marks) => marks,
+            _ => &[],
+        }
+    }
+
     pub fn text(&self, value: &CellValue) -> String {
-        let joined = |numbers: &[i64], mark| {
-            numbers
-                .iter()
-                .map(i64::to_string)
-                .collect::<Vec<_>>()
-                .join(mark)
-        };
         match (self, value) {
             (Self::OrWords(_, words), CellValue::Word(word)) => words.named[*word].name.clone(),
-            (_, CellValue::Word(_)) => String::new(),
+            (Self::List(kind), CellValue::List(list)) => kind.text(list),
+            (Self::Several(kinds), CellValue::Several(values)) => {
+                let parts = kinds.iter().zip(values);
+                let texts: Vec<String> = parts.map(|(kind, value)| kind.text(value)).collect();
+                texts.join("/")
+            }
+            (_, CellValue::Word(_) | CellValue::List(_) | CellValue::Several(_)) => String::new(),
             (_, CellValue::Dice(dice)) => dice.to_string(),
             (_, CellValue::Needed(rolls)) if rolls.is_empty() => "-".to_owned(),
-            (_, CellValue::Needed(rolls)) => joined(rolls, "*"),
-            (Self::Flag, CellValue::Parts(parts)) => {
-                if parts[0] == 1 { "yes" } else { "no" }.to_owned()
+            (_, CellValue::Needed(rolls)) => {
+                let texts: Vec<String> = rolls.iter().map(i64::to_string).collect();
+                texts.join("*")
             }
-            (Self::Code(choice, marks), CellValue::Parts(parts)) => {
-                let marks = marks
-                    .iter()
-                    .zip(&parts[1..])
-                    .filter(|(_, has)| **has == 1)
-                    .map(|(mark, _)| mark.letters.as_str());
-                [choice.label(parts[0] as usize)]
-                    .into_iter()
-                    .chain(marks)
-                    .collect()
-            }
-            (_, CellValue::Parts(parts)) => joined(parts, "/"),
+            (_, CellValue::Parts(parts)) => self.text_of_parts(parts),
         }
+    }
+
+    fn text_of_parts(&self, parts: &[i64]) -> String {
+        let mut text = match self {
+            Self::Flag if parts[0] == 1 => "yes".to_owned(),
+            Self::Flag => "no".to_owned(),
+            Self::Code(choice, _) => choice.label(parts[0] as usize).to_owned(),
+            _ => parts[0].to_string(),
+        };
+        let marks = self.marks().iter().zip(&parts[1..]);
+        let present = marks.filter(|(_, has)| **has == 1);
+        text.extend(present.map(|(mark, _)| mark.letters.as_str()));
+        text
     }
 
     /// A needed roll's chance, the mean of dice, or a number itself.
@@ -100,19 +115,20 @@ impl CellKind {
             (_, CellValue::Dice(dice)) => {
                 Some(dice.odds(&mut { WORK_FOR_A_MEAN })?.distribution.mean())
             }
-            (Self::Number, CellValue::Parts(parts)) => Some(parts[0] as f64),
+            (Self::Number | Self::MarkedNumber(_), CellValue::Parts(parts)) => {
+                Some(parts[0] as f64)
+            }
             _ => None,
         }
     }
 
-    /// What an intended order compares: the worth, or else a code's place among its labels.
+    /// What an intended order compares: the worth, or else a code's place among its labels. Of a pair, the first.
     pub fn rank(&self, value: &CellValue) -> Option<f64> {
-        self.worth(value)
-            .or(if let CellValue::Parts(parts) = value {
-                Some(parts[0] as f64)
-            } else {
-                None
-            })
+        match (self, value) {
+            (Self::Several(kinds), CellValue::Several(values)) => kinds[0].rank(&values[0]),
+            (_, CellValue::Parts(parts)) => self.worth(value).or(Some(parts[0] as f64)),
+            _ => self.worth(value),
+        }
     }
 
     pub fn is_chance(&self) -> bool {
@@ -138,14 +154,23 @@ impl CellKind {
                 ));
                 Err(error.hint("give the new code with `=`"))
             }
-            (_, CellValue::Word(_)) => Ok(value.clone()),
+            (Self::Several(kinds), CellValue::Several(values)) => {
+                let first = kinds[0].plus(&values[0], amount)?;
+                Ok(with_first(values, first))
+            }
+            (Self::List(kind), CellValue::List(list)) => {
+                kind.plus(list, amount).map(CellValue::List)
+            }
+            (_, CellValue::Word(_) | CellValue::List(_) | CellValue::Several(_)) => {
+                Ok(value.clone())
+            }
             (_, CellValue::Dice(dice)) => dice.plus(amount).map(CellValue::Dice),
             (_, CellValue::Needed(rolls)) => first_moved(rolls).map(CellValue::Needed),
             (_, CellValue::Parts(parts)) => first_moved(parts).map(CellValue::Parts),
         }
     }
 
-    /// The value one step up. `None` at the last label, for `-`, and for a word.
+    /// The value one step up. `None` at the last label, for `-`, for a word and for an empty list.
     pub fn step_up(&self, value: &CellValue) -> Option<CellValue> {
         match (self, value) {
             (Self::Code(choice, _), CellValue::Parts(parts)) => {
@@ -153,10 +178,18 @@ impl CellKind {
                 (next[0] < choice.labels().len() as i64).then_some(CellValue::Parts(next))
             }
             (_, CellValue::Needed(rolls)) if rolls.is_empty() => None,
+            (Self::Several(kinds), CellValue::Several(values)) => {
+                Some(with_first(values, kinds[0].step_up(&values[0])?))
+            }
+            (_, CellValue::List(list)) if list.labels().next().is_none() => None,
             (_, CellValue::Word(_)) => None,
             _ => self.plus(value, 1).ok(),
         }
     }
+}
+
+fn with_first(values: &[CellValue], first: CellValue) -> CellValue {
+    CellValue::Several([&[first], &values[1..]].concat())
 }
 
 impl Contest {

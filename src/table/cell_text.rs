@@ -1,5 +1,6 @@
 //! Reading the text of a cell as a value of its kind.
 
+use super::list::{is_dash, is_nothing};
 use super::{CellKind, CellValue, CellWords, Choice, Contest, Mark, band, number};
 use crate::dice::{Bounds, Dice};
 use crate::source::{Diagnostic, Result, Source, names};
@@ -9,23 +10,53 @@ const LONGEST_CHAIN: usize = 8;
 const THEN: [char; 3] = ['*', '∗', '×'];
 
 impl CellKind {
+    /// `N/A` is read as `-`, and that as the label `none`, unless they are values in their own right.
     pub fn parse(&self, text: &str) -> Result<CellValue> {
         let text = &names::plain(text);
+        self.parse_literally(text).or_else(|error| {
+            let nothing = is_nothing(text).then(|| self.nothing()).flatten();
+            nothing.ok_or(error)
+        })
+    }
+
+    /// What a cell of this kind means by saying that there is nothing here.
+    fn nothing(&self) -> Option<CellValue> {
+        match self {
+            Self::Several(kinds) => self.parse_literally(&vec!["-"; kinds.len()].join("/")).ok(),
+            Self::Code(..) => self
+                .parse_literally("-")
+                .or(self.parse_literally("none"))
+                .ok(),
+            _ => self.parse_literally("-").ok(),
+        }
+    }
+
+    /// Whether this text is a sign of a cell, where it is not known yet what is table and what is notes.
+    /// `N/A` is none, and nor is a list of labels that nobody has named, which any remark would pass for.
+    pub(super) fn recognises(&self, text: &str) -> bool {
+        match self {
+            Self::List(kind) => kind.recognises(text),
+            _ => self.parse_literally(text).is_ok(),
+        }
+    }
+
+    fn parse_literally(&self, text: &str) -> Result<CellValue> {
         let one = |value: i64| CellValue::Parts(vec![value]);
-        if !matches!(self, Self::Several(_) | Self::Code(..) | Self::OrWords(..))
-            && number::is_date(text)
-        {
+        let may_look_like_a_date = matches!(
+            self,
+            Self::Several(_) | Self::Code(..) | Self::OrWords(..) | Self::List(_)
+        );
+        if !may_look_like_a_date && number::is_date(text) {
             return Err(number::date_error(text));
         }
         match self {
-            Self::Number => {
-                let digits = text.strip_suffix('%').unwrap_or(text).trim();
-                whole(digits, text, "a whole number").map(one)
-            }
+            Self::Number => plain_number(text).map(one),
+            Self::MarkedNumber(marks) => marked_number(text, marks).map(CellValue::Parts),
+            Self::List(kind) => kind.parse(text).map(CellValue::List),
             Self::Flag => flag(text).map(one),
             Self::Dice => dice(text).map(CellValue::Dice),
             Self::Code(choice, marks) => code(text, choice, marks).map(CellValue::Parts),
-            Self::Several(count) => several(text, *count).map(CellValue::Parts),
+            Self::Several(kinds) => several(text, kinds).map(CellValue::Several),
             Self::Needed(contest) => contest.needed_roll(text).map(CellValue::Needed),
             Self::NeededOnce(contest) => contest
                 .number(text, text, "a single needed roll such as `14`")
@@ -41,7 +72,7 @@ impl CellKind {
         if let Some(number) = words.number_of(text) {
             return self.parse(&number.to_string());
         }
-        self.parse(text).map_err(|error| {
+        self.parse_literally(text).map_err(|error| {
             let offer = format!("a cell may also say: {}", names::list(words.spellings()));
             error.suggest(text, words.spellings()).note(offer)
         })
@@ -51,7 +82,7 @@ impl CellKind {
 impl Contest {
     /// `14`, `19*13`, or `-` for a roll that cannot be met.
     fn needed_roll(&self, text: &str) -> Result<Vec<i64>> {
-        if matches!(text, "-" | "--" | "---") {
+        if is_dash(text) {
             return Ok(Vec::new());
         }
         if text.split(THEN).count() > LONGEST_CHAIN {
@@ -97,20 +128,40 @@ fn flag(text: &str) -> Result<i64> {
     value.ok_or_else(|| unreadable(text, "`yes` or `no`"))
 }
 
-/// So many numbers, with `/` between them.
-fn several(text: &str, count: usize) -> Result<Vec<i64>> {
+fn plain_number(text: &str) -> Result<i64> {
+    let digits = text.strip_suffix('%').unwrap_or(text).trim();
+    whole(digits, text, "a whole number")
+}
+
+/// A value of each kind, with `/` between them. Among numbers, a dash is 0.
+fn several(text: &str, kinds: &[CellKind]) -> Result<Vec<CellValue>> {
     if number::is_date(text) && !may_be_numbers(text) {
         return Err(number::date_error(text));
     }
-    let wanted = format!("{count} whole numbers with `/` between them");
-    let parts: Vec<i64> = text
-        .split('/')
-        .map(|part| whole(part.trim(), text, &wanted))
-        .collect::<Result<_>>()?;
-    if parts.len() != count {
+    let are_numbers = kinds.iter().all(|kind| matches!(kind, CellKind::Number));
+    let what = if are_numbers {
+        "whole numbers"
+    } else {
+        "values"
+    };
+    let wanted = format!("{} {what} with `/` between them", kinds.len());
+    if text.split('/').count() != kinds.len() {
         return Err(unreadable(text, &wanted));
     }
-    Ok(parts)
+    let read = |(part, kind): (&str, &CellKind)| match kind {
+        CellKind::Number if is_dash(part) => Ok(CellValue::Parts(vec![0])),
+        CellKind::Number if are_numbers && part.starts_with(char::is_alphabetic) => {
+            let fix = "for labels, give each part its choice in the rules, as in `(attacker: Result, defender: Result)`";
+            Err(unreadable(text, &wanted).note(fix))
+        }
+        CellKind::Number => whole(part, text, &wanted).map(|it| CellValue::Parts(vec![it])),
+        _ => kind.parse(part),
+    };
+    text.split('/')
+        .map(str::trim)
+        .zip(kinds)
+        .map(read)
+        .collect()
 }
 
 /// `10/20/30` may be meant. `1/2/2003` is what a spreadsheet makes of `1/2/3`.
@@ -187,13 +238,32 @@ pub fn dice(text: &str) -> Result<Dice> {
 }
 
 fn code(text: &str, choice: &Choice, marks: &[Mark]) -> Result<Vec<i64>> {
+    let label = |text: &str| choice.find(text).map(|label| label as i64);
+    if let Some(parts) = with_marks(text, marks, label) {
+        return Ok(parts);
+    }
+    if number::is_date(text) {
+        return Err(number::date_error(text));
+    }
+    Err(offering_marks(choice.refuse(choice.name(), text), marks))
+}
+
+fn marked_number(text: &str, marks: &[Mark]) -> Result<Vec<i64>> {
+    with_marks(text, marks, |text| plain_number(text).ok()).ok_or_else(|| {
+        let cause = plain_number(text).err();
+        offering_marks(cause.unwrap_or(unreadable(text, "a whole number")), marks)
+    })
+}
+
+/// The value that `read` finds before the marks, and then a flag for each mark.
+fn with_marks(text: &str, marks: &[Mark], read: impl Fn(&str) -> Option<i64>) -> Option<Vec<i64>> {
     let mut parts = vec![0; 1 + marks.len()];
     let lower = text.to_lowercase();
     let mut rest = lower.as_str();
     loop {
-        if let Some(label) = choice.find(rest) {
-            parts[0] = label as i64;
-            return Ok(parts);
+        if let Some(value) = read(rest) {
+            parts[0] = value;
+            return Some(parts);
         }
         let unused = marks
             .iter()
@@ -201,20 +271,16 @@ fn code(text: &str, choice: &Choice, marks: &[Mark]) -> Result<Vec<i64>> {
             .filter(|(at, _)| parts[at + 1] == 0);
         let found = unused
             .filter_map(|(at, mark)| Some((at, rest.strip_suffix(&mark.letters.to_lowercase())?)));
-        let Some((at, before)) = found.min_by_key(|(_, before)| before.len()) else {
-            break;
-        };
+        let (at, before) = found.min_by_key(|(_, before)| before.len())?;
         parts[at + 1] = 1;
         rest = before.trim_end();
     }
-    if number::is_date(text) {
-        return Err(number::date_error(text));
+}
+
+fn offering_marks(error: Diagnostic, marks: &[Mark]) -> Diagnostic {
+    if marks.is_empty() {
+        return error;
     }
-    let error = choice.refuse(choice.name(), text);
     let letters = names::list(marks.iter().map(|mark| &mark.letters));
-    Err(if marks.is_empty() {
-        error
-    } else {
-        error.note(format!("it may be followed by: {letters}"))
-    })
+    error.note(format!("it may be followed by: {letters}"))
 }

@@ -70,6 +70,20 @@ impl Choice {
         Self::indexed(joined)
     }
 
+    /// The choice with those of these labels that it lacked, which lists in cells or the rules have named.
+    pub fn with_listed<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut new = IndexMap::new();
+        for text in texts.into_iter().filter(|text| self.find(text).is_none()) {
+            new.entry(names::key(text)).or_insert(text);
+        }
+        let mut joined = self.copy();
+        for text in new.into_values() {
+            joined.labels.push(self.spelling(text));
+            joined.written.push(text.to_owned());
+        }
+        Self::indexed(joined)
+    }
+
     /// The choice as rules see it, which may name these labels although no table has them.
     pub fn with_absent(&self, labels: &[String]) -> Self {
         let mut choice = self.copy();

@@ -1,6 +1,7 @@
 //! Changing the cells that a pattern names.
 
-use super::{Address, Axis, CellValue, Table, band, sheet};
+use super::list::{Amount, ListItem};
+use super::{Address, Axis, CellKind, CellValue, ListKind, Table, band, sheet};
 use crate::source::{Diagnostic, Files, Result, Span, names};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -22,9 +23,41 @@ pub struct EditedCells {
     pub made_impossible: Vec<usize>,
 }
 
+/// A pattern that ends in one label of a list, as `[club,traits[heavy]]` does.
+struct ListedPattern<'a> {
+    cells: Vec<Span>,
+    list: &'a ListKind,
+    label: Span,
+}
+
 impl Table {
     /// The cells that a pattern names. There is at least one.
     pub fn matching(&self, pattern: &[Span]) -> Result<Vec<usize>> {
+        match self.listed_pattern(pattern) {
+            Some(listed) => self.whole_cells(&listed.cells),
+            None => self.whole_cells(pattern),
+        }
+    }
+
+    /// The kind of value that a pattern takes.
+    pub fn kind_named_by(&self, pattern: &[Span]) -> Result<&CellKind> {
+        let cells = self.matching(pattern)?;
+        let listed = self.listed_pattern(pattern);
+        Ok(listed.map_or(self.kind(cells[0]), |listed| &listed.list.item))
+    }
+
+    /// Also reads `[club,traits,heavy]`, and `[club].traits[heavy]` as the rules spell it.
+    fn listed_pattern(&self, pattern: &[Span]) -> Option<ListedPattern<'_>> {
+        let mut cells: Vec<Span> = pattern.iter().flat_map(between_brackets).collect();
+        let label = cells.pop()?;
+        let column = self.frame.axes.last()?.select(cells.last()?).ok()??;
+        let CellKind::List(list) = self.kinds.get(column)? else {
+            return None;
+        };
+        (cells.len() >= self.frame.axes.len()).then_some(ListedPattern { cells, list, label })
+    }
+
+    fn whole_cells(&self, pattern: &[Span]) -> Result<Vec<usize>> {
         let axes = &self.frame.axes;
         let rejoined = (pattern.len() > axes.len())
             .then(|| labels_with_commas(axes, pattern))
@@ -77,6 +110,17 @@ impl Table {
         let cells = self
             .matching(&edit.pattern)
             .map_err(|error| error.at(&edit.span))?;
+        if let Some(listed) = self.listed_pattern(&edit.pattern) {
+            let changed = |cell: &usize| listed.changed(&self.cells[*cell].value, edit);
+            let values: Vec<CellValue> = cells.iter().map(changed).collect::<Result<_>>()?;
+            for (cell, value) in cells.iter().zip(values) {
+                self.cells[*cell].value = value;
+            }
+            return Ok(EditedCells {
+                cells,
+                made_impossible: Vec::new(),
+            });
+        }
         let mut made_impossible = Vec::new();
         for &cell in &cells {
             let kind = self.kind(cell);
@@ -97,6 +141,47 @@ impl Table {
             made_impossible,
         })
     }
+}
+
+impl ListedPattern<'_> {
+    /// A cell's list, with the edit made to its one label.
+    fn changed(&self, cell: &CellValue, edit: &CellEdit) -> Result<CellValue> {
+        let CellValue::List(old) = cell else {
+            return Ok(cell.clone());
+        };
+        let item = ListItem {
+            label: self.label.text().trim_matches(QUOTES).to_owned(),
+            amount: Amount::Value(names::plain(edit.value.text())),
+        };
+        let ListKind { choice, column, .. } = self.list;
+        let label = item
+            .place(choice, column)
+            .map_err(|error| error.at(&self.label))?;
+        let value = match edit.adds {
+            Some(amount) => self
+                .list
+                .item
+                .plus(&self.list.value_in(cell, label), amount),
+            None => self.list.value_of(&item),
+        };
+        let value = value.map_err(|error| error.moved_to(&edit.value))?;
+        Ok(CellValue::List(
+            old.clone().with(choice.written_label(label), value),
+        ))
+    }
+}
+
+/// The names in `traits[heavy]` or `club].traits[heavy`.
+fn between_brackets(part: &Span) -> Vec<Span> {
+    let mut names = Vec::new();
+    let mut start = 0;
+    for piece in part.text().split(['[', ']']) {
+        let dot = usize::from(start > 0 && piece.starts_with('.'));
+        names.push(part.part(start + dot..start + piece.len()).trimmed());
+        start += piece.len() + 1;
+    }
+    names.retain(|name| !name.text().is_empty());
+    names
 }
 
 /// A label for each axis, from the parts of a pattern that was also split at the commas within its labels.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Choice, number};
+use super::{Choice, number, unit};
 use crate::dice::starts_roll;
 use crate::source::{Diagnostic, Result, names};
 
@@ -60,13 +60,17 @@ fn entries(text: &str) -> impl Iterator<Item = String> {
         depth == 0 && ",;\n，；、".contains(letter)
     };
     text.split(separates)
-        .map(names::plain)
+        .map(|entry| names::plain(unit::without_footnote_mark(entry.trim())))
         .filter(|entry| !entry.is_empty() && !is_nothing(entry))
 }
 
 /// Whether this is how a sheet says that there is nothing here: a dash, or `N/A`.
 pub(super) fn is_nothing(text: &str) -> bool {
-    matches!(text, "-" | "--" | "---") || text.eq_ignore_ascii_case("n/a")
+    is_dash(text) || text.eq_ignore_ascii_case("n/a")
+}
+
+pub(super) fn is_dash(text: &str) -> bool {
+    matches!(text, "-" | "--" | "---")
 }
 
 impl ListItem {
@@ -143,8 +147,8 @@ fn counted<'a>(text: &'a str, known: &Choice) -> Option<(&'a str, &'a str)> {
     let is_label = |label: &str| known.find_even_absent(label).is_some();
     let after = count_after(text);
     let before = count_before(text, is_label);
-    // In `10 mm pistol x2`, the first number is part of the label.
-    after.or(before)
+    // In `10 mm pistol x2` and `10 mm pistol: 2`, the first number is part of the label.
+    after.or(before.filter(|_| !valued(text).is_some_and(|(label, _)| is_label(label))))
 }
 
 fn count_before(text: &str, is_label: impl Fn(&str) -> bool) -> Option<(&str, &str)> {

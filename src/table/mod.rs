@@ -10,6 +10,7 @@ mod heading;
 mod layout;
 #[allow(dead_code)]
 pub mod list;
+mod list_cell;
 mod number;
 mod remark;
 mod shape;
@@ -24,6 +25,7 @@ pub use choice::{Choice, ratio};
 pub use edit::{CellEdit, EditedCells};
 pub use frame::{Axis, Frame};
 pub use heading::Heading;
+pub use list_cell::{ListKind, ListLabels, ListValue};
 pub use number::{flag, whole};
 pub use remark::Remarks;
 pub use shape::{AxisShape, Keys, Shape};

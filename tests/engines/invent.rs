@@ -10,6 +10,9 @@ choice Card from cards
 table hit[Kind, key: number] -> needed d4 from "hit.csv"
 table harm[roll: 1..4, Kind] -> dice from "harm.csv"
 table cards[Card] -> number from "cards.csv"
+choice Trait from gear usually keen, cursed
+table gear[Kind] -> { weight: number = 1, traits[Trait]: number, wards[Kind]: needed d4, bursts[Trait]: dice } from "gear.csv"
+table clash[roll: 1..2] -> (winner: Kind, loss: number with stuns = "T", extra: dice) from "clash.csv"
 deck pile from cards
 setting edge = 1
 stat health: 0..9 = 2
@@ -112,6 +115,9 @@ impl Inventor {
             "highest(pool(1 + min($w.health, 2), d3))",
             "sum(pool(min($w.health, 2), d2))",
             "d3rr1",
+            "roll(gear[$k].bursts[keen])",
+            "(0 + clash[d2].loss)",
+            "roll(clash[1 + $w.health % 2].extra)",
         ];
         let plain = [
             "$d",
@@ -124,6 +130,9 @@ impl Inventor {
             "total",
             "starting($w.health)",
             "size(pile)",
+            "gear[$k].weight",
+            "gear[$k].traits[cursed]",
+            "gear[$k].traits[shift(Trait.keen, $w.mood)]",
         ];
         let built = [
             "($n + $n)",
@@ -162,6 +171,8 @@ impl Inventor {
             "($n $c $n)",
             "($n $c $d)",
             "(last is out)",
+            "clash[1 + $w.health % 2].loss.stuns",
+            "(clash[1 + $w.health % 2].winner == $k)",
         ];
         let built = [
             "($f and $f)",
@@ -169,7 +180,11 @@ impl Inventor {
             "(not $f)",
             "any(it in $g where $o)",
         ];
-        let rolls = ["meets(hit[$k, $n])", "meets(hit[$k, $w.health], $w.mood)"];
+        let rolls = [
+            "meets(hit[$k, $n])",
+            "meets(hit[$k, $w.health], $w.mood)",
+            "meets(gear[$k].wards[$k])",
+        ];
         let patterns = if self.may_roll() {
             &rolls[..]
         } else if depth == 0 || self.random.random_bool(0.6) {
@@ -269,7 +284,25 @@ impl Inventor {
         )
     }
 
-    pub fn tables(&mut self) -> [(&'static str, String); 3] {
+    /// Tables with blanks, lists, marks and cells of several results.
+    fn tables_of_compound_cells(&mut self) -> [(&'static str, String); 2] {
+        let mut gear = "kind,weight,traits,wards,bursts\n".to_owned();
+        for kind in ["a", "b", "c"] {
+            let weight = self.fill(&["", "-", "$d"], 0);
+            let traits = self.fill(
+                &["", "keen", "2x cursed; keen $d", "long reach; cursed -1"],
+                0,
+            );
+            let wards = self.pick(&["N/A", "a 3+", "b 2+; c 4+"]);
+            let bursts = self.pick(&["", "keen d2", "keen; cursed d3"]);
+            gear += &format!("{kind},{weight},{traits},{wards},{bursts}\n");
+        }
+        let clash = self.fill(&["roll,result\n1,A/$dT/d2\n2,c/$d/1\n"], 0);
+        [("gear.csv", gear), ("clash.csv", clash)]
+    }
+
+    pub fn tables(&mut self) -> [(&'static str, String); 5] {
+        let [gear, clash] = self.tables_of_compound_cells();
         let mut rows = |labels: &[&str], cells: &[&str]| {
             let row = |label: &&str| {
                 format!(
@@ -282,6 +315,8 @@ impl Inventor {
             labels.iter().map(row).collect::<String>()
         };
         [
+            gear,
+            clash,
             (
                 "hit.csv",
                 format!(

@@ -10,6 +10,7 @@ mod command;
 mod controls;
 mod fuzz;
 mod limits;
+mod lists;
 mod messages;
 mod mistakes;
 mod names;

@@ -98,9 +98,10 @@ impl<'a> Binder<'a> {
                 Ok(self.read_cell(*table, &located, *column))
             }
             Kind::Plain(cell) => self.without_words(cell, expr.ty),
+            Kind::Listed(list, row, label) => self.read_listed(*list, row, label),
             Kind::Part(whole, at) => {
                 let whole = self.expr(whole)?;
-                Ok(roll::part(&mut self.builder, &self.interned, &whole, *at))
+                Ok(self.part(&whole, *at, expr.ty))
             }
 
             Kind::Meets(needed, bonus) => self.meets(needed, bonus),

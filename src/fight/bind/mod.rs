@@ -145,7 +145,7 @@ fn intern_everything(resolved: &ResolvedScenario) -> Interned {
     let mut interned = Interned::default();
     for (table, types) in resolved.rules.tables.iter().zip(&program.cell_types) {
         for (cell, ty) in table.cells.iter().zip(types.iter().cycle()) {
-            interned.add(&cell.value, *ty);
+            interned.add_all_of(&cell.value, *ty, program);
         }
     }
     for root in program.roots() {

@@ -124,6 +124,10 @@ pub fn every_value(
         Type::Side => Bounds::new(NOBODY, resolved.forces.sides.len() as i64 - 1),
         Type::Dice => below(interned.dice().len()),
         Type::Needed(_) | Type::Compound(_) => below(interned.lists()),
+        Type::List(list) => {
+            let row = Type::Row(program.lists[list].table);
+            every_value(resolved, interned, row, numbers)
+        }
         Type::Row(table) => {
             let table = &program.tables[table];
             below(table.cells.len() / table.kinds.len())

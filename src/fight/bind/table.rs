@@ -7,7 +7,7 @@ use crate::fight::Note;
 use crate::fight::build::{Stop, Value, Written};
 use crate::fight::fault::Cause;
 use crate::fight::labelled_axis::{LabelledAxis, off_axis};
-use crate::rules::{Expr, TableAxis, TableId, Type};
+use crate::rules::{Expr, ListColumn, TableAxis, TableId, Type};
 use crate::source::Span;
 
 /// No message lists more of the labels that one read may miss.
@@ -86,20 +86,59 @@ impl<'a> Binder<'a> {
 
     pub(super) fn read_cell(&mut self, table: TableId, located: &Value, column: usize) -> Value {
         let cells = &self.resolved.rules.tables[table].cells;
-        let types = &self.program().cell_types[table];
+        let program = self.program();
+        let types = &program.cell_types[table];
         let cell = self.builder.map(located, |place| {
             let cell = place * types.len() as i64 + column as i64;
             cell.clamp(0, cells.len() as i64 - 1)
         });
-        self.builder.tell(Note::Cell(table), &[&cell]);
+        let is_list = matches!(types[column], Type::List(_));
+        if !is_list {
+            self.builder.tell(Note::Cell(table), &[&cell]);
+        }
         if self.builder.style.counts_reads {
             self.count_read(table, &cell);
         }
         self.builder.map(&cell, |cell| {
             self.findings.readable[table][cell as usize] = true;
+            if is_list {
+                return cell / types.len() as i64;
+            }
             self.interned
-                .add(&cells[cell as usize].value, types[column])
+                .add(&cells[cell as usize].value, types[column], program)
         })
+    }
+
+    /// What the list in one row gives for one label.
+    pub(super) fn read_listed(
+        &mut self,
+        list: usize,
+        row: &'a Expr,
+        label: &'a Expr,
+    ) -> Written<Value> {
+        let program = self.program();
+        let ListColumn {
+            table,
+            column,
+            item,
+            ..
+        } = program.lists[list];
+        let table = &self.resolved.rules.tables[table];
+        let kind = program.list_kind(list);
+        let labels = kind.choice.size() as i64;
+        let last = (table.cells.len() / table.kinds.len()) as i64 * labels - 1;
+        let row = self.expr(row)?;
+        let label = self.expr(label)?;
+        self.builder.tell(Note::Listed(list), &[&row, &label]);
+        let first = self.builder.math_with(Operator::Multiply, &row, labels);
+        let place = self.builder.math(Operator::Add, &first, &label);
+        Ok(self.builder.map(&place, |place| {
+            let place = place.min(last).max(0) as usize;
+            let labels = labels.max(1) as usize;
+            let cell = &table.cells[place / labels * table.kinds.len() + column];
+            let value = kind.value_in(&cell.value, place % labels);
+            self.interned.add(&value, item, program)
+        }))
     }
 
     fn count_read(&mut self, table: TableId, cell: &Value) {
@@ -127,11 +166,15 @@ impl<'a> Binder<'a> {
         let is_word = || Cause::Word(words.clone());
         self.builder
             .within(word, Bounds::only(0), &cell.span, is_word)?;
-        let plain = roll::part(&mut self.builder, &self.interned, &whole, 0);
-        // Where little is known of the cell it may seem to be any list, whose first part is no dice.
-        let valid = self.every_value(base, Bounds::ANY);
-        Ok(self
-            .builder
-            .map(&plain, |plain| plain.clamp(valid.low, valid.high)))
+        Ok(self.part(&whole, 0, base))
+    }
+
+    /// One value of a cell that holds several.
+    pub(super) fn part(&mut self, whole: &Value, at: usize, ty: Type) -> Value {
+        let part = roll::part(&mut self.builder, &self.interned, whole, at);
+        // Where little is known of the cell it may seem to be any other, whose part here is of another type.
+        let valid = self.every_value(ty, Bounds::ANY);
+        self.builder
+            .map(&part, |part| part.clamp(valid.low, valid.high))
     }
 }

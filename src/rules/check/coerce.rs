@@ -1,13 +1,13 @@
 //! Fitting a value to the type that its place needs, or saying why it does not fit.
 
 use super::Checker;
-use crate::rules::{Expr, Kind, Type};
+use crate::rules::{CompoundKind, Expr, Kind, Type};
 use crate::source::{Diagnostic, Result};
 
 impl Checker<'_> {
     pub(super) fn coerce(&self, value: Expr, wanted: Type) -> Result<Expr> {
         let value = match wanted {
-            Type::Number => self.rolled(value),
+            Type::Number => self.as_code(self.rolled(value)),
             Type::Dice => self.without_words(value),
             Type::Choice(_) => self.as_code(value),
             _ => value,
@@ -36,28 +36,30 @@ impl Checker<'_> {
     /// A cell that may hold a word becomes its dice or its number.
     fn without_words(&self, value: Expr) -> Expr {
         let span = value.span.clone();
-        match self.base_of(value.ty) {
-            Some(base @ (Type::Dice | Type::Number)) => {
-                self.make(Kind::Plain(Box::new(value)), base, &span)
+        match self.compound_kind(value.ty) {
+            Some(CompoundKind::Worded(base)) => {
+                self.make(Kind::Plain(Box::new(value)), *base, &span)
             }
             _ => value,
         }
     }
 
-    /// A code with marks becomes the code alone.
+    /// A label or a number with marks loses them.
     pub(super) fn as_code(&self, value: Expr) -> Expr {
         let span = value.span.clone();
-        match self.base_of(value.ty) {
-            Some(code @ Type::Choice(_)) => self.make(Kind::Part(Box::new(value), 0), code, &span),
+        match self.compound_kind(value.ty) {
+            Some(CompoundKind::Marked(base)) => {
+                self.make(Kind::Part(Box::new(value), 0), *base, &span)
+            }
             _ => value,
         }
     }
 
-    fn base_of(&self, ty: Type) -> Option<Type> {
+    fn compound_kind(&self, ty: Type) -> Option<&CompoundKind> {
         let Type::Compound(compound) = ty else {
             return None;
         };
-        self.program.compounds[compound].base
+        Some(&self.program.compounds[compound].kind)
     }
 
     pub(super) fn mismatch(&self, value: &Expr, wanted: Type) -> Diagnostic {
@@ -77,6 +79,7 @@ impl Checker<'_> {
             (Type::Flag, Type::Number) => "write `if ... { 1 } else { 0 }`".to_owned(),
             (Type::Needed(_), _) => "roll against it with `meets(...)`".to_owned(),
             (Type::Row(_) | Type::Compound(_), _) => "name the part that you want after a `.`".to_owned(),
+            (Type::List(list), _) => self.how_to_read_list(list, &value.span),
             (Type::Pool, _) => "use `sum(...)`, `highest(...)` or `count(... >= 5)`".to_owned(),
             (Type::Figure, Type::Side) => "add `.side`".to_owned(),
             (Type::Figure, _) => {

@@ -59,7 +59,7 @@ impl Checker<'_> {
             .filter(|at| choices[*at].find_even_absent(text).is_some())
             .collect();
         let open: Vec<usize> = (0..self.takes_any_label.len())
-            .filter(|at| self.takes_any_label[*at])
+            .filter(|at| self.takes_any_label[*at] && self.program.axes_of(*at).next().is_some())
             .collect();
         let is_in_a_default = self.scope.own.is_some();
         match (&owners[..], &open[..]) {

@@ -10,6 +10,7 @@ mod declare;
 mod expression;
 mod intent;
 mod label;
+mod list;
 mod name;
 mod pool;
 mod query;
@@ -44,6 +45,7 @@ pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) ->
     let tables::LoadedTables {
         mut program,
         takes_any_label,
+        listed_choices,
     } = tables::load(&file, files, location, replacements)?;
     // Labels are numbered before the check, so one that finds absent labels has to be made again with them.
     loop {
@@ -54,10 +56,16 @@ pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) ->
         let checked = checker.declare_all();
         let absent = checker.absent_labels.take();
         if absent.is_empty() {
-            return checked.map(|()| checker.program);
+            checked?;
+            return listed_choices.finish(checker.program);
         }
         for (choice, labels) in absent {
-            program.choices[choice] = program.choices[choice].with_absent(&labels);
+            let known = &program.choices[choice];
+            program.choices[choice] = if listed_choices.has(choice) {
+                known.with_listed(labels.iter().map(String::as_str))
+            } else {
+                known.with_absent(&labels)
+            };
         }
     }
 }

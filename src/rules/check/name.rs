@@ -26,7 +26,7 @@ impl Checker<'_> {
         Ok(self.known_label(name, hint).unwrap_or(value))
     }
 
-    fn named_value(&self, name: &Span) -> Option<Expr> {
+    pub(super) fn named_value(&self, name: &Span) -> Option<Expr> {
         if let Some(local) = self.scope.local(name.text()) {
             local.is_used.set(true);
             return Some(self.make(Kind::Local(local.id), local.kind.ty, name));
@@ -153,15 +153,9 @@ impl Checker<'_> {
             }
             Type::Compound(compound) => {
                 let compound = &self.program.compounds[compound];
-                let part = among("part", &compound.fields)? + usize::from(compound.base.is_some());
-                (
-                    Kind::Part(Box::new(owner), part),
-                    if compound.base.is_some() {
-                        Type::Flag
-                    } else {
-                        Type::Number
-                    },
-                )
+                let field = among("part", &compound.fields)?;
+                let part = Kind::Part(Box::new(owner), compound.part_of(field));
+                (part, compound.type_of(field))
             }
             ty => {
                 let error = Diagnostic::new(format!(
@@ -220,6 +214,9 @@ impl Checker<'_> {
         keys: &[ExprText],
         span: &Span,
     ) -> Result<Expr> {
+        if let Some(listed) = self.listed(subject, keys, span)? {
+            return Ok(listed);
+        }
         let Some(name) = subject.name() else {
             return Err(Diagnostic::new(
                 "only a table or a pool can be read with `[ ]`, and only by its name",

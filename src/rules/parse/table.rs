@@ -1,9 +1,12 @@
 //! The declaration of a table: its axes, and what its cells hold.
 //!
 //! ```text
-//! table     = "table" name axes "->" (cell | "{" (label ":" cell),* "}") "from" QUOTED
-//! axes      = "[" (name (":" kind)? ("step" signed)?),+ "]"
-//! cell      = "(" name,* ")"
+//! table     = "table" name axes "->" (cell default? | "{" column,* "}") "from" QUOTED
+//! axes      = "[" axis,+ "]"
+//! axis      = name (":" kind)? ("step" signed)?
+//! column    = label (":" cell | "[" axis "]" (":" cell)?) default?
+//! default   = "=" (QUOTED | what a cell would say)
+//! cell      = "(" (name (":" cell)?),* ")"
 //!           | "needed" DICE ("or" "under")? "once"?
 //!           | name ("with" name "=" QUOTED)*
 //!           | name ("or" word)*
@@ -12,12 +15,13 @@
 //! ```
 
 use super::RulesParser;
-use crate::dice::Dice;
+use crate::dice::{Bounds, Dice};
 use crate::rules::lex::Class;
 use crate::rules::syntax::{
-    AxisText, CellText, ColumnText, MarkText, StepText, TableText, TypeText, WordMeaning, WordText,
+    AxisText, CellText, ColumnText, MarkText, PartText, StepText, TableText, TypeText, WordMeaning,
+    WordText,
 };
-use crate::source::Result;
+use crate::source::{Diagnostic, Result, Span};
 
 impl RulesParser {
     pub(super) fn table(&mut self) -> Result<TableText> {
@@ -29,12 +33,14 @@ impl RulesParser {
         } else {
             self.cell()?
         };
+        let default = self.after("=", Self::cell_default)?;
         self.expect("from")?;
         let file = self.quoted("the name of a file")?;
         Ok(TableText {
             name,
             axes,
             cells,
+            default,
             file,
         })
     }
@@ -67,14 +73,73 @@ impl RulesParser {
 
     fn column(&mut self) -> Result<ColumnText> {
         let name = self.label()?;
-        self.expect(":")?;
-        let cell = self.cell()?;
-        Ok(ColumnText { name, cell })
+        let axis = self.list_axis()?;
+        let cell = if axis.is_some() {
+            self.cell_or_number()?
+        } else {
+            self.expect(":")?;
+            self.cell()?
+        };
+        let default = self.after("=", Self::cell_default)?;
+        Ok(ColumnText {
+            name,
+            axis,
+            cell,
+            default,
+        })
+    }
+
+    fn list_axis(&mut self) -> Result<Option<AxisText>> {
+        if !self.sees("[") {
+            return Ok(None);
+        }
+        let mut axes = self.axes()?.into_iter();
+        let axis = axes.next();
+        match axes.next() {
+            None => Ok(axis),
+            Some(second) => Err(Diagnostic::new("a list in a cell has one kind of label")
+                .at(&second.name)
+                .hint("move this between the square brackets of the table")),
+        }
+    }
+
+    /// The text up to the end of its column, which is read as a cell is.
+    fn cell_default(&mut self) -> Result<Span> {
+        if self.peek().class == Class::Quoted {
+            return self.quoted("a default");
+        }
+        let start = self.peek().span.clone();
+        let first = self.at;
+        while !self.sees_end_of_default() {
+            self.next();
+        }
+        if self.at == first {
+            return Err(self.expected("what a blank cell holds"));
+        }
+        Ok(self.since(&start))
+    }
+
+    fn sees_end_of_default(&self) -> bool {
+        let next = self.peek();
+        next.class == Class::End
+            || next.starts_line
+            || [",", ";", "}", "from"].contains(&next.span.text())
+    }
+
+    fn part(&mut self) -> Result<PartText> {
+        let name = self.name()?;
+        let cell = self.cell_or_number()?;
+        Ok(PartText { name, cell })
+    }
+
+    fn cell_or_number(&mut self) -> Result<CellText> {
+        let stated = self.after(":", Self::cell)?;
+        Ok(stated.unwrap_or(CellText::Plain(TypeText::Range(Bounds::ANY))))
     }
 
     fn cell(&mut self) -> Result<CellText> {
         if self.sees("(") {
-            return Ok(CellText::Several(self.list("(", Self::name)?));
+            return Ok(CellText::Several(self.list("(", Self::part)?));
         }
         if self.eat("needed") {
             return self.needed_roll();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::rules::Order;
-use crate::table::{CellKind, CellValue, Mark, Table};
+use crate::table::{CellValue, Mark, Table};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OddityKind {
@@ -88,10 +88,10 @@ fn out_of_order(table: &Table, order: &Order, cells: Neighbours) -> Option<Oddit
 }
 
 fn gained_marks(table: &Table, order: &Order, cells: Neighbours) -> Vec<Oddity> {
-    let marks = match table.kind(cells.before) {
-        CellKind::Code(_, marks) if !order.rises => &marks[..],
-        _ => &[],
-    };
+    if order.rises {
+        return Vec::new();
+    }
+    let marks = table.kind(cells.before).marks();
     let is_gained =
         |mark: usize| !has_mark(table, cells.before, mark) && has_mark(table, cells.after, mark);
     let oddity = |Mark { name, letters }: &Mark| Oddity {

@@ -162,10 +162,10 @@ fn every_value(assignment: Assignment, scenario: &Scenario) -> Result<Input> {
         ("tables", [name], Some(pattern)) => {
             let rules = scenario.rules()?;
             let table = &rules.tables[rules.table(name)?];
-            let cells = table
-                .matching(pattern)
+            let kind = table
+                .kind_named_by(pattern)
                 .map_err(|error| error.at(&assignment.span))?;
-            every_value_of_cell(&assignment, table.kind(cells[0]))
+            every_value_of_cell(&assignment, kind)
         }
         _ => Err(no_short_list(&assignment)),
     }

@@ -145,7 +145,8 @@ impl<'a> Arrangement<'a> {
         if self.is_lenient() && self.is_for_other_readers(label, line, place) {
             return Role::Unwanted;
         }
-        if self.has_cells(line, place) {
+        let is_whole = || self.is_whole_with_blanks(label, line.row, place, line.adjoins);
+        if self.has_cells(line, place) || is_whole() {
             return Role::Body;
         }
         // A row whose cells are all mistyped must not pass for a footnote.

@@ -219,14 +219,19 @@ impl<'a> Arrangement<'a> {
         };
         let address = self.sheet.address(spot.row, spot.column);
         let Some(entry) = self.sheet.shown_at(spot.row, spot.column) else {
-            let error = Diagnostic::new(format!("the cell `{}` is empty", title()))
-                .at(&self.sheet.span(address));
-            return Err(error.hint("fill it in, or look for a cell missing from this row"));
+            let value = self.shape.blank(kind).ok_or_else(|| {
+                Diagnostic::new(format!("the cell `{}` is empty", title()))
+                    .at(&self.sheet.span(address))
+                    .hint("fill it in, or look for a cell missing from this row")
+                    .note("to leave cells blank, give their kind a default in the rules, as in `number = 0`")
+            })?;
+            contents.cells.push(TableCell { value, address });
+            return Ok(());
         };
         let placed =
             |error: Diagnostic| self.at(entry, error.note(format!("this is `{}`", title())));
         entry.check().map_err(placed)?;
-        let value = match self.shape.kinds[kind].parse(&entry.text) {
+        let value = match self.shape.read(kind, &entry.text) {
             Ok(value) => value,
             Err(error) => {
                 let parts = suffix::split(&self.shape.kinds[kind], &entry.text)
@@ -249,8 +254,7 @@ impl<'a> Arrangement<'a> {
         if self.shape.kinds.len() == 1 {
             return Some(0);
         }
-        let fields = self.shape.axes.last()?.keys.choice()?;
-        fields.find(&(*spot.labels.last()?)?.text)
+        self.shape.kind_under((*spot.labels.last()?)?)
     }
 
     /// Whether three in four of the first cells can be read.
@@ -261,9 +265,8 @@ impl<'a> Arrangement<'a> {
             .iter()
             .flat_map(|row| place.columns.keys().map(move |column| (*row, *column)));
         let is_cell = |(row, column)| {
-            self.sheet
-                .shown_at(row, column)
-                .is_some_and(|entry| self.reads_as_cell(entry))
+            let entry = self.sheet.shown_at(row, column);
+            self.may_be_blank(column, place) || entry.is_some_and(|it| self.reads_as_cell(it))
         };
         let sample: Vec<bool> = spots.take(SAMPLE).map(is_cell).collect();
         4 * sample.iter().filter(|is_cell| **is_cell).count() >= 3 * sample.len()

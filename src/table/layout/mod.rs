@@ -5,6 +5,7 @@
 //!
 //! All this is done strictly first. Only a sheet that holds no table then is read with the habits of print in mind.
 
+mod blanks;
 mod body;
 mod choose;
 mod columns;

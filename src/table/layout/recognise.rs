@@ -14,11 +14,12 @@ const TOTALS: [&str; 5] = ["total", "totals", "sum", "subtotal", "grand total"];
 
 impl Shape {
     pub(super) fn reads_as_cell(&self, entry: &SheetCell) -> bool {
-        entry.flaw.is_some()
-            || self
-                .kinds
-                .iter()
-                .any(|kind| kind.parse(&entry.text).is_ok())
+        entry.flaw.is_some() || self.kinds.iter().any(|kind| kind.recognises(&entry.text))
+    }
+
+    /// Which of the kinds a named column has.
+    pub(super) fn kind_under(&self, label: &SheetCell) -> Option<usize> {
+        self.axes.last()?.keys.choice()?.find(&label.text)
     }
 
     pub(super) fn reads_with_suffix(&self, entry: &SheetCell) -> bool {

@@ -23,7 +23,7 @@ const BEGIN_A_CHANGE: [&str; 3] = ["reroll", "explod", "penetrat"];
 
 /// The value of a cell that has something after it, and that something.
 pub(super) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(CellValue, &'t str)> {
-    if text.len() > LONGEST_CELL {
+    if text.len() > LONGEST_CELL || matches!(kind, CellKind::List(_)) {
         return None;
     }
     let mut unmarked = unit::without_footnote_mark(text);
@@ -36,7 +36,12 @@ pub(super) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(CellValue, &'
     {
         return Some((value, text[unmarked.len()..].trim()));
     }
-    if matches!(kind, CellKind::Code(..) | CellKind::Flag) || number::is_date(unmarked) {
+    // A word after a label may be part of it, and one after a number that takes marks may be a mark.
+    let takes_no_words = matches!(
+        kind,
+        CellKind::Code(..) | CellKind::Flag | CellKind::MarkedNumber(_)
+    );
+    if takes_no_words || number::is_date(unmarked) {
         return None;
     }
     let has_digit = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());

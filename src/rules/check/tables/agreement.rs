@@ -44,7 +44,7 @@ pub(super) fn check(program: &Program) -> Result<Vec<Diagnostic>> {
 }
 
 /// `level 1` and `level 2` are near too, and are two labels.
-fn is_slip(one: &str, other: &str) -> bool {
+pub(super) fn is_slip(one: &str, other: &str) -> bool {
     let digits = |label: &str| {
         label
             .chars()

@@ -3,27 +3,62 @@
 use super::Loader;
 use crate::dice::Bounds;
 use crate::rules::check::distinct;
-use crate::rules::syntax::{CellText, MarkText, TableText, TypeText, WordMeaning, WordText};
-use crate::rules::{Compound, Type};
+use crate::rules::syntax::{
+    CellText, ColumnText, MarkText, PartText, TableText, TypeText, WordMeaning, WordText,
+};
+use crate::rules::{Compound, CompoundKind, Type};
 use crate::source::{Diagnostic, Result, Span};
-use crate::table::{CellKind, CellWords, Contest, Mark, NamedWord, NumberWord};
+use crate::table::{CellKind, CellValue, CellWords, Contest, Mark, NamedWord, NumberWord};
+
+/// What the cells of a whole table hold, or those of one named column.
+pub(super) struct DeclaredCells {
+    pub kind: CellKind,
+    pub ty: Type,
+    pub default: Option<CellValue>,
+}
+
+impl DeclaredCells {
+    fn new((kind, ty): (CellKind, Type), default: Option<&Span>) -> Result<Self> {
+        let parse = |text: &Span| {
+            kind.parse(text.text()).map_err(|error| {
+                error
+                    .moved_to(text)
+                    .note("a default is written as a cell is")
+            })
+        };
+        let default = default.map(parse).transpose()?;
+        Ok(Self { kind, ty, default })
+    }
+}
 
 impl Loader<'_> {
-    /// One kind and type for the whole table, or one for each named column.
-    pub(super) fn cells(&mut self, text: &TableText) -> Result<(Vec<CellKind>, Vec<Type>)> {
-        let CellText::Record(fields) = &text.cells else {
-            let (kind, ty) = self.cell(&text.cells, &text.name)?;
-            return Ok((vec![kind], vec![ty]));
+    /// One for the whole table, or one for each named column.
+    pub(super) fn cells(&mut self, text: &TableText) -> Result<Vec<DeclaredCells>> {
+        let CellText::Record(columns) = &text.cells else {
+            let cell = self.cell(&text.cells, &text.name)?;
+            return Ok(vec![DeclaredCells::new(cell, text.default.as_ref())?]);
         };
-        if fields.is_empty() {
+        if columns.is_empty() {
             let error = Diagnostic::new("this table has no columns").at(&text.name);
             return Err(error.hint("name one, as in `{ range: number }`"));
         }
-        distinct("column", fields.iter().map(|field| &field.name))?;
-        fields
-            .iter()
-            .map(|field| self.cell(&field.cell, &text.name))
+        if let Some(default) = &text.default {
+            let error = Diagnostic::new("each named column has a default of its own").at(default);
+            return Err(error.hint("move it between the braces, as in `{ range: number = 0 }`"));
+        }
+        distinct("column", columns.iter().map(|column| &column.name))?;
+        let columns = columns.iter().enumerate();
+        columns
+            .map(|(at, column)| self.column(text, at, column))
             .collect()
+    }
+
+    fn column(&mut self, table: &TableText, at: usize, text: &ColumnText) -> Result<DeclaredCells> {
+        let mut cell = self.cell(&text.cell, &table.name)?;
+        if let Some(axis) = &text.axis {
+            cell = self.list_cell(table, at, &text.name, axis, cell)?;
+        }
+        DeclaredCells::new(cell, text.default.as_ref())
     }
 
     fn cell(&mut self, cell: &CellText, table: &Span) -> Result<(CellKind, Type)> {
@@ -38,13 +73,7 @@ impl Loader<'_> {
                 self.marked_cell(name, marks)
             }
             CellText::OrWords(name, words) => self.worded_cell(name, words),
-            CellText::Several(parts) if !parts.is_empty() => {
-                let ty = self.compound(Compound {
-                    base: None,
-                    fields: texts(parts),
-                });
-                Ok((CellKind::Several(parts.len()), ty))
-            }
+            CellText::Several(parts) if !parts.is_empty() => self.cell_of_several(parts, table),
             CellText::Needed { dice, under, once } => {
                 let contest = Contest {
                     dice: dice.clone(),
@@ -79,18 +108,42 @@ impl Loader<'_> {
         }
     }
 
-    fn marked_cell(&mut self, name: &Span, marks: &[MarkText]) -> Result<(CellKind, Type)> {
-        let (at, choice) = self.choice(name)?;
-        let fields = texts(marks.iter().map(|mark| &mark.name));
+    fn cell_of_several(&mut self, parts: &[PartText], table: &Span) -> Result<(CellKind, Type)> {
+        let is_nested = |part: &&PartText| matches!(part.cell, CellText::Several(_));
+        if let Some(nested) = parts.iter().find(is_nested) {
+            let error = Diagnostic::new("a part of a cell cannot have parts of its own");
+            return Err(error
+                .at(&nested.name)
+                .hint("name them all between one pair of brackets"));
+        }
+        let cells = parts.iter().map(|part| self.cell(&part.cell, table));
+        let (kinds, types) = cells.collect::<Result<_>>()?;
         let ty = self.compound(Compound {
-            base: Some(Type::Choice(at)),
-            fields,
+            kind: CompoundKind::Several(types),
+            fields: texts(parts.iter().map(|part| &part.name)),
         });
-        let marks = marks.iter().map(|mark| Mark {
+        Ok((CellKind::Several(kinds), ty))
+    }
+
+    fn marked_cell(&mut self, name: &Span, declared: &[MarkText]) -> Result<(CellKind, Type)> {
+        let marks = declared.iter().map(|mark| Mark {
             name: mark.name.text().into(),
             letters: mark.letters.text().into(),
         });
-        Ok((CellKind::Code(choice, marks.collect()), ty))
+        let (plain, base) = self.plain_cell(name)?;
+        let kind = match plain {
+            CellKind::Code(choice, _) => CellKind::Code(choice, marks.collect()),
+            CellKind::Number => CellKind::MarkedNumber(marks.collect()),
+            _ => {
+                let error = Diagnostic::new("marks can only follow a number or a label").at(name);
+                return Err(error.hint("give the mark a column of its own, as a `flag`"));
+            }
+        };
+        let ty = self.compound(Compound {
+            kind: CompoundKind::Marked(base),
+            fields: texts(declared.iter().map(|mark| &mark.name)),
+        });
+        Ok((kind, ty))
     }
 
     fn worded_cell(&mut self, name: &Span, declared: &[WordText]) -> Result<(CellKind, Type)> {
@@ -124,7 +177,7 @@ impl Loader<'_> {
             base
         } else {
             self.compound(Compound {
-                base: Some(base),
+                kind: CompoundKind::Worded(base),
                 fields,
             })
         };

@@ -117,6 +117,7 @@ impl Loader<'_> {
         };
         text.from.is_some()
             && (!text.labels.is_empty()
+                || self.is_from_lists(choice)
                 || self.file.tables.iter().filter(is_replaced).any(has_choice))
     }
 
@@ -130,7 +131,7 @@ impl Loader<'_> {
                 .is_some_and(|from| self.replacement(from.text()).is_some())
     }
 
-    fn is_defined_by(&self, choice: usize, table: &str) -> bool {
+    pub(super) fn is_defined_by(&self, choice: usize, table: &str) -> bool {
         self.file.choices[choice]
             .from
             .as_ref()
@@ -178,6 +179,6 @@ impl Loader<'_> {
     }
 }
 
-fn is_named(kind: &TypeText, choice: &Span) -> bool {
+pub(super) fn is_named(kind: &TypeText, choice: &Span) -> bool {
     matches!(kind, TypeText::Named(name) if name.text() == choice.text())
 }

@@ -3,9 +3,12 @@
 mod agreement;
 mod cells;
 mod choices;
+mod listed_choices;
+mod lists;
 
 use std::sync::Arc;
 
+use self::listed_choices::ListedChoices;
 use super::{Replacement, distinct, unused_step};
 use crate::rules::syntax::{AxisText, CellText, RulesText, TableText, TypeText};
 use crate::rules::{Program, TableAxis, Type};
@@ -15,8 +18,9 @@ use crate::table::{AxisShape, Choice, Keys, Shape, SheetRef, Table};
 /// A program that has its choices and tables, and nothing else yet.
 pub(super) struct LoadedTables {
     pub program: Program,
-    /// For each choice, whether a replacement has left its rules without a list of the labels that they may name.
+    /// For each choice, whether its rules may name labels that no table has.
     pub takes_any_label: Vec<bool>,
+    pub listed_choices: ListedChoices,
 }
 
 pub(super) fn load(
@@ -112,7 +116,8 @@ impl Loader<'_> {
 
     fn load_table(&mut self, text: &TableText) -> Result<LoadedTable> {
         let axes = Mistakes::collect(text.axes.iter().map(|axis| self.axis(axis, &text.name)))?;
-        let (kinds, cell_types) = self.cells(text)?;
+        let cells = self.cells(text)?;
+        let cell_types: Vec<Type> = cells.iter().map(|cells| cells.ty).collect();
         let mut shape = Shape {
             name: text.name.text().to_owned(),
             axes: axes
@@ -120,7 +125,8 @@ impl Loader<'_> {
                 .map(|axis| axis.shape.clone())
                 .chain(named_columns(text))
                 .collect(),
-            kinds,
+            kinds: cells.iter().map(|cells| cells.kind.clone()).collect(),
+            defaults: cells.into_iter().map(|cells| cells.default).collect(),
         };
         let table = self.read(text, &shape, &axes)?;
         for (at, axis) in axes.iter().enumerate() {
@@ -131,6 +137,7 @@ impl Loader<'_> {
                 shape.axes[at] = opened(&axis.shape);
             }
         }
+        self.take_listed_labels(&table, &cell_types);
         let key_types = axes.iter().map(|axis| axis.ty).collect();
         Ok(LoadedTable {
             table: Arc::new(table),
@@ -211,8 +218,9 @@ impl Loader<'_> {
 
     fn finish(self) -> Result<LoadedTables> {
         let takes_any_label = (0..self.choices.len())
-            .map(|choice| self.takes_any_label(choice))
+            .map(|choice| self.takes_any_label(choice) || self.is_from_lists(choice))
             .collect();
+        let listed_choices = self.listed_choices();
         let choices: Vec<Choice> = (0..self.choices.len())
             .filter_map(|choice| self.finished_choice(choice))
             .collect();
@@ -244,6 +252,7 @@ impl Loader<'_> {
         Ok(LoadedTables {
             program,
             takes_any_label,
+            listed_choices,
         })
     }
 }
