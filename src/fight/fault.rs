@@ -33,6 +33,7 @@ pub enum Cause {
     Pool,
     EmptyDeck(String),
     Nobody,
+    EmptyGroup,
     Requirement(String),
     /// The limit of steps was reached within a `while`.
     Endless,
@@ -85,6 +86,8 @@ impl Cause {
                 .hint(format!("`shuffle({deck})` when `size({deck})` is 0")),
             Self::Nobody => Diagnostic::new("this is nobody, because no figure or side fitted")
                 .hint("add `else skip` where it is picked"),
+            Self::EmptyGroup => Diagnostic::new("this group has no member")
+                .hint("say what to do then, as in `max(...) else 0`"),
             Self::Requirement(message) => Diagnostic::new(message).hint("the rules require this"),
             Self::Endless => {
                 let most = names::grouped(limits::STEPS.most);

@@ -17,7 +17,8 @@ impl Fight {
         });
         let cells: indexmap::IndexMap<String, String> = cells.collect();
         // Line ends depend on how the file was checked out, and mean nothing.
-        let rules_digest = digest(scenario.files.text(&self.rules.location)?.text.lines());
+        let sources = self.rules.program.sources.iter();
+        let rules_digest = digest(sources.flat_map(|file| file.source.text.lines()));
         let digest = digest(
             cells
                 .iter()

@@ -89,8 +89,9 @@ impl Interned {
     /// A value as a designer would write it.
     pub fn text(&self, value: i64, ty: Type, program: &Program, forces: &Forces) -> String {
         match ty {
-            Type::Figure | Type::Side if value == NOBODY => "nobody".to_owned(),
+            _ if ty.may_be_nobody() && value == NOBODY => "nobody".to_owned(),
             Type::Figure => forces.figure_name(value as usize),
+            Type::Unit => forces.units[value as usize].name.clone(),
             Type::Side => forces.sides[value as usize].clone(),
             Type::Flag => (value != 0).to_string(),
             Type::Choice(choice) => program.choices[choice]

@@ -3,6 +3,7 @@
 mod cell_type;
 mod check;
 mod id;
+mod include;
 mod lex;
 mod parse;
 mod program;
@@ -12,5 +13,6 @@ mod tree;
 pub use cell_type::{Compound, CompoundKind, ListColumn, ListKey};
 pub use check::{Replacement, check_question, load};
 pub use id::{TableId, VariableId};
+pub use include::{RulesFile, locate_rules};
 pub use program::{Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View};
-pub use tree::{Effects, Expr, Group, Kind, NOBODY, Pick, Piece, Query};
+pub use tree::{Effects, Expr, Group, Kind, LikeDice, NOBODY, Pick, Piece, Query};

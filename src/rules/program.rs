@@ -5,7 +5,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::{Compound, CompoundKind, Expr, Kind, ListColumn, TableId, VariableId};
+use super::{Compound, CompoundKind, Expr, Kind, ListColumn, RulesFile, TableId, VariableId};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, names};
 use crate::table::{Choice, Contest, Frame, Shape, Table};
@@ -15,6 +15,8 @@ pub const NOT_STATS: [&str; 3] = ["side", "count", "cost"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    /// The file that was named, and then those that it includes.
+    pub sources: Vec<RulesFile>,
     pub choices: Vec<Choice>,
     pub tables: IndexVec<TableId, Arc<Table>>,
     /// For each table, its file as the rules name it.
@@ -56,6 +58,7 @@ pub enum Type {
     Flag,
     Choice(usize),
     Figure,
+    Unit,
     Side,
     Dice,
     Pool,
@@ -69,6 +72,13 @@ pub enum Type {
     Nothing,
     /// Play does not come back from it, as for `skip`.
     Never,
+}
+
+impl Type {
+    /// Whether it is one of those who fight, or else `nobody`.
+    pub fn may_be_nobody(self) -> bool {
+        matches!(self, Self::Figure | Self::Unit | Self::Side)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -241,6 +251,7 @@ impl Program {
             Type::Number => "a number",
             Type::Flag => "true or false",
             Type::Figure => "a figure",
+            Type::Unit => "a unit",
             Type::Side => "a side",
             Type::Dice => "dice",
             Type::Pool => "a pool of dice",

@@ -1,11 +1,13 @@
 //! A rules file as it was written, before its names mean anything.
 
-use super::Owner;
+use super::{Owner, RulesFile};
 use crate::dice::{Bounds, Dice, Operator};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
 pub struct RulesText {
+    /// The file that was named, and then those that it includes.
+    pub sources: Vec<RulesFile>,
     pub choices: Vec<ChoiceText>,
     pub tables: Vec<TableText>,
     pub variables: Vec<VariableText>,
@@ -189,7 +191,9 @@ pub enum Form {
     Field(Box<ExprText>, Span),
     Index(Box<ExprText>, Vec<ExprText>),
     Call(Span, Vec<ExprText>),
-    /// `first(...)`, `count(...)` and the like over a group. `sum` has something to add up.
+    /// `{d4, d8}`, the dice of a pool.
+    DiceList(Vec<ExprText>),
+    /// `first(...)`, `count(...)` and the like over a group. `sum`, `max` and `min` have a value for each member.
     Ask(Span, Box<QueryText>, Option<Box<ExprText>>),
     IsStanding(Box<ExprText>),
     In(Box<ExprText>, Vec<ExprText>),
@@ -233,7 +237,8 @@ pub struct QueryText {
     pub member: Option<Span>,
     pub group: GroupText,
     pub filter: Option<ExprText>,
-    pub by: Option<RankText>,
+    /// Each key settles the ties of those before it.
+    pub by: Vec<RankText>,
 }
 
 /// `by lowest foe.health`.
@@ -258,8 +263,10 @@ pub enum GroupText {
     Enemies(ExprText),
     Allies(ExprText),
     Sides,
+    /// `units on s`.
+    Units(ExprText),
     Range(ExprText, ExprText),
-    /// A pool, or the name of a choice.
+    /// A pool, the name of a choice, or `units`.
     Other(ExprText),
 }
 

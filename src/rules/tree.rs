@@ -4,7 +4,7 @@ use super::{TableId, Type, VariableId};
 use crate::dice::{Bounds, Dice, Operator};
 use crate::source::Span;
 
-/// The value of a figure or a side that is not there.
+/// The value of a figure, a unit or a side that is not there.
 pub const NOBODY: i64 = -1;
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,9 @@ pub enum Kind {
     /// What a stat is for a unit that gives no stats.
     Default(VariableId),
     Round,
+    /// Of a figure or of a unit.
     SideOf(Box<Expr>),
+    UnitOf(Box<Expr>),
     IsStanding(Box<Expr>),
     Math(Operator, Box<Expr>, Box<Expr>),
     /// The value, which must be within the bounds. The text names it in an error.
@@ -59,8 +61,7 @@ pub enum Kind {
     Meets(Box<Expr>, Box<Expr>),
     Roll(Box<Expr>),
     Die(Box<Expr>),
-    /// How many, and of what: dice, or a [`Kind::Die`] that is rolled for each.
-    Pool(Box<Expr>, Box<Expr>),
+    Pool(Vec<LikeDice>),
     PoolSize(Box<Expr>),
     /// Counted from 1, the highest first.
     PoolAt(Box<Expr>, Box<Expr>),
@@ -86,7 +87,17 @@ pub enum Kind {
     Stop,
     Return(Box<Expr>),
     Require(Box<Expr>, String),
+    /// The mistake of asking for the `max` or the `min` of a group that has no member.
+    EmptyGroup,
     Say(Vec<Piece>),
+}
+
+/// Those dice of a pool that are alike.
+#[derive(Clone, Debug)]
+pub struct LikeDice {
+    pub count: Expr,
+    /// Dice, or a [`Kind::Die`] that is rolled for each.
+    pub die: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -109,14 +120,15 @@ pub struct Query {
     pub group: Group,
     /// All of these must hold.
     pub filters: Vec<Expr>,
-    /// The members come in falling order of this, and in file order where it ties.
-    pub rank: Option<Expr>,
+    /// The members come in falling order of the first of these, then of the next, and in file order where all tie.
+    pub keys: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Group {
     Figures {
         standing: bool,
+        /// A side or a unit.
         on: Option<Expr>,
     },
     /// The standing figures of other sides than this one.
@@ -124,7 +136,8 @@ pub enum Group {
     /// The other standing figures of this figure's side.
     Allies(Expr),
     Sides,
-    /// Both ends included. It has no filters and no rank.
+    Units,
+    /// Both ends included. It has no filters and no keys.
     Range(Expr, Expr),
 }
 
@@ -142,9 +155,10 @@ impl Kind {
         use Kind::*;
         match self {
             Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_)
-            | CardsLeft(_) | Skip | Stop => vec![],
+            | CardsLeft(_) | Skip | Stop | EmptyGroup => vec![],
             Variable(_, owner) | Starting(_, owner) => owner.iter().map(Box::as_ref).collect(),
             SideOf(a)
+            | UnitOf(a)
             | IsStanding(a)
             | Within(a, ..)
             | Lookup(_, a)
@@ -161,11 +175,11 @@ impl Kind {
             Math(_, a, b)
             | Listed(_, a, b)
             | Meets(a, b)
-            | Pool(a, b)
             | PoolAt(a, b)
             | Else(a, b)
             | Tally(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
+            Pool(all) => all.iter().flat_map(|it| [&it.count, &it.die]).collect(),
             Locate(_, all) | Call(_, all) | Block(all) => all.iter().collect(),
             Set(_, owner, value) => owner.iter().chain([value]).map(Box::as_ref).collect(),
             Pick(_, query) => query.children(),
@@ -185,17 +199,27 @@ impl Kind {
 }
 
 impl Query {
+    /// The whole of a group, in file order.
+    pub fn all_of(group: Group, member: usize) -> Self {
+        Self {
+            member,
+            group,
+            filters: Vec::new(),
+            keys: Vec::new(),
+        }
+    }
+
     fn children(&self) -> Vec<&Expr> {
         let group = match &self.group {
             Group::Figures { on, .. } => on.iter().collect(),
             Group::Enemies(of) | Group::Allies(of) => vec![of],
-            Group::Sides => vec![],
+            Group::Sides | Group::Units => vec![],
             Group::Range(low, high) => vec![low, high],
         };
         group
             .into_iter()
             .chain(&self.filters)
-            .chain(&self.rank)
+            .chain(&self.keys)
             .collect()
     }
 }

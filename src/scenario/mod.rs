@@ -16,7 +16,7 @@ pub use assign::{Assignment, split};
 pub use document::same_name;
 pub use encounter::EncounterSpec;
 pub use number::{decimal, flag, seed, trials, whole};
-pub use rules::{Rules, locate_rules};
+pub use rules::Rules;
 pub use schema::schema;
 pub use set::unknown_in_section;
 

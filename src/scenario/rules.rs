@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Scenario;
 use crate::rules::{self, Program, Replacement, TableId};
-use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Span, built_in_games, names};
+use crate::source::{Diagnostic, Location, Mistakes, Result, Span, built_in_games, names};
 use crate::table::{CellEdit, EditedCells, Table};
 use index_vec::IndexVec;
 
@@ -37,19 +37,6 @@ impl CachedProgram {
         let own = self.replacements.iter().map(|it| (&it.table, &it.sheet));
         let wanted = replacements.iter().map(|it| (&it.table, &it.sheet));
         self.location == *location && own.eq(wanted)
-    }
-}
-
-/// A built-in game, or a file beside `from`.
-pub fn locate_rules(files: &Files, from: &Location, name: &Span) -> Result<Location> {
-    let games = built_in_games();
-    let file = from.beside(name.text());
-    match names::position(&games, name.text()) {
-        Some(game) => Ok(Location::of_game(games[game])),
-        None if name.text().contains(['.', '/', '\\']) || files.is_file(file.path()) => Ok(file),
-        None => Err(names::unknown("built-in game", name.text(), games)
-            .at(name)
-            .note("or give the path of a `.rules` file")),
     }
 }
 

@@ -1,9 +1,10 @@
 //! What each path of a scenario means. A file's keys and `--set` both come through here.
 
 use super::number::{decimal, flag, seed, trials, whole};
-use super::{Assignment, GivenValue, Scenario, Side, Threshold, locate_rules};
+use super::{Assignment, GivenValue, Scenario, Side, Threshold};
 use crate::dice::Bounds;
 use crate::rules::Replacement;
+use crate::rules::locate_rules;
 use crate::source::{Diagnostic, Location, Result, Span, limits, names};
 use crate::table::{CellEdit, SheetRef};
 

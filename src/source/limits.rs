@@ -94,6 +94,14 @@ pub const SHEETS: Limit = Limit {
     most: 200,
     what: "sheets to search for tables",
 };
+pub const RULES_FILES: Limit = Limit {
+    most: 100,
+    what: "files of rules in one game",
+};
+pub const SORT_KEYS: Limit = Limit {
+    most: 16,
+    what: "keys after one `by`",
+};
 pub const NESTING: Limit = Limit {
     most: 200,
     what: "levels of nesting",
@@ -108,7 +116,7 @@ pub const VALUES: Limit = Limit {
 };
 pub const WORDS: Limit = Limit {
     most: 1_000_000,
-    what: "words and signs in a rules file, a scenario or a roll",
+    what: "words and signs in the rules, a scenario or a roll",
 };
 pub const OPERATIONS: Limit = Limit {
     most: 2_000_000,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Answer, Context, Study};
 use crate::rules;
-use crate::scenario::{locate_rules, schema};
+use crate::scenario::schema;
 use crate::source::{Diagnostic, Location, Result, Source, Span, built_in_games};
 
 pub struct SchemaRequest {
@@ -26,7 +26,7 @@ impl Study for SchemaRequest {
         let working_folder = Location::Disk("-".into());
         let mut programs = Vec::new();
         for game in &games {
-            let location = locate_rules(context.files, &working_folder, game)?;
+            let location = rules::locate_rules(context.files, &working_folder, game)?;
             programs.push(rules::load(context.files, &location, &[])?);
         }
         let names = games.iter().map(|game| game.text().to_owned());

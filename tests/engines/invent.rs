@@ -75,6 +75,7 @@ impl Inventor {
                         "enemies of $w",
                         "allies of $w",
                         "standing on $w.side",
+                        "standing of $w.unit",
                     ],
                     0,
                 ),
@@ -118,6 +119,8 @@ impl Inventor {
             "roll(gear[$k].bursts[keen])",
             "(0 + clash[d2].loss)",
             "roll(clash[1 + $w.health % 2].extra)",
+            "lowest(pool({d2, $w.blow}))",
+            "(max(it.health + d2 for it in allies of $w) else 0)",
         ];
         let plain = [
             "$d",
@@ -150,6 +153,8 @@ impl Inventor {
             "count($g)",
             "count(it in $g where $o)",
             "sum(it.health for it in $g)",
+            "(max(it.mood - it.health for it in $g where $o) else $d)",
+            "min(count(standing of it) for it in units on $w.side)",
             "(match $w.kind { a => $n, else => $n })",
         ];
         let patterns = if self.may_roll() {
@@ -173,6 +178,8 @@ impl Inventor {
             "(last is out)",
             "clash[1 + $w.health % 2].loss.stuns",
             "(clash[1 + $w.health % 2].winner == $k)",
+            "($w.unit is standing)",
+            "(me.unit == $w.unit)",
         ];
         let built = [
             "($f and $f)",
@@ -259,12 +266,15 @@ impl Inventor {
             "",
             " by highest me.health",
             " by lowest d2",
+            " by lowest me.mood, highest me.health * 1000000000000",
+            " by highest me.skill, me.health",
             " where me.mood < 2",
         ]);
         let foe = self.pick(&[
             "first(enemies of me)",
             "random(enemies of me)",
             "first(it in enemies of me by lowest it.health)",
+            "first(it in enemies of me by lowest it.kind, highest it.health)",
         ]);
         let attack = self.fill(
             &[

@@ -1,14 +1,14 @@
 //! Each kind of expression, handed to the part of the binder that knows it.
 
 use super::Binder;
-use super::pool::{Pool, PoolDie};
+use super::pool::{Pool, PoolDie, PoolPart};
 use super::roll::{self, NeededAttempt};
 use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
 use crate::fight::build::{Stop, Turns, Value, WriteLoops, Writer, Written};
 use crate::fight::fault::Cause;
 use crate::fight::resolve::Holding;
-use crate::rules::{Expr, Kind, NOBODY, Piece, Type, VariableId};
+use crate::rules::{Expr, Kind, LikeDice, NOBODY, Piece, Type, VariableId};
 use crate::source::Span;
 
 /// With this bound on one addition, no tally or sum of tallies can overflow within the limit of steps.
@@ -74,6 +74,14 @@ impl<'a> Binder<'a> {
             }
             Kind::Round => Ok(self.round_number()),
 
+            Kind::UnitOf(figure) => {
+                let figure = self.present(figure)?;
+                Ok(self.state.standing.unit_of(&mut self.builder, &figure))
+            }
+            Kind::SideOf(unit) if unit.ty == Type::Unit => {
+                let unit = self.present(unit)?;
+                Ok(self.state.standing.side_of_unit(&mut self.builder, &unit))
+            }
             Kind::SideOf(figure) => {
                 let figure = self.present(figure)?;
                 Ok(self.state.standing.side_of(&mut self.builder, &figure))
@@ -113,7 +121,7 @@ impl<'a> Binder<'a> {
                 let faces = self.expr(faces)?;
                 Ok(roll::die(&mut self.builder, &faces))
             }
-            Kind::Pool(size, dice) => self.roll_pool(size, dice),
+            Kind::Pool(dice) => self.roll_pool(dice, span),
             Kind::PoolSize(pool) => Ok(self.pool(pool)?.size),
             Kind::PoolAt(pool, place) => {
                 let pool = self.pool(pool)?;
@@ -147,6 +155,7 @@ impl<'a> Binder<'a> {
                 self.builder.jump(self.scope.give, value)
             }
             Kind::Require(test, message) => self.require(test, message).map(nothing),
+            Kind::EmptyGroup => self.builder.fail(&Value::ZERO, Cause::EmptyGroup, span),
             Kind::Say(pieces) => self.say(pieces).map(nothing),
         }
     }
@@ -208,13 +217,17 @@ impl<'a> Binder<'a> {
     }
 
     /// A pool's value is its place among [`Binder::pools`], which is always a constant.
-    fn roll_pool(&mut self, size: &'a Expr, dice: &'a Expr) -> Written<Value> {
-        let count = self.expr(size)?;
-        let die = match &dice.kind {
-            Kind::Die(faces) => PoolDie::Faces(self.expr(faces)?),
-            _ => PoolDie::Dice(self.expr(dice)?),
-        };
-        let pool = Pool::roll(&mut self.builder, &self.interned, count, &die, &size.span)?;
+    fn roll_pool(&mut self, dice: &'a [LikeDice], span: &Span) -> Written<Value> {
+        let mut parts = Vec::new();
+        for alike in dice {
+            let count = self.expr(&alike.count)?;
+            let die = match &alike.die.kind {
+                Kind::Die(faces) => PoolDie::Faces(self.expr(faces)?),
+                _ => PoolDie::Dice(self.expr(&alike.die)?),
+            };
+            parts.push(PoolPart { count, die });
+        }
+        let pool = Pool::roll(&mut self.builder, &self.interned, &parts, span)?;
         self.pools.push(pool);
         Ok((self.pools.len() - 1).into())
     }

@@ -1,4 +1,4 @@
-//! A set of figures or of sides: describing one, counting it and going through it.
+//! A set of figures, of units or of sides: describing one, counting it and going through it.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::dice::{Bounds, Operator};
 use crate::fight::Array;
 use crate::fight::build::{Builder, LoopSize, Stop, Turns, Value, WriteLoops, Writer, Written};
 use crate::fight::value_set::ValueSet;
-use crate::outcome::SideId;
+use crate::outcome::{Forces, SideId, UnitId};
 use crate::source::Span;
 
 /// A loop is written out for each member if it has at most so many expressions in all.
@@ -24,8 +24,15 @@ pub struct Members<'a> {
     standing: Standing<'a>,
     /// Those who may be in it, in order.
     pub candidates: Vec<usize>,
-    pub are_sides: bool,
+    pub kind: MemberKind,
     pub words: Words,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum MemberKind {
+    Figure,
+    Unit,
+    Side,
 }
 
 #[derive(Clone)]
@@ -39,14 +46,16 @@ pub enum Words {
 #[derive(Clone, Default)]
 pub struct Description {
     pub only_standing: bool,
-    pub side: Option<SideFilter>,
+    pub within: Option<UnitFilter>,
     pub without: Option<Value>,
 }
 
+/// The units whose figures may be members.
 #[derive(Clone)]
-pub enum SideFilter {
-    On(Value),
-    NotOn(Value),
+pub enum UnitFilter {
+    OnSide(Value),
+    NotOnSide(Value),
+    Only(Value),
 }
 
 /// One word of a set.
@@ -55,23 +64,26 @@ pub struct Word {
     pub bits: Value,
 }
 
-impl SideFilter {
-    fn side(&self) -> &Value {
-        let (Self::On(side) | Self::NotOn(side)) = self;
-        side
+impl UnitFilter {
+    /// The side or the unit that it names.
+    pub fn named(&self) -> &Value {
+        let (Self::OnSide(named) | Self::NotOnSide(named) | Self::Only(named)) = self;
+        named
     }
 
-    /// Whether a figure of the side `own` passes, when the side of the filter is `named`.
-    fn admits(&self, named: SideId, own: SideId) -> bool {
+    /// Whether a unit passes, when [`Self::named`] holds this number.
+    fn admits(&self, named: i64, forces: &Forces, unit: UnitId) -> bool {
+        let side = forces.units[unit].side.index() as i64;
         match self {
-            Self::On(_) => own == named,
-            Self::NotOn(_) => own != named,
+            Self::OnSide(_) => side == named,
+            Self::NotOnSide(_) => side != named,
+            Self::Only(_) => unit.index() as i64 == named,
         }
     }
 
-    fn may_admit(&self, own: SideId) -> bool {
-        let mut named = self.side().known().values();
-        named.any(|named| self.admits(SideId::new(named as usize), own))
+    fn may_admit(&self, forces: &Forces, unit: UnitId) -> bool {
+        let mut named = self.named().known().values();
+        named.any(|named| self.admits(named, forces, unit))
     }
 }
 
@@ -142,18 +154,23 @@ impl<'a> Members<'a> {
         description: Description,
     ) -> Self {
         let forces = standing.forces();
-        let may_fit = |side: SideId| description.side.iter().all(|filter| filter.may_admit(side));
+        let may_fit = |unit: &UnitId| {
+            description
+                .within
+                .iter()
+                .all(|it| it.may_admit(forces, *unit))
+        };
         let left_out = description.without.as_ref().and_then(Value::constant);
-        let units = forces.units.iter().filter(|unit| may_fit(unit.side));
+        let units = forces.units.indices().filter(may_fit);
         let candidates: Vec<usize> = units
-            .flat_map(|unit| unit.figures.clone())
+            .flat_map(|unit| forces.units[unit].figures.clone())
             .filter(|figure| Some(*figure as i64) != left_out)
             .collect();
         builder.budget.count(candidates.len() as u64);
         let mut members = Self {
             standing,
             candidates,
-            are_sides: false,
+            kind: MemberKind::Figure,
             words: Words::Lazy(description),
         };
         if forces.figures() <= WORD {
@@ -165,22 +182,36 @@ impl<'a> Members<'a> {
     pub fn standing_on(builder: &mut Builder, standing: Standing<'a>, side: SideId) -> Self {
         let description = Description {
             only_standing: true,
-            side: Some(SideFilter::On(side.index().into())),
+            within: Some(UnitFilter::OnSide(side.index().into())),
             without: None,
         };
         Self::figures(builder, standing, description)
     }
 
     pub fn sides(builder: &mut Builder, standing: Standing<'a>) -> Self {
-        let sides = 0..standing.forces().sides.len();
+        let count = standing.forces().sides.len();
+        Self::every(builder, standing, MemberKind::Side, count)
+    }
+
+    pub fn units(builder: &mut Builder, standing: Standing<'a>) -> Self {
+        let count = standing.forces().units.len();
+        Self::every(builder, standing, MemberKind::Unit, count)
+    }
+
+    fn every(
+        builder: &mut Builder,
+        standing: Standing<'a>,
+        kind: MemberKind,
+        count: usize,
+    ) -> Self {
         let mut members = Self {
             standing,
-            candidates: sides.clone().collect(),
-            are_sides: true,
+            candidates: (0..count).collect(),
+            kind,
             words: Words::Lazy(Description::default()),
         };
-        if sides.end <= WORD {
-            members.words = Words::One(members.word(builder, &Value::ZERO, &sides));
+        if count <= WORD {
+            members.words = Words::One(members.word(builder, &Value::ZERO, &(0..count)));
         }
         members
     }
@@ -225,7 +256,7 @@ impl<'a> Members<'a> {
         at: &Value,
         mut bits: Value,
     ) -> Value {
-        if let Some(filter) = &description.side {
+        if let Some(filter) = &description.within {
             let admitted = self.admitted(builder, filter, at);
             bits = builder.math(Operator::And, &bits, &admitted);
         }
@@ -247,18 +278,10 @@ impl<'a> Members<'a> {
     }
 
     /// The figures of one word that pass a filter.
-    fn admitted(&self, builder: &mut Builder, filter: &SideFilter, at: &Value) -> Value {
+    fn admitted(&self, builder: &mut Builder, filter: &UnitFilter, at: &Value) -> Value {
         let forces = self.standing.forces();
-        bits::listed_word(
-            builder,
-            filter.side(),
-            at,
-            0..forces.figures(),
-            |side, figure| {
-                let own = forces.units[forces.unit_of(figure)].side;
-                filter.admits(SideId::new(side as usize), own)
-            },
-        )
+        let admits = |named, figure| filter.admits(named, forces, forces.unit_of(figure));
+        bits::listed_word(builder, filter.named(), at, 0..forces.figures(), admits)
     }
 
     /// Those of one word that take part in this encounter.
@@ -266,14 +289,20 @@ impl<'a> Members<'a> {
         let standing = self.standing;
         let forces = standing.forces();
         let stage = standing.stage(builder);
-        bits::listed_word(builder, &stage, at, self.whole(), |stage, member| {
-            if self.are_sides {
-                let mut units = forces.units_on(SideId::new(member));
-                units.any(|(unit, _)| standing.takes_part(unit, stage))
-            } else {
-                standing.takes_part(forces.unit_of(member), stage)
-            }
-        })
+        bits::listed_word(
+            builder,
+            &stage,
+            at,
+            self.whole(),
+            |stage, member| match self.kind {
+                MemberKind::Figure => standing.takes_part(forces.unit_of(member), stage),
+                MemberKind::Unit => standing.takes_part(UnitId::new(member), stage),
+                MemberKind::Side => {
+                    let mut units = forces.units_on(SideId::new(member));
+                    units.any(|(unit, _)| standing.takes_part(unit, stage))
+                }
+            },
+        )
     }
 
     /// The body for each word that may have members within `run`.
@@ -349,7 +378,7 @@ impl<'a> Members<'a> {
         let members = Self {
             standing,
             candidates: figures.collect(),
-            are_sides: false,
+            kind: MemberKind::Figure,
             words: Words::Lazy(Description::default()),
         };
         for run in members.runs(writer.builder(), size.weight) {
@@ -377,7 +406,7 @@ impl<'a> Members<'a> {
             .filter(|run| !self.within(run).is_empty())
             .collect();
         let is_outermost = !builder.context.in_turn && units.len() <= MOST_COPIES;
-        if !self.are_sides && (is_small(units.len()) || is_outermost) {
+        if self.kind == MemberKind::Figure && (is_small(units.len()) || is_outermost) {
             units
         } else {
             vec![self.whole()]

@@ -3,17 +3,18 @@
 use super::bits::{self, Bit, WORD};
 use super::members::{Members, Word, Words};
 use super::roll;
+use super::sort::SortKeys;
 use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
-use crate::fight::build::{Builder, LoopSize, Value, Writer, Written};
+use crate::fight::build::{Builder, LoopSize, Scratch, Value, Writer, Written};
 use crate::fight::value_set::ValueSet;
 use crate::rules::NOBODY;
 use crate::source::Span;
 
 const NO_MEMBER: Value = Value::Constant(NOBODY);
 
-/// Code that gives a value for the member that it is handed: a test, or a key to sort by.
-pub type Measure<'m, W> = &'m mut dyn FnMut(&mut W, Value) -> Written<Value>;
+/// Code that gives something for the member that it is handed: a test, or the keys to sort by.
+pub type Measure<'m, W, T = Value> = &'m mut dyn FnMut(&mut W, Value) -> Written<T>;
 
 impl Members<'_> {
     /// The members as they are now, in a set that later steps cannot change.
@@ -178,35 +179,64 @@ impl Members<'_> {
         })
     }
 
-    /// The first of those with the highest key.
-    pub fn best<W: Writer>(
-        &self,
-        writer: &mut W,
-        size: LoopSize,
-        key: Measure<W>,
-    ) -> Written<Value> {
+    /// The first of those with the highest keys.
+    pub fn best<W: Writer>(&self, writer: &mut W, keys: SortKeys<W>) -> Written<Value> {
         let Some(known) = self.known(&self.whole()) else {
             return Ok(NO_MEMBER);
         };
-        let builder = writer.builder();
-        let leader = builder.scratch(&NO_MEMBER, known.join(NO_MEMBER.known()));
-        let top = builder.scratch(&Value::Constant(i64::MIN), Bounds::ANY);
-        self.each(writer, size, &mut |writer, candidate| {
-            let key = key(writer, candidate.clone())?;
-            let builder = writer.builder();
-            let old_top = builder.get(top);
-            let old_leader = builder.get(leader);
-            let mut leads = builder.math(Operator::Greater, &key, &old_top);
-            if key.bounds().low == i64::MIN {
-                let is_first = builder.math_with(Operator::Equal, &old_leader, NOBODY);
-                leads = builder.math(Operator::Or, &leads, &is_first);
-            }
-            let new_top = builder.math(Operator::Max, &key, &old_top);
-            let new_leader = builder.select(&leads, &candidate, &old_leader);
-            builder.put(top, &new_top);
-            builder.put(leader, &new_leader);
+        let leader = Leader::new(writer.builder(), known, keys.count);
+        self.each(writer, keys.size, &mut |writer, candidate| {
+            let keys = (keys.measure)(writer, candidate.clone())?;
+            leader.consider(writer.builder(), &candidate, &keys);
             Ok(())
         })?;
-        Ok(writer.builder().get(leader))
+        Ok(writer.builder().get(leader.member))
     }
+}
+
+/// The best member so far, and its keys.
+struct Leader {
+    member: Scratch,
+    keys: Vec<Scratch>,
+}
+
+impl Leader {
+    fn new(builder: &mut Builder, members: ValueSet, keys: usize) -> Self {
+        let lowest = Value::Constant(i64::MIN);
+        Self {
+            member: builder.scratch(&NO_MEMBER, members.join(NO_MEMBER.known())),
+            keys: (0..keys)
+                .map(|_| builder.scratch(&lowest, Bounds::ANY))
+                .collect(),
+        }
+    }
+
+    fn consider(&self, builder: &mut Builder, candidate: &Value, keys: &[Value]) {
+        let old_member = builder.get(self.member);
+        let old_keys: Vec<Value> = self.keys.iter().map(|key| builder.get(*key)).collect();
+        let mut leads = is_above(builder, keys, &old_keys);
+        if keys[0].bounds().low == i64::MIN {
+            let is_first = builder.math_with(Operator::Equal, &old_member, NOBODY);
+            leads = builder.math(Operator::Or, &leads, &is_first);
+        }
+        let top = builder.math(Operator::Max, &keys[0], &old_keys[0]);
+        builder.put(self.keys[0], &top);
+        for at in 1..keys.len() {
+            let key = builder.select(&leads, &keys[at], &old_keys[at]);
+            builder.put(self.keys[at], &key);
+        }
+        let member = builder.select(&leads, candidate, &old_member);
+        builder.put(self.member, &member);
+    }
+}
+
+/// Whether the first keys that differ are higher in `keys` than in `others`.
+fn is_above(builder: &mut Builder, keys: &[Value], others: &[Value]) -> Value {
+    let is_higher = builder.math(Operator::Greater, &keys[0], &others[0]);
+    if keys.len() == 1 {
+        return is_higher;
+    }
+    let ties = builder.math(Operator::Equal, &keys[0], &others[0]);
+    let rest = is_above(builder, &keys[1..], &others[1..]);
+    builder.select(&ties, &rest, &is_higher)
 }

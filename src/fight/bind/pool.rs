@@ -6,7 +6,7 @@ use crate::fight::build::{Builder, LoopSize, Value, WriteLoops, Writer, Written}
 use crate::fight::fault::Cause;
 use crate::fight::value_set::ValueSet;
 use crate::fight::{Array, Interned, Note};
-use crate::source::Span;
+use crate::source::{Span, limits};
 
 const MOST_DICE_TOLD: u32 = 40;
 
@@ -16,6 +16,12 @@ pub struct Pool {
     pub size: Value,
     /// All that one of its dice can show.
     known: ValueSet,
+}
+
+/// So many dice that are alike.
+pub struct PoolPart {
+    pub count: Value,
+    pub die: PoolDie,
 }
 
 /// What is rolled for each place in a pool.
@@ -44,21 +50,27 @@ impl Pool {
     pub fn roll(
         builder: &mut Builder,
         interned: &Interned,
-        size: Value,
-        die: &PoolDie,
+        parts: &[PoolPart],
         span: &Span,
     ) -> Written<Self> {
-        let dice = builder.sorted_array(size.bounds().high.max(0) as usize);
-        builder.counting(&Value::ONE, &size, LoopSize::new(10, span), |builder, _| {
-            let rolled = die.roll(builder, interned);
-            builder.insert(dice, &rolled);
-            Ok(())
-        })?;
-        let pool = Self {
-            dice,
-            size,
-            known: die.results(interned),
-        };
+        let mut size = Value::ZERO;
+        for part in parts {
+            size = builder.math(Operator::Add, &size, &part.count);
+        }
+        let sizes = Bounds::new(0, limits::DICE.most as i64);
+        let too_many = || Cause::Range("the number of dice in a roll".to_owned(), sizes);
+        let size = builder.within(size, sizes, span, too_many)?;
+        let dice = builder.sorted_array(size.bounds().high as usize);
+        for PoolPart { count, die } in parts {
+            builder.counting(&Value::ONE, count, LoopSize::new(10, span), |builder, _| {
+                let rolled = die.roll(builder, interned);
+                builder.insert(dice, &rolled);
+                Ok(())
+            })?;
+        }
+        let results = parts.iter().map(|part| part.die.results(interned));
+        let known = results.reduce(ValueSet::join).unwrap_or(ValueSet::only(0));
+        let pool = Self { dice, size, known };
         if builder.is_telling() {
             pool.tell(builder);
         }

@@ -1,12 +1,12 @@
 //! `for`, `first`, `random` and `count`: a group of the rules becomes a set, with its filters and its order.
 
 use super::Binder;
-use super::members::{Description, Members, SideFilter, Words};
-use super::sort::SortKey;
+use super::members::{Description, MemberKind, Members, UnitFilter, Words};
+use super::sort::SortKeys;
 use crate::dice::Operator;
 use crate::fight::Note;
 use crate::fight::build::{LoopSize, Value, WriteLoops, Writer, Written, if_reached};
-use crate::rules::{Expr, Group, Pick, Query};
+use crate::rules::{Expr, Group, Pick, Query, Type};
 use crate::source::Span;
 
 /// The filters of a query that need code.
@@ -30,8 +30,9 @@ impl Filters<'_> {
     }
 }
 
-fn size_of_key(key: &Expr) -> LoopSize<'_> {
-    LoopSize::new(key.weight + 10, &key.span)
+fn size_of_keys<'s>(query: &Query, span: &'s Span) -> LoopSize<'s> {
+    let weights = query.keys.iter().map(|key| key.weight + 10);
+    LoopSize::new(weights.sum(), span)
 }
 
 impl<'a> Binder<'a> {
@@ -53,7 +54,7 @@ impl<'a> Binder<'a> {
             self.filtered(members, filters, span)?
         };
         // A trace heads what each figure does in the outermost loop over figures.
-        let is_turn = !members.are_sides && !self.builder.context.in_turn;
+        let is_turn = members.kind == MemberKind::Figure && !self.builder.context.in_turn;
         let mut turn = |binder: &mut Self, member: Value| {
             if is_turn {
                 binder.builder.tell(Note::Turn, &[&member]);
@@ -64,21 +65,21 @@ impl<'a> Binder<'a> {
             )
         };
         self.stoppable(|binder| {
-            let Some(rank) = &query.rank else {
+            if query.keys.is_empty() {
                 return members.each(binder, size, &mut turn);
-            };
+            }
             let mut measure = |binder: &mut Self, member: Value| {
-                binder.name(query.member, member.clone());
-                if rank.effects.rolls && is_turn {
+                if is_turn && query.keys.iter().any(|key| key.effects.rolls) {
                     binder.builder.tell(Note::Turn, &[&member]);
                 }
-                binder.expr(rank)
+                binder.keys_of(query, member)
             };
-            let key = SortKey {
+            let keys = SortKeys {
                 measure: &mut measure,
-                size: size_of_key(rank),
+                count: query.keys.len(),
+                size: size_of_keys(query, span),
             };
-            members.each_in_order(binder, key, size, &mut turn)
+            members.each_in_order(binder, keys, size, &mut turn)
         })?;
         if is_turn {
             self.builder.tell(Note::TurnEnds, &[]);
@@ -89,24 +90,31 @@ impl<'a> Binder<'a> {
     pub(super) fn pick(&mut self, pick: Pick, query: &'a Query, span: &Span) -> Written<Value> {
         let (members, filters) = self.members(query)?;
         let pick_from = |binder: &mut Self| {
-            if pick == Pick::First && query.rank.is_none() && !filters.tests.is_empty() {
+            if pick == Pick::First && query.keys.is_empty() && !filters.tests.is_empty() {
                 let mut test = |binder: &mut Self, member| binder.passes(member, filters);
                 return members.first_passing(binder, filters.size(span), &mut test);
             }
             let members = binder.filtered(members, filters, span)?;
-            match (pick, &query.rank) {
-                (Pick::Count, _) => members.count(&mut binder.builder, span),
-                (Pick::Random, _) => members.random(&mut binder.builder, span),
-                (Pick::First, None) => members.first(&mut binder.builder, span),
-                (Pick::First, Some(rank)) => {
-                    members.best(binder, size_of_key(rank), &mut |binder, member| {
-                        binder.name(query.member, member);
-                        binder.expr(rank)
-                    })
+            match pick {
+                Pick::Count => members.count(&mut binder.builder, span),
+                Pick::Random => members.random(&mut binder.builder, span),
+                Pick::First if query.keys.is_empty() => members.first(&mut binder.builder, span),
+                Pick::First => {
+                    let keys = SortKeys {
+                        measure: &mut |binder: &mut Self, member| binder.keys_of(query, member),
+                        count: query.keys.len(),
+                        size: size_of_keys(query, span),
+                    };
+                    members.best(binder, keys)
                 }
             }
         };
         self.in_context(|context| context.in_turn = true, pick_from)
+    }
+
+    fn keys_of(&mut self, query: &'a Query, member: Value) -> Written<Vec<Value>> {
+        self.name(query.member, member);
+        query.keys.iter().map(|key| self.expr(key)).collect()
     }
 
     /// The group, less those who fail the filters that can be judged beforehand, and the other filters.
@@ -131,17 +139,14 @@ impl<'a> Binder<'a> {
     fn group(&mut self, group: &'a Group) -> Written<Members<'a>> {
         let standing = self.state.standing;
         let description = match group {
-            Group::Figures { standing, on } => {
-                let side = on.as_ref().map(|side| self.present(side)).transpose()?;
-                Description {
-                    only_standing: *standing,
-                    side: side.map(SideFilter::On),
-                    without: None,
-                }
-            }
+            Group::Figures { standing, on } => Description {
+                only_standing: *standing,
+                within: on.as_ref().map(|on| self.side_or_unit(on)).transpose()?,
+                without: None,
+            },
             Group::Enemies(side) => Description {
                 only_standing: true,
-                side: Some(SideFilter::NotOn(self.present(side)?)),
+                within: Some(UnitFilter::NotOnSide(self.present(side)?)),
                 without: None,
             },
             Group::Allies(figure) => {
@@ -149,15 +154,24 @@ impl<'a> Binder<'a> {
                 let side = standing.side_of(&mut self.builder, &figure);
                 Description {
                     only_standing: true,
-                    side: Some(SideFilter::On(side)),
+                    within: Some(UnitFilter::OnSide(side)),
                     without: Some(figure),
                 }
             }
+            Group::Units => return Ok(Members::units(&mut self.builder, standing)),
             Group::Sides | Group::Range(..) => {
                 return Ok(Members::sides(&mut self.builder, standing));
             }
         };
         Ok(Members::figures(&mut self.builder, standing, description))
+    }
+
+    fn side_or_unit(&mut self, on: &'a Expr) -> Written<UnitFilter> {
+        let named = self.present(on)?;
+        Ok(match on.ty {
+            Type::Unit => UnitFilter::Only(named),
+            _ => UnitFilter::OnSide(named),
+        })
     }
 
     /// `None` if the test takes code for any of the candidates.

@@ -121,6 +121,7 @@ pub fn every_value(
         Type::Flag => Bounds::FLAG,
         Type::Choice(choice) => below(program.choices[choice].size()),
         Type::Figure => Bounds::new(NOBODY, resolved.forces.figures() as i64 - 1),
+        Type::Unit => Bounds::new(NOBODY, resolved.forces.units.len() as i64 - 1),
         Type::Side => Bounds::new(NOBODY, resolved.forces.sides.len() as i64 - 1),
         Type::Dice => below(interned.dice().len()),
         Type::Needed(_) | Type::Compound(_) => below(interned.lists()),

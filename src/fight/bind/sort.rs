@@ -1,4 +1,4 @@
-//! Going through a set in falling order of a key.
+//! Going through a set in falling order of some keys.
 
 use super::members::{Body, Members};
 use super::pick::Measure;
@@ -9,28 +9,36 @@ use crate::fight::build::{Builder, LoopSize, Value, WriteLoops, Writer, Written}
 /// A member is sorted under one number: its key times this, plus this less one less its own number.
 const KEY_STEP: i64 = 16_384;
 const LAST_NUMBER: Value = Value::Constant(KEY_STEP - 1);
-/// The keys that leave room for that.
-const SMALL_KEYS: Bounds = Bounds::new(i64::MIN / KEY_STEP, i64::MAX / KEY_STEP);
+/// The bits that this leaves for the keys, which share them equally.
+const KEY_BITS: u32 = i64::BITS - KEY_STEP.ilog2();
 
-pub struct SortKey<'k, W> {
-    /// It is worked out once for each member.
-    pub measure: Measure<'k, W>,
+pub struct SortKeys<'k, W> {
+    /// They are worked out once for each member. Each settles the ties of those before it.
+    pub measure: Measure<'k, W, Vec<Value>>,
+    pub count: usize,
     pub size: LoopSize<'k>,
 }
 
+/// One key of every member.
+#[derive(Clone, Copy)]
+struct KeyColumn {
+    by_member: Array,
+    falling: Array,
+}
+
 impl Members<'_> {
-    /// The body for each member, with the highest key first. Those that tie keep their order.
+    /// The body for each member, with the highest keys first. Those that tie keep their order.
     pub fn each_in_order<W: Writer>(
         &self,
         writer: &mut W,
-        key: SortKey<W>,
+        keys: SortKeys<W>,
         size: LoopSize,
         body: Body<W>,
     ) -> Written {
         let Some(known) = self.known(&self.whole()) else {
             return Ok(());
         };
-        let sorted = self.sort(writer, key)?;
+        let sorted = self.sort(writer, keys)?;
         let builder = writer.builder();
         let count = self.count(builder, size.span)?;
         let last = builder.math_with(Operator::Subtract, &count, 1);
@@ -56,17 +64,17 @@ impl Members<'_> {
     }
 
     /// A sorted array, with one number for each member.
-    fn sort<W: Writer>(&self, writer: &mut W, key: SortKey<W>) -> Written<Array> {
+    fn sort<W: Writer>(&self, writer: &mut W, keys: SortKeys<W>) -> Written<Array> {
         let builder = writer.builder();
         let attempt = builder.mark();
         let facts = builder.facts.clone();
         let sorted = builder.sorted_array(self.candidates.len());
         let mut are_small = true;
-        self.each(writer, key.size, &mut |writer, member| {
-            let value = (key.measure)(writer, member.clone())?;
-            are_small &= SMALL_KEYS.covers(value.bounds());
-            if are_small {
-                insert(writer.builder(), sorted, &value, &member);
+        self.each(writer, keys.size, &mut |writer, member| {
+            let values = (keys.measure)(writer, member.clone())?;
+            match packed(writer.builder(), &values) {
+                Some(key) => insert(writer.builder(), sorted, &key, &member),
+                None => are_small = false,
             }
             Ok(())
         })?;
@@ -76,33 +84,90 @@ impl Members<'_> {
         let builder = writer.builder();
         builder.cut_back_to(attempt);
         builder.facts = facts;
-        self.sort_by_large_keys(writer, key)
+        self.sort_by_large_keys(writer, keys)
     }
 
     /// Each key is replaced by how many are above it, which keeps their order and is small.
-    fn sort_by_large_keys<W: Writer>(&self, writer: &mut W, key: SortKey<W>) -> Written<Array> {
+    fn sort_by_large_keys<W: Writer>(&self, writer: &mut W, keys: SortKeys<W>) -> Written<Array> {
         let builder = writer.builder();
-        let by_member = builder.sorted_array(self.whole().end);
-        let falling = builder.sorted_array(self.candidates.len());
-        self.each(writer, key.size, &mut |writer, member| {
-            let value = (key.measure)(writer, member.clone())?;
-            let builder = writer.builder();
-            builder.store(by_member, &member, &value);
-            builder.insert(falling, &value);
+        let columns: Vec<KeyColumn> = (0..keys.count).map(|_| self.key_column(builder)).collect();
+        self.each(writer, keys.size, &mut |writer, member| {
+            let values = (keys.measure)(writer, member.clone())?;
+            for (column, value) in columns.iter().zip(&values) {
+                column.add(writer.builder(), &member, value);
+            }
             Ok(())
         })?;
         let builder = writer.builder();
+        let size = LoopSize::new(50, keys.size.span);
+        let mut all = columns[0];
+        for next in &columns[1..] {
+            all = self.joined(builder, all, *next, size)?;
+        }
         let sorted = builder.sorted_array(self.candidates.len());
-        let size = LoopSize::new(50, key.size.span);
         self.each(builder, size, &mut |builder, member| {
-            let value = builder.load(by_member, &member, Bounds::ANY);
-            let above = count_above(builder, falling, &value);
-            let small = builder.math(Operator::Subtract, &Value::ZERO, &above);
+            let small = all.small_key(builder, &member);
             insert(builder, sorted, &small, &member);
             Ok(())
         })?;
         Ok(sorted)
     }
+
+    fn key_column(&self, builder: &mut Builder) -> KeyColumn {
+        KeyColumn {
+            by_member: builder.sorted_array(self.whole().end),
+            falling: builder.sorted_array(self.candidates.len()),
+        }
+    }
+
+    /// One key that orders the members by `major`, and by `minor` where that ties.
+    fn joined(
+        &self,
+        builder: &mut Builder,
+        major: KeyColumn,
+        minor: KeyColumn,
+        size: LoopSize,
+    ) -> Written<KeyColumn> {
+        let both = self.key_column(builder);
+        self.each(builder, size, &mut |builder, member| {
+            let high = major.small_key(builder, &member);
+            let high = builder.math_with(Operator::Multiply, &high, KEY_STEP);
+            let low = minor.small_key(builder, &member);
+            let key = builder.math(Operator::Add, &high, &low);
+            both.add(builder, &member, &key);
+            Ok(())
+        })?;
+        Ok(both)
+    }
+}
+
+impl KeyColumn {
+    fn add(self, builder: &mut Builder, member: &Value, key: &Value) {
+        builder.store(self.by_member, member, key);
+        builder.insert(self.falling, key);
+    }
+
+    /// Minus the number of keys that are above this member's.
+    fn small_key(self, builder: &mut Builder, member: &Value) -> Value {
+        let key = builder.load(self.by_member, member, Bounds::ANY);
+        let above = count_above(builder, self.falling, &key);
+        builder.math(Operator::Subtract, &Value::ZERO, &above)
+    }
+}
+
+/// The keys as the digits of one number. `None` if one may need more than its share of [`KEY_BITS`].
+fn packed(builder: &mut Builder, keys: &[Value]) -> Option<Value> {
+    let base = 1 << (KEY_BITS / keys.len() as u32);
+    let digits = Bounds::new(1 - base / 2, base / 2 - 1);
+    if !keys.iter().all(|key| digits.covers(key.bounds())) {
+        return None;
+    }
+    let mut number = Value::ZERO;
+    for key in keys {
+        let shifted = builder.math_with(Operator::Multiply, &number, base);
+        number = builder.math(Operator::Add, &shifted, key);
+    }
+    Some(number)
 }
 
 fn insert(builder: &mut Builder, sorted: Array, key: &Value, member: &Value) {

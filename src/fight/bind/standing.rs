@@ -109,6 +109,18 @@ impl<'a> Standing<'a> {
         })
     }
 
+    pub fn unit_of(self, builder: &mut Builder, figure: &Value) -> Value {
+        builder.map(figure, |figure| {
+            self.forces().unit_of(figure as usize).index() as i64
+        })
+    }
+
+    pub fn side_of_unit(self, builder: &mut Builder, unit: &Value) -> Value {
+        builder.map(unit, |unit| {
+            self.forces().units[unit as usize].side.index() as i64
+        })
+    }
+
     pub fn word(self, builder: &mut Builder, at: &Value) -> Value {
         let Some(words) = self.words else {
             return Value::ZERO;

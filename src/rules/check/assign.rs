@@ -24,7 +24,7 @@ impl Checker<'_> {
         }
         let kind = stated.unwrap_or(ValueKind::any(value.ty));
         let mut value = self.within(value, kind.bounds, &format!("`{}`", name.text()));
-        if let Type::Figure | Type::Side = kind.ty {
+        if kind.ty.may_be_nobody() {
             // Its weight stays as it is, so that what a trace says cannot sway how code is laid out.
             value.kind = Kind::Named(name.text().to_owned(), Box::new(value.clone()));
         }

@@ -111,7 +111,9 @@ impl Checker<'_> {
             } else {
                 self.infer(node, hint)?
             };
-            hint = hint.or(Some(value.ty).filter(|ty| matches!(ty, Type::Choice(_) | Type::Side)));
+            hint = hint
+                .or(Some(value.ty)
+                    .filter(|ty| matches!(ty, Type::Choice(_) | Type::Unit | Type::Side)));
             values.push(value);
         }
         let types = || {

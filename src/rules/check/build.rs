@@ -111,19 +111,28 @@ impl Checker<'_> {
         span: &Span,
         steps: impl FnOnce(&mut Self, &dyn Fn(&Self, Expr) -> Expr) -> Result<Expr>,
     ) -> Result<Expr> {
-        let local = self.new_local();
-        self.program.reassigned[local] = true;
-        let total = self.make(Kind::Local(local), Type::Number, span);
-        let start = self.make(
-            Kind::Let(local, Box::new(self.constant(0, Type::Number, span))),
-            Type::Nothing,
-            span,
-        );
+        let mut all = Vec::new();
+        let (local, total) = self.running_value(Type::Number, &mut all, span);
         let steps = steps(self, &|checker, amount| {
             let sum = checker.math(Operator::Add, amount, total.clone(), span);
             checker.make(Kind::SetLocal(local, Box::new(sum)), Type::Nothing, span)
         })?;
-        Ok(self.sequence(vec![start, steps, total], span))
+        all.extend([steps, total]);
+        Ok(self.sequence(all, span))
+    }
+
+    /// A local that a step of `steps` starts at 0, and that is assigned again. The expression reads it.
+    pub(super) fn running_value(
+        &mut self,
+        ty: Type,
+        steps: &mut Vec<Expr>,
+        span: &Span,
+    ) -> (usize, Expr) {
+        let local = self.new_local();
+        self.program.reassigned[local] = true;
+        let start = Kind::Let(local, Box::new(self.constant(0, ty, span)));
+        steps.push(self.make(start, Type::Nothing, span));
+        (local, self.make(Kind::Local(local), ty, span))
     }
 
     pub(super) fn repeated(&mut self, times: Expr, body: Expr, span: &Span) -> Expr {
@@ -134,12 +143,7 @@ impl Checker<'_> {
 
     /// A loop in which the local `member` takes each number of a range.
     pub(super) fn counting(&self, member: usize, range: Group, body: Expr, span: &Span) -> Expr {
-        let query = Query {
-            member,
-            group: range,
-            filters: Vec::new(),
-            rank: None,
-        };
+        let query = Query::all_of(range, member);
         let kind = Kind::For(Box::new(query), Box::new(body));
         self.make(kind, Type::Nothing, span)
     }

@@ -1,6 +1,7 @@
 //! Calls of the rules that every game has, such as `min` and `meets`.
 
 use super::Checker;
+use super::pool::is_pool;
 use crate::dice::{Bounds, Dice, Operator};
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, Type};
@@ -12,17 +13,27 @@ const USES: [(&str, &[&str]); 22] = [
     ("abs", &["abs(x)"]),
     ("any", &["any(foe in enemies of me where foe.health < 3)"]),
     ("clamp", &["clamp(x, lowest, highest)"]),
-    ("count", &["count(8d6 >= 5)", "count(enemies of me)"]),
+    (
+        "count",
+        &[
+            "count(8d6 >= 5)",
+            "count(enemies of me)",
+            "count(standing of me.unit)",
+        ],
+    ),
     ("default", &["default(stat)"]),
     ("die", &["die(faces)"]),
     ("draw", &["draw(deck)"]),
     ("first", &["first(enemies of me)"]),
     ("highest", &["highest(pool)"]),
     ("lowest", &["lowest(pool)"]),
-    ("max", &["max(a, b)"]),
+    ("max", &["max(a, b)", "max(foe.skill for foe in standing)"]),
     ("meets", &["meets(needed)", "meets(needed, bonus)"]),
-    ("min", &["min(a, b)"]),
-    ("pool", &["pool(3d6)", "pool(how_many, d6)"]),
+    ("min", &["min(a, b)", "min(foe.skill for foe in standing)"]),
+    (
+        "pool",
+        &["pool(3d6)", "pool(how_many, d6)", "pool({d4, d8})"],
+    ),
     ("random", &["random(enemies of me)"]),
     ("ratio", &["ratio(Choice, attack, defense)"]),
     ("roll", &["roll(dice)", "roll(how_many, dice)"]),
@@ -77,8 +88,14 @@ impl Checker<'_> {
             }
             ("guess", [value]) if !is_own => self.guess(value, hint, span),
             ("die", [faces]) => self.die(faces, span),
-            ("pool", [dice]) => self.pool(dice),
-            ("pool", [size, dice]) => self.pool_of(size, dice, span),
+            ("pool", [dice]) if !matches!(dice.form, Form::Binary(..)) => self.pool(dice),
+            ("pool", [size, dice]) if !is_pool(size) => self.pool_of(size, dice, span),
+            ("pool", dice @ [first, _, ..]) if !matches!(first.form, Form::Number(_)) => {
+                self.pool_of_unlike(dice, span)
+            }
+            ("first" | "random" | "count" | "any", [group]) if self.means_units(group) => {
+                self.ask_of_units(call.name, &group.span, span)
+            }
             _ if names().any(|known| known == name) => {
                 let mut steps = Vec::new();
                 let value = self.built_in(call, hint, &mut steps)?;

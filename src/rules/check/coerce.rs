@@ -81,7 +81,12 @@ impl Checker<'_> {
             (Type::Row(_) | Type::Compound(_), _) => "name the part that you want after a `.`".to_owned(),
             (Type::List(list), _) => self.how_to_read_list(list, &value.span),
             (Type::Pool, _) => "use `sum(...)`, `highest(...)` or `count(... >= 5)`".to_owned(),
-            (Type::Figure, Type::Side) => "add `.side`".to_owned(),
+            (Type::Figure | Type::Unit, Type::Side) => "add `.side`".to_owned(),
+            (Type::Figure, Type::Unit) => "add `.unit`".to_owned(),
+            (Type::Unit, Type::Figure) => {
+                "pick one of its figures with `first(standing of ...)`, or give the kind of a rule's value, as in `(squad: unit)`".to_owned()
+            }
+            (Type::Unit, _) => "go through its figures with `figures of ...` or `standing of ...`".to_owned(),
             (Type::Figure, _) => {
                 "name one of its stats after a `.`, or give the kind of a rule's value, as in `(x: number)`".to_owned()
             }

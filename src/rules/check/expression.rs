@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::builtin::CallText;
+use super::extreme::ExtremeText;
 use crate::dice::{Dice, Operator};
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, Type};
@@ -59,11 +60,12 @@ impl Checker<'_> {
             Form::Field(owner, name) => self.field(owner, name, span),
             Form::Index(table, keys) => self.index(table, keys, span),
             Form::Call(name, values) => self.call(&CallText { name, values, span }, hint),
-            Form::Ask(name, query, each) => self.ask(name, query, each.as_deref(), span),
-            Form::IsStanding(figure) => {
-                let figure = self.check(figure, Some(Type::Figure))?;
-                Ok(self.make(Kind::IsStanding(Box::new(figure)), Type::Flag, span))
+            Form::Ask(..) if let Some(question) = ExtremeText::of(node) => {
+                self.extreme_of_group(&question, None)
             }
+            Form::Ask(name, query, each) => self.ask(name, query, each.as_deref(), span),
+            Form::DiceList(_) => self.pool(node),
+            Form::IsStanding(figure) => self.is_standing(figure, span),
             Form::In(subject, labels) => {
                 let mut steps = Vec::new();
                 let subject = self.comparable(subject, None)?;
@@ -118,16 +120,18 @@ impl Checker<'_> {
         hint: Option<Type>,
         span: &Span,
     ) -> Result<Expr> {
+        if let Some(question) = ExtremeText::of(value) {
+            return self.extreme_of_group(&question, Some(otherwise));
+        }
         let value = self.infer(value, hint.filter(|ty| matches!(ty, Type::Choice(_))))?;
         match value.ty {
             Type::Choice(choice) => self.label_or_else(value, choice, otherwise, span),
-            ty @ (Type::Figure | Type::Side) => {
+            ty if ty.may_be_nobody() => {
                 let otherwise = self.check(otherwise, Some(ty))?;
                 Ok(self.make(Kind::Else(Box::new(value), Box::new(otherwise)), ty, span))
             }
             ty => {
-                let message =
-                    "`else` goes after an `if { ... }`, a figure that may be nobody, or a label";
+                let message = "`else` goes after an `if { ... }`, a figure that may be nobody, a label, or the `max` or `min` of a group";
                 let hint = format!("this is {}", self.program.describe(ty));
                 Err(Diagnostic::new(message).at(&value.span).hint(hint))
             }
@@ -183,7 +187,8 @@ impl Checker<'_> {
         let value = self.infer(node, hint)?;
         let value = self.as_code(self.rolled(value));
         match value.ty {
-            Type::Number | Type::Flag | Type::Choice(_) | Type::Figure | Type::Side => Ok(value),
+            Type::Number | Type::Flag | Type::Choice(_) => Ok(value),
+            ty if ty.may_be_nobody() => Ok(value),
             _ => Err(self.mismatch(&value, Type::Number)),
         }
     }

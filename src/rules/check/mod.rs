@@ -8,6 +8,8 @@ mod coerce;
 mod deck;
 mod declare;
 mod expression;
+mod extreme;
+mod group;
 mod intent;
 mod label;
 mod list;
@@ -25,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 use self::scope::{Scope, ValueKind};
 use super::syntax::{AxisText, RulesText, TypeText};
-use super::{Expr, Program, TableId, Type, parse};
+use super::{Expr, Program, TableId, Type, include, parse};
 use crate::source::{Diagnostic, Files, Location, Result, Span, names};
 use crate::table::SheetRef;
 
@@ -39,14 +41,13 @@ pub struct Replacement {
 
 /// Reads and checks a rules file with its tables.
 pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) -> Result<Program> {
-    let source = files.text(location)?;
-    let text = Span::new(&source, 0..source.text.len());
-    let file = parse::file(&text)?;
+    let file = include::read(files, location)?;
     let tables::LoadedTables {
         mut program,
         takes_any_label,
         listed_choices,
-    } = tables::load(&file, files, location, replacements)?;
+    } = tables::load(&file, files, replacements)?;
+    program.sources.clone_from(&file.sources);
     // Labels are numbered before the check, so one that finds absent labels has to be made again with them.
     loop {
         let mut checker = Checker {
@@ -145,7 +146,11 @@ impl<'a> Checker<'a> {
         if let Some(table) = tables.position(|table| table.name == name.text()) {
             return Ok(self.found_in(table));
         }
-        let known = known.iter().map(|(name, _)| name);
+        // A choice or a table may have this name.
+        if name.text() == "unit" {
+            return Ok(Type::Unit);
+        }
+        let known = known.iter().map(|(name, _)| name).chain([&"unit"]);
         Err(names::unknown("kind of value", name.text(), known).at(name))
     }
 
@@ -163,20 +168,18 @@ impl<'a> Checker<'a> {
 
 /// Refuses a name that is given twice.
 fn distinct<'a>(kind: &str, spans: impl IntoIterator<Item = &'a Span>) -> Result<()> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    match spans
-        .into_iter()
-        .find(|span| !seen.insert(names::key(span.text())))
-    {
-        Some(again) => {
-            let error = Diagnostic::new(format!(
-                "there is a {kind} called `{}` already",
-                again.text()
-            ));
-            Err(error.at(again).hint("give this one another name"))
+    let mut seen = FxHashMap::default();
+    for span in spans {
+        if let Some(first) = seen.insert(names::key(span.text()), span) {
+            let message = format!("there is a {kind} called `{}` already", span.text());
+            let error = Diagnostic::new(message)
+                .at(span)
+                .hint("give this one another name")
+                .note(format!("the other is at {}", first.place()));
+            return Err(error);
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 /// The warning for a `step` on an axis that has no use for one.

@@ -1,6 +1,6 @@
 //! What a name means: a local, a variable, a label, a field or a table.
 
-use super::{Checker, OWN};
+use super::{Checker, OWN, group};
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, NOBODY, Owner, TableId, Type, VariableId};
 use crate::source::{Diagnostic, Result, Span, names};
@@ -10,8 +10,8 @@ impl Checker<'_> {
         match name.text() {
             "true" => return Ok(self.constant(1, Type::Flag, name)),
             "false" => return Ok(self.constant(0, Type::Flag, name)),
-            "nobody" if hint == Some(Type::Side) => {
-                return Ok(self.constant(NOBODY, Type::Side, name));
+            "nobody" if let Some(ty @ (Type::Unit | Type::Side)) = hint => {
+                return Ok(self.constant(NOBODY, ty, name));
             }
             "nobody" => return Ok(self.constant(NOBODY, Type::Figure, name)),
             _ => {}
@@ -134,7 +134,11 @@ impl Checker<'_> {
                 .ok_or_else(|| names::unknown(kind, name.text(), fields).at(name))
         };
         let (kind, ty) = match owner.ty {
-            Type::Figure if name.text() == "side" => (Kind::SideOf(Box::new(owner)), Type::Side),
+            Type::Figure | Type::Unit if name.text() == "side" => {
+                (Kind::SideOf(Box::new(owner)), Type::Side)
+            }
+            Type::Figure if self.means_unit(name) => (Kind::UnitOf(Box::new(owner)), Type::Unit),
+            Type::Unit => return Err(group::not_of_a_unit(&owner, name)),
             Type::Figure | Type::Side => {
                 let variable = self.variable_of(owner.ty, name)?;
                 (

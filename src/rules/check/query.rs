@@ -1,13 +1,28 @@
 //! Going through a group: `for`, `first`, `random`, `count`, `any` and `sum`.
 
 use super::Checker;
+use super::group::{CheckedGroup, GroupMembers};
 use super::scope::{Access, ValueKind};
 use crate::dice::Operator;
-use crate::rules::syntax::{ExprText, Extreme, Form, GroupText, QueryText};
+use crate::rules::syntax::{ExprText, Extreme, Form, GroupText, QueryText, RankText};
 use crate::rules::{Expr, Group, Kind, NOBODY, Pick, Query, Type};
 use crate::source::{Diagnostic, Result, Span};
 
-const GROUPS: &str = "a group is `figures`, `standing`, `enemies of x`, `allies of x`, `sides`, a range, a choice or a pool";
+/// A group with its `where` and its `by`. The member's name is in scope.
+pub(super) struct OpenQuery {
+    /// The steps that work out what the group rests on.
+    pub before: Vec<Expr>,
+    pub query: Query,
+    pub member: Type,
+    /// In a group of numbers, what each turn begins with.
+    pub counted: Option<CountedTurn>,
+}
+
+pub(super) struct CountedTurn {
+    /// The `let` that names the member.
+    name: Expr,
+    filter: Expr,
+}
 
 impl Checker<'_> {
     pub(super) fn ask(
@@ -17,15 +32,11 @@ impl Checker<'_> {
         each: Option<&ExprText>,
         span: &Span,
     ) -> Result<Expr> {
-        let of_numbers = matches!(text.group, GroupText::Range(..) | GroupText::Other(_));
         let misuse = |hint: &str| {
-            Err(
-                Diagnostic::new(format!("`{}` cannot be used like this", name.text()))
-                    .at(span)
-                    .hint(hint),
-            )
+            let error = Diagnostic::new(format!("`{}` cannot be used like this", name.text()));
+            Err(error.at(span).hint(hint))
         };
-        let pick = match (name.text(), each) {
+        match (name.text(), each) {
             ("sum", Some(each)) => {
                 return self.total(span, |checker, add| {
                     checker.each(text, span, |checker| {
@@ -37,43 +48,68 @@ impl Checker<'_> {
             ("sum", None) => {
                 return misuse("say what to add up, as in `sum(foe.health for foe in standing)`");
             }
-            (_, Some(_)) => return misuse("only `sum` has a value before `for`"),
-            ("first" | "random", _) if of_numbers => return misuse("it picks a figure or a side"),
-            ("random" | "count" | "any", _) if text.by.is_some() => {
+            (_, Some(_)) => return misuse("only `sum`, `max` and `min` have a value before `for`"),
+            ("random" | "count" | "any", _) if !text.by.is_empty() => {
                 return misuse("an order makes no difference to it");
             }
-            (word, _) if of_numbers => {
-                let one = self.constant(1, Type::Number, span);
-                let count = self.total(span, |checker, add| {
-                    checker.each(text, span, |checker| Ok(add(checker, one)))
-                })?;
-                return Ok(if word == "any" {
-                    self.math_with(Operator::Greater, count, 0)
-                } else {
-                    count
-                });
-            }
-            ("random", _) => Pick::Random,
-            ("count", _) => Pick::Count,
-            _ => Pick::First,
-        };
+            _ => {}
+        }
         let outer = self.scope.locals.len();
-        let (query, member) = self.query(text)?;
+        let group = self.group(text, span)?;
+        if !group.has_fighters() && matches!(name.text(), "first" | "random") {
+            return misuse("it picks a figure, a unit or a side");
+        }
+        let open = self.open(text, group, span)?;
         self.scope.locals.truncate(outer);
-        let picked = self.make(
-            Kind::Pick(pick, Box::new(query)),
-            if pick == Pick::Count {
-                Type::Number
-            } else {
-                member
-            },
-            span,
-        );
-        Ok(if name.text() == "any" {
-            self.math_with(Operator::Differs, picked, NOBODY)
-        } else {
-            picked
+        Ok(match name.text() {
+            "first" => self.picked(Pick::First, open, span),
+            "random" => self.picked(Pick::Random, open, span),
+            "count" => self.count_of(open, span)?,
+            _ => self.has_any(open, span)?,
         })
+    }
+
+    /// `count(units)` and the like, which read as calls.
+    pub(super) fn ask_of_units(&mut self, name: &Span, units: &Span, span: &Span) -> Result<Expr> {
+        let node = ExprText {
+            form: Form::Name(units.clone()),
+            span: units.clone(),
+        };
+        let text = QueryText {
+            member: None,
+            group: GroupText::Other(node),
+            filter: None,
+            by: Vec::new(),
+        };
+        self.ask(name, &text, None, span)
+    }
+
+    pub(super) fn picked(&self, pick: Pick, open: OpenQuery, span: &Span) -> Expr {
+        let ty = match pick {
+            Pick::Count => Type::Number,
+            Pick::First | Pick::Random => open.member,
+        };
+        let picked = self.make(Kind::Pick(pick, Box::new(open.query)), ty, span);
+        self.after(open.before, picked)
+    }
+
+    fn count_of(&mut self, open: OpenQuery, span: &Span) -> Result<Expr> {
+        if open.counted.is_none() {
+            return Ok(self.picked(Pick::Count, open, span));
+        }
+        let one = self.constant(1, Type::Number, span);
+        self.total(span, |checker, add| {
+            Ok(checker.looped(open, add(checker, one), span))
+        })
+    }
+
+    fn has_any(&mut self, open: OpenQuery, span: &Span) -> Result<Expr> {
+        if open.counted.is_none() {
+            let first = self.picked(Pick::First, open, span);
+            return Ok(self.math_with(Operator::Differs, first, NOBODY));
+        }
+        let count = self.count_of(open, span)?;
+        Ok(self.math_with(Operator::Greater, count, 0))
     }
 
     /// A loop over a group, with the member in scope for `body`.
@@ -84,74 +120,73 @@ impl Checker<'_> {
         body: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
         let outer = self.scope.locals.len();
-        let whole = if let GroupText::Range(..) | GroupText::Other(_) = text.group {
-            self.each_number(text, span, body)?
-        } else {
-            let (query, _) = self.query(text)?;
-            let body = body(self)?;
-            self.make(
-                Kind::For(Box::new(query), Box::new(body)),
-                Type::Nothing,
-                span,
-            )
-        };
+        let group = self.group(text, span)?;
+        let open = self.open(text, group, span)?;
+        let body = body(self)?;
         self.scope.locals.truncate(outer);
-        Ok(whole)
+        Ok(self.looped(open, body, span))
     }
 
-    /// A loop over a range, the labels of a choice, or the dice of a pool.
-    fn each_number(
+    pub(super) fn looped(&self, open: OpenQuery, body: Expr, span: &Span) -> Expr {
+        let body = match open.counted {
+            Some(turn) => {
+                let body = self.branch(turn.filter, body, self.nothing(span), span);
+                self.sequence(vec![turn.name, body], span)
+            }
+            None => body,
+        };
+        let kind = Kind::For(Box::new(open.query), Box::new(body));
+        self.after(open.before, self.make(kind, Type::Nothing, span))
+    }
+
+    /// A value, after some steps if there are any.
+    fn after(&self, mut steps: Vec<Expr>, value: Expr) -> Expr {
+        if steps.is_empty() {
+            return value;
+        }
+        let span = value.span.clone();
+        steps.push(value);
+        self.sequence(steps, &span)
+    }
+
+    /// Names the member, and checks the `where` and the `by`. The caller ends the member's scope.
+    pub(super) fn open(
         &mut self,
         text: &QueryText,
+        group: CheckedGroup,
         span: &Span,
-        body: impl FnOnce(&mut Self) -> Result<Expr>,
-    ) -> Result<Expr> {
-        if let Some(by) = &text.by {
-            return Err(
-                Diagnostic::new("only figures and sides can be put in order")
-                    .at(&by.key.span)
-                    .hint("remove the `by`"),
-            );
-        }
-        let mut before = Vec::new();
-        let counter = self.new_local();
-        let counted = |checker: &Self, ty| checker.make(Kind::Local(counter), ty, span);
-        let number = |checker: &Self, value| checker.constant(value, Type::Number, span);
-        let (range, member) = match &text.group {
-            GroupText::Range(low, high) => {
-                let range = Group::Range(self.number(low)?, self.number(high)?);
-                (range, counted(self, Type::Number))
+    ) -> Result<OpenQuery> {
+        let (query, member, counted) = match group.members {
+            GroupMembers::Fighters { ty, on } => {
+                let query = self.query_of_fighters(text, group.group, ty, on)?;
+                (query, ty, None)
             }
-            GroupText::Other(node) if let Some(choice) = self.named_choice(node) => {
-                let range = Group::Range(number(self, 0), number(self, self.last_label(choice)));
-                (range, counted(self, Type::Choice(choice)))
+            GroupMembers::Counted { counter, member } => {
+                let ty = member.ty;
+                let turn = self.counted_turn(text, member, span)?;
+                (Query::all_of(group.group, counter), ty, Some(turn))
             }
-            GroupText::Other(node) => {
-                let pool = self
-                    .held_pool(node, &mut before)
-                    .map_err(|error| error.note(GROUPS))?;
-                let range = Group::Range(number(self, 1), self.pool_size(pool.clone(), span));
-                (range, self.pool_at(pool, counted(self, Type::Number), span))
-            }
-            _ => return Err(Diagnostic::new("this is not a group of numbers").at(span)),
         };
+        Ok(OpenQuery {
+            before: group.before,
+            query,
+            member,
+            counted,
+        })
+    }
+
+    fn counted_turn(&mut self, text: &QueryText, member: Expr, span: &Span) -> Result<CountedTurn> {
+        if let Some(by) = text.by.first() {
+            let error = Diagnostic::new("only figures, units and sides can be put in order");
+            return Err(error.at(&by.key.span).hint("remove the `by`"));
+        }
         let local = self.member(text, member.ty);
         let name = self.make(Kind::Let(local, Box::new(member)), Type::Nothing, span);
-        let filter = text
-            .filter
-            .as_ref()
-            .map(|node| self.read_only(node, Type::Flag))
-            .transpose()?;
-        let body = body(self)?;
-        let body = self.branch(
-            filter.unwrap_or(self.constant(1, Type::Flag, span)),
-            body,
-            self.nothing(span),
-            span,
-        );
-        let body = self.sequence(vec![name, body], span);
-        before.push(self.counting(counter, range, body, span));
-        Ok(self.sequence(before, span))
+        let filter = match &text.filter {
+            Some(node) => self.read_only(node, Type::Flag)?,
+            None => self.constant(1, Type::Flag, span),
+        };
+        Ok(CountedTurn { name, filter })
     }
 
     fn member(&mut self, text: &QueryText, ty: Type) -> usize {
@@ -161,54 +196,42 @@ impl Checker<'_> {
         }
     }
 
-    /// A query of figures or sides, and the type of its members. The member stays in scope.
-    fn query(&mut self, text: &QueryText) -> Result<(Query, Type)> {
-        let group = match &text.group {
-            GroupText::Figures { standing, on } => Group::Figures {
-                standing: *standing,
-                on: on
-                    .as_ref()
-                    .map(|node| self.check(node, Some(Type::Side)))
-                    .transpose()?,
-            },
-            GroupText::Enemies(node) => {
-                let of = self.check(node, None)?;
-                let side = if of.ty == Type::Figure {
-                    self.make(Kind::SideOf(Box::new(of)), Type::Side, &node.span)
-                } else {
-                    of
-                };
-                Group::Enemies(self.coerce(side, Type::Side)?)
-            }
-            GroupText::Allies(node) => Group::Allies(self.check(node, Some(Type::Figure))?),
-            _ => Group::Sides,
-        };
-        let ty = if let Group::Sides = group {
-            Type::Side
-        } else {
-            Type::Figure
-        };
-        let member = self.member(text, ty);
-        let conditions = text.filter.iter().flat_map(conjuncts);
-        let filters = conditions
-            .map(|node| self.read_only(node, Type::Flag))
-            .collect::<Result<_>>()?;
-        let mut rank = None;
-        if let Some(by) = &text.by {
-            let key = self.comparable(&by.key, None)?;
-            let key = self.read_only(&by.key, key.ty)?;
-            rank = Some(match by.first {
-                Extreme::Highest => key,
-                Extreme::Lowest => self.math_with(Operator::Multiply, key, -1),
-            });
+    fn query_of_fighters(
+        &mut self,
+        text: &QueryText,
+        group: Group,
+        ty: Type,
+        on: Option<Expr>,
+    ) -> Result<Query> {
+        let mut query = Query::all_of(group, self.member(text, ty));
+        if let Some(side) = on {
+            let span = side.span.clone();
+            let own = self.side_of(self.make(Kind::Local(query.member), ty, &span));
+            query
+                .filters
+                .push(self.math(Operator::Equal, own, side, &span));
         }
-        let query = Query {
-            member,
-            group,
-            filters,
-            rank,
-        };
-        Ok((query, ty))
+        for node in text.filter.iter().flat_map(conjuncts) {
+            query.filters.push(self.read_only(node, Type::Flag)?);
+        }
+        for by in &text.by {
+            query.keys.push(self.sort_key(by)?);
+        }
+        Ok(query)
+    }
+
+    fn sort_key(&mut self, by: &RankText) -> Result<Expr> {
+        let key = self.comparable(&by.key, None)?;
+        let key = self.read_only(&by.key, key.ty)?;
+        Ok(self.highest_first(by.first, key))
+    }
+
+    /// A key whose highest value is the one that should come first.
+    pub(super) fn highest_first(&self, first: Extreme, key: Expr) -> Expr {
+        match first {
+            Extreme::Highest => key,
+            Extreme::Lowest => self.math_with(Operator::Multiply, key, -1),
+        }
     }
 
     /// A `where` or a `by`, which may roll but may not change anything.

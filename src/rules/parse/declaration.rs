@@ -24,9 +24,9 @@ use crate::rules::syntax::{
 };
 use crate::source::{Diagnostic, Result, Span};
 
-const DECLARATIONS: [&str; 19] = [
+const DECLARATIONS: [&str; 20] = [
     "choice", "table", "setting", "stat", "figure", "side", "fight", "tally", "deck", "out",
-    "rule", "setup", "require", "round", "between", "finish", "wins", "order", "view",
+    "rule", "setup", "require", "round", "between", "finish", "wins", "order", "view", "include",
 ];
 
 impl RulesParser {
@@ -71,10 +71,11 @@ impl RulesParser {
             "setup" => file.setup.push(self.block()?),
             "order" => file.orders.extend(self.orders()?),
             "view" => file.views.push(self.view()?),
-            "round" if file.round.is_some() => {
+            "round" if let Some(first) = &file.round => {
                 return Err(Diagnostic::new("there is a `round` already")
                     .at(&word)
-                    .hint("put all its steps in one"));
+                    .hint("put all its steps in one")
+                    .note(format!("the other is at {}", first.span.place())));
             }
             "round" => file.round = Some(self.block()?),
             "}" => {

@@ -11,9 +11,11 @@
 //! product     = operand (("*" | "×" | "/" | "%") operand)*
 //! operand     = "-" operand | value ("." label | "[" expression,* "]" | "as" name)*
 //! value       = NUMBER | DICE | QUOTED | name | call | "(" expression ")" | if | match
+//!             | "{" expression,* "}", between brackets
 //!             | "true" | "false" | "nobody" | "skip" | "stop" | "return" expression?
 //! call        = name "(" expression,* ")"
 //!             | ("first" | "random" | "count" | "any" | "sum") "(" (expression "for")? query ")"
+//!             | ("max" | "min" | "highest" | "lowest") "(" expression "for" query ")"
 //! ```
 
 use super::RulesParser;
@@ -178,6 +180,9 @@ impl RulesParser {
             Class::Sign if self.sees("(") => {
                 self.enclosed("(", |parser, _| parser.expression())?.form
             }
+            Class::Sign if self.in_brackets && self.sees("{") => {
+                Form::DiceList(self.list("{", Self::expression)?)
+            }
             Class::Word if self.eat("if") => self.branches()?,
             Class::Word if self.eat("match") => self.arms()?,
             Class::Word if self.eat("skip") => Form::Skip,
@@ -209,6 +214,9 @@ impl RulesParser {
     }
 
     fn call(&mut self, name: Span) -> Result<Form> {
+        if ["max", "min", "highest", "lowest"].contains(&name.text()) {
+            return self.extreme(name);
+        }
         if !["first", "random", "count", "any", "sum"].contains(&name.text()) {
             return Ok(Form::Call(name, self.list("(", Self::expression)?));
         }
@@ -226,6 +234,30 @@ impl RulesParser {
             }
             Ok(Form::Call(name, values))
         })
+    }
+
+    /// `max` or `min`: of some values, or of one value for each member of a group.
+    fn extreme(&mut self, name: Span) -> Result<Form> {
+        let mut group = None;
+        let mut values = self.list("(", |parser| {
+            let value = parser.expression()?;
+            let is_group = ["of", "on", "where", "by"].iter().any(|it| parser.sees(it));
+            if is_group || group.is_some() {
+                let name = name.text();
+                let fix = format!("write `{name}(foe.health for foe in enemies of me)`");
+                return Err(parser.expected("`for`").hint(fix));
+            }
+            group = parser.after("for", Self::query)?;
+            Ok(value)
+        })?;
+        match (group, values.len()) {
+            (None, _) => Ok(Form::Call(name, values)),
+            (Some(query), 1) => Ok(Form::Ask(name, Box::new(query), values.pop().map(Box::new))),
+            (Some(_), _) => {
+                let error = Diagnostic::new("only one value can stand before `for`").at(&name);
+                Err(error.hint(format!("write `{0}(a, {0}(b for x in ...))`", name.text())))
+            }
+        }
     }
 
     pub(super) fn number(&mut self) -> Result<i64> {

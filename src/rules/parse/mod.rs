@@ -4,7 +4,7 @@
 //! or more with commas between them, and `x,*` may also be none. Between braces, `;` or a line end does for a comma.
 //!
 //! ```text
-//! file  = (declaration end)*
+//! file  = (("include" QUOTED | declaration) end)*
 //! end   = ";" | a line end
 //! name  = WORD, unless it is reserved
 //! label = name | QUOTED
@@ -19,16 +19,6 @@ mod table;
 use super::lex::{self, Class, Token};
 use super::syntax::{ExprText, Form, RulesText};
 use crate::source::{Diagnostic, Result, Span, limits};
-
-pub fn file(text: &Span) -> Result<RulesText> {
-    let mut parser = RulesParser::new(text)?;
-    let mut file = RulesText::default();
-    while parser.peek().class != Class::End {
-        parser.declaration(&mut file)?;
-        parser.end_of_line()?;
-    }
-    Ok(file)
-}
 
 pub fn expression(text: &Span) -> Result<ExprText> {
     let mut parser = RulesParser::new(text)?;
@@ -46,7 +36,7 @@ const RESERVED: [&str; 22] = [
     "or", "repeat", "require", "return", "skip", "stop", "true", "where", "while",
 ];
 
-struct RulesParser {
+pub struct RulesParser {
     tokens: Vec<Token>,
     at: usize,
     nesting: usize,
@@ -57,7 +47,7 @@ struct RulesParser {
 }
 
 impl RulesParser {
-    fn new(text: &Span) -> Result<Self> {
+    pub fn new(text: &Span) -> Result<Self> {
         Ok(Self {
             tokens: lex::tokens(text)?,
             at: 0,
@@ -65,6 +55,25 @@ impl RulesParser {
             depth: 0,
             in_brackets: false,
         })
+    }
+
+    pub fn words(&self) -> usize {
+        self.tokens.len() - 1
+    }
+
+    /// Adds declarations to `file`, up to the end or to the next `include`, whose path it gives.
+    pub fn declarations_up_to_include(&mut self, file: &mut RulesText) -> Result<Option<Span>> {
+        while self.peek().class != Class::End {
+            let path = self.after("include", |parser| parser.quoted("a file's name"))?;
+            if path.is_none() {
+                self.declaration(file)?;
+            }
+            self.end_of_line()?;
+            if path.is_some() {
+                return Ok(path);
+            }
+        }
+        Ok(None)
     }
 
     fn peek(&self) -> &Token {

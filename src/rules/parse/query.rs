@@ -1,16 +1,22 @@
 //! The groups that `for`, `first`, `count` and the like go through.
 //!
 //! ```text
-//! query = (name "in")? group ("where" condition)? ("by" ("lowest" | "highest") condition)?
-//! group = ("figures" | "standing") ("on" sum)?
+//! query = (name "in")? group ("where" condition)? ("by" order condition (then order? condition)*)?
+//! group = ("figures" | "standing") (within sum)?
 //!       | ("enemies" | "allies") "of" sum
 //!       | "sides"
+//!       | "units" within sum
 //!       | sum (".." sum)?
+//! within = "on" | "of" | "in"
+//! order = "lowest" | "highest"
+//! then  = ","? "then"? "by"?, but not none of them
 //! ```
 
 use super::RulesParser;
-use crate::rules::syntax::{Extreme, GroupText, QueryText, RankText};
-use crate::source::{Result, Span};
+use crate::rules::syntax::{ExprText, Extreme, GroupText, QueryText, RankText};
+use crate::source::{Result, Span, limits};
+
+const WITHIN: [&str; 3] = ["on", "of", "in"];
 
 impl RulesParser {
     pub(super) fn sees_query(&self) -> bool {
@@ -19,6 +25,7 @@ impl RulesParser {
             _ if second == "in" => self.ahead(2).span.text() != "[",
             "figures" | "standing" | "sides" => true,
             "enemies" | "allies" => second == "of",
+            "units" => ["on", "of", "where", "by"].contains(&second),
             _ => false,
         }
     }
@@ -27,7 +34,7 @@ impl RulesParser {
         let member = self.member()?;
         let group = self.group()?;
         let filter = self.after("where", Self::condition)?;
-        let by = self.after("by", Self::rank)?;
+        let by = self.after("by", Self::ranks)?.unwrap_or_default();
         Ok(QueryText {
             member,
             group,
@@ -49,11 +56,15 @@ impl RulesParser {
     fn group(&mut self) -> Result<GroupText> {
         let standing = self.eat("standing");
         if standing || self.eat("figures") {
-            let on = self.after("on", Self::sum)?;
+            let on = self.within()?;
             return Ok(GroupText::Figures { standing, on });
         }
         if self.eat("sides") {
             return Ok(GroupText::Sides);
+        }
+        if WITHIN.contains(&self.ahead(1).span.text()) && self.eat("units") {
+            self.next();
+            return self.sum().map(GroupText::Units);
         }
         if self.eat("enemies") {
             self.expect("of")?;
@@ -70,15 +81,36 @@ impl RulesParser {
         }
     }
 
-    fn rank(&mut self) -> Result<RankText> {
-        let first = if self.eat("highest") {
-            Extreme::Highest
-        } else if self.eat("lowest") {
-            Extreme::Lowest
-        } else {
+    /// The side or the unit that a group is narrowed to.
+    fn within(&mut self) -> Result<Option<ExprText>> {
+        let is_narrowed = WITHIN.iter().any(|word| self.eat(word));
+        is_narrowed.then(|| self.sum()).transpose()
+    }
+
+    /// What follows `by`. A later key that does not say its order has that of the key before it.
+    fn ranks(&mut self) -> Result<Vec<RankText>> {
+        let Some(mut first) = self.order() else {
             return Err(self.expected("`lowest` or `highest`"));
         };
-        let key = self.condition()?;
-        Ok(RankText { first, key })
+        let mut ranks = Vec::new();
+        loop {
+            let key = self.condition()?;
+            limits::SORT_KEYS
+                .check(ranks.len() + 1)
+                .map_err(|error| error.at(&key.span))?;
+            ranks.push(RankText { first, key });
+            let links = [",", "then", "by"].map(|word| self.eat(word));
+            if !links.contains(&true) {
+                return Ok(ranks);
+            }
+            first = self.order().unwrap_or(first);
+        }
+    }
+
+    fn order(&mut self) -> Option<Extreme> {
+        if self.eat("highest") {
+            return Some(Extreme::Highest);
+        }
+        self.eat("lowest").then_some(Extreme::Lowest)
     }
 }

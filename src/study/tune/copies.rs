@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::distance::look_up;
 use super::document::{ScenarioDocument, typed_value};
 use crate::fight::{Fight, Style};
+use crate::rules::RulesFile;
 use crate::scenario::{Assignment, Rules, Scenario};
 use crate::source::{Location, Result, SavedAs, Span, names};
 use crate::study::edits::text_of;
@@ -142,25 +143,50 @@ impl Copier<'_> {
         Ok(Some(self.add(&name, base.bytes())))
     }
 
-    /// Copies a designer's rules with their own tables, and gives what the scenario should call them.
+    /// Copies a designer's rules, with all that they include and their own tables, and gives what the scenario should call them.
     fn copy_rules(&mut self, rules: &Rules) -> Result<String> {
-        let Location::Disk(path) = &rules.location else {
-            return Ok(rules.name());
-        };
-        let mut text = self.scenario.files.text(&rules.location)?.text.clone();
-        for file in rules.program.files.iter().map(Span::text) {
-            let sheet = SheetRef::new(&self.scenario.files, &rules.location, file);
-            if !self.scenario.files.is_file(sheet.location.path()) {
+        let sources = &rules.program.sources;
+        // The copies lie side by side, so that a path means the same in each.
+        let names: Vec<String> = sources.iter().map(|file| self.reserve(file)).collect();
+        for (file, name) in sources.iter().zip(&names) {
+            if let Location::BuiltIn(_) = file.location {
                 continue;
             }
-            let name = place_beside_rules(&sheet.location, path);
-            let place = self.copy(&sheet.location, &name)?;
-            let copy = written(&place) + &sheet.suffix();
-            text = text.replace(&format!("\"{file}\""), &format!("\"{copy}\""));
+            let mut paths = self.copy_tables_of(file, rules)?;
+            let includes = file.includes.iter();
+            paths.extend(includes.map(|it| (&it.path, names[it.file].clone())));
+            let saved_as = SavedAs::of(&self.scenario.files.bytes(&file.location)?);
+            let bytes = saved_as.encode_patched(&file.text_with(paths));
+            self.files.insert(name.into(), bytes);
         }
-        let name = Path::new(&rules.location.file_name()).with_extension("rules");
-        let saved_as = SavedAs::of(&self.scenario.files.bytes(&rules.location)?);
-        Ok(written(&self.add(&name, saved_as.encode_patched(&text))))
+        Ok(names[0].clone())
+    }
+
+    /// Takes a name for the copy of a file of rules. A built-in game is not copied, and keeps its name.
+    fn reserve(&mut self, file: &RulesFile) -> String {
+        let name = PathBuf::from(file.location.file_name());
+        match file.location {
+            Location::BuiltIn(_) => written(&name.with_extension("")),
+            Location::Disk(_) => written(&self.add(&name.with_extension("rules"), Vec::new())),
+        }
+    }
+
+    /// Copies the tables that one file of rules names, and gives what each of its paths should now be.
+    fn copy_tables_of<'r>(
+        &mut self,
+        file: &RulesFile,
+        rules: &'r Rules,
+    ) -> Result<Vec<(&'r Span, String)>> {
+        let mut paths = Vec::new();
+        for path in rules.program.files.iter().filter(|path| file.holds(path)) {
+            let sheet = SheetRef::new(&self.scenario.files, &file.location, path.text());
+            if self.scenario.files.is_file(sheet.location.path()) {
+                let name = place_beside_rules(&sheet.location, rules.location.path());
+                let place = self.copy(&sheet.location, &name)?;
+                paths.push((path, written(&place) + &sheet.suffix()));
+            }
+        }
+        Ok(paths)
     }
 
     /// Copies each table that is edited or replaced. The document names those that the rules would not find.

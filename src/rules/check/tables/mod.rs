@@ -12,7 +12,7 @@ use self::listed_choices::ListedChoices;
 use super::{Replacement, distinct, unused_step};
 use crate::rules::syntax::{AxisText, CellText, RulesText, TableText, TypeText};
 use crate::rules::{Program, TableAxis, Type};
-use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Span, limits, names};
+use crate::source::{Diagnostic, Files, Mistakes, Result, Span, limits, names};
 use crate::table::{AxisShape, Choice, Keys, Shape, SheetRef, Table};
 
 /// A program that has its choices and tables, and nothing else yet.
@@ -26,7 +26,6 @@ pub(super) struct LoadedTables {
 pub(super) fn load(
     file: &RulesText,
     files: &Files,
-    location: &Location,
     replacements: &[Replacement],
 ) -> Result<LoadedTables> {
     distinct("choice", file.choices.iter().map(|choice| &choice.name))?;
@@ -45,7 +44,6 @@ pub(super) fn load(
     let mut loader = Loader {
         file,
         files,
-        location,
         replacements,
         choices: vec![None; file.choices.len()],
         tables: vec![None; file.tables.len()],
@@ -73,7 +71,6 @@ struct LoadedTable {
 struct Loader<'a> {
     file: &'a RulesText,
     files: &'a Files,
-    location: &'a Location,
     replacements: &'a [Replacement],
     choices: Vec<Option<Choice>>,
     tables: Vec<Option<Result<LoadedTable>>>,
@@ -158,7 +155,11 @@ impl Loader<'_> {
         let (sheet, span) = match self.replacement(&shape.name) {
             Some(new) => (new.sheet.clone(), &new.span),
             None => (
-                SheetRef::new(self.files, self.location, text.file.text()),
+                SheetRef::new(
+                    self.files,
+                    self.file.location_of(&text.file),
+                    text.file.text(),
+                ),
                 &text.file,
             ),
         };
