@@ -172,11 +172,14 @@ impl Tracer<'_> {
             Note::Meets => self.tell_needed(values[0], values[1], values[2]),
             Note::Pick(name, ty) => self.say(format!("{name} is {}", self.text(values[0], *ty))),
             Note::Set(variable) => {
-                let variable = &program.variables[*variable];
+                let variable = &program.variables[*variable + values[3] as usize];
                 self.tell_change(variable, values[0], values[1], values[2]);
             }
             Note::Standing => self.tell_standing(values[0], values[1], values[2]),
-            Note::Tally(tally) => self.tell_tally(&program.tallies[*tally], values[0], values[1]),
+            Note::Tally(tally) => {
+                let name = program.tallies[*tally].title_at(values[2] as usize);
+                self.tell_tally(&name, values[0], values[1]);
+            }
             Note::AtRandom => {
                 self.is_choosing = true;
                 if let [count @ (2..)] = values {
@@ -237,7 +240,8 @@ impl Tracer<'_> {
         };
         let old = self.text(old, variable.ty);
         let new = self.text(new, variable.ty);
-        self.say(format!("{}{whose}: {old} → {new}", variable.name));
+        let name = variable.family.title_at(variable.place);
+        self.say(format!("{name}{whose}: {old} → {new}"));
     }
 
     fn tell_standing(&mut self, figure: i64, stood: i64, stands: i64) {

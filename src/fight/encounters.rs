@@ -142,14 +142,19 @@ fn refuse_without_foe(scenario: &Scenario, encounter: &EncounterSpec, party: &st
 fn resources(program: &Program) -> Vec<Resource> {
     let decides_out = program.decides_out();
     let mut resources: Vec<Resource> = Vec::new();
-    for (variable, declared) in program.variables.iter_enumerated() {
+    for (first, declared) in program.variables.iter_enumerated() {
         let is_count = declared.owner == Owner::Figure && declared.ty == Type::Number;
-        let lasts = declared.is_assigned && !declared.resets;
-        if is_count && lasts && (declared.is_input || decides_out[variable]) {
-            resources.push(Resource {
-                name: declared.name.clone(),
-                variables: vec![variable],
-            });
+        if declared.place > 0 || !is_count || declared.resets {
+            continue;
+        }
+        let variables: Vec<VariableId> = program.family_of(first).collect();
+        let is_assigned = variables
+            .iter()
+            .any(|it| program.variables[*it].is_assigned);
+        let puts_out = variables.iter().any(|it| decides_out[*it]);
+        if is_assigned && (declared.is_input || puts_out) {
+            let name = declared.family.name.clone();
+            resources.push(Resource { name, variables });
         }
     }
     resources.sort_by_key(|resource| !resource.variables.iter().any(|it| decides_out[*it]));

@@ -1,9 +1,10 @@
 //! A value that a scenario gives for a stat or a setting, read as the type that the rules declare.
 
-use crate::dice::Dice;
+use crate::dice::{Bounds, Dice};
 use crate::rules::{NOT_STATS, Owner, Program, Type, Variable, VariableId};
 use crate::scenario::{self, GivenValue};
 use crate::source::{Diagnostic, Result, Span, names};
+use crate::table::{self, Choice};
 
 /// A variable, and whose it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,37 +30,103 @@ pub enum Typed {
 }
 
 impl Given {
-    pub fn read(program: &Program, owner: Owner, input: &GivenValue) -> Result<Self> {
+    /// What a line gives each variable that it names: one, unless the stat or the setting has labels.
+    pub fn read(program: &Program, owner: Owner, input: &GivenValue) -> Result<Vec<Self>> {
         let name = input.name.text();
         let found = program.variable(owner, name);
-        let Some(variable) = found.filter(|variable| program.variables[*variable].is_input) else {
+        let Some(first) = found.filter(|variable| program.variables[*variable].is_input) else {
             return Err(no_such_input(program, owner, &input.name));
         };
-        let declared = &program.variables[variable];
+        let declared = &program.variables[first];
         if input.adds != 0 && !matches!(declared.ty, Type::Number | Type::Dice) {
             let kind = program.describe(declared.ty);
             let error = Diagnostic::new(format!("cannot add to `{name}`, which is {kind}"));
             return Err(error.at(&input.name).hint("give the new value with `=`"));
         }
-        let value = input
-            .value
-            .as_ref()
-            .map(|text| Typed::read(program, declared, text));
-        Ok(Self {
-            variable,
-            span: input.name.clone(),
-            value: value.transpose()?,
+        let places = declared.family.places(&input.labels)?;
+        let values = match &input.value {
+            Some(text) => Typed::read_each(program, first + places[0], &input.labels, text)?,
+            None => Vec::new(),
+        };
+        let mut values = values.into_iter().cycle();
+        let given = |place| Self {
+            variable: first + place,
+            span: input.labels.last().unwrap_or(&input.name).clone(),
+            value: values.next(),
             adds: input.adds,
-        })
+        };
+        Ok(places.into_iter().map(given).collect())
+    }
+
+    /// What a later line makes of this. A `+=` keeps the value.
+    pub fn followed_by(&self, later: Self) -> Self {
+        if later.value.is_some() {
+            return later;
+        }
+        Self {
+            value: self.value.clone(),
+            adds: self.adds.saturating_add(later.adds),
+            ..later
+        }
     }
 }
 
 impl Typed {
-    fn read(program: &Program, variable: &Variable, text: &Span) -> Result<Self> {
-        let what = format!("`{}`", variable.name);
+    /// One value for all that the labels name, or from a list a value for each label of the last axis.
+    /// `variable` is the first that they name.
+    fn read_each(
+        program: &Program,
+        variable: VariableId,
+        labels: &[Span],
+        text: &Span,
+    ) -> Result<Vec<Self>> {
+        let declared = &program.variables[variable];
+        let axes = &declared.family.axes;
+        let Some(last) = axes.last().filter(|_| labels.len() < axes.len()) else {
+            return Ok(vec![Self::read(program, declared, &declared.name, text)?]);
+        };
+        let is_list = match declared.ty {
+            Type::Number => table::whole(&names::plain(text.text()).replace('_', "")).is_none(),
+            Type::Flag => table::flag(text.text()).is_none(),
+            _ => false,
+        };
+        if is_list {
+            return Self::read_list(declared, &last.labels, text);
+        }
+        let family = &declared.family;
+        let for_all = Self::read(program, declared, &family.name, text).map_err(|error| {
+            let line = declared.line_to_give();
+            error.note(format!(
+                "that is one value for every label. To give one label, write `{line}`"
+            ))
+        })?;
+        Ok(vec![for_all])
+    }
+
+    fn read_list(variable: &Variable, labels: &Choice, text: &Span) -> Result<Vec<Self>> {
+        let name = &variable.family.name;
+        let numbers = table::list::numbers(text.text(), labels, name);
+        let numbers = numbers.map_err(|error| error.at(text))?;
+        let bounds = match variable.ty {
+            Type::Flag => Bounds::FLAG,
+            _ => variable.bounds,
+        };
+        let Some(at) = numbers.iter().position(|number| !bounds.contains(*number)) else {
+            return Ok(numbers.into_iter().map(Self::Number).collect());
+        };
+        let label = labels.written_label(at);
+        let error = Diagnostic::new(format!("this list makes `{name}[{label}]` {}", numbers[at]));
+        Err(error.at(text).hint(match variable.ty {
+            Type::Flag => "it is true or false, so list it once and with no number".to_owned(),
+            _ => format!("it has to be {bounds:#}; a label that is not listed is 0"),
+        }))
+    }
+
+    fn read(program: &Program, variable: &Variable, name: &str, text: &Span) -> Result<Self> {
+        let what = format!("`{name}`");
         match variable.ty {
             Type::Dice => {
-                let dice = crate::table::dice(&names::plain(text.text()));
+                let dice = table::dice(&names::plain(text.text()));
                 dice.map(Self::Dice).map_err(|error| error.moved_to(text))
             }
             Type::Flag => Ok(Self::Number(i64::from(scenario::flag(text, &what)?))),
@@ -67,7 +134,7 @@ impl Typed {
                 let choice = &program.choices[choice];
                 match choice.find(text.text()) {
                     Some(label) => Ok(Self::Number(label as i64)),
-                    None => Err(choice.refuse(&variable.name, text.text()).at(text)),
+                    None => Err(choice.refuse(name, text.text()).at(text)),
                 }
             }
             _ => scenario::whole(text, &what, variable.bounds).map(Self::Number),
@@ -78,7 +145,10 @@ impl Typed {
 fn no_such_input(program: &Program, owner: Owner, name: &Span) -> Diagnostic {
     let is_setting = owner == Owner::Fight;
     let kind = if is_setting { "setting" } else { "stat" };
-    let mut known: Vec<&str> = program.inputs(owner).map(|it| it.name.as_str()).collect();
+    let mut known: Vec<&str> = program
+        .inputs(owner)
+        .map(|it| it.family.name.as_str())
+        .collect();
     if !is_setting {
         known.extend(NOT_STATS);
     }
@@ -89,7 +159,7 @@ fn no_such_input(program: &Program, owner: Owner, name: &Span) -> Diagnostic {
         ));
     }
     let is_input_of = |owner| {
-        let inputs = program.inputs(owner).map(|variable| &variable.name);
+        let inputs = program.inputs(owner).map(|variable| &variable.family.name);
         names::position(inputs, name.text()).is_some()
     };
     if is_setting && is_input_of(Owner::Figure) {

@@ -1,12 +1,13 @@
 //! The scenario with every default filled in, as a report and a baseline carry it.
 
+use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Fight;
 use crate::outcome::{GivenStat, Inputs, Unit};
-use crate::rules::{Owner, Type, VariableId};
-use crate::scenario::{Assignment, GivenValue, Scenario, Threshold};
+use crate::rules::{Owner, Type, Variable, VariableId};
+use crate::scenario::{Assignment, Scenario, Threshold};
 use crate::source::{Result, Span, names};
 
 impl Fight {
@@ -36,32 +37,45 @@ impl Fight {
 
     fn line_up(&self, scenario: &Scenario) -> Vec<Vec<GivenStat>> {
         let program = &self.rules.program;
-        let stat = |input: &GivenValue, holder: usize| {
-            let number = program.variable(Owner::Figure, input.name.text())?;
-            let variable = &program.variables[number];
-            let value = self.interned.text(
-                self.starts[number][holder],
-                variable.ty,
-                program,
-                &self.forces,
-            );
-            Some(GivenStat {
-                name: variable.name.clone(),
-                value,
-                is_label: matches!(variable.ty, Type::Choice(_)),
-            })
-        };
         let stats_of = |(holder, unit): (usize, &Unit)| {
             let given = scenario
                 .units
                 .iter()
                 .filter(|given| given.name.text() == unit.name);
-            given
+            let stats: IndexSet<VariableId> = given
                 .flat_map(|given| &given.stats)
-                .filter_map(|input| stat(input, holder))
-                .collect()
+                .filter_map(|input| program.variable(Owner::Figure, input.name.text()))
+                .collect();
+            let stats = stats.into_iter();
+            stats.map(|stat| self.given_stat(stat, holder)).collect()
         };
         self.forces.units.iter().enumerate().map(stats_of).collect()
+    }
+
+    /// One with labels lists those that are not 0 or false, as in `(head: 2, body: 3)`.
+    fn given_stat(&self, first: VariableId, holder: usize) -> GivenStat {
+        let program = &self.rules.program;
+        let Variable { family, ty, .. } = &program.variables[first];
+        let start = |place: usize| self.starts[first + place][holder];
+        let text = |place| self.interned.text(start(place), *ty, program, &self.forces);
+        let item = |place| {
+            let labels = family.written_at(place).join(" ");
+            match (ty, start(place)) {
+                (Type::Number | Type::Flag, 0) => None,
+                (Type::Flag, _) => Some(labels),
+                _ => Some(format!("{labels}: {}", text(place))),
+            }
+        };
+        let value = match names::list((0..family.size()).filter_map(item)) {
+            _ if !family.has_labels() => text(0),
+            items if items.is_empty() => "none".to_owned(),
+            items => format!("({items})"),
+        };
+        GivenStat {
+            name: family.name.clone(),
+            value,
+            is_label: matches!(ty, Type::Choice(_)) && !family.has_labels(),
+        }
     }
 
     /// What a stat starts at for a unit, or a setting for holder 0.

@@ -67,7 +67,7 @@ impl<'a> LabelCheck<'a> {
                 self.resolved.title(holding)
             );
             let warning = Diagnostic::new(message).at(self.resolved.place(holding));
-            let warning = warning.hint(format!("add a line `{} = ...`", variable.name));
+            let warning = warning.hint(format!("add a line `{}`", variable.line_to_give()));
             let Type::Choice(choice) = variable.ty else {
                 return warning;
             };
@@ -169,7 +169,7 @@ impl<'a> LabelCheck<'a> {
     }
 
     fn refusal(&self, unmet: &Unmet) -> Diagnostic {
-        let name = &self.program().variables[unmet.holding.variable].name;
+        let line = self.program().variables[unmet.holding.variable].line_to_give();
         let title = self.resolved.title(unmet.holding);
         let choice = &self.program().choices[unmet.choice];
         let label = choice.written_label(self.start(unmet.holding));
@@ -189,7 +189,7 @@ impl<'a> LabelCheck<'a> {
                 "{title} is not given, and {lacking} no `{label}`, which is its default"
             ))
             .at(self.resolved.place(unmet.holding))
-            .hint(format!("add a line `{name} = ...`")),
+            .hint(format!("add a line `{line}`")),
         };
         match axis {
             Some(axis) => axis.explain(error),

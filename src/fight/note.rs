@@ -19,11 +19,11 @@ pub enum Note {
     Meets,
     /// The figure or side that was picked for this name.
     Pick(String, Type),
-    /// The owner, the old value and the new one, of this variable.
+    /// The owner, the old value, the new one, and how far after this variable the one that is set stands.
     Set(VariableId),
     /// The figure, whether it stood, and whether it stands.
     Standing,
-    /// The figure and the amount, of this tally.
+    /// The figure, the amount and the place, of this tally.
     Tally(usize),
     /// The next die only chooses among so many figures, or cards if none is shown.
     AtRandom,

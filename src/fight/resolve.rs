@@ -65,13 +65,18 @@ impl ResolvedScenario {
 
     fn read_all(&self, owner: Owner, inputs: &[GivenValue]) -> Result<Vec<Given>> {
         let read = |input| Given::read(&self.rules.program, owner, input);
-        Mistakes::collect(inputs.iter().map(read))
+        Ok(Mistakes::collect(inputs.iter().map(read))?.concat())
     }
 
     fn give(&mut self, holder: usize, values: Vec<Given>) {
         for given in values {
             let variable = given.variable;
-            self.given.insert(Holding { variable, holder }, given);
+            let holding = Holding { variable, holder };
+            let given = match self.given.get(&holding) {
+                Some(earlier) => earlier.followed_by(given),
+                None => given,
+            };
+            self.given.insert(holding, given);
         }
     }
 
@@ -100,6 +105,10 @@ impl ResolvedScenario {
                 error.hint("add a `[units.NAME]` with another `side`, and a `count` above 0")
             );
         }
+        let program = &resolved.rules.program;
+        let values = program.values_for_labels(|owner| resolved.owners(owner));
+        let hint = "use fewer figures, or fewer labels";
+        (limits::LABELS_IN_A_FIGHT.check(values)).map_err(|error| error.hint(hint))?;
         resolved.breaks_at = index_vec::index_vec![None; resolved.forces.sides.len()];
         for side in &scenario.sides {
             mistakes.keep(resolved.take_side(side, scenario));
@@ -244,13 +253,9 @@ impl ResolvedScenario {
     ) -> Result<Vec<(Holding, Given)>> {
         let section = names::key(assignment.path[0].text());
         let is_stat = |name: &Span| names::position(NOT_STATS, name.text()).is_none();
-        let (owner, holder, name) = match (
-            section.as_str(),
-            &assignment.path[1..],
-            &assignment.pattern,
-        ) {
-            ("settings", [name], None) => (Owner::Fight, Some(0), name),
-            ("units", [unit, name], None) if is_stat(name) => {
+        let (owner, holder, name) = match (section.as_str(), &assignment.path[1..]) {
+            ("settings", [name, ..]) => (Owner::Fight, Some(0), name),
+            ("units", [unit, name, ..]) if is_stat(name) => {
                 let wanted = scenario.units[scenario.unit(unit)?].name.text();
                 let holder = self
                     .forces
@@ -267,13 +272,16 @@ impl ResolvedScenario {
         };
         let input = GivenValue {
             name: name.clone(),
+            labels: assignment.labels_of_input(),
             value: Some(assignment.value.clone()),
             adds: 0,
         };
-        let given = Given::read(&self.rules.program, owner, &input)?;
-        let variable = given.variable;
-        let held = holder.map(|holder| (Holding { variable, holder }, given));
-        Ok(held.into_iter().collect())
+        let values = Given::read(&self.rules.program, owner, &input)?;
+        let held = |given: Given| {
+            let variable = given.variable;
+            holder.map(|holder| (Holding { variable, holder }, given))
+        };
+        Ok(values.into_iter().filter_map(held).collect())
     }
 
     /// The unit whose stat this is. A setting has none, and nor has the stat of a unit that gives no stats.
@@ -284,7 +292,14 @@ impl ResolvedScenario {
 
     /// Such as `` `health` of `patrol` ``.
     pub fn title(&self, holding: Holding) -> String {
-        let name = &self.rules.program.variables[holding.variable].name;
+        self.titled(
+            &self.rules.program.variables[holding.variable].name,
+            holding,
+        )
+    }
+
+    /// The same, under another name.
+    pub fn titled(&self, name: &str, holding: Holding) -> String {
         match self.unit_of(holding) {
             Some(unit) => format!("`{name}` of `{}`", self.forces.units[unit].name),
             None => format!("`{name}`"),
@@ -316,6 +331,14 @@ impl ResolvedScenario {
         let mut holders: Vec<usize> = numbers.values().map(holder).collect();
         holders.dedup();
         holders
+    }
+
+    /// How many there are to have a value of their own: figures, sides, or the one fight.
+    pub fn owners(&self, owner: Owner) -> usize {
+        match owner {
+            Owner::Figure => self.forces.figures(),
+            Owner::Side | Owner::Fight => self.holders(owner),
+        }
     }
 
     /// How many there are to hold a variable: units, sides, or the one fight.

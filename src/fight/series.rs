@@ -13,8 +13,10 @@ use crate::rules::TableId;
 /// Where each counter is. Every one starts a trial at 0.
 #[derive(Clone, Debug)]
 pub struct Counters {
-    /// A unit has a counter for its figures that are out, and then one for each tally.
+    /// A unit has a counter for its figures that are out, and then one for each tally, or for each of its labels.
     per_unit: usize,
+    /// For each tally, how far after that of the figures its first counter is.
+    tally_offsets: Vec<usize>,
     /// For each table, the counters of its cells. They are empty unless reads are counted.
     pub reads: IndexVec<TableId, Range<usize>>,
     pub encounters: Option<EncounterCounters>,
@@ -64,7 +66,12 @@ impl Counters {
 
     pub(super) fn new(resolved: &ResolvedScenario, style: Style) -> Self {
         let ResolvedScenario { forces, rules, .. } = resolved;
-        let per_unit = 1 + forces.tallies.len();
+        let mut per_unit = 1;
+        let mut tally_offsets = Vec::new();
+        for tally in &forces.tallies {
+            tally_offsets.push(per_unit);
+            per_unit += tally.size();
+        }
         let mut count = Self::ENDING + 1 + forces.units.len() * per_unit;
         let reads = rules.tables.iter().map(|table| {
             let first = count;
@@ -93,6 +100,7 @@ impl Counters {
         }
         Self {
             per_unit,
+            tally_offsets,
             reads,
             encounters,
             count,
@@ -111,8 +119,22 @@ impl Counters {
             .then(|| UnitId::new(place / self.per_unit))
     }
 
+    /// The first counter of a tally. Those of its other labels follow.
     pub(super) fn tally(&self, unit: UnitId, tally: usize) -> usize {
-        self.out(unit) + 1 + tally
+        self.out(unit) + self.tally_offsets[tally]
+    }
+
+    /// What is counted for every unit, each with how far after [`Self::out`] its counters are.
+    fn counts(&self, forces: &Forces) -> Vec<(String, Range<usize>)> {
+        let mut counts = vec![("out".to_owned(), 0..1)];
+        for (tally, &first) in forces.tallies.iter().zip(&self.tally_offsets) {
+            counts.push((tally.name.clone(), first..first + tally.size()));
+            if tally.has_labels() {
+                let of_label = |place| (tally.name_at(place), first + place..first + place + 1);
+                counts.extend((0..tally.size()).map(of_label));
+            }
+        }
+        counts
     }
 }
 
@@ -152,6 +174,7 @@ pub(super) fn plan(
     if let Some(encounters) = &counters.encounters {
         add(MetricKey::encounters(), vec![encounters.won], None);
     }
+    let counts = counters.counts(forces);
     for (side, name) in forces.sides.iter_enumerated() {
         let all: Vec<UnitId> = forces.units_on(side).map(|(unit, _)| unit).collect();
         let own = forces
@@ -159,16 +182,15 @@ pub(super) fn plan(
             .filter(|(_, unit)| unit.name != *name)
             .map(|(at, unit)| (&unit.name, vec![at]));
         for (owner, units) in [(name, all)].into_iter().chain(own) {
-            for (at, what) in ["out"]
-                .into_iter()
-                .chain(forces.tallies.iter().map(String::as_str))
-                .enumerate()
-            {
-                add(
-                    MetricKey::tally(owner, what),
-                    units.iter().map(|unit| counters.out(*unit) + at).collect(),
-                    None,
-                );
+            for (what, offsets) in &counts {
+                let of_unit = |unit: &UnitId| {
+                    offsets
+                        .clone()
+                        .map(|at| counters.out(*unit) + at)
+                        .collect::<Vec<_>>()
+                };
+                let sum = units.iter().flat_map(of_unit).collect();
+                add(MetricKey::tally(owner, what), sum, None);
             }
         }
     }

@@ -1,7 +1,12 @@
 //! Inputs that cannot affect a fight, fights that nobody can win, and ranges that no chance can have.
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
 use super::Fight;
 use super::bind::Findings;
+use super::given::{Given, Holding};
 use super::resolve::ResolvedScenario;
 use crate::outcome::MetricName;
 use crate::outcome::SideId;
@@ -9,32 +14,11 @@ use crate::source::{Diagnostic, ErrorKind, names};
 
 pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec<Diagnostic> {
     let mut warnings = resolved.warnings.clone();
-    let unread = resolved
-        .given
-        .iter()
-        .chain(resolved.changes.values().flatten())
-        .chain(
-            resolved
-                .encounters
-                .iter()
-                .flat_map(|it| &it.changes)
-                .flatten(),
-        )
-        .filter(|(holding, _)| !findings.read.contains(*holding));
-    warnings.extend(unread.map(|(holding, given)| {
-        let warning = Diagnostic::new(format!(
-            "{} cannot affect this fight",
-            resolved.title(*holding)
-        ));
-        let kind = match resolved.unit_of(*holding) {
-            Some(_) => ErrorKind::UnreadStat,
-            None => ErrorKind::UnreadInput,
-        };
-        warning
-            .of_kind(kind)
-            .at(&given.span)
-            .hint("no rule will read it, with these units and settings")
-    }));
+    let by_encounter = resolved.encounters.iter().flat_map(|it| &it.changes);
+    let changes = resolved.changes.values().chain(by_encounter);
+    for values in [&resolved.given].into_iter().chain(changes) {
+        warnings.extend(unread_lines(resolved, values, findings));
+    }
     for (span, table, cells) in &resolved.rules.edited {
         if !cells.iter().any(|cell| findings.readable[*table][*cell]) {
             let cells = if cells.len() == 1 {
@@ -62,6 +46,37 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
         }
     }
     warnings
+}
+
+/// A line that gives several labels at once is only in vain if none of them is read.
+fn unread_lines(
+    resolved: &ResolvedScenario,
+    values: &IndexMap<Holding, Given>,
+    findings: &Findings,
+) -> Vec<Diagnostic> {
+    let mut lines: IndexMap<_, Vec<Holding>> = IndexMap::new();
+    for (holding, Given { span, .. }) in values {
+        let line = (Arc::as_ptr(&span.source), span.range.start, holding.holder);
+        lines.entry(line).or_default().push(*holding);
+    }
+    lines.retain(|_, holdings| !holdings.iter().any(|it| findings.read.contains(it)));
+    let warning = |holdings: Vec<Holding>| {
+        let first = holdings[0];
+        let family = &resolved.rules.program.variables[first.variable].family;
+        let title = match holdings.len() {
+            1 => resolved.title(first),
+            _ => resolved.titled(&family.name, first),
+        };
+        let kind = match resolved.unit_of(first) {
+            Some(_) => ErrorKind::UnreadStat,
+            None => ErrorKind::UnreadInput,
+        };
+        Diagnostic::new(format!("{title} cannot affect this fight"))
+            .of_kind(kind)
+            .at(&values[&first].span)
+            .hint("no rule will read it, with these units and settings")
+    };
+    lines.into_values().map(warning).collect()
 }
 
 /// One unit that is out may be meant, as a reserve or a casualty. A whole side ends the fight before it begins.

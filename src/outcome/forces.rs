@@ -1,13 +1,14 @@
 //! Who fights, and what is counted for them.
 
 use super::{MetricKey, MetricKind};
+use crate::rules::Family;
 use index_vec::IndexVec;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Forces {
     pub sides: IndexVec<SideId, String>,
     pub units: IndexVec<UnitId, Unit>,
-    pub tallies: Vec<String>,
+    pub tallies: Vec<Family>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod cell_type;
 mod check;
+mod family;
 mod id;
 mod include;
 mod lex;
@@ -12,7 +13,10 @@ mod tree;
 
 pub use cell_type::{Compound, CompoundKind, ListColumn, ListKey};
 pub use check::{Replacement, check_question, load};
+pub use family::{Family, FamilyAxis};
 pub use id::{TableId, VariableId};
 pub use include::{RulesFile, locate_rules};
 pub use program::{Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View};
-pub use tree::{Effects, Expr, Group, Kind, LikeDice, NOBODY, Pick, Piece, Query};
+pub use tree::{
+    Addition, Effects, Expr, Group, Kind, LikeDice, NOBODY, Pick, Piece, Query, Reference,
+};

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::{Compound, CompoundKind, Expr, Kind, ListColumn, RulesFile, TableId, VariableId};
+use super::{
+    Compound, CompoundKind, Expr, Family, Kind, ListColumn, Reference, RulesFile, TableId,
+    VariableId,
+};
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, names};
 use crate::table::{Choice, Contest, Frame, Shape, Table};
@@ -33,7 +36,7 @@ pub struct Program {
     pub compounds: Vec<Compound>,
     pub lists: Vec<ListColumn>,
     pub variables: IndexVec<VariableId, Variable>,
-    pub tallies: Vec<String>,
+    pub tallies: Vec<Family>,
     pub decks: Vec<Deck>,
     pub rules: Vec<Rule>,
     pub orders: Vec<Order>,
@@ -94,10 +97,15 @@ pub enum Owner {
     Fight,
 }
 
-/// A stat, a setting, or something that only the rules set.
+/// A stat, a setting, or something that only the rules set. One that is declared with labels is a variable for each,
+/// and they stand side by side.
 #[derive(Clone, Debug)]
 pub struct Variable {
+    /// With its labels, as in `armour[head]`.
     pub name: String,
+    pub family: Arc<Family>,
+    /// Which value of its family it is.
+    pub place: usize,
     pub span: Span,
     pub owner: Owner,
     /// Whether a scenario may give it.
@@ -145,15 +153,54 @@ pub struct View {
     pub body: Expr,
 }
 
+impl Variable {
+    /// The line of a scenario that would give it, such as `armour = { head = ... }`.
+    pub fn line_to_give(&self) -> String {
+        let mut value = "...".to_owned();
+        for label in self.family.labels_at(self.place).into_iter().rev() {
+            value = format!("{{ {} = {value} }}", toml_edit::Key::new(label));
+        }
+        format!("{} = {value}", self.family.name)
+    }
+}
+
 impl Program {
     pub fn table(&self, name: &str) -> Option<TableId> {
         names::position(self.tables.iter().map(|table| &table.name), name).map(TableId::new)
     }
 
+    /// The variable of this name, or the first of those that it has for its labels.
     pub fn variable(&self, owner: Owner, name: &str) -> Option<VariableId> {
         let key = names::key(name);
-        self.variables
-            .position(|variable| variable.owner == owner && names::key(&variable.name) == key)
+        self.variables.position(|variable| {
+            variable.place == 0
+                && variable.owner == owner
+                && names::key(&variable.family.name) == key
+        })
+    }
+
+    /// Every variable that is declared together with this one.
+    pub fn family_of(&self, variable: VariableId) -> impl Iterator<Item = VariableId> + use<> {
+        let declared = &self.variables[variable];
+        let first = variable - declared.place;
+        (0..declared.family.size()).map(move |place| first + place)
+    }
+
+    /// Every variable that a reference may mean in play.
+    pub fn meant_by(&self, reference: &Reference) -> Vec<VariableId> {
+        match reference.place {
+            Some(_) => self.family_of(reference.variable).collect(),
+            None => vec![reference.variable],
+        }
+    }
+
+    /// How many values the declarations with labels have, given how many there are of each kind of owner.
+    pub fn values_for_labels(&self, owners: impl Fn(Owner) -> usize) -> usize {
+        let variables = self.variables.iter().filter(|it| it.family.has_labels());
+        let tallies = self.tallies.iter().filter(|tally| tally.has_labels());
+        let of_variables = variables.map(|variable| owners(variable.owner));
+        let of_tallies = tallies.map(|tally| tally.size() * owners(Owner::Figure));
+        of_variables.chain(of_tallies).sum()
     }
 
     /// Where a label of its choice stands on an axis, if it does.
@@ -183,11 +230,10 @@ impl Program {
             .all(|on| self.tables[on.table].frame.axes[on.axis].labels.len() == count)
     }
 
-    /// The stats or the settings.
+    /// The stats or the settings. Of one with labels, this is only its first variable.
     pub fn inputs(&self, owner: Owner) -> impl Iterator<Item = &Variable> {
-        self.variables
-            .iter()
-            .filter(move |variable| variable.is_input && variable.owner == owner)
+        let firsts = self.variables.iter().filter(|variable| variable.place == 0);
+        firsts.filter(move |variable| variable.is_input && variable.owner == owner)
     }
 
     /// Every expression that stands at the top level, and so has no other around it.
@@ -227,8 +273,10 @@ impl Program {
         let mut decides = index_vec::index_vec![false; self.variables.len()];
         for out in &self.out {
             self.visit(out, &mut |part| {
-                if let Kind::Variable(variable, _) = part.kind {
-                    decides[variable] = true;
+                if let Kind::Variable(reference) = &part.kind {
+                    for variable in self.meant_by(reference) {
+                        decides[variable] = true;
+                    }
                 }
             });
         }

@@ -11,7 +11,7 @@ pub struct RulesText {
     pub choices: Vec<ChoiceText>,
     pub tables: Vec<TableText>,
     pub variables: Vec<VariableText>,
-    pub tallies: Vec<Span>,
+    pub tallies: Vec<FamilyText>,
     pub decks: Vec<DeckText>,
     pub rules: Vec<RuleText>,
     pub orders: Vec<OrderText>,
@@ -116,9 +116,16 @@ pub enum TypeText {
     Range(Bounds),
 }
 
+/// `health`, or `armour[Location]`.
+#[derive(Debug)]
+pub struct FamilyText {
+    pub name: Span,
+    pub axes: Vec<AxisText>,
+}
+
 #[derive(Debug)]
 pub struct VariableText {
-    pub name: Span,
+    pub family: FamilyText,
     pub owner: Owner,
     pub set_by: SetBy,
     pub kind: Option<TypeText>,
@@ -271,6 +278,14 @@ pub enum GroupText {
 }
 
 impl ExprText {
+    /// What stands before `[ ]`, and what stands between them. With no brackets, that is itself and nothing.
+    pub fn without_brackets(&self) -> (&Self, &[Self]) {
+        match &self.form {
+            Form::Index(subject, keys) => (subject, keys),
+            _ => (self, &[]),
+        }
+    }
+
     /// The name that this is, with or without quotes.
     pub fn name(&self) -> Option<&Span> {
         match &self.form {

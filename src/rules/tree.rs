@@ -31,11 +31,10 @@ pub enum Kind {
     Constant(i64),
     Dice(Dice),
     Local(usize),
-    /// A variable of the fight, or of the figure or side that is given.
-    Variable(VariableId, Option<Box<Expr>>),
-    Starting(VariableId, Option<Box<Expr>>),
-    /// What a stat is for a unit that gives no stats.
-    Default(VariableId),
+    Variable(Reference),
+    Starting(Reference),
+    /// What a stat is for a unit that gives no stats. It names no owner.
+    Default(Reference),
     Round,
     /// Of a figure or of a unit.
     SideOf(Box<Expr>),
@@ -78,8 +77,8 @@ pub enum Kind {
     /// A figure or a side that a `let` gives this name to, which a trace says.
     Named(String, Box<Expr>),
     SetLocal(usize, Box<Expr>),
-    Set(VariableId, Option<Box<Expr>>, Box<Expr>),
-    Tally(usize, Box<Expr>, Box<Expr>),
+    Set(Reference, Box<Expr>),
+    Tally(Box<Addition>),
     For(Box<Query>, Box<Expr>),
     /// Over and over, until a `Stop`.
     Loop(Box<Expr>),
@@ -98,6 +97,27 @@ pub struct LikeDice {
     pub count: Expr,
     /// Dice, or a [`Kind::Die`] that is rolled for each.
     pub die: Expr,
+}
+
+/// A variable, as the rules name it.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// With a `place`, the first of its family.
+    pub variable: VariableId,
+    /// A figure or a side. The fight's variables have none.
+    pub owner: Option<Box<Expr>>,
+    /// Which of the family is meant, where its labels are worked out.
+    pub place: Option<Box<Expr>>,
+}
+
+/// A step that adds to a tally.
+#[derive(Clone, Debug)]
+pub struct Addition {
+    pub tally: usize,
+    pub figure: Expr,
+    /// Which of the tally's values, if it has labels.
+    pub place: Option<Expr>,
+    pub amount: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -154,9 +174,9 @@ impl Kind {
     pub fn children(&self) -> Vec<&Expr> {
         use Kind::*;
         match self {
-            Constant(_) | Dice(_) | Local(_) | Default(_) | Round | Draw(_) | Shuffle(_)
-            | CardsLeft(_) | Skip | Stop | EmptyGroup => vec![],
-            Variable(_, owner) | Starting(_, owner) => owner.iter().map(Box::as_ref).collect(),
+            Constant(_) | Dice(_) | Local(_) | Round | Draw(_) | Shuffle(_) | CardsLeft(_)
+            | Skip | Stop | EmptyGroup => vec![],
+            Variable(reference) | Starting(reference) | Default(reference) => reference.children(),
             SideOf(a)
             | UnitOf(a)
             | IsStanding(a)
@@ -172,16 +192,12 @@ impl Kind {
             PoolSize(a) | Let(_, a) | SetLocal(_, a) | Loop(a) | Return(a) | Require(a, _) => {
                 vec![a]
             }
-            Math(_, a, b)
-            | Listed(_, a, b)
-            | Meets(a, b)
-            | PoolAt(a, b)
-            | Else(a, b)
-            | Tally(_, a, b) => vec![a, b],
+            Math(_, a, b) | Listed(_, a, b) | Meets(a, b) | PoolAt(a, b) | Else(a, b) => vec![a, b],
+            Tally(addition) => addition.children(),
             If(a, b, c) => vec![a, b, c],
             Pool(all) => all.iter().flat_map(|it| [&it.count, &it.die]).collect(),
             Locate(_, all) | Call(_, all) | Block(all) => all.iter().collect(),
-            Set(_, owner, value) => owner.iter().chain([value]).map(Box::as_ref).collect(),
+            Set(reference, value) => [reference.children(), vec![value]].concat(),
             Pick(_, query) => query.children(),
             For(query, body) => [query.children(), vec![body]].concat(),
             Say(pieces) => pieces
@@ -195,6 +211,28 @@ impl Kind {
                 })
                 .collect(),
         }
+    }
+}
+
+impl Reference {
+    pub fn new(variable: VariableId, owner: Option<Expr>) -> Self {
+        Self {
+            variable,
+            owner: owner.map(Box::new),
+            place: None,
+        }
+    }
+
+    fn children(&self) -> Vec<&Expr> {
+        let parts = self.owner.iter().chain(&self.place);
+        parts.map(Box::as_ref).collect()
+    }
+}
+
+impl Addition {
+    fn children(&self) -> Vec<&Expr> {
+        let whose = [&self.figure].into_iter().chain(&self.place);
+        whose.chain([&self.amount]).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::number::whole;
 use crate::dice::Bounds;
-use crate::source::{Diagnostic, Result, Span};
+use crate::source::{Diagnostic, Result, Span, names};
 
 #[derive(Clone, Debug)]
 pub struct Assignment {
@@ -90,6 +90,22 @@ impl Assignment {
             kind: AssignmentKind::Set,
             span: path.clone(),
         })
+    }
+
+    /// The labels after the name of a stat or a setting, whether between brackets or as the keys of a table.
+    pub fn labels_of_input(&self) -> Vec<Span> {
+        let keys = self.path.iter().skip(self.input_path().len());
+        keys.chain(self.pattern.iter().flatten()).cloned().collect()
+    }
+
+    /// The path up to the name of a stat or a setting. Any other path is given whole.
+    pub fn input_path(&self) -> &[Span] {
+        let length = match names::key(self.path[0].text()).as_str() {
+            "settings" => 2,
+            "units" => 3,
+            _ => self.path.len(),
+        };
+        self.path.get(..length).unwrap_or(&self.path)
     }
 
     /// Whether the value is an amount to add or to take away.

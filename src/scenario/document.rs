@@ -8,7 +8,7 @@ use toml_edit::{Item, Key, TableLike, Value};
 
 use super::number::{decimal, whole};
 use super::set::unknown_in_section;
-use super::{Assignment, Expectation, ScheduledChange};
+use super::{Assignment, Expectation, ScheduledChange, split};
 use crate::dice::Bounds;
 use crate::outcome::MetricName;
 use crate::source::{Diagnostic, Mistakes, Result, Source, Span, names};
@@ -80,7 +80,8 @@ impl TomlFile<'_> {
             _ => {
                 let error =
                     Diagnostic::new(format!("`{}` needs a single value", key.text())).at(key);
-                Err(error.hint("give a number, `true`, `false`, or text between quotes"))
+                let error = error.hint("give a number, `true`, `false`, or text between quotes");
+                Err(error.note("a value for each label is written `{ head = 2, body = 3 }`, or as one text: \"2x spear, sling\""))
             }
         }
     }
@@ -102,7 +103,11 @@ impl TomlFile<'_> {
         {
             return Err(names::unknown("section", key.text(), known).at(key));
         }
-        let path = [outer_keys, std::slice::from_ref(key)].concat();
+        // In a `set`, a whole path may lead to a table of labels.
+        let path = match outer_keys {
+            [] => split(key, '.'),
+            _ => [outer_keys, std::slice::from_ref(key)].concat(),
+        };
         let entries = self.entries(table)?;
         let inner = entries.iter().map(|entry| self.assignments(&path, entry));
         Ok(Mistakes::collect(inner)?.concat())

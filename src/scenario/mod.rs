@@ -52,6 +52,8 @@ pub struct Scenario {
 #[derive(Clone, Debug)]
 pub struct GivenValue {
     pub name: Span,
+    /// Which of its values is meant, if it has one for each label. With none, all are.
+    pub labels: Vec<Span>,
     /// `None` keeps the default.
     pub value: Option<Span>,
     pub adds: i64,

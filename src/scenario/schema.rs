@@ -10,7 +10,8 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
     let text = |about: &str| json!({ "type": "string", "description": about });
     let count = |least: u64, most: u64, about: &str| json!({ "type": "integer", "minimum": least, "maximum": most, "description": about });
     let any_value = json!({ "type": ["string", "number", "boolean"] });
-    let unit = json!({ "type": "object", "additionalProperties": any_value, "properties": {
+    let input = json!({ "type": ["string", "number", "boolean", "object"] });
+    let unit = json!({ "type": "object", "additionalProperties": input, "properties": {
         "side": text("Its side. The unit's own name if left out."),
         "count": count(0, limits::FIGURES.most, "How many like figures. 0 leaves the unit out."),
         "cost": { "type": "integer", "minimum": 1, "description": "The points of one figure, for `matchups --budget`." },
@@ -39,7 +40,7 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
         "trials": { "type": ["number", "string"], "default": 1_000_000, "description": "How many fights to play." },
         "seed": { "type": "integer", "minimum": 0, "default": 1, "description": "The same seed gives the same result." },
         "max_rounds": count(1, limits::ROUNDS.most, "A fight that lasts longer is undecided. 100 if left out."),
-        "settings": { "type": "object", "description": "Those that the rules declare.", "additionalProperties": any_value },
+        "settings": { "type": "object", "description": "Those that the rules declare.", "additionalProperties": input },
         "tables": { "type": "object", "description": "Your own file in place of a table.", "additionalProperties": any_value },
         "units": { "type": "object", "description": "Who fights, in acting order.", "additionalProperties": unit },
         "sides": { "type": "object", "additionalProperties": side },
@@ -65,7 +66,7 @@ fn of_game(name: &str, program: &Program) -> Value {
     let inputs = |owner| {
         program
             .inputs(owner)
-            .map(|input| (input.name.clone(), of_input(input, program)))
+            .map(|input| (input.family.name.clone(), of_family(input, program)))
             .collect::<Map<_, _>>()
     };
     let tables: Map<_, _> = program
@@ -81,6 +82,26 @@ fn of_game(name: &str, program: &Program) -> Value {
             "units": { "additionalProperties": { "properties": inputs(Owner::Figure) } },
         }},
     })
+}
+
+/// With labels, it is a table of them, one value for them all, or a list as text.
+fn of_family(input: &Variable, program: &Program) -> Value {
+    let one = of_input(input, program);
+    let takes_a_list = matches!(input.ty, Type::Number | Type::Flag);
+    let list = json!({ "type": "string", "description": "A list, such as \"2x spear, sling\"." });
+    let mut schema = one.clone();
+    for axis in input.family.axes.iter().rev() {
+        let labels = axis.labels.labels().iter();
+        let labels: Map<_, _> = labels.map(|it| (it.clone(), schema.clone())).collect();
+        let mut forms = vec![
+            json!({ "type": "object", "properties": labels }),
+            one.clone(),
+        ];
+        forms.extend(takes_a_list.then(|| list.clone()));
+        schema =
+            json!({ "description": format!("A value for each {}.", axis.name), "anyOf": forms });
+    }
+    schema
 }
 
 fn of_input(input: &Variable, program: &Program) -> Value {

@@ -3,8 +3,7 @@
 use super::number::{decimal, flag, seed, trials, whole};
 use super::{Assignment, GivenValue, Scenario, Side, Threshold};
 use crate::dice::Bounds;
-use crate::rules::Replacement;
-use crate::rules::locate_rules;
+use crate::rules::{NOT_STATS, Replacement, locate_rules};
 use crate::source::{Diagnostic, Location, Result, Span, limits, names};
 use crate::table::{CellEdit, SheetRef};
 
@@ -90,6 +89,8 @@ impl Scenario {
                 .at(span)
                 .hint(format!("write {}", key.usage()))
         };
+        let has_labels = !assignment.labels_of_input().is_empty();
+        let is_stat = |name: &Span| has_labels && names::position(NOT_STATS, name.text()).is_none();
         match (key, &path[1..], pattern) {
             (TopKey::Tables, [table], Some(pattern)) => {
                 let edit = CellEdit {
@@ -103,8 +104,12 @@ impl Scenario {
             (TopKey::Encounter, [which, _, _, ..], _) if !assignment.is_relative() => {
                 self.assign_to_encounter(which, assignment)?
             }
+            (TopKey::Settings, [name, ..], _) => give(&mut self.settings, name, assignment)?,
+            (TopKey::Units, [unit, name, ..], _) if is_stat(name) => {
+                let unit = self.unit(unit)?;
+                give(&mut self.units[unit].stats, name, assignment)?
+            }
             (_, _, Some(_)) => return Err(misuse()),
-            (TopKey::Settings, [name], _) => give(&mut self.settings, name, assignment)?,
             (TopKey::Units, [unit, key], _) => {
                 self.assign_to_unit(self.unit(unit)?, key, assignment)?
             }
@@ -230,22 +235,41 @@ pub fn unknown_in_section<'a>(
     }
 }
 
+/// The lines for one name stay in order, since a later one may name only some of the labels of an earlier one.
 fn give(inputs: &mut Vec<GivenValue>, name: &Span, assignment: &Assignment) -> Result<()> {
-    let old = names::position(inputs.iter().map(|input| input.name.text()), name.text())
-        .map(|at| inputs.remove(at));
-    let (value, adds) = match (assignment.amount()?, old) {
-        (Some(amount), Some(old)) => (old.value, old.adds.saturating_add(amount)),
-        (Some(amount), None) => (None, amount),
-        (None, _) => (Some(assignment.value.clone()), 0),
-    };
-    inputs.push(GivenValue {
+    let adds = assignment.amount()?;
+    let mut new = GivenValue {
         name: name.clone(),
-        value,
-        adds,
-    });
+        labels: assignment.labels_of_input(),
+        value: adds.is_none().then(|| assignment.value.clone()),
+        adds: adds.unwrap_or(0),
+    };
+    let key = names::key(name.text());
+    let is_of_the_name = |old: &GivenValue| names::key(old.name.text()) == key;
+    if new.value.is_some() {
+        inputs.retain(|old| !(is_of_the_name(old) && new.covers(old)));
+    } else if let Some(last) = inputs.iter().rposition(is_of_the_name)
+        && new.covers(&inputs[last])
+        && inputs[last].covers(&new)
+    {
+        let old = inputs.remove(last);
+        new.value = old.value;
+        new.adds = new.adds.saturating_add(old.adds);
+    }
+    inputs.push(new);
     limits::INPUTS
         .check(inputs.len())
         .map_err(|error| error.at(name))
+}
+
+impl GivenValue {
+    /// Whether it names every value that another line for the same name does.
+    fn covers(&self, other: &Self) -> bool {
+        let is_same =
+            |(own, other): (&Span, &Span)| names::key(own.text()) == names::key(other.text());
+        self.labels.len() <= other.labels.len()
+            && self.labels.iter().zip(&other.labels).all(is_same)
+    }
 }
 
 /// A count after an `=` or a `+=`.

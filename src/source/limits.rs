@@ -86,6 +86,14 @@ pub const INPUTS: Limit = Limit {
     most: 1_000,
     what: "settings, tables or stats in one section of a scenario",
 };
+pub const LABELS: Limit = Limit {
+    most: 10_000,
+    what: "values for labels in the rules' stats, variables and tallies",
+};
+pub const LABELS_IN_A_FIGHT: Limit = Limit {
+    most: 1_000_000,
+    what: "values for labels, over all the figures of a fight",
+};
 pub const UNZIPPED_MB: Limit = Limit {
     most: 500,
     what: "MB in a workbook once it is unzipped",

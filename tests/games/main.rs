@@ -21,6 +21,7 @@ mod firefight_round;
 mod groups;
 mod hit_wound_save;
 mod include;
+mod labels;
 mod mistakes;
 mod own_labels;
 mod set;

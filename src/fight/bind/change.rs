@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 
 use super::Binder;
 use super::start::Starts;
+use super::target::Target;
 use crate::dice::{Bounds, Operator};
 use crate::fight::build::{LoopSize, Value, Writer, Written};
 use crate::fight::encounters::Encounters;
 use crate::fight::given::{Given, Holding};
-use crate::rules::{Owner, VariableId};
+use crate::rules::Owner;
 use crate::source::{Diagnostic, Result, Span};
 
 pub struct ChangeSchedule<'a> {
@@ -30,7 +31,7 @@ struct AsChanged<'a> {
 }
 
 /// An assignment that a trace tells of, or one that it does not.
-type Assign<'a> = fn(&mut Binder<'a>, VariableId, &Value, Value, &Span) -> Written;
+type Assign<'a> = fn(&mut Binder<'a>, &Target, Value, &Span) -> Written;
 
 struct NewValue<'a> {
     holding: Holding,
@@ -235,13 +236,8 @@ impl<'a> Binder<'a> {
     fn make_change(&mut self, new: &NewValue, assign: Assign<'a>) -> Written {
         let Holding { variable, holder } = new.holding;
         let mut assign = |binder: &mut Self, owner: Value| {
-            assign(
-                binder,
-                variable,
-                &owner,
-                Value::Constant(new.value),
-                new.span,
-            )
+            let target = Target::new(variable, &owner);
+            assign(binder, &target, Value::Constant(new.value), new.span)
         };
         match self.program().variables[variable].owner {
             Owner::Figure => {

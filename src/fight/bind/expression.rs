@@ -7,8 +7,7 @@ use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
 use crate::fight::build::{Stop, Turns, Value, WriteLoops, Writer, Written};
 use crate::fight::fault::Cause;
-use crate::fight::resolve::Holding;
-use crate::rules::{Expr, Kind, LikeDice, NOBODY, Piece, Type, VariableId};
+use crate::rules::{Addition, Expr, Kind, LikeDice, NOBODY, Piece, Type};
 use crate::source::Span;
 
 /// With this bound on one addition, no tally or sum of tallies can overflow within the limit of steps.
@@ -51,27 +50,28 @@ impl<'a> Binder<'a> {
                 self.set_local(*local, &new, value.ty);
                 Ok(Value::NOTHING)
             }
-            Kind::Variable(variable, owner) => {
-                let owner = self.owner(owner.as_deref())?;
-                self.variable(*variable, &owner)
+            Kind::Variable(reference) => {
+                let target = self.target(reference)?;
+                self.read(&target)
             }
-            Kind::Starting(variable, owner) => {
-                let owner = self.owner(owner.as_deref())?;
-                self.starting(*variable, &owner)
+            Kind::Starting(reference) => {
+                let target = self.target(reference)?;
+                self.starting(&target)
             }
-            Kind::Set(variable, owner, value) => {
-                let owner = self.owner(owner.as_deref())?;
+            Kind::Set(reference, value) => {
+                let target = self.target(reference)?;
                 let value = self.expr(value)?;
-                self.assign(*variable, &owner, value, span).map(nothing)
+                self.assign(&target, value, span).map(nothing)
             }
-            Kind::Default(variable) => self.default(*variable),
+            Kind::Default(reference) => {
+                let target = self.target(reference)?;
+                self.default(&target)
+            }
             Kind::Guess(value) => {
                 self.findings.guessed.extend(self.scope.default_of);
                 self.expr(value)
             }
-            Kind::Tally(tally, figure, amount) => {
-                self.add_to_tally(*tally, figure, amount).map(nothing)
-            }
+            Kind::Tally(addition) => self.add_to_tally(addition).map(nothing),
             Kind::Round => Ok(self.round_number()),
 
             Kind::UnitOf(figure) => {
@@ -176,23 +176,6 @@ impl<'a> Binder<'a> {
             .within(value, SOMEBODY, &expr.span, || Cause::Nobody)
     }
 
-    fn owner(&mut self, owner: Option<&'a Expr>) -> Written<Value> {
-        match owner {
-            Some(owner) => self.present(owner),
-            None => Ok(Value::ZERO),
-        }
-    }
-
-    fn default(&mut self, variable: VariableId) -> Written<Value> {
-        let holding = Holding {
-            variable,
-            holder: self.resolved.forces.units.len(),
-        };
-        self.findings
-            .note_reads(self.scope.default_of, [holding].into_iter());
-        self.start(holding).map(Value::Constant)
-    }
-
     fn or_else(&mut self, value: &'a Expr, otherwise: &'a Expr) -> Written<Value> {
         let value = self.expr(value)?;
         let is_there = self.builder.math_with(Operator::Differs, &value, NOBODY);
@@ -290,10 +273,13 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    fn add_to_tally(&mut self, tally: usize, figure: &'a Expr, amount: &'a Expr) -> Written {
-        let figure = self.present(figure)?;
+    fn add_to_tally(&mut self, addition: &'a Addition) -> Written {
+        let Addition { tally, amount, .. } = addition;
+        let family = &self.program().tallies[*tally];
+        let name = &family.name;
+        let figure = self.present(&addition.figure)?;
+        let place = self.place_in(family, addition.place.as_ref())?;
         let added = self.expr(amount)?;
-        let name = &self.program().tallies[tally];
         let too_large = || {
             let what = format!("the amount that is added to the tally `{name}`");
             Cause::Range(what, TALLY_AMOUNTS)
@@ -301,11 +287,13 @@ impl<'a> Binder<'a> {
         let added = self
             .builder
             .within(added, TALLY_AMOUNTS, &amount.span, too_large)?;
-        self.builder.tell(Note::Tally(tally), &[&figure, &added]);
-        let counter = self.builder.map(&figure, |figure| {
+        self.builder
+            .tell(Note::Tally(*tally), &[&figure, &added, &place]);
+        let first = self.builder.map(&figure, |figure| {
             let unit = self.resolved.forces.unit_of(figure as usize);
-            self.counters.tally(unit, tally) as i64
+            self.counters.tally(unit, *tally) as i64
         });
+        let counter = self.builder.math(Operator::Add, &first, &place);
         self.builder.tally(&counter, &added);
         Ok(())
     }

@@ -27,6 +27,7 @@ mod standing;
 mod start;
 mod state;
 mod table;
+mod target;
 mod variable;
 
 use std::ops::Range;

@@ -3,6 +3,7 @@
 use super::Binder;
 use super::change::ChangeSchedule;
 use super::locals::OWNER;
+use super::target::Target;
 use crate::dice::{Bounds, Operator};
 use crate::fight::build::{LoopSize, Stop, Turns, Value, WriteLoops, Writer, Written, if_reached};
 use crate::fight::{Counters, Note, Op};
@@ -129,11 +130,12 @@ impl<'a> Binder<'a> {
 
     fn reset(&mut self, variable: VariableId, owner: Value) -> Written {
         let declared = &self.program().variables[variable];
-        self.locals.fix(OWNER, owner.clone());
+        let target = Target::new(variable, &owner);
+        self.locals.fix(OWNER, owner);
         let value = match &declared.start {
             Some(start) if !declared.is_input => self.expr(start)?,
-            _ => self.starting(variable, &owner)?,
+            _ => self.starting(&target)?,
         };
-        self.assign_quietly(variable, &owner, value, &declared.span)
+        self.assign_quietly(&target, value, &declared.span)
     }
 }

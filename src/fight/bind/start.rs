@@ -1,7 +1,7 @@
 //! What every variable starts at: the value that the scenario gives, or else its default.
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Binder;
 use crate::fight::build::{Enclosure, Stop, Value, Writer, Written};
@@ -58,10 +58,14 @@ impl<'a> Binder<'a> {
     /// Names every stat and setting that has no value at once.
     pub(super) fn refuse_ungiven(&self, holdings: &[Holding]) -> Result<()> {
         let mut mistakes = Mistakes::default();
+        // One label of a stat stands for all that it lacks.
+        let mut refused = FxHashSet::default();
         for holding in holdings {
+            let declared = &self.program().variables[holding.variable];
             let given = self.starts.given.get(holding);
             let is_given = given.is_some_and(|given| given.value.is_some());
-            if !is_given && self.program().variables[holding.variable].start.is_none() {
+            let first = holding.variable - declared.place;
+            if !is_given && declared.start.is_none() && refused.insert((first, holding.holder)) {
                 mistakes.add(ungiven(self.resolved, *holding));
             }
         }
@@ -162,10 +166,10 @@ impl<'a> Binder<'a> {
 }
 
 fn ungiven(resolved: &ResolvedScenario, holding: Holding) -> Diagnostic {
-    let name = &resolved.rules.program.variables[holding.variable].name;
+    let line = resolved.rules.program.variables[holding.variable].line_to_give();
     let title = resolved.title(holding);
     let hint = match resolved.unit_of(holding) {
-        Some(_) => format!("add a line `{name} = ...` to this unit"),
+        Some(_) => format!("add a line `{line}` to this unit"),
         None => "give it in the scenario, or give it a default here".to_owned(),
     };
     Diagnostic::new(format!("{title} is not given, and has no default"))

@@ -14,7 +14,7 @@ use crate::fight::build::{Value, Written};
 use crate::fight::resolve::{Holding, ResolvedScenario};
 use crate::fight::value_set::ValueSet;
 use crate::fight::{Array, Slot};
-use crate::rules::{Deck, Owner, VariableId};
+use crate::rules::{Deck, VariableId};
 use crate::source::{Diagnostic, limits};
 
 /// Where the state of a fight is kept.
@@ -100,9 +100,10 @@ impl<'a> Binder<'a> {
 
     fn lay_out(&mut self) -> Written {
         self.builder.begin_state();
-        for variable in self.program().variables.indices() {
-            let array = self.lay_out_variable(variable)?;
-            self.state.variables.push(array);
+        for (variable, declared) in self.program().variables.iter_enumerated() {
+            if declared.place == 0 {
+                self.lay_out_family(variable)?;
+            }
         }
         self.state
             .standing
@@ -122,29 +123,39 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    fn lay_out_variable(&mut self, variable: VariableId) -> Written<Option<Array>> {
-        let kind = self.program().variables[variable].owner;
-        let holders = self.resolved.holders(kind);
+    /// If one of its variables can change they all get slots, so that any label is found by its place.
+    fn lay_out_family(&mut self, first: VariableId) -> Written {
         let mut varies = !self.builder.style.folds;
-        for holder in 0..holders {
+        for variable in self.program().family_of(first) {
+            varies |= self.can_change(variable);
+        }
+        for variable in self.program().family_of(first) {
+            let array = varies.then(|| self.lay_out_variable(variable));
+            self.state.variables.push(array.transpose()?);
+        }
+        Ok(())
+    }
+
+    fn can_change(&mut self, variable: VariableId) -> bool {
+        let kind = self.program().variables[variable].owner;
+        let mut changes = false;
+        for holder in 0..self.resolved.holders(kind) {
             let range = self
                 .ranges
                 .get(Place::Variable(Holding { variable, holder }));
-            varies |= range.bounds.constant().is_none();
+            changes |= range.bounds.constant().is_none();
         }
-        if !varies {
-            return Ok(None);
-        }
-        let owners = match kind {
-            Owner::Figure => self.resolved.forces.figures(),
-            Owner::Side | Owner::Fight => holders,
-        };
+        changes
+    }
+
+    fn lay_out_variable(&mut self, variable: VariableId) -> Written<Array> {
+        let kind = self.program().variables[variable].owner;
         let mut values = Vec::new();
-        for owner in 0..owners {
+        for owner in 0..self.resolved.owners(kind) {
             let holder = self.resolved.holder_of(kind, owner as i64);
             values.push(self.start(Holding { variable, holder })?);
         }
-        Ok(Some(self.builder.array(values)))
+        Ok(self.builder.array(values))
     }
 
     fn card_counts(&mut self, deck: &Deck) -> Written<Vec<i64>> {

@@ -3,11 +3,11 @@
 use super::Binder;
 use super::locals::OWNER;
 use super::ranges::{Place, Widening, every_value};
+use super::target::{Address, Target};
 use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
 use crate::fight::build::{LoopSize, Stop, Value, Writer, Written};
 use crate::fight::fault::Cause;
-use crate::fight::resolve::Holding;
 use crate::fight::value_set::ValueSet;
 use crate::rules::{Expr, Owner, Type, VariableId};
 use crate::source::Span;
@@ -68,113 +68,82 @@ impl<'a> Binder<'a> {
         every_value(self.resolved, &self.interned, ty, numbers)
     }
 
-    /// Whose variable it may be, for a figure or a side.
-    fn holdings(&mut self, variable: VariableId, owner: &Value) -> Vec<Holding> {
-        let kind = self.program().variables[variable].owner;
-        let holders = self.resolved.holders_of(kind, owner.known());
-        self.builder.budget.count(4 * holders.len() as u64);
-        let holding = |holder| Holding { variable, holder };
-        holders.into_iter().map(holding).collect()
-    }
-
-    fn holdings_read(&mut self, variable: VariableId, owner: &Value) -> Vec<Holding> {
-        let holdings = self.holdings(variable, owner);
-        self.findings
-            .note_reads(self.scope.default_of, holdings.iter().copied());
-        holdings
-    }
-
     pub(super) fn variable(&mut self, variable: VariableId, owner: &Value) -> Written<Value> {
+        self.read(&Target::new(variable, owner))
+    }
+
+    pub(super) fn read(&mut self, target: &Target) -> Written<Value> {
         if let Some((assigned, value)) = self.scope.just_assigned.clone()
-            && assigned == variable
+            && Some(assigned) == target.only()
         {
-            self.holdings_read(variable, owner);
+            self.holdings_read(target);
             return Ok(value);
         }
-        let array = self.state.variables.get(variable).copied().flatten();
-        let Some(array) = array.filter(|_| !self.builder.context.is_evaluating) else {
-            return self.starting(variable, owner);
+        let is_kept = matches!(self.state.variables.get(target.first), Some(Some(_)));
+        if !is_kept || self.builder.context.is_evaluating {
+            return self.starting(target);
+        }
+        let Some(known) = self.values_in_play(target) else {
+            return self.starting(target);
         };
-        let holdings = self.holdings_read(variable, owner);
+        let Address { array, index } = self.address(target).ok_or(Stop::Unreachable)?;
+        Ok(self.builder.load(array, &index, known))
+    }
+
+    /// All that a target may hold. `None` if it is known to keep what it started with.
+    fn values_in_play(&mut self, target: &Target) -> Option<ValueSet> {
+        let holdings = self.holdings_read(target);
         if !self.builder.style.folds {
-            let declared = &self.program().variables[variable];
-            let known = self.every_value(declared.ty, declared.bounds);
-            return Ok(self.builder.load(array, owner, known));
+            let declared = &self.program().variables[target.first];
+            return Some(self.every_value(declared.ty, declared.bounds).into());
         }
         let ranges: Vec<ValueSet> = (holdings.into_iter())
             .map(|holding| self.ranges.get(Place::Variable(holding)))
             .collect();
         if ranges.iter().all(|range| range.bounds.constant().is_some()) {
-            return self.starting(variable, owner);
+            return None;
         }
-        let known = ranges.into_iter().reduce(ValueSet::join);
-        Ok(self
-            .builder
-            .load(array, owner, known.ok_or(Stop::Unreachable)?))
-    }
-
-    /// What a variable was as the trial started.
-    pub(super) fn starting(&mut self, variable: VariableId, owner: &Value) -> Written<Value> {
-        let holdings = self.holdings_read(variable, owner);
-        let values: Vec<i64> = (holdings.iter())
-            .map(|holding| self.start(*holding))
-            .collect::<Written<_>>()?;
-        if values.iter().all(|value| *value == values[0]) {
-            return Ok(Value::Constant(values[0]));
-        }
-        let kind = self.program().variables[variable].owner;
-        Ok(self.builder.map(owner, |number| {
-            let holder = self.resolved.holder_of(kind, number);
-            values[holdings.partition_point(|holding| holding.holder < holder)]
-        }))
+        ranges.into_iter().reduce(ValueSet::join)
     }
 
     /// An assignment that the rules or a `[[change]]` make, which a trace tells of.
-    pub(super) fn assign(
-        &mut self,
-        variable: VariableId,
-        owner: &Value,
-        value: Value,
-        span: &Span,
-    ) -> Written {
+    pub(super) fn assign(&mut self, target: &Target, value: Value, span: &Span) -> Written {
         if self.builder.is_telling() {
-            let old = self.variable(variable, owner)?;
-            self.builder
-                .tell(Note::Set(variable), &[owner, &old, &value]);
+            let old = self.read(target)?;
+            let shown = [&target.owner, &old, &value, &target.place];
+            self.builder.tell(Note::Set(target.first), &shown);
         }
-        self.assign_quietly(variable, owner, value, span)
+        self.assign_quietly(target, value, span)
     }
 
-    pub(super) fn assign_quietly(
-        &mut self,
-        variable: VariableId,
-        owner: &Value,
-        value: Value,
-        span: &Span,
-    ) -> Written {
-        let declared = &self.program().variables[variable];
+    pub(super) fn assign_quietly(&mut self, target: &Target, value: Value, span: &Span) -> Written {
+        let declared = &self.program().variables[target.first];
         let bounds = match declared.ty {
             Type::Number => declared.bounds,
             _ => Bounds::ANY,
         };
-        let out_of_range = || Cause::Range(format!("`{}`", declared.name), bounds);
+        let name = match target.only() {
+            Some(_) => &declared.name,
+            None => &declared.family.name,
+        };
+        let out_of_range = || Cause::Range(format!("`{name}`"), bounds);
         let value = self.builder.within(value, bounds, span, out_of_range)?;
         let value = self.builder.hold(value);
         let widening = Widening::new(declared.ty, self.every_value(declared.ty, bounds));
-        for holding in self.holdings(variable, owner) {
+        for holding in self.holdings(target) {
             self.ranges
                 .add(Place::Variable(holding), value.known(), Some(widening));
         }
-        if let Some(array) = self.state.variables[variable] {
-            self.builder.store(array, owner, &value);
+        if let Some(Address { array, index }) = self.address(target) {
+            self.builder.store(array, &index, &value);
         }
-        if !self.state.decides_out[variable] {
+        if !target.variables().any(|it| self.state.decides_out[it]) {
             return Ok(());
         }
         if declared.owner == Owner::Figure {
             return self.in_scope(
-                |scope| scope.just_assigned = Some((variable, value)),
-                |binder| binder.judge(owner),
+                |scope| scope.just_assigned = target.only().map(|variable| (variable, value)),
+                |binder| binder.judge(&target.owner),
             );
         }
         let everyone = 0..self.resolved.forces.figures();

@@ -189,7 +189,7 @@ fn endings_chart(answer: &CompareAnswer) -> Chart {
 fn spread_charts(answer: &CompareAnswer) -> Vec<Chart> {
     let rounds = spread_chart(answer, &MetricKey::rounds(), "rounds");
     let tallies = headline(&answer.after.forces)
-        .iter()
+        .into_iter()
         .filter(|tally| *tally != "rounds");
     let tallies = tallies.filter_map(|tally| tally_chart(answer, tally));
     rounds.into_iter().chain(tallies).collect()

@@ -35,8 +35,9 @@ use crate::source::names;
 /// A game's first few tallies are its headline: they are always shown. Others are shown where they are not always zero.
 const HEADLINE: usize = 3;
 
-fn headline(forces: &Forces) -> &[String] {
-    &forces.tallies[..forces.tallies.len().min(HEADLINE)]
+fn headline(forces: &Forces) -> Vec<&str> {
+    let tallies = forces.tallies.iter().take(HEADLINE);
+    tallies.map(|tally| tally.name.as_str()).collect()
 }
 
 /// How some results were worked out, in a sentence or two.

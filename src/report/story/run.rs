@@ -43,7 +43,7 @@ pub fn run(run: &Run) -> Report {
     report.add(Block::Grid(owners_grid(outcome)));
     report.add(Block::Chart(rounds_chart(outcome)));
     for tally in &outcome.forces.tallies {
-        if let Some(chart) = tally_chart(outcome, tally) {
+        if let Some(chart) = tally_chart(outcome, &tally.name) {
             report.add(captioned(chart, &line_up));
         }
     }
@@ -186,7 +186,7 @@ fn owners_grid(outcome: &Outcome) -> TextTable {
         cells
     };
     let mut head = vec!["mean a fight"];
-    head.extend(tallies.iter().map(String::as_str));
+    head.extend(&tallies);
     head.push("out");
     TextTable::new(head, owner_rows(&outcome.forces).into_iter().map(row))
 }
@@ -206,7 +206,7 @@ fn rounds_chart(outcome: &Outcome) -> Chart {
 }
 
 /// `None` for one that is always 0, unless it is in the headline.
-fn tally_chart(outcome: &Outcome, tally: &String) -> Option<Chart> {
+fn tally_chart(outcome: &Outcome, tally: &str) -> Option<Chart> {
     let sides = outcome.forces.sides.iter().enumerate();
     let spreads: Vec<Spread> = sides
         .map(|(at, side)| Spread {
@@ -216,7 +216,7 @@ fn tally_chart(outcome: &Outcome, tally: &String) -> Option<Chart> {
         })
         .collect();
     let is_always_zero = spreads.iter().all(|spread| spread.metric.is_always_zero());
-    if is_always_zero && !headline(&outcome.forces).contains(tally) {
+    if is_always_zero && !headline(&outcome.forces).contains(&tally) {
         return None;
     }
     let words = tally.replace('_', " ");

@@ -4,7 +4,7 @@ use super::Checker;
 use super::scope::{Access, ValueKind};
 use crate::dice::Operator;
 use crate::rules::syntax::{AssignText, ExprText, Form, TypeText};
-use crate::rules::{Expr, Kind, Owner, Type};
+use crate::rules::{Addition, Expr, Kind, Owner, Type};
 use crate::source::{Diagnostic, Result, Span, names};
 
 impl Checker<'_> {
@@ -37,7 +37,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn assign(&mut self, text: &AssignText, span: &Span) -> Result<Expr> {
-        if let Form::Field(owner, name) = &text.target.form
+        let (subject, _) = text.target.without_brackets();
+        if let Form::Field(owner, name) = &subject.form
             && (text.to_tally || self.program.variable(Owner::Figure, name.text()).is_none())
             && let Some(tally) = names::position(&self.program.tallies, name.text())
             && let figure = self.check(owner, None)?
@@ -47,8 +48,11 @@ impl Checker<'_> {
         }
         let mut steps = Vec::new();
         let mut old = self.check(&text.target, None)?;
-        if let Kind::Variable(_, Some(owner)) = &mut old.kind {
-            **owner = self.hold((**owner).clone(), &mut steps);
+        if let Kind::Variable(reference) = &mut old.kind {
+            // Whose it is, and which, are worked out once.
+            for part in reference.owner.iter_mut().chain(&mut reference.place) {
+                **part = self.hold((**part).clone(), &mut steps);
+            }
         }
         let new = match text.operator {
             Some(operator) => {
@@ -81,9 +85,11 @@ impl Checker<'_> {
                 self.program.reassigned[id] = true;
                 Ok(Kind::SetLocal(id, Box::new(new)))
             }
-            Kind::Variable(variable, owner) if !text.to_tally => {
-                self.program.variables[variable].is_assigned = true;
-                Ok(Kind::Set(variable, owner, Box::new(new)))
+            Kind::Variable(reference) if !text.to_tally => {
+                for variable in self.program.meant_by(&reference) {
+                    self.program.variables[variable].is_assigned = true;
+                }
+                Ok(Kind::Set(reference, Box::new(new)))
             }
             _ => {
                 let error = Diagnostic::new(format!("{what} cannot be changed")).at(target);
@@ -99,6 +105,9 @@ impl Checker<'_> {
         text: &AssignText,
         span: &Span,
     ) -> Result<Expr> {
+        let family = self.program.tallies[tally].clone();
+        let (_, keys) = text.target.without_brackets();
+        let place = self.place_in(&family, keys, &text.target.span)?;
         let amount = self.number(&text.value)?;
         let amount = match text.operator {
             Some(Operator::Add) => amount,
@@ -108,7 +117,12 @@ impl Checker<'_> {
                 return Err(error.at(span).hint("write `+=`"));
             }
         };
-        let kind = Kind::Tally(tally, Box::new(figure), Box::new(amount));
+        let kind = Kind::Tally(Box::new(Addition {
+            tally,
+            figure,
+            place,
+            amount,
+        }));
         Ok(self.make(kind, Type::Nothing, span))
     }
 }

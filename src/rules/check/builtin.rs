@@ -4,7 +4,7 @@ use super::Checker;
 use super::pool::is_pool;
 use crate::dice::{Bounds, Dice, Operator};
 use crate::rules::syntax::{ExprText, Form};
-use crate::rules::{Expr, Kind, Type};
+use crate::rules::{Expr, Kind, Reference, Type};
 use crate::source::{Diagnostic, Result, Span, limits};
 use crate::table::ratio;
 
@@ -179,14 +179,22 @@ impl Checker<'_> {
             }
             ("starting", [variable]) => {
                 let value = self.check(variable, None)?;
-                let Kind::Variable(variable, owner) = value.kind else {
+                let Kind::Variable(reference) = value.kind else {
                     return Err(call.misuse());
                 };
-                Ok(self.make(Kind::Starting(variable, owner), value.ty, span))
+                Ok(self.make(Kind::Starting(reference), value.ty, span))
             }
-            ("default", [stat]) if let Some(name) = stat.name() => {
+            ("default", [stat])
+                if let (subject, keys) = stat.without_brackets()
+                    && let Some(name) = subject.name() =>
+            {
                 let stat = self.variable_of(Type::Figure, name)?;
-                Ok(self.make(Kind::Default(stat), self.program.variables[stat].ty, span))
+                let reference = self.with_labels(Reference::new(stat, None), keys, span)?;
+                Ok(self.make(
+                    Kind::Default(reference),
+                    self.program.variables[stat].ty,
+                    span,
+                ))
             }
             ("shift", [label, places]) => self.shift(call, label, places, hint),
             ("ratio", [choice, attack, defense])

@@ -49,7 +49,7 @@ impl Checker<'_> {
             Form::Number(value) => Ok(self.constant(*value, Type::Number, span)),
             Form::Dice(dice) => Ok(self.make(Kind::Dice(dice.clone()), Type::Dice, span)),
             Form::Quoted(name) => self.label(name, hint),
-            Form::Name(name) => self.name(name, hint),
+            Form::Name(name) => self.single_value(self.name(name, hint)?),
             Form::Not(inner) => self.flag(inner).map(|inner| self.negated(inner)),
             Form::Negative(inner) => {
                 let zero = self.constant(0, Type::Number, span);
@@ -57,7 +57,10 @@ impl Checker<'_> {
                 Ok(self.math(Operator::Subtract, zero, inner, span))
             }
             Form::Binary(operator, a, b) => self.binary(*operator, a, b, span),
-            Form::Field(owner, name) => self.field(owner, name, span),
+            Form::Field(owner, name) => {
+                let value = self.field(owner, name, span)?;
+                self.single_value(value)
+            }
             Form::Index(table, keys) => self.index(table, keys, span),
             Form::Call(name, values) => self.call(&CallText { name, values, span }, hint),
             Form::Ask(..) if let Some(question) = ExtremeText::of(node) => {

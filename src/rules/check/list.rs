@@ -2,36 +2,26 @@
 
 use super::Checker;
 use crate::dice::Operator;
-use crate::rules::syntax::{ExprText, Form};
+use crate::rules::syntax::ExprText;
 use crate::rules::{Expr, Kind, ListKey, Type};
 use crate::source::{Diagnostic, Result, Span};
 
 impl Checker<'_> {
-    /// `subject[keys]`, if the subject is a list.
+    /// `cell[keys]`.
     pub(super) fn listed(
         &mut self,
-        subject: &ExprText,
+        list: usize,
+        cell: Expr,
         keys: &[ExprText],
         span: &Span,
-    ) -> Result<Option<Expr>> {
-        let cell = match &subject.form {
-            Form::Name(name) => self.named_value(name),
-            Form::Field(..) | Form::Call(..) => Some(self.check(subject, None)?),
-            _ => None,
-        };
-        let Some(cell) = cell else {
-            return Ok(None);
-        };
-        let Type::List(list) = cell.ty else {
-            return Ok(None);
-        };
+    ) -> Result<Expr> {
         let [key] = keys else {
             let error = Diagnostic::new("a list is read with 1 label").at(span);
-            return Err(error.hint(self.how_to_read_list(list, &subject.span)));
+            return Err(error.hint(self.how_to_read_list(list, &cell.span)));
         };
         let place = self.place_in_list(list, key)?;
         let kind = Kind::Listed(list, Box::new(cell), Box::new(place));
-        Ok(Some(self.make(kind, self.program.lists[list].item, span)))
+        Ok(self.make(kind, self.program.lists[list].item, span))
     }
 
     fn place_in_list(&mut self, list: usize, key: &ExprText) -> Result<Expr> {

@@ -9,6 +9,7 @@ mod deck;
 mod declare;
 mod expression;
 mod extreme;
+mod family;
 mod group;
 mod intent;
 mod label;
@@ -20,6 +21,7 @@ mod rule;
 mod scope;
 mod statement;
 mod tables;
+mod variable;
 
 use std::cell::RefCell;
 

@@ -2,7 +2,7 @@
 
 use super::{Checker, OWN, group};
 use crate::rules::syntax::{ExprText, Form};
-use crate::rules::{Expr, Kind, NOBODY, Owner, TableId, Type, VariableId};
+use crate::rules::{Expr, Kind, NOBODY, Owner, Reference, TableId, Type, VariableId};
 use crate::source::{Diagnostic, Result, Span, names};
 
 impl Checker<'_> {
@@ -34,11 +34,9 @@ impl Checker<'_> {
         let of = |owner: Owner| Some((owner, self.program.variable(owner, name.text())?));
         match self.scope.own.and_then(of).or_else(|| of(Owner::Fight)) {
             Some((owner, variable)) => {
-                let own = owner
-                    .ty()
-                    .map(|ty| Box::new(self.make(Kind::Local(OWN), ty, name)));
+                let own = owner.ty().map(|ty| self.make(Kind::Local(OWN), ty, name));
                 Some(self.make(
-                    Kind::Variable(variable, own),
+                    Kind::Variable(Reference::new(variable, own)),
                     self.program.variables[variable].ty,
                     name,
                 ))
@@ -59,7 +57,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn visible_names(&self) -> impl Iterator<Item = &str> {
-        let variables = self.program.variables.iter();
+        let variables = self.program.variables.iter().filter(|it| it.place == 0);
         let shared = variables.filter(|variable| {
             variable.owner == Owner::Fight || Some(variable.owner) == self.scope.own
         });
@@ -67,7 +65,7 @@ impl Checker<'_> {
             .locals
             .iter()
             .map(|local| local.name.text())
-            .chain(shared.map(|variable| variable.name.as_str()))
+            .chain(shared.map(|variable| variable.family.name.as_str()))
     }
 
     pub(super) fn unknown_name(&self, name: &Span) -> Diagnostic {
@@ -142,7 +140,7 @@ impl Checker<'_> {
             Type::Figure | Type::Side => {
                 let variable = self.variable_of(owner.ty, name)?;
                 (
-                    Kind::Variable(variable, Some(Box::new(owner))),
+                    Kind::Variable(Reference::new(variable, Some(owner))),
                     self.program.variables[variable].ty,
                 )
             }
@@ -197,7 +195,7 @@ impl Checker<'_> {
                 .program
                 .variables
                 .iter()
-                .filter(|variable| variable.owner == owner);
+                .filter(|variable| variable.owner == owner && variable.place == 0);
             let tallies = self
                 .program
                 .tallies
@@ -206,10 +204,44 @@ impl Checker<'_> {
             names::unknown(
                 kind,
                 name.text(),
-                variables.map(|variable| &variable.name).chain(tallies),
+                variables.map(|variable| &*variable.family).chain(tallies),
             )
             .at(name)
         })
+    }
+
+    /// `subject[keys]`, if the subject is a variable or a list. A table of the same name is told from it by its labels.
+    fn value_by_label(
+        &mut self,
+        subject: &ExprText,
+        keys: &[ExprText],
+        span: &Span,
+    ) -> Result<Option<Expr>> {
+        let value = match &subject.form {
+            Form::Name(name) => self.named_value(name),
+            Form::Field(owner, name) => Some(self.field(owner, name, &subject.span)?),
+            Form::Call(..) | Form::Index(..) => Some(self.check(subject, None)?),
+            _ => None,
+        };
+        let Some(value) = value else {
+            return Ok(None);
+        };
+        let table = subject.name().and_then(|it| self.program.table(it.text()));
+        if let Kind::Variable(whole) = &value.kind
+            && matches!(subject.form, Form::Name(_) | Form::Field(..))
+            && let axes = self.program.variables[whole.variable].family.axes.len()
+            && (axes > 0 || !matches!(value.ty, Type::List(_)))
+            && (axes == keys.len() || table.is_none())
+        {
+            let reference = self.with_labels(whole.clone(), keys, span)?;
+            return Ok(Some(self.make(Kind::Variable(reference), value.ty, span)));
+        }
+        match value.ty {
+            Type::List(list) => self
+                .listed(list, self.single_value(value)?, keys, span)
+                .map(Some),
+            _ => Ok(None),
+        }
     }
 
     pub(super) fn index(
@@ -218,12 +250,12 @@ impl Checker<'_> {
         keys: &[ExprText],
         span: &Span,
     ) -> Result<Expr> {
-        if let Some(listed) = self.listed(subject, keys, span)? {
-            return Ok(listed);
+        if let Some(value) = self.value_by_label(subject, keys, span)? {
+            return Ok(value);
         }
         let Some(name) = subject.name() else {
             return Err(Diagnostic::new(
-                "only a table or a pool can be read with `[ ]`, and only by its name",
+                "only a table, a pool or a value for each label can be read with `[ ]`, and only by its name",
             )
             .at(&subject.span)
             .hint("name a pool first: `let dice = pool(3d6)`, then `dice[2]`"));
@@ -234,6 +266,11 @@ impl Checker<'_> {
         {
             let place = self.number(place)?;
             return Ok(self.pool_at(pool, place, span));
+        }
+        let is_of_a_figure = self.program.variable(Owner::Figure, name.text()).is_some()
+            || names::position(&self.program.tallies, name.text()).is_some();
+        if is_of_a_figure && self.program.table(name.text()).is_none() {
+            return Err(self.unknown_name(name));
         }
         let table = self.table(name)?;
         let types = self.program.key_types[table].clone();

@@ -60,6 +60,14 @@ impl ValueKind {
 }
 
 impl Scope {
+    /// Where a bare name can mean a variable of this owner.
+    pub fn of(owner: Owner) -> Self {
+        Self {
+            own: Some(owner),
+            ..Self::default()
+        }
+    }
+
     /// The innermost local of this name.
     pub fn local(&self, name: &str) -> Option<&Local> {
         self.locals.iter().rfind(|local| local.name.text() == name)

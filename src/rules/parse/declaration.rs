@@ -2,11 +2,12 @@
 //!
 //! ```text
 //! declaration = choice | table | variable | rule | order | view | require
-//!             | "tally" name,+ | "deck" name "from" name | "out" "when" expression
+//!             | "tally" family,+ | "deck" name "from" name | "out" "when" expression
 //!             | "wins" "when" expression | ("setup" | "round" | "between" | "finish") block
 //! choice      = "choice" name ("=" label,+ | "from" name ("usually" label,+)?)
-//! variable    = ("setting" | "stat" | "figure" | "side" | "fight") name (":" kind)?
+//! variable    = ("setting" | "stat" | "figure" | "side" | "fight") family (":" kind)?
 //!               ("=" expression)? ("each" "round")?
+//! family      = name axes?
 //! rule        = "rule" name "(" (name (":" kind)?),* ")" ("->" kind)? block
 //! order       = "order" name,+ "{" (("rises" | "falls") "along" name (":" label,+)?),* "}"
 //! view        = "view" name axes QUOTED? block
@@ -19,8 +20,8 @@ use crate::dice::Bounds;
 use crate::rules::Owner;
 use crate::rules::lex::Class;
 use crate::rules::syntax::{
-    ChoiceText, DeckText, OrderText, ParameterText, RuleText, RulesText, SetBy, TypeText,
-    VariableText, ViewText,
+    ChoiceText, DeckText, FamilyText, OrderText, ParameterText, RuleText, RulesText, SetBy,
+    TypeText, VariableText, ViewText,
 };
 use crate::source::{Diagnostic, Result, Span};
 
@@ -55,7 +56,7 @@ impl RulesParser {
             "fight" => file
                 .variables
                 .push(self.variable(Owner::Fight, SetBy::Rules)?),
-            "tally" => file.tallies.extend(self.several(Self::name)?),
+            "tally" => file.tallies.extend(self.several(Self::family)?),
             "deck" => file.decks.push(self.deck()?),
             "out" => {
                 self.expect("when")?;
@@ -147,8 +148,18 @@ impl RulesParser {
         Ok(sign * self.number()?)
     }
 
-    fn variable(&mut self, owner: Owner, set_by: SetBy) -> Result<VariableText> {
+    fn family(&mut self) -> Result<FamilyText> {
         let name = self.name()?;
+        let axes = if self.continues_with("[") {
+            self.axes()?
+        } else {
+            Vec::new()
+        };
+        Ok(FamilyText { name, axes })
+    }
+
+    fn variable(&mut self, owner: Owner, set_by: SetBy) -> Result<VariableText> {
+        let family = self.family()?;
         let kind = self.after(":", Self::type_text)?;
         let start = self.after("=", Self::expression)?;
         let must_start = kind.is_none() || set_by == SetBy::Rules;
@@ -160,7 +171,7 @@ impl RulesParser {
             self.expect("round")?;
         }
         Ok(VariableText {
-            name,
+            family,
             owner,
             set_by,
             kind,

@@ -153,10 +153,10 @@ fn every_value(assignment: Assignment, scenario: &Scenario) -> Result<Input> {
     }
     let section = names::key(assignment.path[0].text());
     match (section.as_str(), &assignment.path[1..], &assignment.pattern) {
-        ("settings", [name], None) => {
+        ("settings", [name, ..], _) => {
             every_value_of_variable(&assignment, Owner::Fight, name, scenario)
         }
-        ("units", [_, name], None) => {
+        ("units", [_, name, ..], _) => {
             every_value_of_variable(&assignment, Owner::Figure, name, scenario)
         }
         ("tables", [name], Some(pattern)) => {
@@ -190,7 +190,7 @@ fn every_value_of_variable(
 ) -> Result<Input> {
     let program = scenario.rules()?.program;
     let variables: Vec<_> = program.inputs(owner).collect();
-    let known = || variables.iter().map(|variable| &variable.name);
+    let known = || variables.iter().map(|variable| &variable.family.name);
     let Some(at) = names::position(known(), name.text()) else {
         if name.text() == "count" {
             return Err(no_short_list(assignment));
