@@ -64,6 +64,7 @@ fn outcome(scenario: &Scenario, prefer: Prefer) -> Result<Outcome, Diagnostic> {
     };
     study::on_threads(None, || {
         let fight = effort.bind(scenario)?;
+        fight.keys_of(&scenario.asked)?;
         effort.outcome(
             RunSpec::new(scenario, &fight),
             &Context::new(&scenario.files),

@@ -39,7 +39,7 @@ impl Command for AuditCommand {
         let answer = session.ask(&AuditRequest {
             scenarios: self.scenarios.clone(),
             effort: self.work.effort(Prefer::Either)?,
-            metrics: flags::metrics(&self.metric)?,
+            metrics: flags::metrics(&self.metric),
             overrides: self.changes.overrides()?,
         })?;
         Ok(Done::of(&answer, [story::audit(&answer)]))

@@ -41,7 +41,7 @@ impl Command for CompareCommand {
             before: self.before.clone(),
             after: self.after.as_ref().unwrap_or(&self.before).clone(),
             effort: self.work.effort(Prefer::Either)?,
-            metrics: flags::metrics(&self.metric)?,
+            metrics: flags::metrics(&self.metric),
             overrides: self.changes.overrides()?,
         })?;
         Ok(Done::of(&answer, [story::compare(&answer)]))

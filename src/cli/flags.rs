@@ -169,10 +169,10 @@ fn precision(span: &Span) -> Result<f64> {
     }
 }
 
-pub fn metrics(texts: &[String]) -> Result<Vec<MetricName>> {
+pub fn metrics(texts: &[String]) -> Vec<MetricName> {
     spans("--metric", texts)
         .iter()
-        .map(MetricName::parse)
+        .map(MetricName::new)
         .collect()
 }
 

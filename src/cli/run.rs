@@ -19,7 +19,7 @@ pub struct RunCommand {
     /// .toml files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
-    /// Also report a comparison, such as 'rounds<=3'
+    /// Also report this: 'rounds<=3', 'blue.hits / blue.shots', 'rounds given blue.wins'
     #[arg(long, value_name = "M")]
     metric: Vec<String>,
     #[command(flatten)]
@@ -39,7 +39,7 @@ impl Command for RunCommand {
         let answer = session.ask(&RunRequest {
             scenarios: self.scenarios.clone(),
             effort: self.work.effort(Prefer::Sample)?,
-            metrics: flags::metrics(&self.metric)?,
+            metrics: flags::metrics(&self.metric),
             overrides: self.changes.overrides()?,
         })?;
         Ok(Done::of(&answer, answer.runs.iter().map(story::run)))

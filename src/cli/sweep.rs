@@ -42,7 +42,7 @@ impl Command for SweepCommand {
             scenario: self.scenario.clone(),
             vary: flags::spans("--vary", &self.vary),
             effort: self.work.effort(Prefer::Either)?,
-            metrics: flags::metrics(&self.metric)?,
+            metrics: flags::metrics(&self.metric),
             overrides: self.changes.overrides()?,
         })?;
         Ok(Done::of(&answer, [story::sweep(&answer)]))

@@ -2,23 +2,22 @@
 
 use indexmap::IndexMap;
 
-use crate::fight::Fight;
+use crate::fight::{Fight, Series};
 use crate::outcome::{Method, Metric, Outcome};
 use crate::source::{Diagnostic, Result, limits};
 use crate::stats::Distribution;
 
 pub fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Outcome> {
+    let is_too_wide = |values: &Distribution| values.points().len() as u64 > limits::VALUES.most;
+    if let Some(wide) = series.iter().position(is_too_wide) {
+        return Err(too_many_values(fight, wide));
+    }
     let mut metrics = IndexMap::new();
     for readout in &fight.readouts {
         let whole = Metric {
-            distribution: series[readout.series].clone(),
-            trials: method.trials(),
-            is_event: false,
             possible: fight.possible_values(readout.series),
+            ..Metric::of(series[readout.series].clone(), method.trials())
         };
-        if whole.distribution().len() as u64 > limits::VALUES.most {
-            return Err(too_many_values(fight, readout.series));
-        }
         let metric = if readout.equals.is_some() {
             whole.event(|value| readout.value(value) == 1)
         } else {
@@ -26,21 +25,36 @@ pub fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result
         };
         metrics.insert(readout.key.clone(), metric);
     }
+    let of_series = |sum: &Series| {
+        let at = fight.series.iter().position(|known| known == sum);
+        &series[at.expect("a fight has the series of its metrics")]
+    };
+    let mut asked = IndexMap::new();
+    for (typed, metric) in fight.asked_metrics() {
+        if !metrics.contains_key(&metric.key) {
+            metrics.insert(
+                metric.key.clone(),
+                metric.over_all(method.trials(), of_series)?,
+            );
+        }
+        asked.insert(typed.clone(), metric.key.clone());
+    }
     Ok(Outcome {
         name: fight.name.clone(),
         method,
         metrics,
+        asked,
         forces: fight.forces.clone(),
         warnings: Vec::new(),
     })
 }
 
 pub fn too_many_values(fight: &Fight, series: usize) -> Diagnostic {
-    let readout = fight
-        .readouts
-        .iter()
-        .find(|readout| readout.series == series);
-    let name = readout.map_or("", |readout| readout.key.as_str());
+    let readouts = fight.readouts.iter().filter(|it| it.series == series);
+    let asked = fight.asked_metrics().map(|(_, metric)| metric);
+    let asked = asked.filter(|metric| metric.rests_on(&fight.series[series]));
+    let mut keys = readouts.map(|it| &it.key).chain(asked.map(|it| &it.key));
+    let name = keys.next().map_or("", |key| key.as_str());
     let hint = format!("`{name}` has more than that: count it in larger steps");
     limits::VALUES.exceeded().hint(hint)
 }

@@ -1,5 +1,6 @@
 //! A program and a scenario become one small IR, which every engine runs.
 
+mod asked;
 mod bind;
 mod build;
 mod encounters;
@@ -22,9 +23,9 @@ mod warning;
 
 use std::sync::Arc;
 
+pub use asked::TrialValue;
 pub use fault::Fault;
 use index_vec::IndexVec;
-use indexmap::{IndexMap, IndexSet};
 pub use interned::Interned;
 pub use labels::LabelNeed;
 pub use listing::Listing;
@@ -33,12 +34,13 @@ pub use op::{Array, Op, Slot, VACANT};
 use rustc_hash::FxHashSet;
 pub use series::{Counters, EncounterCounters, Readout, Series};
 
+use self::asked::{AskedMetrics, MetricPlan};
 use self::labels::LabelCheck;
 use self::resolve::{Holding, ResolvedScenario};
-use crate::outcome::{Forces, MetricKey, MetricName};
+use crate::outcome::{Forces, MetricKey};
 use crate::rules::{Expr, TableId, VariableId};
-use crate::scenario::{Expectation, Rules, Scenario};
-use crate::source::{Diagnostic, Mistakes, Result};
+use crate::scenario::{Rules, Scenario};
+use crate::source::{Diagnostic, Result};
 
 /// One trial of a scenario, as code over an array of whole numbers.
 #[derive(Clone, Debug)]
@@ -51,6 +53,7 @@ pub struct Fight {
     /// The distinct sums of counters that metrics rest on.
     pub series: Vec<Series>,
     pub readouts: Vec<Readout>,
+    pub asked: AskedMetrics,
     pub forces: Forces,
     pub rules: Rules,
     pub interned: Arc<Interned>,
@@ -108,7 +111,9 @@ impl Style {
 
 impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
-        let resolved = ResolvedScenario::of_fight(scenario)?;
+        let mut resolved = ResolvedScenario::of_fight(scenario)?;
+        let metrics = MetricPlan::of(scenario, &resolved)?;
+        resolved.recordings = metrics.recordings;
         let bound = bind::bind(&resolved, style, bind::Job::Fight)?;
         let labels = LabelCheck::new(&resolved, &bound);
         // Literal code seems to read everything, so it finds a missing label only in play.
@@ -124,22 +129,14 @@ impl Fight {
                 .into_iter()
                 .chain(stalemate),
         );
+        warnings.extend(metrics.warnings);
+        let tallied = bound.remarks.tallied.clone();
         let mut fight = Self {
             warnings,
             can_be_won,
             ..Self::assemble(resolved, bound)
         };
-        Mistakes::collect(
-            scenario
-                .expectations
-                .iter()
-                .map(|each| each.metric.base(fight.metric_keys())),
-        )?;
-        for Expectation { metric, min, max } in &scenario.expectations {
-            fight
-                .warnings
-                .extend(fight.doubt_about_range(metric, [*min, *max]));
-        }
+        fight.read_out_asked(metrics.asked, &tallied);
         Ok(fight)
     }
 
@@ -173,6 +170,7 @@ impl Fight {
             counters: bound.counters,
             series,
             readouts,
+            asked: AskedMetrics::new(),
             forces: resolved.forces,
             rules: resolved.rules,
             interned: Arc::new(bound.interned),
@@ -193,43 +191,6 @@ impl Fight {
 
     pub fn metric_keys(&self) -> impl Iterator<Item = &MetricKey> + Clone {
         self.readouts.iter().map(|readout| &readout.key)
-    }
-
-    /// The key of each of these metrics. One that this fight does not have is refused.
-    pub fn keys_of(&self, metrics: &[MetricName]) -> Result<Vec<MetricKey>> {
-        metrics
-            .iter()
-            .map(|metric| metric.key(self.metric_keys()))
-            .collect()
-    }
-
-    /// How the metric that this one rests on is read.
-    pub fn readout(&self, metric: &MetricName) -> Result<&Readout> {
-        let key = metric.base(self.metric_keys())?;
-        let readout = self.readouts.iter().find(|readout| readout.key == *key);
-        Ok(readout.expect("the key is that of a readout"))
-    }
-
-    /// Whether a metric says if something happened, so that its mean is a chance.
-    pub fn is_event(&self, metric: &MetricName) -> Result<bool> {
-        Ok(self.readout(metric)?.equals.is_some() || metric.is_comparison())
-    }
-
-    /// Drops every metric that these do not rest on, so that no work goes into the others.
-    pub fn keep_only(&mut self, metrics: &[MetricName]) -> Result<()> {
-        let mut kept = IndexMap::new();
-        for metric in metrics {
-            let readout = self.readout(metric)?;
-            kept.insert(&readout.key, readout);
-        }
-        let mut series = IndexSet::new();
-        let renumbered = |old: &Readout| Readout {
-            series: series.insert_full(self.series[old.series].clone()).0,
-            ..old.clone()
-        };
-        self.readouts = kept.into_values().map(renumbered).collect();
-        self.series = series.into_iter().collect();
-        Ok(())
     }
 
     /// Adds a metric for each counter of each encounter, which only the report of a run has a use for.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use index_vec::IndexVec;
 use indexmap::IndexMap;
 
+use super::asked::Recordings;
 use super::encounters::Encounters;
 use super::given::Given;
 pub use super::given::Holding;
@@ -28,6 +29,8 @@ pub struct ResolvedScenario {
     pub breaks_at: IndexVec<SideId, Option<Threshold>>,
     /// The side that wins an undecided fight.
     pub winner_at_limit: Option<SideId>,
+    /// What is counted for the metrics that were asked for.
+    pub recordings: Recordings,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -52,6 +55,7 @@ impl ResolvedScenario {
             encounters: None,
             breaks_at: IndexVec::new(),
             winner_at_limit: None,
+            recordings: Recordings::default(),
             warnings: rules.warnings.clone(),
             rules,
         }

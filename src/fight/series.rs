@@ -17,7 +17,8 @@ pub struct Counters {
     per_unit: usize,
     /// For each tally, how far after that of the figures its first counter is.
     tally_offsets: Vec<usize>,
-    /// For each table, the counters of its cells. They are empty unless reads are counted.
+    units: usize,
+    /// For each table, the counters of its cells. They come last, and are empty unless reads are counted.
     pub reads: IndexVec<TableId, Range<usize>>,
     pub encounters: Option<EncounterCounters>,
     pub count: usize,
@@ -73,16 +74,6 @@ impl Counters {
             per_unit += tally.size();
         }
         let mut count = Self::ENDING + 1 + forces.units.len() * per_unit;
-        let reads = rules.tables.iter().map(|table| {
-            let first = count;
-            count += if style.counts_reads {
-                table.cells.len()
-            } else {
-                0
-            };
-            first..count
-        });
-        let reads = reads.collect();
         let encounters = resolved
             .encounters
             .as_ref()
@@ -98,9 +89,21 @@ impl Counters {
         if let Some(encounters) = &encounters {
             count = encounters.at(encounters.titles.len(), 0);
         }
+        count += resolved.recordings.all.len();
+        let reads = rules.tables.iter().map(|table| {
+            let first = count;
+            count += if style.counts_reads {
+                table.cells.len()
+            } else {
+                0
+            };
+            first..count
+        });
+        let reads = reads.collect();
         Self {
             per_unit,
             tally_offsets,
+            units: forces.units.len(),
             reads,
             encounters,
             count,
@@ -114,9 +117,13 @@ impl Counters {
     /// The unit whose figures that are out a counter of some metric counts, if it does.
     pub(super) fn unit_whose_losses(&self, counter: usize) -> Option<UnitId> {
         let place = counter.checked_sub(self.out(UnitId::new(0)))?;
-        place
-            .is_multiple_of(self.per_unit)
-            .then(|| UnitId::new(place / self.per_unit))
+        let unit = place / self.per_unit;
+        (place.is_multiple_of(self.per_unit) && unit < self.units).then(|| UnitId::new(unit))
+    }
+
+    /// Those of the figures that are out.
+    pub(super) fn losses(&self) -> impl Iterator<Item = usize> {
+        (0..self.units).map(|unit| self.out(UnitId::new(unit)))
     }
 
     /// The first counter of a tally. Those of its other labels follow.

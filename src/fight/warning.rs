@@ -175,24 +175,29 @@ pub(super) fn nobody_can_win(
 }
 
 impl Fight {
-    /// `max = 10` for a chance is most likely meant as 10%, and would let anything pass.
+    /// A warning for a range that a chance cannot have.
     pub fn doubt_about_range(
         &self,
         metric: &MetricName,
         ends: [Option<f64>; 2],
     ) -> Option<Diagnostic> {
         let is_chance = self.is_event(metric).ok()?;
-        let end = ends
-            .into_iter()
-            .flatten()
-            .find(|end| is_chance && *end > 1.0)?;
-        let warning = Diagnostic::new(format!(
-            "`{metric}` is a chance, which is never above 1, and its range has {end}"
-        ));
-        Some(
-            warning
-                .at(metric.span())
-                .hint(format!("for {end} in a hundred, write \"{end}%\"")),
-        )
+        percent_sign_missing(metric, ends).filter(|_| is_chance)
     }
+}
+
+/// `max = 10` for a chance is most likely meant as 10%, and would let anything pass.
+pub(super) fn percent_sign_missing(
+    chance: &MetricName,
+    ends: [Option<f64>; 2],
+) -> Option<Diagnostic> {
+    let end = ends.into_iter().flatten().find(|end| *end > 1.0)?;
+    let warning = Diagnostic::new(format!(
+        "`{chance}` is a chance, which is never above 1, and its range has {end}"
+    ));
+    Some(
+        warning
+            .at(chance.span())
+            .hint(format!("for {end} in a hundred, write \"{end}%\"")),
+    )
 }

@@ -31,12 +31,14 @@ impl Metric {
         let Some(trials) = self.trials else {
             return false;
         };
+        if let Some(ratio) = &self.ratio {
+            return ratio.is_unsure;
+        }
         let estimate = self.estimate();
         let possible = estimate.possible;
         if possible == Interval::ZERO_TO_ONE || possible.width() == 0.0 {
             return false;
         }
-        let needs_student = !estimate.is_chance && !self.distribution.is_constant();
-        trials < ENOUGH_THAT_DIFFER || (needs_student && self.distribution.rests_on_few(trials))
+        trials < ENOUGH_THAT_DIFFER || (!estimate.is_chance && self.varies_in_few())
     }
 }

@@ -72,23 +72,27 @@ pub fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("every map that we serialise has text for keys")
 }
 
+/// A mean that there is not, and the ends of its interval, are `null`.
 impl Serialize for Metric {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct MetricJson<'a> {
             mean: f64,
-            sd: f64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            sd: Option<f64>,
             low: f64,
             high: f64,
-            distribution: &'a Distribution,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            distribution: Option<&'a Distribution>,
         }
+        let has_values = self.ratio.is_none();
         let (low, high) = self.interval();
         let json = MetricJson {
             mean: self.mean(),
-            sd: self.sd(),
+            sd: has_values.then(|| self.sd()),
             low,
             high,
-            distribution: &self.distribution,
+            distribution: has_values.then_some(&self.distribution),
         };
         json.serialize(serializer)
     }

@@ -25,8 +25,8 @@ pub enum MetricKind {
     Count {
         owner: String,
     },
-    /// Whether another metric passes a test, as in `rounds<=3`.
-    Comparison,
+    /// One that a run only has if it is asked for, such as `rounds<=3`.
+    Asked,
     /// The result of an expression that is no fight.
     Value,
 }
@@ -64,6 +64,10 @@ impl MetricKey {
             format!("encounter {encounter}, column {column}"),
             MetricKind::OfEncounter,
         )
+    }
+
+    pub fn asked(text: &str) -> Self {
+        Self::new(text, MetricKind::Asked)
     }
 
     pub fn value() -> Self {
@@ -111,8 +115,8 @@ impl MetricKey {
         self.kind == MetricKind::Wins
     }
 
-    pub fn is_comparison(&self) -> bool {
-        self.kind == MetricKind::Comparison
+    pub fn is_asked(&self) -> bool {
+        self.kind == MetricKind::Asked
     }
 }
 

@@ -1,6 +1,6 @@
 //! One number a trial, and what is known of it.
 
-use crate::stats::{Distribution, Estimate, Interval};
+use crate::stats::{Distribution, Estimate, Interval, RatioEstimate};
 
 /// The distribution of a metric, and how sure its mean is.
 #[derive(Clone, Debug)]
@@ -11,12 +11,57 @@ pub struct Metric {
     pub(crate) is_event: bool,
     /// The values that a trial can have, as far as that is known.
     pub(crate) possible: Interval,
+    /// A ratio of means has this in place of a distribution.
+    pub(crate) ratio: Option<RatioEstimate>,
 }
 
 impl Metric {
+    /// A number of which nothing is known but its distribution.
+    pub(crate) fn of(distribution: Distribution, trials: Option<u64>) -> Self {
+        Self {
+            distribution,
+            trials,
+            is_event: false,
+            possible: Interval::UNBOUNDED,
+            ratio: None,
+        }
+    }
+
+    /// The mean of this over the mean of another metric of the same trials.
+    pub(crate) fn per(&self, divisor: &Self, covariance: f64) -> Self {
+        let mut ratio = RatioEstimate::of(&self.estimate(), &divisor.estimate(), covariance);
+        ratio.is_unsure |= [self, divisor].into_iter().any(Self::varies_in_few);
+        Self {
+            ratio: Some(ratio),
+            ..Self::of(Distribution::default(), self.trials)
+        }
+    }
+
+    /// A mean over no trials.
+    pub(crate) fn over_nothing() -> Self {
+        Self {
+            ratio: Some(RatioEstimate::OVER_NOTHING),
+            ..Self::of(Distribution::default(), None)
+        }
+    }
+
     /// The mean over all trials. For a win or a comparison this is its chance.
+    /// It is NaN for a ratio over nothing, and given a condition that never holds.
     pub fn mean(&self) -> f64 {
-        self.distribution.mean()
+        match &self.ratio {
+            Some(ratio) => ratio.estimate.mean,
+            None => self.distribution.mean(),
+        }
+    }
+
+    /// Whether it has a mean.
+    pub(crate) fn is_defined(&self) -> bool {
+        !self.mean().is_nan()
+    }
+
+    pub(super) fn varies_in_few(&self) -> bool {
+        let is_few = |trials| self.distribution.rests_on_few(trials);
+        !self.distribution.is_constant() && self.trials.is_some_and(is_few)
     }
 
     /// The two ends of the 95% interval of the mean. They equal it when the scenario was solved exactly.
@@ -25,7 +70,7 @@ impl Metric {
         (interval.low, interval.high)
     }
 
-    /// Each value that came up, with its probability, in rising order.
+    /// Each value that came up, with its probability, in rising order. A ratio of means has none.
     pub fn distribution(&self) -> &[(i64, f64)] {
         self.distribution.points()
     }
@@ -35,6 +80,9 @@ impl Metric {
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
+        if let Some(ratio) = &self.ratio {
+            return ratio.estimate;
+        }
         let possible = if self.is_event {
             Interval::ZERO_TO_ONE
         } else {
@@ -44,7 +92,7 @@ impl Metric {
     }
 
     pub(crate) fn is_always_zero(&self) -> bool {
-        self.distribution.min() == 0 && self.distribution.max() == 0
+        self.mean() == 0.0 && self.distribution.min() == 0 && self.distribution.max() == 0
     }
 
     /// The gap between two means as a share of the spread, which lets changes of any scale be ranked.
@@ -73,10 +121,9 @@ impl Metric {
             distribution
         };
         Self {
-            distribution,
-            trials: self.trials,
             is_event: true,
             possible: Interval::ZERO_TO_ONE,
+            ..Self::of(distribution, self.trials)
         }
     }
 }

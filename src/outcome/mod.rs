@@ -2,18 +2,22 @@
 
 mod few_trials;
 mod forces;
+mod formula;
 mod json;
 mod key;
 mod metric;
 mod name;
+mod parse;
 
 use indexmap::IndexMap;
 
 pub use forces::{Forces, SideId, Unit, UnitId};
+pub use formula::{Formula, MetricExpression};
 pub use json::{Document, FORMAT, GivenStat, Header, Inputs, pretty, to_json};
 pub use key::{MetricKey, MetricKind};
 pub use metric::Metric;
 pub use name::MetricName;
+pub use parse::{Vocabulary, parse};
 
 use crate::source::{Result, Source, names};
 
@@ -23,6 +27,8 @@ pub struct Outcome {
     pub(crate) name: String,
     pub(crate) method: Method,
     pub(crate) metrics: IndexMap<MetricKey, Metric>,
+    /// The key of each metric that was asked for, by what was typed.
+    pub(crate) asked: IndexMap<String, MetricKey>,
     pub(crate) forces: Forces,
     /// What the engine has to say about its own work.
     pub(crate) warnings: Vec<crate::source::Diagnostic>,
@@ -42,9 +48,10 @@ pub enum Method {
 }
 
 impl Outcome {
-    /// A metric such as `blue.wins`, or a comparison such as `rounds<=3`.
+    /// A metric such as `blue.wins`, a comparison such as `rounds<=3`, or one that was given to
+    /// [`Scenario::ask`](crate::Scenario::ask).
     pub fn metric(&self, name: &str) -> Result<Metric> {
-        self.measure(&MetricName::parse(&Source::line("the metric", name))?)
+        self.measure(&MetricName::new(&Source::line("the metric", name)))
     }
 
     /// The name of each metric, in the order of the report.
@@ -58,16 +65,40 @@ impl Outcome {
     }
 
     pub(crate) fn measure(&self, name: &MetricName) -> Result<Metric> {
-        Ok(name.of(&self.metrics[name.base(self.metrics.keys())?]))
+        if let Some(key) = self.asked.get(name.as_typed()) {
+            return Ok(self.metrics[key].clone());
+        }
+        let known = || self.metrics.keys();
+        let plain = name
+            .plain(known())
+            .ok_or_else(|| name.not_counted(known()))?;
+        let base = &self.metrics[plain.base];
+        Ok(match plain.test {
+            Some(test) => base.event(|value| test.passes(value)),
+            None => base.clone(),
+        })
     }
 
-    /// Adds comparisons, so that they are reported with the other metrics.
-    pub(crate) fn including(mut self, names: &[MetricName]) -> Result<Self> {
-        for name in names.iter().filter(|name| name.is_comparison()) {
-            self.metrics
-                .insert(name.key(self.metrics.keys())?, self.measure(name)?);
-        }
-        Ok(self)
+    /// Each name that a metric has in JSON: its key, and what was typed to ask for it where that is spelt otherwise.
+    pub(crate) fn spellings<'a>(&'a self, key: &'a MetricKey) -> impl Iterator<Item = &'a str> {
+        let asked = self.asked.iter();
+        let others = asked.filter(move |(typed, own)| *own == key && *typed != key.as_str());
+        std::iter::once(key.as_str()).chain(others.map(|(typed, _)| typed.as_str()))
+    }
+
+    /// Every metric, under each of its [spellings](Self::spellings).
+    pub(crate) fn metrics_for_json(&self) -> IndexMap<&str, &Metric> {
+        let metrics = self.metrics.iter();
+        metrics
+            .flat_map(|(key, metric)| self.spellings(key).map(move |name| (name, metric)))
+            .collect()
+    }
+
+    /// As if no metric had been asked for.
+    pub(crate) fn without_asked(mut self) -> Self {
+        self.asked.clear();
+        self.metrics.retain(|key, _| !key.is_asked());
+        self
     }
 }
 

@@ -36,7 +36,7 @@ pub struct CsvTable {
 /// A column. Polars is only asked for one when a file is written.
 enum CsvColumn {
     Text(Vec<String>),
-    Whole(Vec<i64>),
+    Whole(Vec<Option<i64>>),
     Decimal(Vec<Option<f64>>),
 }
 
@@ -53,16 +53,23 @@ impl CsvTable {
         self.with(name, CsvColumn::Text(texts.collect()))
     }
 
-    pub fn whole(self, name: &str, values: impl IntoIterator<Item = i64>) -> Self {
-        self.with(name, CsvColumn::Whole(values.into_iter().collect()))
+    pub fn whole<N: Into<Option<i64>>>(
+        self,
+        name: &str,
+        values: impl IntoIterator<Item = N>,
+    ) -> Self {
+        let numbers = values.into_iter().map(Into::into);
+        self.with(name, CsvColumn::Whole(numbers.collect()))
     }
 
+    /// A NaN, which stands for a ratio over nothing, leaves its cell blank.
     pub fn decimal<N: Into<Option<f64>>>(
         self,
         name: &str,
         values: impl IntoIterator<Item = N>,
     ) -> Self {
         let numbers = values.into_iter().map(Into::into);
+        let numbers = numbers.map(|number| number.filter(|it| !it.is_nan()));
         self.with(name, CsvColumn::Decimal(numbers.collect()))
     }
 

@@ -7,6 +7,7 @@ use crate::stats::{Estimate, Interval, Shift};
 
 /// A count that was the same in every trial is shown as that number, once its interval is narrower than this.
 const NEGLIGIBLE: f64 = 0.05;
+const NO_NUMBER: &str = "–";
 
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -46,7 +47,15 @@ impl Reading {
         self.rounded().value
     }
 
+    /// A ratio over nothing has no mean.
+    pub fn is_defined(self) -> bool {
+        !self.estimate.mean.is_nan()
+    }
+
     fn rounded(self) -> Rounded {
+        if !self.is_defined() {
+            return Rounded::alone(NO_NUMBER.to_owned());
+        }
         let scale = if self.is_event { 100.0 } else { 1.0 };
         let unit = if self.is_event { "%" } else { "" };
         let Interval { low, high } = self.estimate.interval();
@@ -62,7 +71,7 @@ impl Reading {
         if self.estimate.counts_to_one() && mean < step / 2.0 {
             let bound = fixed((high * scale / step).ceil() * step, places);
             Rounded::alone(format!("<{bound}{unit}"))
-        } else if self.is_event && 100.0 - mean < step / 2.0 {
+        } else if self.estimate.is_chance && self.is_event && 100.0 - mean < step / 2.0 {
             let bound = fixed((low * scale / step).floor() * step, places);
             Rounded::alone(format!(">{bound}%"))
         } else {
@@ -104,6 +113,9 @@ fn places(reach: f64) -> i32 {
 
 /// `+1.2 points ±0.3`. A change in a chance is in percentage points.
 pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
+    if by.is_nan() {
+        return NO_NUMBER.to_owned();
+    }
     let scale = if is_event { 100.0 } else { 1.0 };
     let unit = if is_event { " points" } else { "" };
     let reach = interval.reach(by) * scale;

@@ -185,7 +185,7 @@ impl TomlFile<'_> {
                 refuse("has its `min` above its `max`", "swap them")
             }
             (Some(metric), ..) => Ok(Expectation {
-                metric: MetricName::parse(&metric)?,
+                metric: MetricName::new(&metric),
                 min,
                 max,
             }),

@@ -45,6 +45,8 @@ pub struct Scenario {
     pub(crate) encounters: Vec<EncounterSpec>,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) tolerance: f64,
+    /// The metrics that a run is to have, beside those that every run has.
+    pub(crate) asked: Vec<MetricName>,
     loaded: rules::Cache,
 }
 
@@ -110,6 +112,17 @@ impl Scenario {
         self.assign(&Assignment::parse(&Source::line("--set", assignment))?)
     }
 
+    /// Has each run count a metric, as `--metric` does: `blue.hits / blue.shots`, or `rounds given blue.wins`.
+    /// [`Outcome::metric`](crate::Outcome::metric) then gives it under the same name. A mistake in it is an error of the run.
+    pub fn ask(&mut self, metric: &str) {
+        self.ask_for(&[MetricName::new(&Source::line("the metric", metric))]);
+    }
+
+    /// Every fight that is bound from it or from a copy then has these metrics, and so has each of their outcomes.
+    pub(crate) fn ask_for(&mut self, metrics: &[MetricName]) {
+        self.asked.extend_from_slice(metrics);
+    }
+
     /// A scenario with no rules and no units yet.
     pub(crate) fn blank(files: &Files, location: &Location) -> Self {
         let mut scenario = Self {
@@ -129,6 +142,7 @@ impl Scenario {
             encounters: Vec::new(),
             expectations: Vec::new(),
             tolerance: 0.0,
+            asked: Vec::new(),
             loaded: rules::Cache::default(),
         };
         scenario.name = scenario.stem();

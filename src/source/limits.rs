@@ -122,6 +122,14 @@ pub const VALUES: Limit = Limit {
     most: 1_000_000,
     what: "distinct values of a metric",
 };
+pub const METRIC_LETTERS: Limit = Limit {
+    most: 1_000,
+    what: "letters in a metric that is an expression",
+};
+pub const METRIC_OPERATIONS: Limit = Limit {
+    most: 2_000,
+    what: "operations in a metric, where what is within `abs` counts twice",
+};
 pub const WORDS: Limit = Limit {
     most: 1_000_000,
     what: "words and signs in the rules, a scenario or a roll",

@@ -18,6 +18,16 @@ pub struct Shift {
 }
 
 impl Shift {
+    /// From or to a ratio over nothing.
+    const UNKNOWN: Self = Self {
+        by: f64::NAN,
+        interval: Interval {
+            low: f64::NAN,
+            high: f64::NAN,
+        },
+        p_value: 1.0,
+    };
+
     pub fn exactly(by: f64) -> Self {
         Self {
             by,
@@ -29,7 +39,9 @@ impl Shift {
 
 /// The change with its 95% interval: Newcombe's for chances, and Welch's otherwise.
 pub fn difference(before: &Estimate, after: &Estimate) -> Shift {
-    if before.trials.is_none() && after.trials.is_none() {
+    if before.mean.is_nan() || after.mean.is_nan() {
+        Shift::UNKNOWN
+    } else if before.trials.is_none() && after.trials.is_none() {
         Shift::exactly(after.mean - before.mean)
     } else if (before.is_chance || after.is_chance)
         && before.counts_to_one()

@@ -87,7 +87,7 @@ impl Estimate {
         }
     }
 
-    pub fn exactly(mean: f64) -> Self {
+    pub const fn exactly(mean: f64) -> Self {
         Self {
             mean,
             variance: 0.0,

@@ -51,8 +51,10 @@ impl Study for CompareRequest {
             seed: self.overrides.seed,
             ..Overrides::default()
         };
-        let old_scenario = seed_only.load(context.files, &self.before)?;
-        let new_scenario = self.overrides.load(context.files, &self.after)?;
+        let mut old_scenario = seed_only.load(context.files, &self.before)?;
+        let mut new_scenario = self.overrides.load(context.files, &self.after)?;
+        old_scenario.ask_for(&self.metrics);
+        new_scenario.ask_for(&self.metrics);
         let old_fight = self.effort.bind(&old_scenario)?;
         let new_fight = self.effort.bind(&new_scenario)?;
         let asked = new_fight.keys_of(&self.metrics)?;
@@ -61,8 +63,8 @@ impl Study for CompareRequest {
         warnings.add(&new_fight.warnings);
         context.progress.ready(&Plan::of(&old_scenario))?;
 
-        let old = RunSpec::new(&old_scenario, &old_fight).with_metrics(&self.metrics);
-        let new = RunSpec::new(&new_scenario, &new_fight).with_metrics(&self.metrics);
+        let old = RunSpec::new(&old_scenario, &old_fight);
+        let new = RunSpec::new(&new_scenario, &new_fight);
         let is_same_fight = old_fight.is_same_as(&new_fight);
         let [before, after] = if is_same_fight {
             let before = self.effort.outcome(old, context)?;
@@ -78,7 +80,7 @@ impl Study for CompareRequest {
         let inputs_after = new_fight.inputs(&new_scenario)?;
         let mut differences = differences(&before, &after);
         if is_same_fight {
-            for difference in &mut differences {
+            for difference in differences.iter_mut().filter(|it| it.after.is_defined()) {
                 difference.shift = Shift::exactly(0.0);
                 difference.is_real = false;
             }
@@ -103,9 +105,7 @@ impl CompareRequest {
         if let Some(before) = self.effort.solve(old.fight, context)?
             && let Some(after) = self.effort.solve(new.fight, context)?
         {
-            let before = before.outcome.including(&self.metrics)?;
-            let after = after.outcome.including(&self.metrics)?;
-            return Ok([before, after]);
+            return Ok([before.outcome, after.outcome]);
         }
         let before = self.effort.sample(old, context)?;
         let after = self.effort.sample(new.on_stream(1), context)?;
@@ -200,7 +200,7 @@ struct CompareJson<'a> {
     after: ComparedJson<'a>,
     same_fight: bool,
     edits: &'a [Edit],
-    metrics: IndexMap<&'a MetricKey, DifferenceJson>,
+    metrics: IndexMap<&'a str, DifferenceJson>,
 }
 
 #[derive(Serialize)]
@@ -209,7 +209,7 @@ struct ComparedJson<'a> {
     trials: Option<u64>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 struct DifferenceJson {
     before: f64,
     after: f64,
@@ -225,7 +225,7 @@ impl Serialize for CompareAnswer {
             name: &outcome.name,
             trials: outcome.trials(),
         });
-        let metrics = self.differences.iter().map(|difference| {
+        let metrics = self.differences.iter().flat_map(|difference| {
             let json = DifferenceJson {
                 before: difference.before.mean(),
                 after: difference.after.mean(),
@@ -234,7 +234,8 @@ impl Serialize for CompareAnswer {
                 high: difference.shift.interval.high,
                 real: difference.is_real,
             };
-            (&difference.metric, json)
+            let names = self.after.spellings(&difference.metric);
+            names.map(move |name| (name, json))
         });
         let json = CompareJson {
             method: self.after.method,

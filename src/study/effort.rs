@@ -47,7 +47,6 @@ pub struct RunSpec<'a> {
     pub scenario: &'a Scenario,
     pub fight: &'a Fight,
     stream: u64,
-    metrics: &'a [MetricName],
 }
 
 impl<'a> RunSpec<'a> {
@@ -56,18 +55,12 @@ impl<'a> RunSpec<'a> {
             scenario,
             fight,
             stream: 0,
-            metrics: &[],
         }
     }
 
     /// Runs with one seed and different streams share no random numbers.
     pub fn on_stream(self, stream: u64) -> Self {
         Self { stream, ..self }
-    }
-
-    /// The comparisons among these become metrics of the outcome.
-    pub fn with_metrics(self, metrics: &'a [MetricName]) -> Self {
-        Self { metrics, ..self }
     }
 }
 
@@ -119,7 +112,7 @@ impl Effort {
     /// Solves the fight or samples it, whichever this effort calls for.
     pub fn outcome(self, spec: RunSpec, context: &Context) -> Result<Outcome> {
         match self.solve(spec.fight, context)? {
-            Some(solution) => solution.outcome.including(spec.metrics),
+            Some(solution) => Ok(solution.outcome),
             None => self.sample(spec, context),
         }
     }
@@ -154,7 +147,7 @@ impl Effort {
         let mut sampler = self.sampler(spec, context)?;
         let mut outcome_at = |trials: u64| {
             sampler.draw_up_to(trials, &|done| context.progress.advance(done))?;
-            sampler.outcome()?.including(spec.metrics)
+            sampler.outcome()
         };
         if self.precision.is_none() {
             return outcome_at(size);
@@ -183,8 +176,13 @@ impl Effort {
     }
 
     /// The same, from a run of its own, for a study whose runs keep too few metrics to tell.
-    pub fn warnings_of_run(self, spec: RunSpec, context: &Context) -> Result<Vec<Diagnostic>> {
-        let mut kept = spec.metrics.to_vec();
+    pub fn warnings_of_run(
+        self,
+        spec: RunSpec,
+        metrics: &[MetricName],
+        context: &Context,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut kept = metrics.to_vec();
         kept.push(MetricName::from(&MetricKey::undecided()));
         let mut fight = spec.fight.clone();
         fight.keep_only(&kept)?;

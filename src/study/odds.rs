@@ -13,7 +13,6 @@ use crate::outcome::{Document, Method, Metric, MetricKey};
 use crate::rules::{Type, check_question};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::{Diagnostic, ErrorKind, Files, Location, Result, Source, Span, limits, names};
-use crate::stats::Interval;
 use crate::table::Choice;
 
 pub struct OddsRequest {
@@ -65,10 +64,8 @@ fn odds_of_dice(text: &Span, context: &Context) -> Result<OddsAnswer> {
         name: dice.to_string(),
         method: Method::Exact { cut: odds.cut },
         metric: Metric {
-            distribution: odds.distribution.normalized(),
-            trials: None,
             is_event: dice.is_test(),
-            possible: Interval::UNBOUNDED,
+            ..Metric::of(odds.distribution.normalized(), None)
         },
         labels: None,
         warnings: Vec::new(),

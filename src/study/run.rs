@@ -15,7 +15,7 @@ pub struct RunRequest {
     /// Files, or folders of them.
     pub scenarios: Vec<PathBuf>,
     pub overrides: Overrides,
-    /// The comparisons among these are reported with the other metrics.
+    /// These are reported beside the metrics that every run has.
     pub metrics: Vec<MetricName>,
     pub effort: Effort,
 }
@@ -67,7 +67,10 @@ impl Study for RunRequest {
 
     fn run(&self, context: &Context) -> Result<RunAnswer> {
         let effort = self.effort;
-        let scenarios = self.overrides.load_all(context.files, &self.scenarios)?;
+        let mut scenarios = self.overrides.load_all(context.files, &self.scenarios)?;
+        for scenario in &mut scenarios {
+            scenario.ask_for(&self.metrics);
+        }
         let mut fights = Mistakes::collect(scenarios.iter().map(|scenario| effort.bind(scenario)))?;
         let mut warnings = context.warnings();
         for fight in &mut fights {
@@ -82,7 +85,7 @@ impl Study for RunRequest {
 
         let mut runs = Vec::new();
         for (scenario, fight) in scenarios.iter().zip(&fights) {
-            let spec = RunSpec::new(scenario, fight).with_metrics(&self.metrics);
+            let spec = RunSpec::new(scenario, fight);
             let mut outcome = effort.outcome(spec, context)?;
             let encounters = encounters::take_results(fight, &mut outcome);
             warnings.add(&effort.warnings_about(&outcome, fight));
@@ -121,7 +124,7 @@ struct RunJson<'a> {
     name: &'a str,
     #[serde(flatten)]
     method: Method,
-    metrics: &'a IndexMap<MetricKey, Metric>,
+    metrics: IndexMap<&'a str, &'a Metric>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     encounters: &'a [EncounterResult],
     scenario: &'a serde_json::Value,
@@ -133,7 +136,7 @@ impl Serialize for Run {
         let json = RunJson {
             name: &self.outcome.name,
             method: self.outcome.method,
-            metrics: &self.outcome.metrics,
+            metrics: self.outcome.metrics_for_json(),
             encounters: &self.encounters,
             scenario: &self.inputs.scenario,
             digest: &self.inputs.digest,

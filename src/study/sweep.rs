@@ -50,7 +50,8 @@ impl Study for SweepRequest {
     type Answer = SweepAnswer;
 
     fn run(&self, context: &Context) -> Result<SweepAnswer> {
-        let scenario = self.overrides.load(context.files, &self.scenario)?;
+        let mut scenario = self.overrides.load(context.files, &self.scenario)?;
+        scenario.ask_for(&self.metrics);
         let grid = Grid::parse(&self.vary, &scenario)?;
         let preview = grid.preview(&scenario, self.effort)?;
         let mut drawn = self.metrics.clone();
@@ -111,23 +112,23 @@ impl PointRunner<'_> {
         let scenario = self.grid.scenario(self.scenario, point)?;
         let mut fight = self.effort.bind(&scenario)?;
         let mut present = self.drawn.to_vec();
-        present.retain(|metric| fight.readout(metric).is_ok());
+        present.retain(|metric| fight.key_of(metric).is_ok());
         if !self.keeps_every_metric {
             fight.keep_only(&present)?;
         }
-        let spec = RunSpec::new(&scenario, &fight)
-            .on_stream(point as u64)
-            .with_metrics(&present);
+        let spec = RunSpec::new(&scenario, &fight).on_stream(point as u64);
         self.effort.outcome(spec, context)
     }
 }
 
 impl SweepAnswer {
-    /// A metric at each point that has it.
+    /// A metric at each point where it has a mean.
     pub fn values_of(&self, key: &MetricKey) -> Vec<MetricAtPoint<'_>> {
         let at_point = |point: usize| {
             let metric = self.points[point].metrics.get(key)?;
-            Some(MetricAtPoint { point, metric })
+            metric
+                .is_defined()
+                .then_some(MetricAtPoint { point, metric })
         };
         (0..self.points.len()).filter_map(at_point).collect()
     }
@@ -167,7 +168,7 @@ struct PointJson<'a> {
     set: serde_json::Map<String, serde_json::Value>,
     method: &'static str,
     trials: Option<u64>,
-    metrics: &'a IndexMap<MetricKey, Metric>,
+    metrics: IndexMap<&'a str, &'a Metric>,
 }
 
 impl Serialize for SweepAnswer {
@@ -176,7 +177,7 @@ impl Serialize for SweepAnswer {
             set: self.grid.to_json(at),
             method: point.method.name(),
             trials: point.trials(),
-            metrics: &point.metrics,
+            metrics: point.metrics_for_json(),
         });
         let json = SweepJson {
             name: &self.name,

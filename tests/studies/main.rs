@@ -13,6 +13,7 @@ mod duel;
 mod every_game;
 mod expect;
 mod explain;
+mod expressions;
 mod few_trials;
 mod format_1;
 mod matchups;

@@ -19,6 +19,7 @@ mod pick;
 mod pool;
 mod query;
 mod ranges;
+mod recording;
 mod referee;
 mod roll;
 mod round;
@@ -197,6 +198,7 @@ impl<'a> Binder<'a> {
             Job::Fight => {
                 self.builder.context.within = "the steps of `round` or `setup`".to_owned();
                 self.whole_fight(&changes)?;
+                self.end_recordings()?;
             }
             Job::Question { locals, body } => {
                 self.builder.context.within = "the question".to_owned();

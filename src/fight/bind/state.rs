@@ -119,6 +119,7 @@ impl<'a> Binder<'a> {
                 .decks
                 .push(DeckState::new(&mut self.builder, &deck.name, full));
         }
+        self.lay_out_recordings();
         self.builder.end_state();
         Ok(())
     }

@@ -8,6 +8,7 @@ mod budget;
 mod checks;
 mod exits;
 mod flow;
+mod followers;
 mod loops;
 mod slots;
 mod stop;
@@ -39,6 +40,7 @@ pub struct Builder {
     constants: FxHashMap<i64, Slot>,
     lists: IndexSet<Vec<i64>>,
     jumps: exits::Jumps,
+    followers: Vec<followers::Follower>,
     remarks: CodeTables,
 }
 
@@ -81,6 +83,7 @@ impl Builder {
             constants: FxHashMap::default(),
             lists: IndexSet::new(),
             jumps: exits::Jumps::default(),
+            followers: Vec::new(),
             remarks: CodeTables {
                 faults: Vec::new(),
                 notes: Vec::new(),
@@ -118,6 +121,7 @@ impl Builder {
         if amount.constant() == Some(0) {
             return;
         }
+        self.tell_followers(counter, amount);
         self.count_listing(counter);
         for counter in counter.possibilities() {
             self.remarks.tallied[counter as usize] = true;

@@ -14,6 +14,15 @@ pub struct Scratch {
     known: ValueSet,
 }
 
+impl Scratch {
+    pub(super) fn in_slot(slot: Slot, known: impl Into<ValueSet>) -> Self {
+        Self {
+            slot,
+            known: known.into(),
+        }
+    }
+}
+
 impl Builder {
     /// New slots that start each trial with these values. There is always at least one.
     pub fn array(&mut self, values: impl IntoIterator<Item = i64>) -> Array {
@@ -158,10 +167,7 @@ impl Builder {
     }
 
     pub fn scratch(&mut self, start: &Value, known: impl Into<ValueSet>) -> Scratch {
-        let scratch = Scratch {
-            slot: self.fresh(),
-            known: known.into(),
-        };
+        let scratch = Scratch::in_slot(self.fresh(), known);
         self.put(scratch, start);
         scratch
     }

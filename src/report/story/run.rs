@@ -1,5 +1,7 @@
 //! What happens in a scenario.
 
+use indexmap::IndexSet;
+
 use super::line_up::LineUp;
 use super::spread::{Spread, SpreadChart, range_label};
 use super::{bar, ending_label, headline, method_of, readings_of};
@@ -102,13 +104,14 @@ fn how_long(outcome: &Outcome) -> String {
     format!("A fight lasts {mean} rounds on average, and nine in ten last {usual}")
 }
 
-/// How the fight ends, and then each comparison that was asked for.
+/// How the fight ends, and then each metric that was asked for.
 fn endings_grid(run: &Run) -> TextTable {
-    let row = |label: String, chance: &Metric| {
+    let row = |label: String, metric: &Metric| {
+        let share = if metric.is_event { metric.mean() } else { 0.0 };
         vec![
             label,
-            Reading::from(chance).text(),
-            terminal::bar(chance.mean(), 40),
+            Reading::from(metric).text(),
+            terminal::bar(share, 40),
         ]
     };
     let mut rows = Vec::new();
@@ -117,10 +120,9 @@ fn endings_grid(run: &Run) -> TextTable {
             rows.push(row(ending_label(ending.key), ending.chance));
         }
     }
-    for (key, metric) in &run.outcome.metrics {
-        if key.is_comparison() {
-            rows.push(row(key.to_string(), metric));
-        }
+    let asked: IndexSet<&MetricKey> = run.outcome.asked.values().collect();
+    for key in asked {
+        rows.push(row(key.to_string(), &run.outcome.metrics[key]));
     }
     TextTable::new([""; 0], rows).with_words_in([0, 2])
 }
@@ -232,9 +234,9 @@ fn tally_chart(outcome: &Outcome, tally: &str) -> Option<Chart> {
 fn full_grid(outcome: &Outcome) -> TextTable {
     let mut rows = Vec::new();
     for (key, metric) in &outcome.metrics {
-        let quantiles = if metric.is_event {
+        let quantiles = if metric.is_event || metric.ratio.is_some() {
             QUANTILES.map(|_| String::new())
-        } else if metric.is_always_zero() {
+        } else if metric.is_always_zero() && !key.is_asked() {
             continue;
         } else {
             QUANTILES.map(|(_, share)| metric.distribution.quantile(share).to_string())
@@ -246,22 +248,21 @@ fn full_grid(outcome: &Outcome) -> TextTable {
     TextTable::new(["metric", "mean", "5%", "median", "95%"], rows)
 }
 
+/// A ratio of means has no distribution, so it leaves the columns about that blank.
 fn summary(outcome: &Outcome) -> CsvTable {
     let metrics = || outcome.metrics.values();
+    let spreads = || metrics().map(|metric| metric.ratio.is_none().then_some(&metric.distribution));
     let mut sheet = CsvTable::new("summary")
         .text("metric", outcome.metrics.keys())
         .decimal("mean", metrics().map(Metric::mean))
         .decimal("low", metrics().map(|metric| metric.interval().0))
         .decimal("high", metrics().map(|metric| metric.interval().1))
-        .decimal("sd", metrics().map(Metric::sd))
-        .whole("min", metrics().map(|metric| metric.distribution.min()));
+        .decimal("sd", spreads().map(|it| Some(it?.variance().sqrt())))
+        .whole("min", spreads().map(|it| Some(it?.min())));
     for (name, share) in QUANTILES {
-        sheet = sheet.whole(
-            name,
-            metrics().map(|metric| metric.distribution.quantile(share)),
-        );
+        sheet = sheet.whole(name, spreads().map(|it| Some(it?.quantile(share))));
     }
-    sheet.whole("max", metrics().map(|metric| metric.distribution.max()))
+    sheet.whole("max", spreads().map(|it| Some(it?.max())))
 }
 
 /// A row for each value of each metric.

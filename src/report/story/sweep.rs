@@ -225,7 +225,9 @@ fn heat_maps(file: &str, sweep: &SweepAnswer, metric: &MetricKey) -> Chart {
         let of_cell = |cell: usize| {
             let point = cell * maps + map;
             match (reading(sweep, point, metric), &extremes) {
-                (Some(reading), Some(extremes)) => patch(reading, &place(grid, point), extremes),
+                (Some(reading), Some(extremes)) if reading.is_defined() => {
+                    patch(reading, &place(grid, point), extremes)
+                }
                 _ => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
             }
         };

@@ -75,7 +75,9 @@ fn exactly(
         }
         Ok(Influence {
             reads: reads[at],
-            effect: after.map(|after| Estimate::exactly(after - before)),
+            effect: after
+                .map(|after| Estimate::exactly(after - before))
+                .filter(|effect| !effect.mean.is_nan()),
         })
     })
 }

@@ -49,7 +49,8 @@ impl Study for AuditRequest {
         let mut inputs = Vec::new();
         let mut tables = Vec::new();
         let mut scenarios = Vec::new();
-        for scenario in self.overrides.load_all(context.files, &self.scenarios)? {
+        for mut scenario in self.overrides.load_all(context.files, &self.scenarios)? {
+            scenario.ask_for(&self.metrics);
             let fight = self.effort.bind(&scenario)?;
             fight.keys_of(&self.metrics)?;
             warnings.add_new(&fight.warnings);
@@ -104,7 +105,7 @@ impl AuditRequest {
             [] => &usual[..],
             asked => asked,
         };
-        effort.warnings_of_run(RunSpec::new(scenario, fight).with_metrics(metrics), context)
+        effort.warnings_of_run(RunSpec::new(scenario, fight), metrics, context)
     }
 
     fn effects_on(
@@ -131,7 +132,7 @@ impl AuditRequest {
             }
             subjects.push(Subject {
                 stem: scenario.stem(),
-                metric: metric.key(fight.metric_keys())?,
+                metric: fight.key_of(metric)?,
                 is_event: fight.is_event(metric)?,
                 method: found.method,
             });

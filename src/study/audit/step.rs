@@ -67,7 +67,9 @@ impl Measurement<'_> {
     }
 
     fn bind(self, scenario: &Scenario, style: Style) -> Result<Fight> {
-        let mut fight = Fight::bind(scenario, style)?;
+        let mut scenario = scenario.clone();
+        scenario.asked = vec![self.metric.clone()];
+        let mut fight = Fight::bind(&scenario, style)?;
         fight.keep_only(std::slice::from_ref(self.metric))?;
         Ok(fight)
     }

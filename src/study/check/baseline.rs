@@ -11,7 +11,7 @@ use crate::outcome::{
 };
 use crate::scenario::Scenario;
 use crate::source::{Diagnostic, ErrorKind, Location, Result, Span};
-use crate::stats::{Distribution, Interval};
+use crate::stats::Distribution;
 
 const MOST_TAILS: usize = 32;
 
@@ -126,10 +126,8 @@ impl Baseline {
         let mut metrics = IndexMap::new();
         for (name, kept) in &self.metrics {
             let metric = Metric {
-                distribution: kept.distribution.clone(),
-                trials: self.trials,
                 is_event: kept.is_event,
-                possible: Interval::UNBOUNDED,
+                ..Metric::of(kept.distribution.clone(), self.trials)
             };
             let tails = &kept.tails;
             metrics.insert(

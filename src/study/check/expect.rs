@@ -73,9 +73,14 @@ fn judge(expectation: &Expectation, outcome: &Outcome, error: f64) -> Result<Exp
     let Expectation { min, max, .. } = *expectation;
     let metric = outcome.measure(&expectation.metric)?;
     let interval = metric.estimate().strict_interval(error);
-    let verdict = Verdict::of(interval, min, max);
+    let verdict = if metric.is_defined() || outcome.trials().is_some() {
+        Verdict::of(interval, min, max)
+    } else {
+        // It is certain to have no mean, so it has none within the range.
+        Verdict::Fail
+    };
     let is_at_bound =
-        metric.distribution.is_constant() && [min, max].contains(&Some(metric.mean()));
+        metric.estimate().variance == 0.0 && [min, max].contains(&Some(metric.mean()));
     Ok(Expected {
         expectation: expectation.clone(),
         metric,

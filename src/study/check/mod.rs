@@ -70,7 +70,9 @@ impl Study for CheckRequest {
 }
 
 impl CheckRequest {
-    fn case(&self, scenario: Scenario) -> Result<CheckCase> {
+    fn case(&self, mut scenario: Scenario) -> Result<CheckCase> {
+        let expected = scenario.expectations.iter().map(|each| each.metric.clone());
+        scenario.ask_for(&expected.collect::<Vec<_>>());
         let fight = self.effort.bind(&scenario)?;
         let baseline = match (Baseline::read(&scenario)?, self.mode) {
             (Stored::Whole(baseline), _) => Some(*baseline),
@@ -109,7 +111,7 @@ impl CheckRequest {
             stem: scenario.stem(),
             baseline_path: Baseline::path(scenario),
             mode: self.mode,
-            outcome: judged.outcome,
+            outcome: judged.outcome.without_asked(),
             inputs: fight.inputs(scenario)?,
             expected: judged.expected,
             drift: None,

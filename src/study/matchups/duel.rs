@@ -67,7 +67,9 @@ impl Duels<'_> {
         let second_wins = outcome.measure(&wins(1))?.estimate();
         let mut never_won = None;
         if first_wins.mean == 0.0 && second_wins.mean == 0.0 {
-            let mut warnings = effort.warnings_of_run(spec(&fight), context)?.into_iter();
+            let mut warnings = effort
+                .warnings_of_run(spec(&fight), &[], context)?
+                .into_iter();
             never_won = warnings.find(|warning| warning.kind() == ErrorKind::NeverWon);
         }
         Ok(Duel {

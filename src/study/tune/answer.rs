@@ -8,7 +8,7 @@ use super::candidate::TuneCandidate;
 use super::copies::EditedCopies;
 use super::search::ChosenPoint;
 use super::target::Target;
-use crate::outcome::{Document, Inputs, Method, Metric, MetricKey};
+use crate::outcome::{Document, Inputs, Method, Metric};
 use crate::source::Diagnostic;
 use crate::study::{Answer, Grid};
 
@@ -96,7 +96,7 @@ struct TuneJson<'a> {
     #[serde(flatten)]
     method: Method,
     nearest: Vec<NearMissJson<'a>>,
-    metrics: &'a IndexMap<MetricKey, Metric>,
+    metrics: IndexMap<&'a str, &'a Metric>,
 }
 
 #[derive(Serialize)]
@@ -119,7 +119,7 @@ impl Serialize for TuneAnswer {
             set: self.grid.to_json(self.chosen.point),
             method: self.chosen.outcome.method,
             nearest: nearest.collect(),
-            metrics: &self.chosen.outcome.metrics,
+            metrics: self.chosen.outcome.metrics_for_json(),
         };
         Document::of(json).serialize(serializer)
     }

@@ -37,7 +37,10 @@ impl Study for TuneRequest {
     type Answer = TuneAnswer;
 
     fn run(&self, context: &Context) -> Result<TuneAnswer> {
-        let scenario = self.overrides.load(context.files, &self.scenario)?;
+        let mut scenario = self.overrides.load(context.files, &self.scenario)?;
+        for target in &self.targets {
+            scenario.ask_for(std::slice::from_ref(&target.metric));
+        }
         let grid = Grid::parse(&self.vary, &scenario)?;
         let preview = grid.preview(&scenario, self.effort)?;
         let mut warnings = context.warnings();
@@ -86,7 +89,7 @@ impl TuneRequest {
     fn check_targets(&self, fight: &Fight) -> Result<Vec<Diagnostic>> {
         let mut warnings = Vec::new();
         for Target { metric, low, high } in &self.targets {
-            fight.readout(metric)?;
+            fight.key_of(metric)?;
             warnings.extend(fight.doubt_about_range(metric, [*low, *high]));
         }
         Ok(warnings)

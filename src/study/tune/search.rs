@@ -131,10 +131,7 @@ impl GridSearch<'_> {
         let scenario = self.grid.scenario(self.scenario, point)?;
         let fight = self.effort.bind(&scenario)?;
         let stream = (1 + self.grid.size + point) as u64;
-        let metrics = self.metrics();
-        let spec = RunSpec::new(&scenario, &fight)
-            .on_stream(stream)
-            .with_metrics(&metrics);
+        let spec = RunSpec::new(&scenario, &fight).on_stream(stream);
         self.effort.outcome(spec, &self.context.quiet())
     }
 

@@ -32,15 +32,18 @@ impl Target {
                 Err(misuse().hint("put the lower number first, and `%` after both or neither"))
             }
             _ => Ok(Self {
-                metric: MetricName::parse(&span.part(0..equals))?,
+                metric: MetricName::new(&span.part(0..equals)),
                 low,
                 high,
             }),
         }
     }
 
-    /// How far a mean is above the range, or below it if that is negative.
+    /// How far a mean is above the range, or below it if that is negative. A ratio over nothing is out of all reach.
     pub fn miss(&self, mean: f64) -> f64 {
+        if mean.is_nan() {
+            return f64::INFINITY;
+        }
         mean - mean.clamp(self.low.unwrap_or(f64::MIN), self.high.unwrap_or(f64::MAX))
     }
 
