@@ -145,7 +145,8 @@ pub(super) fn nobody_can_win(
     let warning = Diagnostic::new(format!(
         "nobody can win this fight, because none of these can be put out: {}",
         names::list(lasting)
-    ));
+    ))
+    .of_kind(ErrorKind::CannotBeWon);
     let read = resolved
         .rules
         .tables

@@ -41,6 +41,8 @@ pub enum ErrorKind {
     UnreadStat,
     /// No rule reads a setting, an edited cell or a replaced table.
     UnreadInput,
+    /// No rule can ever put a side out.
+    CannotBeWon,
     /// Every fight ended undecided, although it could have been won.
     NeverWon,
     #[default]

@@ -163,10 +163,7 @@ fn a_fight_that_somebody_can_win_gets_no_warning() {
 #[test]
 fn no_shipped_scenario_gets_a_warning() {
     for path in project_files("scenarios", ".toml") {
-        let err = Desk::new()
-            .run(&[&path, "--json", "--trials", "1000"])
-            .expect(0)
-            .err;
+        let err = Desk::new().run(&[&path, "--json"]).expect(0).err;
         assert!(!err.contains("warning"), "{err}");
     }
 }

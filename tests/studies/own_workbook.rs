@@ -51,7 +51,7 @@ fn new_finds_each_table_by_name_or_shape_and_writes_scenarios_that_run_without_a
     ] {
         assert!(said.contains(pair), "{said}");
     }
-    let ran = desk.run(&["mine", "--trials", "200", "--json"]).expect(0);
+    let ran = desk.run(&["mine", "--json"]).expect(0);
     assert_eq!(ran.err, "");
     assert_eq!(ran.json().as_array().unwrap().len(), 5);
     assert!(

@@ -14,7 +14,7 @@ use super::{Answer, Context, Overrides, Plan, Study};
 use crate::fight::{Fight, Style};
 use crate::outcome::{Header, Inputs};
 use crate::scenario::{Rules, Scenario};
-use crate::source::{Diagnostic, Result, Span, names};
+use crate::source::{Diagnostic, ErrorKind, Result, Span, names};
 use crate::table::Table;
 
 pub struct TableRequest {
@@ -66,7 +66,9 @@ impl Study for TableRequest {
         let scenario = self.overrides.load(context.files, &self.scenario)?;
         let fight = Fight::bind(&scenario, Style::FAST)?;
         let mut warnings = context.warnings();
-        warnings.add(&fight.warnings);
+        let mut about_tables = fight.warnings.clone();
+        about_tables.retain(|warning| warning.kind() != ErrorKind::CannotBeWon);
+        warnings.add(&about_tables);
         let all = tables_and_views(&scenario, &fight.rules);
         let only = self.only.as_ref();
         let named = only.map(|only| find(&all, &only.name)).transpose()?;
