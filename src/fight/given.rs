@@ -21,6 +21,7 @@ pub struct Given {
     /// `None` keeps the default.
     pub value: Option<Typed>,
     pub adds: i64,
+    pub origin: scenario::ValueOrigin,
 }
 
 #[derive(Clone)]
@@ -54,6 +55,7 @@ impl Given {
             span: input.labels.last().unwrap_or(&input.name).clone(),
             value: values.next(),
             adds: input.adds,
+            origin: input.origin,
         };
         Ok(places.into_iter().map(given).collect())
     }

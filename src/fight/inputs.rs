@@ -31,7 +31,7 @@ impl Fight {
             digest,
             rules_digest,
             cells,
-            line_up: self.line_up(scenario),
+            line_up: self.line_up(&*scenario.with_rows()?),
         })
     }
 

@@ -111,6 +111,7 @@ impl Style {
 
 impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
+        let scenario = &*scenario.with_rows()?;
         let mut resolved = ResolvedScenario::of_fight(scenario)?;
         let metrics = MetricPlan::of(scenario, &resolved)?;
         resolved.recordings = metrics.recordings;
@@ -142,7 +143,7 @@ impl Fight {
 
     /// The stats and settings that have to be given a label before the scenario can be played without a doubt.
     pub fn label_needs(scenario: &Scenario) -> Result<Vec<LabelNeed>> {
-        let resolved = ResolvedScenario::of_fight(scenario)?;
+        let resolved = ResolvedScenario::of_fight(&*scenario.with_rows()?)?;
         let bound = bind::bind(&resolved, Style::FAST, bind::Job::Fight)?;
         Ok(LabelCheck::new(&resolved, &bound).needs())
     }

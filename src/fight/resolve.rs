@@ -56,7 +56,7 @@ impl ResolvedScenario {
             breaks_at: IndexVec::new(),
             winner_at_limit: None,
             recordings: Recordings::default(),
-            warnings: rules.warnings.clone(),
+            warnings: [&rules.warnings[..], &scenario.warnings].concat(),
             rules,
         }
     }
@@ -279,6 +279,7 @@ impl ResolvedScenario {
             labels: assignment.labels_of_input(),
             value: Some(assignment.value.clone()),
             adds: 0,
+            origin: scenario::ValueOrigin::Scenario,
         };
         let values = Given::read(&self.rules.program, owner, &input)?;
         let held = |given: Given| {

@@ -10,6 +10,7 @@ use super::given::{Given, Holding};
 use super::resolve::ResolvedScenario;
 use crate::outcome::MetricName;
 use crate::outcome::SideId;
+use crate::scenario::ValueOrigin;
 use crate::source::{Diagnostic, ErrorKind, names};
 
 pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec<Diagnostic> {
@@ -55,7 +56,8 @@ fn unread_lines(
     findings: &Findings,
 ) -> Vec<Diagnostic> {
     let mut lines: IndexMap<_, Vec<Holding>> = IndexMap::new();
-    for (holding, Given { span, .. }) in values {
+    let is_typed = |(_, given): &(&Holding, &Given)| given.origin == ValueOrigin::Scenario;
+    for (holding, Given { span, .. }) in values.iter().filter(is_typed) {
         let line = (Arc::as_ptr(&span.source), span.range.start, holding.holder);
         lines.entry(line).or_default().push(*holding);
     }

@@ -98,7 +98,7 @@ impl TomlFile<'_> {
             assignment.path = [outer_keys, &assignment.path].concat();
             return Ok(vec![assignment]);
         };
-        let known = ["settings", "tables", "units", "sides", "check"];
+        let known = ["settings", "tables", "roster", "units", "sides", "check"];
         if table.is_empty() && outer_keys.is_empty() && names::position(known, key.text()).is_none()
         {
             return Err(names::unknown("section", key.text(), known).at(key));

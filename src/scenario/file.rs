@@ -95,13 +95,7 @@ impl Scenario {
                 return Err(same_name(self.units[old].name.text(), &name));
             }
             Some(_) => {}
-            None => self.units.push(UnitSpec {
-                side: name.clone(),
-                name: name.clone(),
-                count: 1,
-                cost: None,
-                stats: Vec::new(),
-            }),
+            None => self.units.push(UnitSpec::new(&name)),
         }
         limits::UNITS
             .check(self.units.len())

@@ -5,24 +5,27 @@ mod document;
 mod encounter;
 mod file;
 mod number;
+mod roster;
 mod rules;
 mod schema;
 mod set;
 mod toml_errors;
+mod unit;
 
 use std::path::Path;
 
-pub use assign::{Assignment, split};
+pub use assign::{Assignment, AssignmentKind, split};
 pub use document::same_name;
 pub use encounter::EncounterSpec;
 pub use number::{decimal, flag, seed, trials, whole};
 pub use rules::Rules;
 pub use schema::schema;
 pub use set::unknown_in_section;
+pub use unit::UnitSpec;
 
 use crate::outcome::MetricName;
 use crate::rules::Replacement;
-use crate::source::{Files, Location, Result, Source, Span, names};
+use crate::source::{Diagnostic, Files, Location, Result, Source, Span, names};
 use crate::table::CellEdit;
 
 /// A fight to be played: which rules, who takes part, and how many trials.
@@ -39,6 +42,7 @@ pub struct Scenario {
     pub(crate) replacements: Vec<Replacement>,
     /// Each with the name of its table.
     pub(crate) edits: Vec<(Span, CellEdit)>,
+    pub(crate) roster: roster::RosterSpec,
     pub(crate) units: Vec<UnitSpec>,
     pub(crate) sides: Vec<Side>,
     pub(crate) changes: Vec<ScheduledChange>,
@@ -47,6 +51,8 @@ pub struct Scenario {
     pub(crate) tolerance: f64,
     /// The metrics that a run is to have, beside those that every run has.
     pub(crate) asked: Vec<MetricName>,
+    /// Those that reading its roster gave.
+    pub(crate) warnings: Vec<Diagnostic>,
     loaded: rules::Cache,
 }
 
@@ -59,16 +65,15 @@ pub struct GivenValue {
     /// `None` keeps the default.
     pub value: Option<Span>,
     pub adds: i64,
+    pub origin: ValueOrigin,
 }
 
-/// What `[units.NAME]` says.
-#[derive(Clone, Debug)]
-pub struct UnitSpec {
-    pub name: Span,
-    pub side: Span,
-    pub count: u64,
-    pub cost: Option<u64>,
-    pub stats: Vec<GivenValue>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueOrigin {
+    /// Its file, or `--set`.
+    Scenario,
+    /// A roster serves many fights, so each need not read all of it.
+    Roster,
 }
 
 /// What `[sides.NAME]` says.
@@ -136,6 +141,7 @@ impl Scenario {
             settings: Vec::new(),
             replacements: Vec::new(),
             edits: Vec::new(),
+            roster: roster::RosterSpec::default(),
             units: Vec::new(),
             sides: Vec::new(),
             changes: Vec::new(),
@@ -143,6 +149,7 @@ impl Scenario {
             expectations: Vec::new(),
             tolerance: 0.0,
             asked: Vec::new(),
+            warnings: Vec::new(),
             loaded: rules::Cache::default(),
         };
         scenario.name = scenario.stem();

@@ -14,8 +14,15 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
     let unit = json!({ "type": "object", "additionalProperties": input, "properties": {
         "side": text("Its side. The unit's own name if left out."),
         "count": count(0, limits::FIGURES.most, "How many like figures. 0 leaves the unit out."),
-        "cost": { "type": "integer", "minimum": 1, "description": "The points of one figure, for `matchups --budget`." },
+        "cost": { "type": "number", "exclusiveMinimum": 0, "description": "The points of one figure, for `matchups --budget` and `price`." },
+        "unit_cost": { "description": "The points of all its figures." },
+        "is": text("Its row of the roster. The one of its own name if left out."),
     }});
+    let sheet = text("A sheet with a row for each unit, such as \"army.xlsx#Units\".");
+    let roster = closed(json!({
+        "file": sheet,
+        "columns": { "type": "object", "description": "The heading of a stat, `count`, `side`, `cost`, `unit_cost` or `name`." },
+    }));
     let side = closed(json!({
         "breaks_at": { "type": ["integer", "string"], "description": "Beaten once so many figures are out: 3, or \"50%\"." },
         "wins_at_limit": { "type": "boolean", "description": "An undecided fight is this side's win." },
@@ -42,6 +49,7 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
         "max_rounds": count(1, limits::ROUNDS.most, "A fight that lasts longer is undecided. 100 if left out."),
         "settings": { "type": "object", "description": "Those that the rules declare.", "additionalProperties": input },
         "tables": { "type": "object", "description": "Your own file in place of a table.", "additionalProperties": any_value },
+        "roster": { "anyOf": [sheet, roster] },
         "units": { "type": "object", "description": "Who fights, in acting order.", "additionalProperties": unit },
         "sides": { "type": "object", "additionalProperties": side },
         "expect": { "type": "array", "description": "Ranges that `check` holds metrics to.", "items": expect },

@@ -1,7 +1,7 @@
 //! What each path of a scenario means. A file's keys and `--set` both come through here.
 
 use super::number::{decimal, flag, seed, trials, whole};
-use super::{Assignment, GivenValue, Scenario, Side, Threshold};
+use super::{Assignment, GivenValue, Scenario, Side, Threshold, ValueOrigin};
 use crate::dice::Bounds;
 use crate::rules::{NOT_STATS, Replacement, locate_rules};
 use crate::source::{Diagnostic, Location, Result, Span, limits, names};
@@ -17,6 +17,7 @@ enum TopKey {
     MaxRounds,
     Settings,
     Tables,
+    Roster,
     Units,
     Sides,
     Check,
@@ -27,7 +28,7 @@ enum TopKey {
 }
 
 impl TopKey {
-    const ALL: [(&str, Self); 14] = [
+    const ALL: [(&str, Self); 15] = [
         ("name", Self::Name),
         ("rules", Self::Rules),
         ("trials", Self::Trials),
@@ -35,6 +36,7 @@ impl TopKey {
         ("max_rounds", Self::MaxRounds),
         ("settings", Self::Settings),
         ("tables", Self::Tables),
+        ("roster", Self::Roster),
         ("units", Self::Units),
         ("sides", Self::Sides),
         ("check", Self::Check),
@@ -53,6 +55,7 @@ impl TopKey {
             Self::MaxRounds => "`max_rounds = 20`",
             Self::Settings => "`settings.NAME = VALUE`",
             Self::Tables => "`tables.NAME = \"my_table.csv\"`",
+            Self::Roster => "`roster = \"army.csv\"`",
             Self::Units => "`units.NAME.STAT = VALUE`",
             Self::Sides => "`sides.NAME.breaks_at = \"50%\"`",
             Self::Check => "`check.tolerance = 0.01`",
@@ -66,7 +69,7 @@ impl TopKey {
     }
 }
 
-const NATURAL: Bounds = Bounds::new(0, i64::MAX);
+pub(super) const NATURAL: Bounds = Bounds::new(0, i64::MAX);
 const POSITIVE: Bounds = Bounds::new(1, i64::MAX);
 
 impl Scenario {
@@ -106,13 +109,13 @@ impl Scenario {
             }
             (TopKey::Settings, [name, ..], _) => give(&mut self.settings, name, assignment)?,
             (TopKey::Units, [unit, name, ..], _) if is_stat(name) => {
-                let unit = self.unit(unit)?;
-                give(&mut self.units[unit].stats, name, assignment)?
+                self.assign_to_unit(unit, name, assignment)?
+            }
+            (TopKey::Roster, keys, _) if !assignment.is_relative() => {
+                self.assign_to_roster(file, keys, assignment)?
             }
             (_, _, Some(_)) => return Err(misuse()),
-            (TopKey::Units, [unit, key], _) => {
-                self.assign_to_unit(self.unit(unit)?, key, assignment)?
-            }
+            (TopKey::Units, [unit, key], _) => self.assign_to_unit(unit, key, assignment)?,
             (TopKey::MaxRounds, [], _) => {
                 self.max_rounds = counted(self.max_rounds, "`max_rounds`", POSITIVE, assignment)?;
                 limits::ROUNDS
@@ -167,30 +170,6 @@ impl Scenario {
             .map_err(|error| error.at(table))
     }
 
-    fn assign_to_unit(&mut self, unit: usize, key: &Span, assignment: &Assignment) -> Result<()> {
-        let unit = &mut self.units[unit];
-        match names::key(key.text()).as_str() {
-            "side" if assignment.is_relative() => {
-                let error =
-                    Diagnostic::new("cannot add to `side`, which is a name").at(&assignment.span);
-                return Err(error.hint("give the new side with `=`"));
-            }
-            "side" => unit.side = checked_name(&assignment.value)?,
-            "cost" => {
-                let old = unit.cost.unwrap_or(0);
-                unit.cost = Some(counted(old, "`cost`", POSITIVE, assignment)?);
-            }
-            "count" => {
-                unit.count = counted(unit.count, "`count`", NATURAL, assignment)?;
-                limits::FIGURES
-                    .check(unit.count)
-                    .map_err(|error| error.at(&assignment.value))?;
-            }
-            _ => give(&mut unit.stats, key, assignment)?,
-        }
-        Ok(())
-    }
-
     fn assign_to_side(&mut self, name: &Span, key: &Span, value: &Span) -> Result<()> {
         let at = names::position(self.sides.iter().map(|side| side.name.text()), name.text())
             .unwrap_or(self.sides.len());
@@ -227,7 +206,7 @@ pub fn unknown_in_section<'a>(
 ) -> Diagnostic {
     let error = names::unknown(kind, key.text(), known).at(key);
     match names::position(
-        ["rules", "trials", "seed", "max_rounds", "extends"],
+        ["rules", "trials", "seed", "max_rounds", "extends", "roster"],
         key.text(),
     ) {
         Some(_) => error.hint("move this line to the top of the file, above every `[section]`"),
@@ -236,13 +215,18 @@ pub fn unknown_in_section<'a>(
 }
 
 /// The lines for one name stay in order, since a later one may name only some of the labels of an earlier one.
-fn give(inputs: &mut Vec<GivenValue>, name: &Span, assignment: &Assignment) -> Result<()> {
+pub(super) fn give(
+    inputs: &mut Vec<GivenValue>,
+    name: &Span,
+    assignment: &Assignment,
+) -> Result<()> {
     let adds = assignment.amount()?;
     let mut new = GivenValue {
         name: name.clone(),
         labels: assignment.labels_of_input(),
         value: adds.is_none().then(|| assignment.value.clone()),
         adds: adds.unwrap_or(0),
+        origin: ValueOrigin::Scenario,
     };
     let key = names::key(name.text());
     let is_of_the_name = |old: &GivenValue| names::key(old.name.text()) == key;
@@ -273,7 +257,12 @@ impl GivenValue {
 }
 
 /// A count after an `=` or a `+=`.
-fn counted(old: u64, what: &str, bounds: Bounds, assignment: &Assignment) -> Result<u64> {
+pub(super) fn counted(
+    old: u64,
+    what: &str,
+    bounds: Bounds,
+    assignment: &Assignment,
+) -> Result<u64> {
     let Some(amount) = assignment.amount()? else {
         return Ok(whole(&assignment.value, what, bounds)? as u64);
     };
@@ -315,8 +304,8 @@ fn tolerance(value: &Span) -> Result<f64> {
 pub(super) fn checked_name(name: &Span) -> Result<Span> {
     let refusal =
         |fault: &str| Diagnostic::new(format!("the name of a unit or a side {fault}")).at(name);
-    let is_forbidden = |letter: &char| ".[]=<>,≤≥≠".contains(*letter) || letter.is_control();
-    if let Some(letter) = name.text().chars().find(is_forbidden) {
+    let mut letters = name.text().chars();
+    if let Some(letter) = letters.find(|letter| is_forbidden_in_a_name(*letter)) {
         let fault = format!("cannot hold `{}`", letter.escape_debug());
         return Err(refusal(&fault).hint("leave out . [ ] = < > ,"));
     }
@@ -324,4 +313,8 @@ pub(super) fn checked_name(name: &Span) -> Result<Span> {
         return Err(refusal("cannot be empty"));
     }
     Ok(name.clone())
+}
+
+pub(super) fn is_forbidden_in_a_name(letter: char) -> bool {
+    ".[]=<>,≤≥≠".contains(letter) || letter.is_control()
 }

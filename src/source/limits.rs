@@ -18,6 +18,10 @@ pub const UNITS: Limit = Limit {
     most: 1_000,
     what: "units",
 };
+pub const RECORD_COLUMNS: Limit = Limit {
+    most: 1_000,
+    what: "columns in a roster",
+};
 pub const SIDES: Limit = Limit {
     most: 64,
     what: "sides",

@@ -25,6 +25,7 @@ pub use choice::{Choice, ratio};
 pub use edit::{CellEdit, EditedCells};
 pub use frame::{Axis, Frame};
 pub use heading::Heading;
+pub use layout::records::{Field, FieldKind, Record, Records, RecordsShape};
 pub use list_cell::{ListKind, ListLabels, ListValue};
 pub use number::{flag, whole};
 pub use remark::Remarks;

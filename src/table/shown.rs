@@ -251,7 +251,7 @@ fn has_lost_its_sign(stored: &str, shown: &str) -> bool {
 }
 
 /// Whether the shown text is a value of the kind, and not the one that is stored.
-fn is_another_value(kind: &CellKind, stored: &str, shown: &str) -> bool {
+pub(super) fn is_another_value(kind: &CellKind, stored: &str, shown: &str) -> bool {
     // A word after a number may be a scale, as in `5 k` for 5000.
     if matches!(kind, CellKind::Number)
         && number::whole(shown.trim_end_matches(['%', ' '])).is_none()

@@ -12,6 +12,7 @@ fn the_tutorial_works_and_writes_the_files_that_it_names() {
     ] {
         assert!(desk.path("my_game").join(file).is_file(), "no {file}");
     }
+    assert!(desk.read("my_game/scenario.schema.json").contains("nerve"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod names;
 mod own_labels;
 mod published;
 mod reading;
+mod roster_sheets;
 #[cfg(unix)]
 mod safety;
 mod samples;

@@ -22,6 +22,7 @@ mod own_workbook;
 mod pages;
 mod precision;
 mod reading;
+mod roster;
 mod sweep;
 mod table;
 mod tune;

@@ -32,28 +32,29 @@ fn on_its_own_side(unit: &UnitSpec, budget: Option<u64>) -> Result<UnitSpec> {
     limits::FIGURES
         .check(count)
         .map_err(|error| error.at(&unit.name))?;
-    Ok(UnitSpec {
-        side: unit.name.clone(),
-        count,
-        ..unit.clone()
-    })
+    let mut entrant = unit.clone();
+    entrant.side = unit.name.clone();
+    entrant.count = count;
+    Ok(entrant)
 }
 
 fn figures_bought(unit: &UnitSpec, budget: u64) -> Result<u64> {
     let name = unit.name.text();
-    let Some(cost) = unit.cost else {
+    let Some(cost) = unit.cost.as_ref().map(|cost| cost.points) else {
         let message = format!("`{name}` has no `cost`, which `--budget` needs");
         return Err(Diagnostic::new(message)
             .at(&unit.name)
             .hint("add the points of one figure, as in `cost = 10`"));
     };
-    if cost > budget {
+    // Three figures at 20 for the three cost a hair more than 20.
+    let figures = (budget as f64 / cost + 1e-9).floor() as u64;
+    if figures == 0 {
         let message = format!("`{name}` costs {cost}, which is more than the budget");
         return Err(Diagnostic::new(message)
             .at(&unit.name)
             .hint("raise `--budget`"));
     }
-    Ok(budget / cost)
+    Ok(figures)
 }
 
 /// The scenario with only these two in it. What it says of its sides no longer applies.
@@ -70,6 +71,7 @@ pub fn duel(scenario: &Scenario, first: &UnitSpec, second: &UnitSpec) -> Scenari
     let mut duel = scenario.clone();
     duel.units = vec![first.clone(), second.clone()];
     duel.sides.clear();
+    duel.encounters.clear();
     duel.expectations.clear();
     for change in &mut duel.changes {
         change.assignments.retain(applies);

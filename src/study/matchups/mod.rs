@@ -29,6 +29,7 @@ impl Study for MatchupsRequest {
 
     fn run(&self, context: &Context) -> Result<MatchupsAnswer> {
         let scenario = self.overrides.load(context.files, &self.scenario)?;
+        let scenario = scenario.with_entrants()?;
         let units = entrants::of(&scenario, self.budget)?;
         let inputs = entrants::inputs(&scenario, &units)?;
         context.progress.ready(&Plan::of(&scenario))?;

@@ -52,6 +52,7 @@ pub fn of(scenario: &Scenario, assignments: &[Assignment]) -> Result<EditedCopie
     }
     document.set(&["rules"], copier.copy_rules(&fight.rules)?);
     copier.copy_tables(&fight.rules, &mut document)?;
+    copier.copy_roster(&mut document)?;
     document.remove_cell_edits();
     let resolved = fight.inputs(scenario)?.scenario;
     for assignment in assignments {
@@ -71,8 +72,11 @@ fn write_assignment(
     resolved: &serde_json::Value,
 ) {
     let path: Vec<&str> = assignment.path.iter().map(Span::text).collect();
-    // These are in the copies of the rules and the tables.
+    // These are in the copies of the rules, the tables and the roster.
     if matches!(names::key(path[0]).as_str(), "tables" | "rules") {
+        return;
+    }
+    if names::key(path[0]) == "roster" && path.len() < 3 {
         return;
     }
     let text = match look_up(resolved, assignment) {
@@ -187,6 +191,14 @@ impl Copier<'_> {
             }
         }
         Ok(paths)
+    }
+
+    fn copy_roster(&mut self, document: &mut ScenarioDocument) -> Result<()> {
+        if let Some((sheet, _)) = &self.scenario.roster.file {
+            let place = self.copy(&sheet.location, Path::new(&sheet.location.file_name()))?;
+            document.set_roster(written(&place) + &sheet.suffix());
+        }
+        Ok(())
     }
 
     /// Copies each table that is edited or replaced. The document names those that the rules would not find.

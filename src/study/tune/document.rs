@@ -41,6 +41,15 @@ impl ScenarioDocument {
         }
     }
 
+    /// Names the roster's file, in whichever of the two ways the document does.
+    pub fn set_roster(&mut self, file: String) {
+        let key = spelling(self.document.as_table(), "roster");
+        match self.document.get(&key).is_some_and(Item::is_table_like) {
+            true => self.set(&["roster", "file"], file),
+            false => self.set(&["roster"], file),
+        }
+    }
+
     /// `default` is put there first, if the path leads nowhere yet.
     fn value_at(&mut self, path: &[&str], default: &Value) -> Option<&mut Value> {
         let (last, sections) = path.split_last()?;

@@ -16,6 +16,7 @@ mod labels;
 mod locate;
 mod not_found;
 mod recognise;
+pub(super) mod records;
 mod remarks;
 mod suffix;
 mod tidy;

@@ -256,12 +256,16 @@ impl Sheet {
             .range(..at.column)
             .map(|(_, text)| text.len() + " | ".len())
             .sum();
-        let place = match self.in_markdown {
+        let line = texts.into_values().collect::<Vec<_>>().join(" | ");
+        Source::line(self.place(at), line).part(start..start + length)
+    }
+
+    /// How a message names a cell.
+    pub fn place(&self, at: Address) -> String {
+        match self.in_markdown {
             true => format!("{}, line {}, cell {}", self.name, at.row + 1, at.column + 1),
             false => format!("{}, cell {at}", self.name),
-        };
-        Source::line(place, texts.into_values().collect::<Vec<_>>().join(" | "))
-            .part(start..start + length)
+        }
     }
 }
 
