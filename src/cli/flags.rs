@@ -7,6 +7,7 @@ use clap::Args;
 use crate::dice::Bounds;
 use crate::engine::Backend;
 use crate::outcome::MetricName;
+use crate::report::story::GridForm;
 use crate::report::{CsvStyle, Folder};
 use crate::scenario::{self, Assignment};
 use crate::source::{Diagnostic, Result, Source, Span, limits};
@@ -81,6 +82,13 @@ pub struct Output {
 }
 
 #[derive(Args, Clone, Copy, Default)]
+pub struct Drawing {
+    /// Draw two inputs as a family of lines, and not as a heat map
+    #[arg(long)]
+    pub lines: bool,
+}
+
+#[derive(Args, Clone, Copy, Default)]
 pub struct Printing {
     /// Print the result as JSON
     #[arg(long)]
@@ -98,6 +106,16 @@ impl Changes {
             .collect::<Result<_>>()?;
         let seed = optional("--seed", &self.seed, scenario::seed)?;
         Ok(Overrides { assignments, seed })
+    }
+}
+
+impl Drawing {
+    pub fn form(self) -> GridForm {
+        if self.lines {
+            GridForm::Lines
+        } else {
+            GridForm::Map
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::command::{Done, SharedFlags};
-use super::flags::{self, Changes, Output, Work};
+use super::flags::{self, Changes, Drawing, Output, Work};
 use super::session::{Command, Session};
 use crate::report::story;
 use crate::source::Result;
@@ -25,6 +25,8 @@ pub struct SweepCommand {
     #[arg(long, value_name = "M")]
     metric: Vec<String>,
     #[command(flatten)]
+    drawing: Drawing,
+    #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
     work: Work,
@@ -45,6 +47,7 @@ impl Command for SweepCommand {
             metrics: flags::metrics(&self.metric),
             overrides: self.changes.overrides()?,
         })?;
-        Ok(Done::of(&answer, [story::sweep(&answer)]))
+        let report = story::sweep(&answer, self.drawing.form());
+        Ok(Done::of(&answer, [report]))
     }
 }

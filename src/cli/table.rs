@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::command::{Done, SharedFlags};
-use super::flags::{Changes, Output, Work};
+use super::flags::{Changes, Drawing, Output, Work};
 use super::session::{Command, Session};
 use crate::report::story;
 use crate::source::{Result, Source};
@@ -19,13 +19,15 @@ const SAMPLING: [&str; 5] = ["seed", "trials", "precision", "exact", "sample"];
     after_help = "Examples:\n  simulate table scenarios/sniper.toml sniper_hit\n  simulate table scenarios/sniper.toml sniper_hit --against regular_hit"
 )]
 pub struct TableCommand {
-    /// A .toml file
+    /// A scenario, or a .rules file by itself
     scenario: PathBuf,
     /// A table, or a view that the rules declare [default: all of them]
     name: Option<String>,
     /// Show the difference from another table or view
     #[arg(long, value_name = "NAME", requires = "name")]
     against: Option<String>,
+    #[command(flatten)]
+    drawing: Drawing,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -50,6 +52,7 @@ impl Command for TableCommand {
             overrides: self.changes.overrides()?,
             only,
         })?;
-        Ok(Done::of(&answer, [story::table(&answer)]))
+        let report = story::table(&answer, self.drawing.form());
+        Ok(Done::of(&answer, [report]))
     }
 }

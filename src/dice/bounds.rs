@@ -57,6 +57,12 @@ impl Bounds {
         (low <= high).then_some(Self::new(low, high))
     }
 
+    /// With each end moved to the nearest value that is `allowed`.
+    pub fn clamped(self, allowed: Self) -> Self {
+        let nearest = |end: i64| end.clamp(allowed.low, allowed.high);
+        Self::new(nearest(self.low), nearest(self.high))
+    }
+
     /// Bounds on the result of an operator, and whether it can overflow. A divisor is taken not to be zero.
     pub fn after(self, operator: Operator, b: Self) -> (Self, bool) {
         let a = self;

@@ -1,128 +1,140 @@
 //! Keeping and dropping, solved face by face.
 //!
-//! The faces are visited in order. A state is how many dice have shown the faces so far, with the total of those that
-//! are kept. The number of further dice that show the next face is binomial.
+//! The faces are visited in order. A state is how many dice of each kind have shown the faces so far, with the total of
+//! those that are kept. The number of further dice that show the next face is binomial.
 //!
 //! So the work grows with a power of the number of dice, and not with the number of ways that they can fall.
 
 use std::ops::Range;
 
-use super::term::Roll;
+use indexmap::IndexSet;
+
+use super::faces::{self, DiceOfKind, FaceOrder, VisitedFace};
 use super::work::WorkLeft;
 use crate::stats::Distribution;
 
-/// The most totals, over all states, that may be held at once.
-const MOST_TOTALS: usize = 40_000_000;
+/// The most numbers, over all states, that may be held at once.
+const MOST_HELD: usize = 40_000_000;
 
-/// The faces in the order of the visit, and the places in that order of the dice that are kept.
-struct Visit {
-    faces: Vec<VisitedFace>,
+/// The ways to have placed fewer dice than the last kept one needs, and a last state for all other ways.
+struct States {
+    /// For each state but the last, how many dice of each kind are placed. More dice lead to a later state.
+    placed: IndexSet<Vec<usize>>,
+    /// For each of those and each kind, the state with one more die of that kind, where there is one.
+    next: Vec<Vec<usize>>,
+    /// For each state, the chance of each total.
+    totals: Vec<Vec<f64>>,
+    /// In the order of the visit.
     kept: Range<usize>,
 }
 
-struct VisitedFace {
-    value: i64,
-    /// For a die that showed none of the faces before it.
-    chance: f64,
-}
-
-impl Visit {
-    /// Starts from the end that reaches the last kept die sooner: the dice after it never matter.
-    fn new(die: &Distribution, roll: &Roll) -> Self {
-        let face = |(&(value, chance), remaining): (&(i64, f64), f64)| VisitedFace {
-            value,
-            chance: (chance / remaining).min(1.0),
-        };
-        let points = die.points().iter();
-        if roll.count - roll.kept.start < roll.kept.end {
-            Self {
-                faces: points.zip(die.at_most()).map(face).rev().collect(),
-                kept: roll.count - roll.kept.end..roll.count - roll.kept.start,
-            }
-        } else {
-            Self {
-                faces: points.zip(die.at_least()).map(face).collect(),
-                kept: roll.kept.clone(),
-            }
-        }
-    }
-}
-
+/// The total score of the dice at the `kept` places, which are counted from the lowest.
 pub fn kept_total(
     work: &mut WorkLeft,
-    die: &Distribution,
-    roll: &Roll,
+    kinds: &[DiceOfKind],
+    kept: Range<usize>,
     score: impl Fn(i64) -> i64,
 ) -> Option<Distribution> {
-    if roll.kept.is_empty() {
+    if kept.is_empty() {
         return Some(Distribution::certain(0));
     }
-    let Visit { faces, kept } = Visit::new(die, roll);
+    // The visit starts from the end that reaches the last kept die sooner: the dice after it never matter.
+    let count: usize = kinds.iter().map(|kind| kind.count).sum();
+    let (order, kept) = if count - kept.start < kept.end {
+        (FaceOrder::Falling, count - kept.end..count - kept.start)
+    } else {
+        (FaceOrder::Rising, kept)
+    };
+    let faces = faces::in_order(kinds, order);
     // Scores are counted in steps from the lowest, so that a total is a place in an array.
-    let scores = die.map(&score);
-    let lowest = scores.min();
-    let gaps = scores.points().iter().map(|point| point.0.abs_diff(lowest));
+    let scores = || faces.iter().map(|face| score(face.value));
+    let lowest = scores().min()?;
+    let gaps = scores().map(|score| score.abs_diff(lowest));
     let step = gaps.fold(0, gcd).max(1);
-    let span = usize::try_from(scores.max().abs_diff(lowest) / step).ok()?;
-    let mut states = starting_states(work, &kept, span)?;
-    for face in faces {
+    let span = usize::try_from(scores().max()?.abs_diff(lowest) / step).ok()?;
+    let least = i128::from(lowest) * kept.len() as i128;
+    let mut states = States::new(work, kinds, kept, span)?;
+    for face in &faces {
         let worth = (score(face.value).abs_diff(lowest) / step) as usize;
-        for placed in (0..kept.end).rev() {
-            let (earlier, later) = states.split_at_mut(placed + 1);
-            let totals = &mut earlier[placed];
-            let unplaced = roll.count - placed;
-            let showing = binomial(unplaced, face.chance, later.len());
-            work.spend(later.len() * (totals.len() / 4 + 5) + unplaced * 3 + 30)?;
-            for (more, next) in (1..).zip(later) {
-                let newly_kept = (placed + more).saturating_sub(placed.max(kept.start));
-                let shifted = &mut next[newly_kept * worth..];
-                for (total, chance) in shifted.iter_mut().zip(&*totals) {
-                    *total += chance * showing[more];
+        states.visit(work, face, kinds[face.kind].count, worth)?;
+    }
+    let totals = (0..).map(|at: i128| (least + at * i128::from(step)) as i64);
+    Some(totals.zip(states.totals.pop()?).collect())
+}
+
+impl States {
+    /// No die is placed yet. One die adds at most `span` to a total.
+    fn new(
+        work: &mut WorkLeft,
+        kinds: &[DiceOfKind],
+        kept: Range<usize>,
+        span: usize,
+    ) -> Option<Self> {
+        let widest = kept.len().checked_mul(span)?.checked_add(1)?;
+        let size_of_state = widest.checked_add(2 * kinds.len())?;
+        let mut placed = IndexSet::from([vec![0; kinds.len()]]);
+        let mut next = Vec::new();
+        while let Some(state) = placed.get_index(next.len()).cloned() {
+            if placed.len().checked_mul(size_of_state)? > MOST_HELD {
+                return None;
+            }
+            work.spend(widest / 2 + kinds.len() * (kinds.len() + 20))?;
+            let is_one_short = state.iter().sum::<usize>() + 1 == kept.end;
+            let mut with_one_more = |kind: usize| {
+                if is_one_short || state[kind] == kinds[kind].count {
+                    return usize::MAX;
+                }
+                let mut state = state.clone();
+                state[kind] += 1;
+                placed.insert_full(state).0
+            };
+            next.push((0..kinds.len()).map(&mut with_one_more).collect());
+        }
+        let dice = placed.iter().map(|state| state.iter().sum::<usize>());
+        let width = |dice: usize| dice.saturating_sub(kept.start) * span + 1;
+        let widths = dice.chain([kept.end]).map(width);
+        let mut totals: Vec<_> = widths.map(|width| vec![0.0; width]).collect();
+        totals[0][0] = 1.0;
+        Some(Self {
+            placed,
+            next,
+            totals,
+            kept,
+        })
+    }
+
+    /// Lets any of the `count` dice of the face's kind that are not placed yet show it.
+    fn visit(
+        &mut self,
+        work: &mut WorkLeft,
+        face: &VisitedFace,
+        count: usize,
+        worth: usize,
+    ) -> Option<()> {
+        let last = self.placed.len();
+        for (from, state) in self.placed.iter().enumerate().rev() {
+            let placed: usize = state.iter().sum();
+            let unplaced = count - state[face.kind];
+            let most = unplaced.min(self.kept.end - placed);
+            let showing = faces::binomial(unplaced, face.chance, most);
+            let mut totals = std::mem::take(&mut self.totals[from]);
+            work.spend(most * (totals.len() / 4 + 5) + unplaced * 3 + state.len() + 30)?;
+            let mut to = from;
+            for (more, chance_of_more) in showing.iter().enumerate().skip(1) {
+                to = self.next[to][face.kind].min(last);
+                let newly_kept = (placed + more).saturating_sub(placed.max(self.kept.start));
+                let shifted = &mut self.totals[to][newly_kept * worth..];
+                for (total, chance) in shifted.iter_mut().zip(&totals) {
+                    *total += chance * chance_of_more;
                 }
             }
-            for total in totals {
+            for total in &mut totals {
                 *total *= showing[0];
             }
+            self.totals[from] = totals;
         }
+        Some(())
     }
-    let least = i128::from(lowest) * kept.len() as i128;
-    let totals = (0..).map(|at: i128| (least + at * i128::from(step)) as i64);
-    Some(totals.zip(states.swap_remove(kept.end)).collect())
-}
-
-/// For each number of dice placed, the chance of each total. None is placed yet. One die adds at most `span`.
-fn starting_states(work: &mut WorkLeft, kept: &Range<usize>, span: usize) -> Option<Vec<Vec<f64>>> {
-    let widest = kept.len().checked_mul(span)?.checked_add(1)?;
-    let totals = widest.checked_mul(kept.end)?;
-    if totals > MOST_TOTALS {
-        return None;
-    }
-    work.spend(totals / 2)?;
-    let widths = (0..=kept.end).map(|placed| placed.saturating_sub(kept.start) * span + 1);
-    let mut states: Vec<_> = widths.map(|width| vec![0.0; width]).collect();
-    states[0][0] = 1.0;
-    Some(states)
-}
-
-/// The chance of each number of successes, with `most` standing for itself and all above it.
-fn binomial(dice: usize, chance: f64, most: usize) -> Vec<f64> {
-    // Outward from the likeliest count, so that nothing underflows that matters.
-    let mode = (((dice + 1) as f64 * chance) as usize).min(dice);
-    let mut weights = vec![0.0; dice + 1];
-    weights[mode] = 1.0;
-    for k in mode..dice {
-        weights[k + 1] = weights[k] * (dice - k) as f64 / (k + 1) as f64 * chance / (1.0 - chance);
-    }
-    for k in (0..mode).rev() {
-        weights[k] = weights[k + 1] * (k + 1) as f64 / (dice - k) as f64 * (1.0 - chance) / chance;
-    }
-    let total: f64 = weights.iter().sum();
-    let tail = weights.drain(most..).sum();
-    weights
-        .into_iter()
-        .chain([tail])
-        .map(|weight| weight / total)
-        .collect()
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

@@ -3,11 +3,13 @@
 mod bounds;
 mod combine;
 mod cost;
+mod faces;
 mod keep;
 mod odds;
 mod operator;
 mod parse;
 mod roll;
+mod selection;
 mod term;
 mod work;
 
@@ -17,12 +19,16 @@ use std::sync::{Arc, OnceLock};
 pub use bounds::Bounds;
 pub use odds::DiceOdds;
 pub use operator::Operator;
-pub use parse::{roll_length, starts_roll};
+pub use parse::{
+    DiceCount, Handful, advice_on_rounding, roll_length, selections, starts_die, starts_roll,
+};
 pub use roll::Roller;
+pub use selection::{Selection, SelectionKind};
+pub use term::{Explosion, Repeat};
 
 use self::parse::BoundedTerm;
-use self::term::{Die, Term};
-use crate::source::{Result, Source, Span};
+use self::term::{Die, RolledDice, Term};
+use crate::source::{Diagnostic, Result, Source, Span};
 
 /// A dice expression that can always be rolled: it ends, never overflows and never divides by zero.
 #[derive(Clone, Debug)]
@@ -33,22 +39,24 @@ struct Parsed {
     text: String,
     term: Term,
     bounds: Bounds,
+    warnings: Vec<Diagnostic>,
     cost: OnceLock<u64>,
 }
 
 impl Dice {
-    fn new(text: String, parsed: BoundedTerm) -> Self {
+    fn new(text: String, parsed: BoundedTerm, warnings: Vec<Diagnostic>) -> Self {
         Self(Arc::new(Parsed {
             text,
             term: parsed.term,
             bounds: parsed.bounds,
+            warnings,
             cost: OnceLock::new(),
         }))
     }
 
     pub fn parse(span: &Span) -> Result<Self> {
-        let parsed = parse::expression(span)?;
-        Ok(Self::new(span.text().trim().to_owned(), parsed))
+        let (parsed, warnings) = parse::expression(span)?;
+        Ok(Self::new(span.text().trim().to_owned(), parsed, warnings))
     }
 
     pub fn from_text(text: &str) -> Result<Self> {
@@ -56,7 +64,7 @@ impl Dice {
     }
 
     pub fn number(value: i64) -> Self {
-        Self::new(value.to_string(), BoundedTerm::number(value))
+        Self::new(value.to_string(), BoundedTerm::number(value), Vec::new())
     }
 
     pub fn roll(&self, roller: &mut impl Roller) -> i64 {
@@ -78,6 +86,11 @@ impl Dice {
         &self.0.text
     }
 
+    /// Of forms in it that other tools read differently.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
     pub fn bounds(&self) -> Bounds {
         self.0.bounds
     }
@@ -96,10 +109,15 @@ impl Dice {
         let Term::Roll(roll, None) = &self.0.term else {
             return None;
         };
-        let Die::Plain(faces) = roll.die else {
+        let RolledDice::Like(like) = &roll.dice else {
             return None;
         };
-        (roll.count == 1 && roll.keeps_all()).then_some(faces)
+        let (Term::Number(1), Die::Plain(faces), None) = (&*like.count, &like.die, like.adds)
+        else {
+            return None;
+        };
+        let is_kept = Selection::kept(&roll.selections, 1).len() == 1;
+        is_kept.then_some(*faces)
     }
 
     /// Whether the result is true or false, as for `3d6>=10`.
@@ -107,14 +125,9 @@ impl Dice {
         self.0.term.is_comparison()
     }
 
-    /// `8d6` as eight of `d6`. `None` for anything but like dice that are all kept.
-    pub fn as_handful(&self) -> Option<(i64, Dice)> {
-        let Term::Roll(roll, None) = &self.0.term else {
-            return None;
-        };
-        let die = self.text().trim_start_matches(|c: char| c.is_ascii_digit());
-        let die = Self::from_text(die).ok()?;
-        roll.keeps_all().then_some((roll.count as i64, die))
+    /// `None` for anything but one roll of like dice.
+    pub fn as_handful(&self) -> Option<Handful> {
+        Handful::parse(&Source::line("dice", self.text()), DiceCount::Within)
     }
 
     /// The same dice with a constant added, written as a designer would write it.

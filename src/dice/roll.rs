@@ -1,6 +1,7 @@
 //! Rolling dice one at a time, as a person would.
 
-use super::term::{Die, FaceTest, LONGEST_RUN, Roll, Term};
+use super::selection::Selection;
+use super::term::{Die, Explosion, FaceTest, Roll, RolledDice, Term};
 
 /// A source of fair dice.
 pub trait Roller {
@@ -9,6 +10,15 @@ pub trait Roller {
 
     /// Hears what each die came to, after its rerolls and explosions.
     fn landed(&mut self, _value: i64) {}
+}
+
+/// Rolls dice that are not among those of the result, such as the `d3` of `(d3)d8`.
+struct Unheard<'a>(&'a mut dyn Roller);
+
+impl Roller for Unheard<'_> {
+    fn die(&mut self, faces: i64) -> i64 {
+        self.0.die(faces)
+    }
 }
 
 impl Term {
@@ -33,17 +43,57 @@ impl Term {
 impl Roll {
     fn total(&self, test: Option<FaceTest>, roller: &mut impl Roller) -> i64 {
         let score = |value: i64| FaceTest::score(test, value);
-        let values = (0..self.count).map(|_| {
-            let value = self.die.roll(roller);
-            roller.landed(value);
-            value
-        });
-        if self.keeps_all() {
-            return values.map(score).sum();
+        if self.selections.is_empty() {
+            let mut total = 0;
+            self.dice.roll(roller, |value| total += score(value));
+            return total;
         }
-        let mut values: Vec<i64> = values.collect();
+        let mut values = Vec::new();
+        self.dice.roll(roller, |value| values.push(value));
         values.sort_unstable();
-        values[self.kept.clone()].iter().copied().map(score).sum()
+        let kept = Selection::kept(&self.selections, values.len());
+        values[kept].iter().copied().map(score).sum()
+    }
+}
+
+impl RolledDice {
+    /// Hands over what each die comes to.
+    fn roll<R: Roller>(&self, roller: &mut R, mut take: impl FnMut(i64)) {
+        let mut land = |roller: &mut R, value: i64| {
+            roller.landed(value);
+            take(value);
+        };
+        match self {
+            Self::Unlike(members) => {
+                for member in members {
+                    let value = member.roll(&mut Unheard(roller));
+                    land(roller, value);
+                }
+            }
+            Self::Like(like) => {
+                for _ in 0..like.count.roll(&mut Unheard(roller)) {
+                    if let Some(explosion) = like.adds {
+                        explosion.roll(&like.die, roller, &mut land);
+                    } else {
+                        let value = like.die.roll(roller);
+                        land(roller, value);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Explosion {
+    /// Hands over the die's first result, and each that follows from it.
+    fn roll<R: Roller>(self, die: &Die, roller: &mut R, take: &mut impl FnMut(&mut R, i64)) {
+        for _ in 0..=self.most_added() {
+            let value = die.roll(roller);
+            take(roller, value);
+            if !self.on.passes(value) {
+                return;
+            }
+        }
     }
 }
 
@@ -62,16 +112,12 @@ impl Die {
                     return value;
                 }
             },
-            Self::Explode(die, top) => {
-                let mut run = 0;
-                loop {
-                    let value = die.roll(roller);
-                    if value != *top || run == LONGEST_RUN {
-                        return run * top + value;
-                    }
-                    run += 1;
-                }
+            Self::Explode(die, explosion) => {
+                let mut total = 0;
+                explosion.roll(die, roller, &mut |_, value| total += value);
+                total
             }
+            Self::Clamp(die, allowed) => die.roll(roller).clamp(allowed.low, allowed.high),
         }
     }
 }

@@ -41,7 +41,10 @@ fn every_way(dice: &Dice) -> crate::stats::Distribution {
 #[test]
 fn odds_agree_with_rolling_every_way() {
     let rolls = "3d6 d66 4dF 2d{0,0,1,5} 2d10x2 4d6dl1 5d4kh3kl2 5d4dh1dl1 4d6kl2 3d4ro1 3d4ro<=2kh2 count(5d4>=3) 2d6>=d12 \
-                 2d4=d8 min(2d4,d8) max(d6,d6-2) abs(d6-d8) (d6-4)/2 d20/d3 d4*d4-d6 3*d6";
+                 2d4=d8 min(2d4,d8) max(d6,d6-2) abs(d6-d8) (d6-4)/2 d20/d3 d4*d4-d6 3*d6 \
+                 3d4min2 3d4max3kl2 2d6min2max4 d4ro1min3 (d3)d4 (d4-1)d3kh2 (d3)d3dl1 count((d3)d4>=3) {d4,d10}kh1 \
+                 {d4,d6,d8,d4}dl1dh1 {2d3,d6,4}kl2 {d4,d6} count({d4,d6,d8}kh2>=4) 2d4!once d6!on>=5once 2d3!onceeachkh2 \
+                 3d3!on1onceeachdl2 count(2d4!onceeach>=3) count(2d3!onceeachkl2>=2) ceil(2d6/3) round(d8/4)";
     for text in rolls.split(' ') {
         let dice = Dice::from_text(text).unwrap();
         let solved = dice.odds(&mut { u64::MAX }).unwrap().distribution;
@@ -66,6 +69,10 @@ fn the_cost_of_a_roll_is_the_mean_number_of_dice_thrown() {
         ("100d6!", 120),
         ("60d6ro1", 70),
         ("abs(10d6rr<=4)", 30),
+        ("(d3)d8", 3),
+        ("60d6!once", 70),
+        ("10d6!on>=4each", 20),
+        ("{2d6,d8}kh1", 3),
     ] {
         assert_eq!(Dice::from_text(text).unwrap().cost(), throws, "{text}");
     }

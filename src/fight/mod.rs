@@ -38,9 +38,9 @@ use self::asked::{AskedMetrics, MetricPlan};
 use self::labels::LabelCheck;
 use self::resolve::{Holding, ResolvedScenario};
 use crate::outcome::{Forces, MetricKey};
-use crate::rules::{Expr, TableId, VariableId};
+use crate::rules::{Expr, TableId, VariableId, check_question};
 use crate::scenario::{Rules, Scenario};
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Result, Source};
 
 /// One trial of a scenario, as code over an array of whole numbers.
 #[derive(Clone, Debug)]
@@ -159,6 +159,18 @@ impl Fight {
         let bound = bind::bind(&resolved, Style::FAST, bind::Job::Question { locals, body })?;
         LabelCheck::new(&resolved, &bound).refuse_missing()?;
         Ok(Self::assemble(resolved, bound))
+    }
+
+    /// The rules, tables and settings of a scenario, with nothing to play.
+    pub fn of_no_units(scenario: &Scenario) -> Result<Self> {
+        let mut rules = scenario.rules()?;
+        let nothing = Source::line("the question", "0");
+        let (program, body) = check_question((*rules.program).clone(), &nothing)?;
+        rules.program = Arc::new(program);
+        Ok(Self {
+            warnings: rules.warnings.clone(),
+            ..Self::question(scenario, rules, &[], &body)?
+        })
     }
 
     fn assemble(resolved: ResolvedScenario, bound: bind::Bound) -> Self {

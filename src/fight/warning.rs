@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Fight;
 use super::bind::Findings;
-use super::given::{Given, Holding};
+use super::given::{Given, Holding, Typed};
 use super::resolve::ResolvedScenario;
 use crate::outcome::MetricName;
 use crate::outcome::SideId;
@@ -19,6 +19,7 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
     let changes = resolved.changes.values().chain(by_encounter);
     for values in [&resolved.given].into_iter().chain(changes) {
         warnings.extend(unread_lines(resolved, values, findings));
+        warnings.extend(doubts_about_dice(values));
     }
     for (span, table, cells) in &resolved.rules.edited {
         if !cells.iter().any(|cell| findings.readable[*table][*cell]) {
@@ -79,6 +80,21 @@ fn unread_lines(
             .hint("no rule will read it, with these units and settings")
     };
     lines.into_values().map(warning).collect()
+}
+
+/// Of dice that other tools read differently. The same dice are told of once.
+fn doubts_about_dice(values: &IndexMap<Holding, Given>) -> Vec<Diagnostic> {
+    let mut doubts = IndexMap::new();
+    for given in values.values() {
+        let Some(Typed::Dice(dice)) = &given.value else {
+            continue;
+        };
+        for doubt in dice.warnings() {
+            let placed = || doubt.clone().moved_to(&given.span);
+            doubts.entry(doubt.message()).or_insert_with(placed);
+        }
+    }
+    doubts.into_values().collect()
 }
 
 /// One unit that is out may be meant, as a reserve or a casualty. A whole side ends the fight before it begins.

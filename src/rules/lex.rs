@@ -1,6 +1,6 @@
 //! Text becomes words, numbers, dice and signs.
 
-use crate::dice;
+use crate::dice::{self, DiceCount};
 use crate::source::{Diagnostic, Result, Span, limits, names};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +80,13 @@ fn token(rest: &Span, first: char) -> Result<(Class, usize)> {
         .unwrap_or(text.len());
     // `d20_bonus` is a name.
     if dice::starts_roll(text) && !text[..word].contains('_') {
-        return Ok((Class::Dice, dice::roll_length(rest)?));
+        let follows_bracket = rest.source.text[..rest.range.start].ends_with(')');
+        let count = if follows_bracket && dice::starts_die(text) {
+            DiceCount::Before
+        } else {
+            DiceCount::Within
+        };
+        return Ok((Class::Dice, dice::roll_length(rest, count)?));
     }
     if first.is_ascii_digit() {
         let after = &text[word..];

@@ -16,6 +16,7 @@ pub use check::{Replacement, check_question, load};
 pub use family::{Family, FamilyAxis};
 pub use id::{TableId, VariableId};
 pub use include::{RulesFile, locate_rules};
+pub use parse::reads_as_rules;
 pub use program::{Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View};
 pub use tree::{
     Addition, Effects, Expr, Group, Kind, LikeDice, NOBODY, Pick, Piece, Query, Reference,

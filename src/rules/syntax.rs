@@ -1,7 +1,7 @@
 //! A rules file as it was written, before its names mean anything.
 
 use super::{Owner, RulesFile};
-use crate::dice::{Bounds, Dice, Operator};
+use crate::dice::{Bounds, Dice, Handful, Operator, Selection};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -188,6 +188,10 @@ pub struct ExprText {
 pub enum Form {
     Number(i64),
     Dice(Dice),
+    /// `(how_many)d6`.
+    Counted(Box<ExprText>, Box<Handful>),
+    /// `{d4, me.blade}kh1`.
+    Kept(Vec<ExprText>, Vec<Selection>),
     /// The name of a value or of a label.
     Name(Span),
     /// A label, without its quotes.

@@ -77,6 +77,8 @@ impl Scenario {
                 .iter()
                 .map(|(name, edit)| rules.apply(name, edit)),
         )?;
+        let doubts = rules.tables.iter().flat_map(|it| it.doubts_about_dice());
+        rules.warnings.extend(doubts);
         Ok(rules)
     }
 
@@ -99,6 +101,18 @@ impl Scenario {
 }
 
 impl Rules {
+    /// For a question that needs only what every game has.
+    pub fn of_no_game() -> Self {
+        Self {
+            location: Location::Disk("".into()),
+            program: Arc::default(),
+            tables: IndexVec::new(),
+            edited: Vec::new(),
+            replaced: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     fn apply(&mut self, name: &Span, edit: &CellEdit) -> Result<()> {
         let number = self.table(name)?;
         let table = Arc::make_mut(&mut self.tables[number]);

@@ -31,7 +31,11 @@ pub enum ErrorKind {
     BackendUnavailable,
     /// The system would not start as many threads as were asked for.
     Threads,
-    /// What was given as plain dice looks like a call of some game's rule.
+    /// Text does not have the form of dice, and may be something else.
+    NotDice,
+    /// Nothing has the name that was used.
+    UnknownName,
+    /// A question that names no game has a word that only some game's rules could give a meaning.
     NeedsRules,
     /// A scenario has neither a baseline nor an expectation.
     NothingToCheck,

@@ -50,6 +50,10 @@ pub const POINTS: Limit = Limit {
     most: 100_000,
     what: "points",
 };
+pub const ROLLS: Limit = Limit {
+    most: 100,
+    what: "rolls to set side by side",
+};
 pub const DICE: Limit = Limit {
     most: 10_000,
     what: "dice in a roll",

@@ -2,8 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Diagnostic;
 use super::shell::ShellSyntax;
+use super::{Diagnostic, ErrorKind};
 
 /// What two spellings of one name share: `Half Cover`, `HALF-COVER` and `half_cover` have one key.
 pub fn key(name: &str) -> String {
@@ -91,8 +91,9 @@ pub fn unknown<S: AsRef<str>>(
     known: impl IntoIterator<Item = S>,
 ) -> Diagnostic {
     let known: Vec<S> = known.into_iter().collect();
-    let error =
-        Diagnostic::new(format!("there is no {kind} called `{name}`")).suggest(name, &known);
+    let error = Diagnostic::new(format!("there is no {kind} called `{name}`"))
+        .of_kind(ErrorKind::UnknownName)
+        .suggest(name, &known);
     if known.is_empty() {
         error
     } else {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::scenario::{Assignment, Scenario};
-use crate::source::{Diagnostic, Files, Location, Mistakes, Result, names};
+use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Source, Span, names};
 
 /// Changes to a scenario that hold for one study, and are not saved.
 #[derive(Clone, Default)]
@@ -25,6 +25,19 @@ impl Overrides {
 
     pub fn load(&self, files: &Files, path: &Path) -> Result<Scenario> {
         let mut scenario = Scenario::read(files, &Location::Disk(path.to_owned()))?;
+        self.apply(&mut scenario)?;
+        Ok(scenario)
+    }
+
+    /// A scenario, or else a built-in game or a rules file, as a scenario with no units.
+    pub fn load_game(&self, files: &Files, game: &Span) -> Result<Scenario> {
+        let location = Location::Disk(game.text().into());
+        if location.extension() == "toml" {
+            return self.load(files, location.path());
+        }
+        let mut scenario = Scenario::blank(files, &Location::Disk(location.file_name().into()));
+        let key = Source::line(&game.source.name, "rules");
+        scenario.assign(&Assignment::new(&key, game.clone())?)?;
         self.apply(&mut scenario)?;
         Ok(scenario)
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::check::{CheckMode, CheckRequest, Verdict};
 use super::compare::CompareRequest;
-use super::odds::{OddsGame, OddsRequest};
+use super::odds::OddsRequest;
 use super::run::RunRequest;
 use super::sweep::SweepRequest;
 use super::trace::TraceRequest;
@@ -212,12 +212,11 @@ fn each_study_can_be_cancelled_once_it_is_ready() {
         overrides: Overrides::default(),
     };
     let odds = OddsRequest {
-        expression: Source::line("the roll", "meets(to_hit[light])"),
-        game: Some(OddsGame {
-            rules: Source::line("the rules", format!("{FOLDER}/duel.rules")),
-            overrides: Overrides::default(),
-            effort: Effort::default(),
-        }),
+        expressions: vec![Source::line("the roll", "meets(to_hit[light])")],
+        game: Some(Source::line("the rules", format!("{FOLDER}/duel.rules"))),
+        vary: Vec::new(),
+        overrides: Overrides::default(),
+        effort: Effort::default(),
     };
     assert_cancelled(&run_request(unsaved_scenario()), CancelAt::Ready);
     assert_cancelled(&check_request(CheckMode::Update), CancelAt::Ready);

@@ -4,6 +4,7 @@ mod band;
 mod cell;
 mod cell_text;
 mod choice;
+mod doubts;
 mod edit;
 mod frame;
 mod heading;

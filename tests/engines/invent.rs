@@ -116,6 +116,16 @@ impl Inventor {
             "highest(pool(1 + min($w.health, 2), d3))",
             "sum(pool(min($w.health, 2), d2))",
             "d3rr1",
+            "2d3min2",
+            "d4max2",
+            "(d2)d2",
+            "(min($w.health, 2))d3kh1",
+            "{d2,d3}kl1",
+            "{$w.blow, d3}kh1",
+            "d2!once",
+            "min(d3!on>=2, 4)",
+            "count(d3!onceeach >= $n)",
+            "min(count((min($w.health, 2))d3!each >= 2), 2)",
             "roll(gear[$k].bursts[keen])",
             "(0 + clash[d2].loss)",
             "roll(clash[1 + $w.health % 2].extra)",
@@ -338,7 +348,10 @@ impl Inventor {
                 "harm.csv",
                 format!(
                     "roll,a,b,c\n{}",
-                    rows(&["1", "2-3", "4"], &["0", "1", "2", "d2", "d3-1"])
+                    rows(
+                        &["1", "2-3", "4"],
+                        &["0", "1", "2", "d2", "d3-1", "d3max2", "(d2-1)d2"]
+                    )
                 ),
             ),
             (

@@ -7,7 +7,7 @@ use crate::harness::{Desk, assert_close, chance, disagreement, distribution, mea
 
 /// The exact odds, once each engine has agreed with them on the same dice in a game.
 #[track_caller]
-fn odds(dice: &str) -> Value {
+pub fn odds(dice: &str) -> Value {
     let desk = Desk::with(&[("cup.rules", "setting thrown: dice = 0\n")]);
     let exact = desk.json(&["odds", dice]);
     assert_eq!(exact["method"], "exact");
@@ -37,7 +37,7 @@ fn odds(dice: &str) -> Value {
 }
 
 #[track_caller]
-fn means(written: &str, dice: &[i64], score: impl Fn(&[i64]) -> i64) {
+pub fn means(written: &str, dice: &[i64], score: impl Fn(&[i64]) -> i64) {
     assert_same(
         &distribution(&odds(written), "value"),
         &counted(dice, score),
@@ -46,14 +46,14 @@ fn means(written: &str, dice: &[i64], score: impl Fn(&[i64]) -> i64) {
 }
 
 /// The sum of the dice at these places, counted from the lowest.
-fn ranked(roll: &[i64], places: std::ops::Range<usize>) -> i64 {
+pub fn ranked(roll: &[i64], places: std::ops::Range<usize>) -> i64 {
     let mut sorted = roll.to_vec();
     sorted.sort_unstable();
     sorted[places].iter().sum()
 }
 
 #[track_caller]
-fn refuses(dice: &str, wanted: &[&str]) {
+pub fn refuses(dice: &str, wanted: &[&str]) {
     Desk::new().refuses(&["odds", dice], wanted);
 }
 
@@ -232,7 +232,8 @@ fn a_huge_roll_is_refused_with_the_limit() {
 fn what_is_not_dice_is_refused() {
     refuses("d0", &["at least one face"]);
     refuses("2d6kh3", &["only 2"]);
-    for dice in ["", "3d6+", "d{}", "(d6", "1.5", "count(3d6)"] {
+    refuses("count(3d6)", &["count(8d6 >= 5)"]);
+    for dice in ["", "3d6+", "d{}", "(d6", "1.5"] {
         refuses(dice, &["cannot read"]);
     }
 }

@@ -10,6 +10,7 @@ mod cryptworld_checks;
 mod cryptworld_round;
 mod d20_combat;
 mod dice;
+mod dice_forms;
 mod encounters;
 mod extends;
 mod extremes;

@@ -8,6 +8,7 @@ mod baseline;
 mod chart_files;
 mod compare;
 mod comparisons;
+mod curves;
 mod drift;
 mod duel;
 mod every_game;

@@ -1,12 +1,17 @@
 //! A place in the text of dice: reading signs and numbers from it, and errors that point at it.
 
+use std::ops::Range;
+
+use super::foreign;
 use crate::dice::operator::Operator;
-use crate::source::{Diagnostic, Result, Span, limits, names};
+use crate::source::{Diagnostic, ErrorKind, Result, Span, limits, names};
 
 pub struct DiceCursor<'a> {
     span: &'a Span,
     text: &'a str,
     pub at: usize,
+    /// Of what has been read.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> DiceCursor<'a> {
@@ -15,6 +20,7 @@ impl<'a> DiceCursor<'a> {
             span,
             text: span.text(),
             at: 0,
+            warnings: Vec::new(),
         }
     }
 
@@ -25,6 +31,14 @@ impl<'a> DiceCursor<'a> {
     /// What has been read from `start` on.
     pub fn since(&self, start: usize) -> &'a str {
         &self.text[start..self.at]
+    }
+
+    pub fn span_of(&self, range: Range<usize>) -> Span {
+        self.span.part(range)
+    }
+
+    pub fn span_since(&self, start: usize) -> Span {
+        self.span_of(start..self.at)
     }
 
     pub fn next_is_digit(&self) -> bool {
@@ -93,14 +107,14 @@ impl<'a> DiceCursor<'a> {
     pub fn number_within(&mut self, limit: limits::Limit) -> Result<i64> {
         let start = self.at;
         let amount = self.digits().parse().unwrap_or(i64::MAX);
-        let span = self.span.part(start..self.at);
+        let span = self.span_since(start);
         limit.check(amount).map_err(|error| error.at(&span))?;
         Ok(amount)
     }
 
     /// An error about what has been read from `start` on.
     pub fn error(&self, start: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(message).at(&self.span.part(start..self.at))
+        Diagnostic::new(message).at(&self.span_since(start))
     }
 
     /// The start of what comes next.
@@ -110,9 +124,13 @@ impl<'a> DiceCursor<'a> {
     }
 
     pub fn unexpected(&self, wanted: &str) -> Diagnostic {
+        if let Some(error) = foreign::of_phrase(self) {
+            return error;
+        }
         let first_line = self.text.lines().next().unwrap_or("");
         let shown = names::shortened(first_line.trim(), 40);
         Diagnostic::new(format!("cannot read `{shown}` as dice"))
+            .of_kind(ErrorKind::NotDice)
             .at(&self.next_span())
             .hint(format!("expected {wanted}"))
     }

@@ -8,19 +8,28 @@
 //! atom       = roll | number | "(" expression ")" | "abs(" expression ")"
 //!            | ("min(" | "max(") expression {"," expression} ")"
 //!            | "count(" roll comparison number ")"
+//!            | ("floor(" | "ceil(" | "round(") signed {"*" signed} "/" number ")"
 //! ```
 
 mod cursor;
+mod die;
+mod doubt;
+mod foreign;
+mod function;
+mod piece;
 mod roll;
 
-pub use roll::starts_roll;
+pub use function::advice_on_rounding;
+pub use piece::{DiceCount, Handful, roll_length, selections};
+pub use roll::{starts_die, starts_roll};
 
 use self::cursor::DiceCursor;
+use self::roll::BoundedRoll;
 use super::bounds::Bounds;
 use super::odds;
 use super::operator::Operator;
-use super::term::{FaceTest, Term};
-use crate::source::{Result, Span, limits};
+use super::term::Term;
+use crate::source::{Diagnostic, Result, Span, limits};
 
 const SUM_SIGNS: [(&str, Operator); 3] = [
     ("+", Operator::Add),
@@ -34,21 +43,6 @@ const PRODUCT_SIGNS: [(&str, Operator); 5] = [
     ("×", Operator::Multiply),
     ("/", Operator::Divide),
     ("÷", Operator::Divide),
-];
-
-#[derive(Clone, Copy)]
-enum DiceFunction {
-    Min,
-    Max,
-    Abs,
-    Count,
-}
-
-const FUNCTIONS: [(&str, DiceFunction); 4] = [
-    ("min", DiceFunction::Min),
-    ("max", DiceFunction::Max),
-    ("abs", DiceFunction::Abs),
-    ("count", DiceFunction::Count),
 ];
 
 pub struct BoundedTerm {
@@ -65,7 +59,8 @@ impl BoundedTerm {
     }
 }
 
-pub fn expression(span: &Span) -> Result<BoundedTerm> {
+/// The whole of the span, and the warnings about it.
+pub fn expression(span: &Span) -> Result<(BoundedTerm, Vec<Diagnostic>)> {
     let length = span.text().len();
     limits::WORDS
         .check(length)
@@ -78,21 +73,14 @@ pub fn expression(span: &Span) -> Result<BoundedTerm> {
     let mut cursor = parser.cursor;
     cursor.skip_spaces();
     match cursor.rest() {
-        "" => Ok(term),
+        "" => Ok((term, cursor.warnings)),
         _ => Err(cursor.unexpected("an operator such as `+`, or the end")),
     }
 }
 
-/// The length of the dice at the start of the span, such as `4d6dl1` or `2d10x2`.
-pub fn roll_length(span: &Span) -> Result<usize> {
-    let mut cursor = DiceCursor::new(span);
-    roll::roll(&mut cursor)?;
-    let end_of_roll = cursor.at;
-    if !(cursor.eat("x") && cursor.next_is_digit()) {
-        return Ok(end_of_roll);
-    }
-    cursor.number()?;
-    Ok(cursor.at)
+enum Atom {
+    Roll(BoundedRoll),
+    Brackets(BoundedTerm),
 }
 
 struct DiceParser<'a> {
@@ -191,75 +179,59 @@ impl DiceParser<'_> {
     }
 
     fn atom(&mut self) -> Result<BoundedTerm> {
-        if starts_roll(self.cursor.rest()) {
-            return self.total();
-        }
-        if self.cursor.next_is_digit() {
-            return self.cursor.number().map(BoundedTerm::number);
-        }
-        let inner = if self.cursor.eat("(") {
-            self.expression()?
-        } else {
-            self.call()?
-        };
-        self.cursor.expect(")")?;
-        Ok(inner)
-    }
-
-    fn total(&mut self) -> Result<BoundedTerm> {
         let start = self.cursor.at;
-        let roll = roll::roll(&mut self.cursor)?;
-        let kept = Bounds::only(roll.kept.len() as i64);
-        let (bounds, overflows) = roll.die.bounds().after(Operator::Multiply, kept);
-        if overflows {
+        let roll = match self.roll_or_brackets()? {
+            Some(Atom::Roll(roll)) => roll,
+            Some(Atom::Brackets(inner)) => return Ok(inner),
+            None if self.cursor.next_is_digit() => {
+                return self.cursor.number().map(BoundedTerm::number);
+            }
+            None => return self.call(),
+        };
+        let Some(bounds) = roll.total else {
             let message = "this can overflow: the total is too large for a whole number";
             return Err(self.cursor.error(start, message));
-        }
-        let term = Term::Roll(roll, None);
+        };
+        let doubt = doubt::of_total(&self.cursor.span_since(start), &roll);
+        self.cursor.warnings.extend(doubt);
+        let term = Term::Roll(roll.roll, None);
         Ok(BoundedTerm { term, bounds })
     }
 
-    /// A function, up to its closing bracket.
-    fn call(&mut self) -> Result<BoundedTerm> {
+    /// Only what follows brackets shows whether they hold the number of dice of a roll. `None` if neither comes next.
+    fn roll_or_brackets(&mut self) -> Result<Option<Atom>> {
         let start = self.cursor.at;
-        let Some(function) = self.cursor.eat_any(&FUNCTIONS) else {
-            return Err(self.cursor.unexpected("dice such as `2d6`, or a number"));
+        let roll = if starts_roll(self.cursor.rest()) {
+            roll::counted(&mut self.cursor)?
+        } else if self.cursor.eat("{") {
+            let members = self.members(start)?;
+            roll::unlike(&mut self.cursor, members, start)?
+        } else if self.cursor.eat("(") {
+            let inner = self.expression()?;
+            self.cursor.expect(")")?;
+            if !starts_die(self.cursor.rest()) {
+                return Ok(Some(Atom::Brackets(inner)));
+            }
+            roll::like(&mut self.cursor, inner, start)?
+        } else {
+            return Ok(None);
         };
-        self.cursor.expect("(")?;
-        match function {
-            DiceFunction::Min => self.chain(&[(",", Operator::Min)], Self::expression),
-            DiceFunction::Max => self.chain(&[(",", Operator::Max)], Self::expression),
-            DiceFunction::Abs => self.abs(start),
-            DiceFunction::Count => self.count(),
-        }
+        Ok(Some(Atom::Roll(roll)))
     }
 
-    fn abs(&mut self, start: usize) -> Result<BoundedTerm> {
-        let BoundedTerm { term, bounds } = self.expression()?;
-        let Some(low) = bounds.low.checked_abs() else {
-            return Err(self.cursor.error(start, "this can overflow"));
-        };
-        Ok(BoundedTerm {
-            term: Term::Abs(Box::new(term)),
-            bounds: Bounds::new(0, low.max(bounds.high.abs())),
-        })
-    }
-
-    fn count(&mut self) -> Result<BoundedTerm> {
-        let cursor = &mut self.cursor;
-        cursor.skip_spaces();
-        if !starts_roll(cursor.rest()) {
-            return Err(cursor.unexpected("dice and a test, as in `count(8d6>=5)`"));
+    /// What follows the `{` at `start`.
+    fn members(&mut self, start: usize) -> Result<Vec<BoundedTerm>> {
+        let mut members = vec![self.expression()?];
+        while self.cursor.expect(",").is_ok() {
+            members.push(self.expression()?);
         }
-        let roll = roll::roll(cursor)?;
-        cursor.skip_spaces();
-        let Some(operator) = cursor.comparison() else {
-            return Err(cursor.unexpected("a test, as in `count(8d6>=5)`"));
-        };
-        let number = cursor.signed_number()?;
-        Ok(BoundedTerm {
-            bounds: Bounds::new(0, roll.kept.len() as i64),
-            term: Term::Roll(roll, Some(FaceTest { operator, number })),
-        })
+        self.cursor.expect("}")?;
+        if members.len() == 1 {
+            let error = self.cursor.error(start, "braces need two rolls or more");
+            return Err(
+                error.hint("list each die, with commas between them, as in `{d6,d6,d8}kh2`")
+            );
+        }
+        Ok(members)
     }
 }

@@ -1,58 +1,42 @@
 //! The grammar of one roll, such as `4d6ro1dl1`.
 //!
 //! ```text
-//! roll    = [number] "d" faces {again} {keep}
-//! faces   = number | "%" | "F" | "{" signed {"," signed} "}"
-//! again   = "!" | ("ro" | "rr") [comparison] signed
-//! keep    = ("kh" | "kl" | "dh" | "dl") [number]
+//! roll      = ([number | "(" expression ")"] die | "{" expression "," expression {"," expression} "}") {selection}
+//! selection = ("kh" | "kl" | "dh" | "dl") [number]
 //! ```
 
-use std::ops::Range;
-
 use super::cursor::DiceCursor;
-use crate::dice::odds;
+use super::die::{self, ModifiedDie};
+use super::{BoundedTerm, doubt, foreign};
+use crate::dice::bounds::Bounds;
 use crate::dice::operator::Operator;
-use crate::dice::term::{Die, FaceTest, LONGEST_RUN, Roll};
-use crate::source::{Result, limits};
+use crate::dice::selection::{Selection, SelectionKind};
+use crate::dice::term::{LikeRoll, Roll, RolledDice};
+use crate::source::{Result, Span, limits, names};
 
-/// A reroll or an explosion that stops less often than this would take too long to roll.
-const LEAST_CHANCE_TO_STOP: f64 = 1e-4;
-const MOST_REROLL_TESTS: usize = 20;
-
-#[derive(Clone, Copy)]
-enum Modifier {
-    Select(Selection),
-    Again(Again),
-}
-
-/// Which dice count.
-#[derive(Clone, Copy)]
-enum Selection {
-    KeepHighest,
-    KeepLowest,
-    DropHighest,
-    DropLowest,
-}
-
-/// Why a die is rolled again.
-#[derive(Clone, Copy)]
-enum Again {
-    RerollOnce,
-    RerollWhile,
-    Explode,
-}
-
-const MODIFIERS: [(&str, Modifier); 7] = [
-    ("kh", Modifier::Select(Selection::KeepHighest)),
-    ("kl", Modifier::Select(Selection::KeepLowest)),
-    ("dh", Modifier::Select(Selection::DropHighest)),
-    ("dl", Modifier::Select(Selection::DropLowest)),
-    ("ro", Modifier::Again(Again::RerollOnce)),
-    ("rr", Modifier::Again(Again::RerollWhile)),
-    ("!", Modifier::Again(Again::Explode)),
+const SELECTIONS: [(&str, SelectionKind); 4] = [
+    ("kh", SelectionKind::KeepHighest),
+    ("kl", SelectionKind::KeepLowest),
+    ("dh", SelectionKind::DropHighest),
+    ("dl", SelectionKind::DropLowest),
 ];
 
-/// Whether the text starts with dice, and not with a name or a plain number.
+/// A word that goes on from `dF` with one of these is dice. Any other is a name.
+const AFTER_FUDGE_DIE: [&str; 6] = ["kh", "kl", "dh", "dl", "ro", "rr"];
+
+pub struct BoundedRoll {
+    pub roll: Roll,
+    /// Of the number of dice that are kept.
+    pub kept: Bounds,
+    /// Of their total. `None` if it can overflow.
+    pub total: Option<Bounds>,
+    /// The highest face of any of its dice, before an explosion.
+    pub top: i64,
+    /// For like dice, one of them, without the `!` that adds dice by themselves.
+    pub die: Option<Span>,
+}
+
+/// Whether the text starts with like dice, and not with a name or a plain number.
 pub fn starts_roll(text: &str) -> bool {
     let after_count = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let Some(faces) = after_count.strip_prefix(['d', 'D']) else {
@@ -60,187 +44,132 @@ pub fn starts_roll(text: &str) -> bool {
     };
     match faces.strip_prefix(['F', 'f']) {
         Some(after) => {
-            let is_modified = MODIFIERS.iter().any(|(word, _)| after.starts_with(word));
-            is_modified || !after.starts_with(char::is_alphanumeric)
+            after_count.len() < text.len() && after.starts_with(['m', 'M'])
+                || AFTER_FUDGE_DIE.iter().any(|word| after.starts_with(word))
+                || !after.starts_with(char::is_alphanumeric)
         }
         None => faces.starts_with(|c: char| c.is_ascii_digit() || c == '%' || c == '{'),
     }
 }
 
+/// Whether the text starts with dice that have no number before their `d`.
+pub fn starts_die(text: &str) -> bool {
+    text.starts_with(['d', 'D']) && starts_roll(text)
+}
+
 /// The cursor has to stand where [`starts_roll`] holds.
-pub fn roll(cursor: &mut DiceCursor) -> Result<Roll> {
+pub fn counted(cursor: &mut DiceCursor) -> Result<BoundedRoll> {
     let start = cursor.at;
     let count = if cursor.next_is_digit() {
-        cursor.number_within(limits::DICE)? as usize
+        cursor.number_within(limits::DICE)?
     } else {
         1
     };
-    cursor.eat("d");
-    let mut die = faces(cursor)?;
-    let mut kept = None;
-    let top = die.bounds().high;
-    loop {
-        refuse_bang_equals(cursor, start)?;
-        let modifier_start = cursor.at;
-        match cursor.eat_any(&MODIFIERS) {
-            Some(Modifier::Select(selection)) => {
-                let from = kept.unwrap_or(0..count);
-                kept = Some(select(cursor, from, selection, modifier_start)?);
-            }
-            Some(Modifier::Again(_)) if kept.is_some() => {
-                let error = cursor.error(
-                    modifier_start,
-                    "rerolls and `!` go before keeping or dropping",
-                );
-                return Err(error.hint("as in `4d6ro1dl1`"));
-            }
-            Some(Modifier::Again(again)) => {
-                die = roll_again(cursor, die, again, top, start)?;
-                refuse_endless(cursor, &die, start)?;
-            }
-            None => break,
-        }
-    }
-    refuse_bare_letter(cursor, start)?;
-    let kept = kept.unwrap_or(0..count);
-    Ok(Roll { count, die, kept })
+    like(cursor, BoundedTerm::number(count), start)
 }
 
-fn faces(cursor: &mut DiceCursor) -> Result<Die> {
-    let start = cursor.at;
-    if cursor.eat("%") {
-        return Ok(Die::Plain(100));
+/// What follows the number of dice, which was read from `start` on.
+pub fn like(cursor: &mut DiceCursor, count: BoundedTerm, start: usize) -> Result<BoundedRoll> {
+    refuse_impossible_count(cursor, count.bounds, start)?;
+    let die_start = cursor.at;
+    let ModifiedDie {
+        die,
+        adds,
+        top,
+        end,
+    } = die::die(cursor, start)?;
+    let most = count.bounds.high * adds.map_or(1, |adds| 1 + adds.most_added());
+    let before_selections = cursor.since(start);
+    let selections = selections(cursor, most as usize, start)?;
+    if !selections.is_empty() {
+        let doubt = doubt::of_kept(before_selections, &cursor.span_since(start));
+        cursor.warnings.extend(doubt);
     }
-    if cursor.eat("f") {
-        return Ok(Die::Faces(vec![-1, 0, 1]));
-    }
-    if cursor.eat("{") {
-        let mut faces = vec![cursor.signed_number()?];
-        while cursor.expect(",").is_ok() {
-            faces.push(cursor.signed_number()?);
-        }
-        cursor.expect("}")?;
-        return Ok(Die::Faces(faces));
-    }
-    match cursor.number_within(limits::FACES)? {
-        0 => Err(cursor.error(start, "a die needs at least one face")),
-        66 => {
-            let row = |tens: i64| (1..=6).map(move |ones| 10 * tens + ones);
-            Ok(Die::Faces((1..=6).flat_map(row).collect()))
-        }
-        faces => Ok(Die::Plain(faces)),
-    }
-}
-
-/// The places that are left of those that were `kept`.
-fn select(
-    cursor: &mut DiceCursor,
-    kept: Range<usize>,
-    selection: Selection,
-    start: usize,
-) -> Result<Range<usize>> {
-    let amount = if cursor.next_is_digit() {
-        cursor.number()? as usize
-    } else {
-        1
-    };
-    let left = kept.len();
-    if amount > left {
-        let message = format!("this needs {amount} dice, and there are only {left}");
-        return Err(cursor.error(start, message));
-    }
-    Ok(match selection {
-        Selection::KeepHighest => kept.end - amount..kept.end,
-        Selection::KeepLowest => kept.start..kept.start + amount,
-        Selection::DropHighest => kept.start..kept.end - amount,
-        Selection::DropLowest => kept.start + amount..kept.end,
+    let kept_of = |dice: i64| Selection::kept(&selections, dice as usize).len() as i64;
+    let kept = Bounds::new(kept_of(count.bounds.low), kept_of(most));
+    let (total, overflows) = die.bounds().after(Operator::Multiply, kept);
+    let count = Box::new(count.term);
+    let dice = RolledDice::Like(LikeRoll { count, die, adds });
+    Ok(BoundedRoll {
+        roll: Roll { dice, selections },
+        kept,
+        total: (!overflows).then_some(total),
+        top,
+        die: Some(cursor.span_of(die_start..end)),
     })
 }
 
-/// `top` is the highest face of the die before any modifier.
-fn roll_again(
+/// What follows the members of a group, which were read from `start` on.
+pub fn unlike(
     cursor: &mut DiceCursor,
-    die: Die,
-    again: Again,
-    top: i64,
+    members: Vec<BoundedTerm>,
     start: usize,
-) -> Result<Die> {
-    match (again, die) {
-        (Again::Explode, die) if die.explodes() => {
-            Err(cursor.error(start, "one `!` is enough: additions explode too"))
-        }
-        (Again::Explode, _) if top.unsigned_abs() > (i64::MAX / 4 / LONGEST_RUN) as u64 => {
-            let message = "this can overflow: the top face is too large to explode";
-            Err(cursor.error(start, message))
-        }
-        (Again::Explode, die) => Ok(Die::Explode(Box::new(die), top)),
-        (Again::RerollWhile, Die::RerollWhile(die, mut tests))
-            if tests.len() < MOST_REROLL_TESTS =>
-        {
-            tests.push(test(cursor)?);
-            Ok(Die::RerollWhile(die, tests))
-        }
-        (Again::RerollOnce | Again::RerollWhile, die) if die.rerolls() => {
-            let error = cursor.error(start, "a die takes one kind of reroll");
-            Err(error.hint("join them, as in `ro<=2`"))
-        }
-        (Again::RerollOnce, die) => Ok(Die::RerollOnce(Box::new(die), test(cursor)?)),
-        (Again::RerollWhile, die) => Ok(Die::RerollWhile(Box::new(die), vec![test(cursor)?])),
-    }
-}
-
-fn test(cursor: &mut DiceCursor) -> Result<FaceTest> {
-    let operator = cursor.comparison().unwrap_or(Operator::Equal);
-    let number = cursor.signed_number()?;
-    Ok(FaceTest { operator, number })
-}
-
-fn refuse_endless(cursor: &DiceCursor, die: &Die, start: usize) -> Result<()> {
-    let error = |message: &str| cursor.error(start, message);
-    match odds::chance_to_stop(die) {
-        None => Err(error("this die is too large to reroll")),
-        Some(0.0) => Err(error("this roll could never end").hint("every face rolls again")),
-        Some(..LEAST_CHANCE_TO_STOP) => Err(error("this roll would almost never end")),
-        Some(_) => Ok(()),
-    }
-}
-
-fn refuse_bang_equals(cursor: &DiceCursor, start: usize) -> Result<()> {
-    if !cursor.rest().starts_with("!=") {
-        return Ok(());
-    }
-    let dice = cursor.since(start);
-    let error = cursor.error(start, "`!=` right after dice can be read two ways");
-    Err(error.hint(format!(
-        "write `{dice} != N` for \"is not N\", or `{dice}! == N` for exploding dice"
-    )))
-}
-
-/// Tools disagree on what a bare `d`, `k` or `r` means, so we take none of them.
-fn refuse_bare_letter(cursor: &mut DiceCursor, start: usize) -> Result<()> {
-    const READINGS: [(&str, [(&str, &str); 2]); 3] = [
-        ("d", [("dl", "drop the lowest"), ("dh", "drop the highest")]),
-        ("k", [("kh", "keep the highest"), ("kl", "keep the lowest")]),
-        (
-            "r",
-            [
-                ("ro", "reroll once"),
-                ("rr", "reroll until it no longer applies"),
-            ],
-        ),
-    ];
-    let dice = cursor.since(start);
-    let Some(readings) = cursor.eat_any(&READINGS) else {
-        return Ok(());
+) -> Result<BoundedRoll> {
+    let too_many = limits::DICE.check(members.len());
+    too_many.map_err(|error| error.at(&cursor.span_since(start)))?;
+    let selections = selections(cursor, members.len(), start)?;
+    let kept = Selection::kept(&selections, members.len());
+    // The die at a place lies between the low bound and the high bound that are at that place.
+    let total_of = |end: fn(Bounds) -> i64| {
+        let mut ends: Vec<i64> = members.iter().map(|member| end(member.bounds)).collect();
+        ends.sort_unstable();
+        let kept = &ends[kept.clone()];
+        let size = |total: i64, end: &i64| total.checked_add(end.checked_abs()?);
+        kept.iter().try_fold(0, size).map(|_| kept.iter().sum())
     };
-    let amount_start = cursor.at;
-    cursor.comparison();
-    cursor.digits();
-    let amount = cursor.since(amount_start);
-    let [one, other] =
-        readings.map(|(word, meaning)| format!("`{dice}{word}{amount}` to {meaning}"));
-    let message = format!("tools read `{}` in different ways", cursor.since(start));
-    Err(cursor
-        .error(start, message)
-        .hint(format!("write {one}, or {other}")))
+    let total = total_of(|bounds| bounds.low).zip(total_of(|bounds| bounds.high));
+    let tops = members.iter().map(|member| member.bounds.high);
+    let top = tops.max().unwrap_or_default();
+    let dice = RolledDice::Unlike(members.into_iter().map(|member| member.term).collect());
+    Ok(BoundedRoll {
+        roll: Roll { dice, selections },
+        kept: Bounds::only(kept.len() as i64),
+        total: total.map(|(low, high)| Bounds::new(low, high)),
+        top,
+        die: None,
+    })
+}
+
+fn refuse_impossible_count(cursor: &DiceCursor, count: Bounds, start: usize) -> Result<()> {
+    let written = cursor.since(start);
+    let inner = written
+        .strip_prefix('(')
+        .and_then(|it| it.strip_suffix(')'));
+    let inner = names::shortened(inner.unwrap_or(written), 40);
+    if count.low < 0 {
+        let error = cursor.error(start, "the number of dice can be below zero");
+        return Err(error.hint(format!("keep it from that, as in `(max(0, {inner}))`")));
+    }
+    limits::DICE.check(count.high).map_err(|error| {
+        let hint = format!("give it a most, as in `(min(100, {inner}))`");
+        error.at(&cursor.span_since(start)).hint(hint)
+    })
+}
+
+/// The end of a roll that began at `start`, and has at most so many dice.
+pub fn selections(cursor: &mut DiceCursor, most: usize, start: usize) -> Result<Vec<Selection>> {
+    let mut selections = Vec::new();
+    let mut kept = 0..most;
+    loop {
+        let selection_start = cursor.at;
+        let Some(kind) = cursor.eat_any(&SELECTIONS) else {
+            break;
+        };
+        let amount = if cursor.next_is_digit() {
+            cursor.number()? as usize
+        } else {
+            1
+        };
+        let left = kept.len();
+        if amount > left {
+            let message = format!("this needs {amount} dice, and there are only {left}");
+            return Err(cursor.error(selection_start, message));
+        }
+        let selection = Selection { kind, amount };
+        kept = selection.of(kept);
+        selections.push(selection);
+    }
+    die::refuse_late_modifier(cursor, start)?;
+    foreign::refuse_modifier(cursor, start)?;
+    Ok(selections)
 }

@@ -1,5 +1,6 @@
 //! How metrics vary: lines for one input, a heat map for two, and small multiples for more.
 
+use super::lines::{AxisRoles, GridForm, LineFamily};
 use super::{method_of, shade_key};
 use crate::dice::Bounds;
 use crate::outcome::MetricKey;
@@ -19,7 +20,7 @@ const MOST_ROWS_ON_PAGE: usize = 500;
 /// Means that are closer than this differ only by rounding.
 const ROUNDING: f64 = 1e-12;
 
-pub fn sweep(sweep: &SweepAnswer) -> Report {
+pub fn sweep(sweep: &SweepAnswer, form: GridForm) -> Report {
     let labels = names::list(sweep.grid.inputs.iter().map(Input::label));
     let mut report = Report {
         stem: "sweep",
@@ -34,6 +35,7 @@ pub fn sweep(sweep: &SweepAnswer) -> Report {
     match &sweep.grid.inputs[..] {
         [] => {}
         [input] => add_lines(&mut report, sweep, input),
+        _ if form == GridForm::Lines => add_families(&mut report, sweep),
         [_, across, ..] => add_heat_maps(&mut report, sweep, across),
     }
     report
@@ -56,12 +58,39 @@ fn add_lines(report: &mut Report, sweep: &SweepAnswer, input: &Input) {
 fn add_heat_maps(report: &mut Report, sweep: &SweepAnswer, across: &Input) {
     for (at, metric) in sweep.metrics.iter().enumerate() {
         let heading = format!("{metric}, with {} across", across.label());
-        let file = match at {
-            0 => "sweep".to_owned(),
-            _ => format!("sweep_{}", at + 1),
-        };
+        let file = file_of_metric(at);
         report.add_to(Shown::InTerminal, Block::Heading(heading));
         report.add(Block::Chart(heat_maps(&file, sweep, metric)));
+    }
+}
+
+fn add_families(report: &mut Report, sweep: &SweepAnswer) {
+    let frame = Frame::standard(sweep.grid.inputs.iter().map(map_axis).collect());
+    for (at, metric) in sweep.metrics.iter().enumerate() {
+        let points = 0..sweep.grid.size;
+        let readings: Vec<_> = points.map(|point| reading(sweep, point, metric)).collect();
+        let is_chance = readings.iter().flatten().any(|reading| reading.is_event);
+        let family = LineFamily {
+            file: &file_of_metric(at),
+            title: format!("{}: {metric}", sweep.name),
+            what: if is_chance {
+                "Chance".to_owned()
+            } else {
+                format!("Mean {metric}")
+            },
+            frame: &frame,
+            readings,
+            roles: AxisRoles::chosen_for(&frame),
+        };
+        report.add_to(Shown::InTerminal, Block::Heading(metric.to_string()));
+        family.add_to(report);
+    }
+}
+
+fn file_of_metric(at: usize) -> String {
+    match at {
+        0 => "sweep".to_owned(),
+        _ => format!("sweep_{}", at + 1),
     }
 }
 
@@ -250,7 +279,7 @@ fn heat_maps(file: &str, sweep: &SweepAnswer, metric: &MetricKey) -> Chart {
     chart
 }
 
-fn map_axis(input: &Input) -> Axis {
+pub(super) fn map_axis(input: &Input) -> Axis {
     Axis {
         name: input.label(),
         labels: input.values.clone(),

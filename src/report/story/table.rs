@@ -1,5 +1,6 @@
 //! Tables and views, with what each cell really means.
 
+use super::lines::{AxisRoles, GridForm, LineFamily};
 use super::shade_key;
 use crate::report::chart::{Chart, Colour, Heat, Patch};
 use crate::report::csv::CsvTable;
@@ -8,7 +9,7 @@ use crate::source::names;
 use crate::stats::Estimate;
 use crate::study::tabulate::{RankExtremes, RankedCell, TableAnswer, Tabulated, Tabulation};
 
-pub fn table(answer: &TableAnswer) -> Report {
+pub fn table(answer: &TableAnswer, form: GridForm) -> Report {
     let tables = answer.tabulated.tables();
     let mut report = Report {
         stem: "table",
@@ -22,7 +23,14 @@ pub fn table(answer: &TableAnswer) -> Report {
         Tabulated::One(table) => {
             report.title = heading(table);
             report.finding = finding(table);
-            report.add(Block::Chart(chart("table", table)));
+            match family("table", table, form) {
+                Some(family) => family.add_to(&mut report),
+                None => report.add(Block::Chart(chart("table", table))),
+            }
+            if form == GridForm::Lines && !has_one_scale(table) {
+                let note = "It has no lines, since its cells are not all numbers of one kind.";
+                report.add(Block::Text(note.to_owned()));
+            }
         }
         Tabulated::All { tables } => {
             report.title = format!("{}: tables and views", answer.scenario);
@@ -31,7 +39,9 @@ pub fn table(answer: &TableAnswer) -> Report {
             report.add(Block::Grid(contents(tables)));
             for table in tables {
                 let file = format!("table_{}", table.name);
-                report.add_to(Shown::OnPage, Block::Chart(chart(&file, table)));
+                let lines = family(&file, table, form).map(|family| family.chart());
+                let chart = lines.unwrap_or_else(|| chart(&file, table));
+                report.add_to(Shown::OnPage, Block::Chart(chart));
             }
         }
     }
@@ -54,12 +64,47 @@ fn sheet(tables: &[Tabulation]) -> CsvTable {
 }
 
 fn readings(table: &Tabulation) -> impl Iterator<Item = (String, Reading)> {
-    table.cells.iter().enumerate().filter_map(|(at, cell)| {
-        let reading = Reading {
-            estimate: Estimate::exactly(cell.value?),
-            is_event: cell.is_chance && !table.is_difference,
-        };
-        Some((table.frame.cell_title(&table.name, at), reading))
+    (0..table.cells.len()).filter_map(|cell| {
+        let reading = reading(table, cell)?;
+        Some((table.frame.cell_title(&table.name, cell), reading))
+    })
+}
+
+fn reading(table: &Tabulation, cell: usize) -> Option<Reading> {
+    let cell = &table.cells[cell];
+    Some(Reading {
+        estimate: Estimate::exactly(cell.value?),
+        is_event: cell.is_chance && !table.is_difference,
+    })
+}
+
+fn has_one_scale(table: &Tabulation) -> bool {
+    table.kinds == 1 && table.cells.iter().any(|cell| cell.value.is_some())
+}
+
+/// `None` for a table that is drawn as a map.
+fn family<'a>(file: &'a str, table: &'a Tabulation, form: GridForm) -> Option<LineFamily<'a>> {
+    if form == GridForm::Map || !has_one_scale(table) {
+        return None;
+    }
+    let (what, scale) = match (table.is_difference, table.cells[0].is_chance) {
+        (true, true) => ("Difference, in percentage points", 100.0),
+        (true, false) => ("Difference", 1.0),
+        (false, true) => ("Chance", 1.0),
+        (false, false) => ("Mean", 1.0),
+    };
+    let scaled = |reading: Reading| Reading {
+        estimate: Estimate::exactly(reading.estimate.mean * scale),
+        ..reading
+    };
+    let cells = 0..table.cells.len();
+    Some(LineFamily {
+        file,
+        title: heading(table),
+        what: what.to_owned(),
+        frame: &table.frame,
+        readings: cells.map(|cell| reading(table, cell).map(scaled)).collect(),
+        roles: AxisRoles::chosen_for(&table.frame),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::pool::is_pool;
-use crate::dice::{Bounds, Dice, Operator};
+use crate::dice::{self, Bounds, Operator};
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, Reference, Type};
 use crate::source::{Diagnostic, Result, Span, limits};
@@ -102,6 +102,9 @@ impl Checker<'_> {
                 steps.push(value);
                 Ok(self.sequence(steps, span))
             }
+            _ if !is_own && let Some(advice) = dice::advice_on_rounding(name) => {
+                self.rounding(call, advice)
+            }
             _ => self.call_rule(call),
         }
     }
@@ -134,11 +137,14 @@ impl Checker<'_> {
                 let negative = self.math_with(Operator::Multiply, value.clone(), -1);
                 Ok(self.math(Operator::Max, value, negative, span))
             }
+            ("roll", [dice]) if matches!(dice.form, Form::Counted(..) | Form::Kept(..)) => {
+                self.number(dice)
+            }
             ("roll", [dice]) => {
                 let dice = self.check(dice, Some(Type::Dice))?;
                 Ok(self.rolled(dice))
             }
-            ("roll", [times, dice]) => self.roll_many(times, dice, steps, span),
+            ("roll", [times, dice]) => self.roll_many(times, dice, span),
             ("meets", [needed]) => self.meets(call, needed, None),
             ("meets", [needed, bonus]) => self.meets(call, needed, Some(bonus)),
             ("size", [deck]) if let Ok(deck) = self.deck_named(deck) => {
@@ -160,17 +166,13 @@ impl Checker<'_> {
             }
             ("sum", [pool]) => {
                 let pool = self.held_pool(pool, steps)?;
-                self.pool_total(pool, span, |_, die| die)
+                self.pool_total(pool, span, &|_, die| die)
             }
             ("count", [test])
                 if let Form::Binary(operator, dice, needed) = &test.form
                     && operator.compares() =>
             {
-                // `count(8d6 >= 5)` is dice notation as it stands, and is then one roll.
-                match Dice::parse(span) {
-                    Ok(whole) => Ok(self.rolled(self.make(Kind::Dice(whole), Type::Dice, span))),
-                    Err(_) => self.successes(dice, *operator, needed, steps, span),
-                }
+                self.successes(dice, *operator, needed, steps, span)
             }
             ("draw", [deck]) => Ok(self.drawn_card(self.deck_named(deck)?, span)),
             ("shuffle", [deck]) => {

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::builtin::CallText;
 use super::extreme::ExtremeText;
-use crate::dice::{Dice, Operator};
+use crate::dice::Operator;
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, Type};
 use crate::source::{Diagnostic, Result, Span, limits};
@@ -41,13 +41,15 @@ impl Checker<'_> {
         let span = &node.span;
         // Where dice are wanted, `2d6 + 1` is dice notation as a whole, and is kept unrolled.
         if hint == Some(Type::Dice)
-            && let Ok(dice) = Dice::parse(span)
+            && let Some(dice) = self.as_notation(span)
         {
-            return Ok(self.make(Kind::Dice(dice), Type::Dice, span));
+            return Ok(dice);
         }
         match &node.form {
             Form::Number(value) => Ok(self.constant(*value, Type::Number, span)),
-            Form::Dice(dice) => Ok(self.make(Kind::Dice(dice.clone()), Type::Dice, span)),
+            Form::Dice(dice) => Ok(self.literal_dice(dice, span)),
+            Form::Counted(..) | Form::Kept(..) => self.composed_dice(node),
+            Form::DiceList(_) if let Some(dice) = self.as_notation(span) => Ok(dice),
             Form::Quoted(name) => self.label(name, hint),
             Form::Name(name) => self.single_value(self.name(name, hint)?),
             Form::Not(inner) => self.flag(inner).map(|inner| self.negated(inner)),

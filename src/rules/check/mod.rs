@@ -15,6 +15,7 @@ mod intent;
 mod label;
 mod list;
 mod name;
+mod notation;
 mod pool;
 mod query;
 mod rule;
@@ -75,7 +76,7 @@ pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) ->
 
 /// Checks an expression that stands alone, as `odds` is given one. The program gains its locals.
 pub fn check_question(program: Program, text: &Span) -> Result<(Program, Expr)> {
-    let node = parse::expression(text)?;
+    let node = parse::question(text)?;
     let file = RulesText::default();
     let mut checker = Checker::new(&file, program);
     let answer = checker.answer(&node)?;

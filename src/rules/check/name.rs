@@ -3,7 +3,7 @@
 use super::{Checker, OWN, group};
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Kind, NOBODY, Owner, Reference, TableId, Type, VariableId};
-use crate::source::{Diagnostic, Result, Span, names};
+use crate::source::{Diagnostic, ErrorKind, Result, Span, names};
 
 impl Checker<'_> {
     pub(super) fn name(&self, name: &Span, hint: Option<Type>) -> Result<Expr> {
@@ -70,7 +70,9 @@ impl Checker<'_> {
 
     pub(super) fn unknown_name(&self, name: &Span) -> Diagnostic {
         let text = name.text();
-        let error = Diagnostic::new(format!("nothing here is called `{text}`")).at(name);
+        let error = Diagnostic::new(format!("nothing here is called `{text}`"))
+            .of_kind(ErrorKind::UnknownName)
+            .at(name);
         if self.program.variable(Owner::Figure, text).is_some()
             || names::position(&self.program.tallies, text).is_some()
         {

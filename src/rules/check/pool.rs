@@ -1,7 +1,8 @@
 //! Several dice: rolled together, counted, or kept as a pool.
 
 use super::Checker;
-use crate::dice::{Bounds, Dice, Operator};
+use super::notation::{CountedHandful, Score};
+use crate::dice::{Bounds, Operator, Selection};
 use crate::rules::syntax::{ExprText, Form};
 use crate::rules::{Expr, Group, Kind, LikeDice, Type};
 use crate::source::{Diagnostic, Result, Span, limits};
@@ -10,8 +11,8 @@ impl Checker<'_> {
     /// A pool, or dice such as `8d6` or `{d4, d8}` rolled as one.
     pub(super) fn pool(&mut self, node: &ExprText) -> Result<Expr> {
         match &node.form {
-            Form::Dice(dice) => {
-                let Some(alike) = self.handful(dice, &node.span) else {
+            Form::Dice(_) | Form::Counted(..) => {
+                let Some(alike) = self.all_kept(node)? else {
                     let error = Diagnostic::new("these dice cannot be a pool").at(&node.span);
                     return Err(error.hint("keep all the dice, as in `8d6` or `{d4, d8}`"));
                 };
@@ -22,13 +23,22 @@ impl Checker<'_> {
         }
     }
 
-    /// Each die of a roll such as `8d6`.
-    fn handful(&self, dice: &Dice, span: &Span) -> Option<LikeDice> {
-        let (count, die) = dice.as_handful()?;
-        Some(LikeDice {
-            count: self.constant(count, Type::Number, span),
-            die: self.make(Kind::Dice(die), Type::Dice, span),
-        })
+    /// Each die of a roll such as `8d6`. `None` for any other roll.
+    fn all_kept(&mut self, node: &ExprText) -> Result<Option<LikeDice>> {
+        let Some(CountedHandful { count, handful }) = self.handful(node)? else {
+            return Ok(None);
+        };
+        if handful.adds.is_some() {
+            return Err(pool_that_grows(&node.span));
+        }
+        let drops_none = match handful.count {
+            Some(count) => {
+                Selection::kept(&handful.selections, count as usize).len() == count as usize
+            }
+            None => handful.selections.is_empty(),
+        };
+        let die = self.make(Kind::Dice(handful.die), Type::Dice, &node.span);
+        Ok(drops_none.then_some(LikeDice { count, die }))
     }
 
     /// `pool(size, dice)`.
@@ -48,8 +58,19 @@ impl Checker<'_> {
     fn die_of_pool(&mut self, node: &ExprText) -> Result<Expr> {
         match &node.form {
             Form::Call(name, _) if name.text() == "die" => self.number(node),
+            Form::Dice(dice) if dice.as_handful().is_some_and(|it| it.adds.is_some()) => {
+                Err(pool_that_grows(&node.span))
+            }
             _ => self.check(node, Some(Type::Dice)),
         }
+    }
+
+    /// A roll whose total stands for one die of a pool.
+    pub(super) fn as_one_die(&mut self, node: &ExprText) -> Result<LikeDice> {
+        Ok(LikeDice {
+            count: self.constant(1, Type::Number, &node.span),
+            die: self.die_of_pool(node)?,
+        })
     }
 
     /// `pool({d4, 2d8})`, or `pool(d4, d8, d12)`.
@@ -69,15 +90,11 @@ impl Checker<'_> {
     }
 
     fn part_of_pool(&mut self, node: &ExprText) -> Result<Vec<LikeDice>> {
-        if let Form::Dice(dice) = &node.form
-            && let Some(alike) = self.handful(dice, &node.span)
-        {
+        if let Some(alike) = self.all_kept(node)? {
             return Ok(vec![alike]);
         }
         if !is_pool(node) {
-            let count = self.constant(1, Type::Number, &node.span);
-            let die = self.die_of_pool(node)?;
-            return Ok(vec![LikeDice { count, die }]);
+            return Ok(vec![self.as_one_die(node)?]);
         }
         let Kind::Pool(all) = self.pool(node)?.kind else {
             let error = Diagnostic::new("these dice have been rolled already").at(&node.span);
@@ -102,15 +119,21 @@ impl Checker<'_> {
     }
 
     /// The sum of a score over the dice of a pool.
-    pub(super) fn pool_total(
-        &mut self,
-        pool: Expr,
-        span: &Span,
-        score: impl Fn(&Self, Expr) -> Expr,
-    ) -> Result<Expr> {
-        let counter = self.new_local();
+    pub(super) fn pool_total(&mut self, pool: Expr, span: &Span, score: Score) -> Result<Expr> {
         let one = self.constant(1, Type::Number, span);
         let places = Group::Range(one, self.pool_size(pool.clone(), span));
+        self.total_of_places(pool, places, span, score)
+    }
+
+    /// The same, over the dice at a range of places.
+    pub(super) fn total_of_places(
+        &mut self,
+        pool: Expr,
+        places: Group,
+        span: &Span,
+        score: Score,
+    ) -> Result<Expr> {
+        let counter = self.new_local();
         let place = self.make(Kind::Local(counter), Type::Number, span);
         let die = self.pool_at(pool, place, span);
         self.total(span, |checker, add| {
@@ -124,17 +147,13 @@ impl Checker<'_> {
         &mut self,
         times: &ExprText,
         dice: &ExprText,
-        steps: &mut Vec<Expr>,
         span: &Span,
     ) -> Result<Expr> {
-        let times = self.dice_count(times)?;
-        let dice = self.check(dice, Some(Type::Dice))?;
-        let times = self.hold(times, steps);
-        let dice = self.hold(dice, steps);
-        self.total(span, |checker, add| {
-            let step = add(checker, checker.rolled(dice));
-            Ok(checker.repeated(times, step, span))
-        })
+        let alike = LikeDice {
+            count: self.dice_count(times)?,
+            die: self.check(dice, Some(Type::Dice))?,
+        };
+        self.score_all(alike, None, &|_, die| die, span)
     }
 
     /// `count(dice >= needed)`.
@@ -146,33 +165,32 @@ impl Checker<'_> {
         steps: &mut Vec<Expr>,
         span: &Span,
     ) -> Result<Expr> {
-        let pool = self.pool(dice)?;
+        if let Some(whole) = self.as_notation(span) {
+            return Ok(self.rolled(whole));
+        }
+        let written = match &needed.form {
+            Form::Number(number) => Some(*number),
+            _ => None,
+        };
         let needed = self.number(needed)?;
         let needed = self.hold(needed, steps);
-        let passes = |checker: &Self, die| checker.math(operator, die, needed.clone(), span);
-        let alike = match &pool.kind {
-            Kind::Pool(all)
-                if let [alike] = &all[..]
-                    && alike.die.ty == Type::Dice =>
-            {
-                alike.clone()
-            }
-            _ => {
-                let pool = self.hold(pool, steps);
-                return self.pool_total(pool, span, passes);
-            }
-        };
-        // Dice that are only counted need not be kept.
-        let size = self.hold(alike.count, steps);
-        let one = self.hold(alike.die, steps);
-        self.total(span, |checker, add| {
-            let success = passes(checker, checker.rolled(one));
-            let step = add(checker, success);
-            Ok(checker.repeated(size, step, span))
-        })
+        let passes = |checker: &Checker, die| checker.math(operator, die, needed.clone(), span);
+        if let Some(count) = self.score_dice(dice, &passes, span)? {
+            self.doubt_counting(dice, written, span);
+            return Ok(count);
+        }
+        let pool = self.pool(dice)?;
+        if let Kind::Pool(all) = &pool.kind
+            && let [alike] = &all[..]
+            && alike.die.ty == Type::Dice
+        {
+            return self.score_all(alike.clone(), None, &passes, span);
+        }
+        let pool = self.hold(pool, steps);
+        self.pool_total(pool, span, &passes)
     }
 
-    fn dice_count(&mut self, node: &ExprText) -> Result<Expr> {
+    pub(super) fn dice_count(&mut self, node: &ExprText) -> Result<Expr> {
         let count = self.number(node)?;
         Ok(self.within(
             count,
@@ -180,6 +198,12 @@ impl Checker<'_> {
             "the number of dice in a roll",
         ))
     }
+}
+
+fn pool_that_grows(span: &Span) -> Diagnostic {
+    Diagnostic::new("a pool cannot hold dice that add more dice")
+        .at(span)
+        .hint("count them as they are rolled, as in `count((how_many)d10!each >= 8)`")
 }
 
 /// Whether this is written as `pool(...)` or `{...}`.

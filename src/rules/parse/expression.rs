@@ -10,7 +10,7 @@
 //! sum         = product (("+" | "-") product)*
 //! product     = operand (("*" | "×" | "/" | "%") operand)*
 //! operand     = "-" operand | value ("." label | "[" expression,* "]" | "as" name)*
-//! value       = NUMBER | DICE | QUOTED | name | call | "(" expression ")" | if | match
+//! value       = NUMBER | DICE | QUOTED | name | call | "(" expression ")" | if | match | counted | kept
 //!             | "{" expression,* "}", between brackets
 //!             | "true" | "false" | "nobody" | "skip" | "stop" | "return" expression?
 //! call        = name "(" expression,* ")"
@@ -177,9 +177,8 @@ impl RulesParser {
             Class::Number => Form::Number(self.number()?),
             Class::Dice => Form::Dice(Dice::parse(&self.next())?),
             Class::Quoted => Form::Quoted(self.quoted("a label")?),
-            Class::Sign if self.sees("(") => {
-                self.enclosed("(", |parser, _| parser.expression())?.form
-            }
+            Class::Sign if self.sees("(") => self.brackets()?,
+            Class::Sign if self.sees_kept() => self.kept()?,
             Class::Sign if self.in_brackets && self.sees("{") => {
                 Form::DiceList(self.list("{", Self::expression)?)
             }

@@ -11,11 +11,13 @@
 //! ```
 
 mod declaration;
+mod dice;
 mod expression;
 mod query;
 mod statement;
 mod table;
 
+pub use self::dice::{question, reads_as_rules};
 use super::lex::{self, Class, Token};
 use super::syntax::{ExprText, Form, RulesText};
 use crate::source::{Diagnostic, Result, Span, limits};

@@ -14,10 +14,11 @@ use super::{Answer, Context, Overrides, Plan, Study};
 use crate::fight::{Fight, Style};
 use crate::outcome::{Header, Inputs};
 use crate::scenario::{Rules, Scenario};
-use crate::source::{Diagnostic, ErrorKind, Result, Span, names};
+use crate::source::{Diagnostic, ErrorKind, Location, Result, Source, Span, names};
 use crate::table::Table;
 
 pub struct TableRequest {
+    /// Or a rules file.
     pub scenario: PathBuf,
     pub overrides: Overrides,
     /// With none, every table and view is shown.
@@ -63,8 +64,12 @@ impl Study for TableRequest {
     type Answer = TableAnswer;
 
     fn run(&self, context: &Context) -> Result<TableAnswer> {
-        let scenario = self.overrides.load(context.files, &self.scenario)?;
-        let fight = Fight::bind(&scenario, Style::FAST)?;
+        let scenario = self.load(context)?;
+        let fight = if scenario.units.is_empty() {
+            Fight::of_no_units(&scenario)?
+        } else {
+            Fight::bind(&scenario, Style::FAST)?
+        };
         let mut warnings = context.warnings();
         let mut about_tables = fight.warnings.clone();
         about_tables.retain(|warning| warning.kind() != ErrorKind::CannotBeWon);
@@ -97,6 +102,16 @@ impl Study for TableRequest {
             inputs: fight.inputs(&scenario)?,
             warnings: warnings.into_vec(),
         })
+    }
+}
+
+impl TableRequest {
+    fn load(&self, context: &Context) -> Result<Scenario> {
+        if Location::Disk(self.scenario.clone()).extension() != "rules" {
+            return self.overrides.load(context.files, &self.scenario);
+        }
+        let rules = Source::line("the rules", self.scenario.to_string_lossy());
+        self.overrides.load_game(context.files, &rules)
     }
 }
 

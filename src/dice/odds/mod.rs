@@ -1,15 +1,18 @@
 //! The exact distribution of a roll.
 
+mod explode;
+
+use rustc_hash::FxHashMap;
+
 use super::combine::Combiner;
+use super::faces::DiceOfKind;
 use super::keep;
 use super::operator::Operator;
-use super::term::{Die, FaceTest, Roll, Term};
+use super::selection::Selection;
+use super::term::{Die, FaceTest, LikeRoll, RolledDice, Term};
 use super::work::WorkLeft;
 use crate::source::limits;
 use crate::stats::Distribution;
-
-/// An explosion is followed until what is left is less likely than this.
-const TAIL: f64 = 1e-24;
 
 /// Enough to look at any one die while parsing.
 const PARSING_WORK: u64 = 200_000_000;
@@ -48,15 +51,14 @@ pub fn can_be_zero(term: &Term) -> bool {
     odds.is_none_or(|odds| odds.chance(|value| value == 0) > 0.0)
 }
 
-/// The chance that the die's last modifier does not make it roll again.
-pub fn chance_to_stop(die: &Die) -> Option<f64> {
-    match die {
-        Die::Explode(inner, top) => chance_of(inner, |value| value != *top),
-        Die::RerollWhile(inner, tests) => {
-            chance_of(inner, |value| !FaceTest::any_passes(tests, value))
-        }
-        Die::Plain(_) | Die::Faces(_) | Die::RerollOnce(..) => Some(1.0),
-    }
+/// `None` for a roll that is too large to list.
+pub fn mean(term: &Term) -> Option<f64> {
+    Some(Solver::new(PARSING_WORK).term(term)?.mean())
+}
+
+/// The chance that the die passes none of the tests that would have it rolled again.
+pub fn chance_to_stop(die: &Die, tests: &[FaceTest]) -> Option<f64> {
+    chance_of(die, |value| !FaceTest::any_passes(tests, value))
 }
 
 /// The chance that one die comes to a value that `holds`. `None` for a die that is too large to list.
@@ -70,6 +72,37 @@ struct Solver {
     work: WorkLeft,
     /// As in [`DiceOdds`].
     cut: f64,
+}
+
+/// What is asked of the dice of a roll.
+#[derive(Clone, Copy)]
+struct Scoring<'a> {
+    selections: &'a [Selection],
+    test: Option<FaceTest>,
+}
+
+/// The chances of a result that can come about in several ways.
+#[derive(Default)]
+struct Mixture(FxHashMap<i64, f64>);
+
+impl Scoring<'_> {
+    fn of(self, value: i64) -> i64 {
+        FaceTest::score(self.test, value)
+    }
+}
+
+impl Mixture {
+    fn add(&mut self, work: &mut WorkLeft, odds: &Distribution, share: f64) -> Option<()> {
+        work.spend(odds.points().len() * 10 + 50)?;
+        for &(value, chance) in odds.points() {
+            *self.0.entry(value).or_default() += chance * share;
+        }
+        limits::VALUES.check(self.0.len()).ok()
+    }
+
+    fn finish(self) -> Distribution {
+        self.0.into_iter().collect()
+    }
 }
 
 impl Solver {
@@ -97,7 +130,16 @@ impl Solver {
         match term {
             Term::Number(value) => Some(Distribution::certain(*value)),
             Term::Abs(inner) => Some(self.term(inner)?.map(i64::abs)),
-            Term::Roll(roll, test) => self.roll(roll, *test),
+            Term::Roll(roll, test) => {
+                let scoring = Scoring {
+                    selections: &roll.selections,
+                    test: *test,
+                };
+                match &roll.dice {
+                    RolledDice::Like(like) => self.like(like, scoring),
+                    RolledDice::Unlike(members) => self.unlike(members, scoring),
+                }
+            }
             Term::Chain(first, rest) => {
                 let mut result = self.term(first)?;
                 for (operator, right) in rest {
@@ -109,21 +151,75 @@ impl Solver {
         }
     }
 
-    fn roll(&mut self, roll: &Roll, test: Option<FaceTest>) -> Option<Distribution> {
-        let cut_before = self.cut;
-        let die = self.die(&roll.die)?;
-        let score = |value: i64| FaceTest::score(test, value);
-        let scores = die.map(score);
-        let cut_of_one = self.cut - cut_before;
-        self.cut += cut_of_one * roll.count as f64 + underflow(&scores, roll.count);
-        // The sum of n dice with k faces has at least n(k - 1) + 1 values.
-        let fewest_values = roll.kept.len() * scores.points().len().saturating_sub(1) + 1;
-        limits::VALUES.check(fewest_values).ok()?;
-        if roll.keeps_all() {
-            self.sum_of(roll.count, &scores)
-        } else {
-            keep::kept_total(&mut self.work, &die, roll, score)
+    fn like(&mut self, like: &LikeRoll, scoring: Scoring) -> Option<Distribution> {
+        let counts = self.term(&like.count)?;
+        let mut mixture = Mixture::default();
+        // The most dice first, since a roll that is too large is then refused at once.
+        for &(count, chance) in counts.points().iter().rev() {
+            let odds = self.so_many(like, count as usize, scoring)?;
+            if counts.is_constant() {
+                return Some(odds);
+            }
+            mixture.add(&mut self.work, &odds, chance)?;
         }
+        Some(mixture.finish())
+    }
+
+    fn so_many(&mut self, like: &LikeRoll, count: usize, scoring: Scoring) -> Option<Distribution> {
+        let cut_before = self.cut;
+        let mut dice = DiceOfKind {
+            odds: self.die(&like.die)?,
+            count,
+        };
+        let mut scoring = scoring;
+        if let Some(explosion) = like.adds {
+            if !scoring.selections.is_empty() {
+                return self.kept_of_added(&dice, explosion, scoring);
+            }
+            // With none dropped, a die and those that it adds may be scored together.
+            dice.odds = self.explode(&dice.odds, explosion, scoring.test)?;
+            scoring.test = None;
+        }
+        let cut_of_one = self.cut - cut_before;
+        self.cut += cut_of_one * count as f64;
+        self.total(&[dice], scoring)
+    }
+
+    fn unlike(&mut self, members: &[Term], scoring: Scoring) -> Option<Distribution> {
+        let mut kinds: Vec<DiceOfKind> = Vec::new();
+        for member in members {
+            let odds = self.term(member)?;
+            self.work.spend(kinds.len() * 5)?;
+            match kinds.iter_mut().find(|kind| kind.odds == odds) {
+                Some(kind) => kind.count += 1,
+                None => kinds.push(DiceOfKind { odds, count: 1 }),
+            }
+        }
+        self.total(&kinds, scoring)
+    }
+
+    fn total(&mut self, kinds: &[DiceOfKind], scoring: Scoring) -> Option<Distribution> {
+        let count = kinds.iter().map(|kind| kind.count).sum();
+        let kept = Selection::kept(scoring.selections, count);
+        let score = |value: i64| scoring.of(value);
+        let scores: Vec<_> = kinds.iter().map(|kind| kind.odds.map(score)).collect();
+        for (kind, scores) in kinds.iter().zip(&scores) {
+            self.cut += underflow(scores, kind.count);
+        }
+        if let [scores] = &scores[..] {
+            // The sum of n dice with k faces has at least n(k - 1) + 1 values.
+            let fewest_values = kept.len() * scores.points().len().saturating_sub(1) + 1;
+            limits::VALUES.check(fewest_values).ok()?;
+        }
+        if kept.len() < count {
+            return keep::kept_total(&mut self.work, kinds, kept, score);
+        }
+        let mut total = Distribution::certain(0);
+        for (kind, scores) in kinds.iter().zip(&scores) {
+            let sum = self.sum_of(kind.count, scores)?;
+            total = self.combine(&total, Operator::Add, &sum)?;
+        }
+        Some(total)
     }
 
     /// By doubling, with one more die for each set bit of the count.
@@ -150,31 +246,15 @@ impl Solver {
             }
             Die::RerollOnce(inner, test) => Some(reroll_once(&self.die(inner)?, *test)),
             Die::RerollWhile(inner, tests) => Some(reroll_while(&self.die(inner)?, tests)),
-            Die::Explode(inner, top) => {
+            Die::Explode(inner, explosion) => {
                 let inner = self.die(inner)?;
-                self.explode(&inner, *top)
+                self.explode(&inner, *explosion, None)
+            }
+            Die::Clamp(inner, allowed) => {
+                let inner = self.die(inner)?;
+                Some(inner.map(|value| value.clamp(allowed.low, allowed.high)))
             }
         }
-    }
-
-    fn explode(&mut self, die: &Distribution, top: i64) -> Option<Distribution> {
-        let again = die.chance(|value| value == top);
-        let mut points = Vec::new();
-        let mut reached = 1.0;
-        let mut added = 0;
-        while reached > TAIL {
-            self.work.spend((die.points().len() - 1) * 10)?;
-            for &(value, chance) in die.points() {
-                if value != top {
-                    points.push((value.saturating_add(added), chance * reached));
-                }
-            }
-            limits::VALUES.check(points.len()).ok()?;
-            reached *= again;
-            added += top;
-        }
-        self.cut += reached;
-        Some(points.into_iter().collect())
     }
 }
 

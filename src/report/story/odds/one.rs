@@ -1,14 +1,15 @@
-//! The distribution of dice, or of a rule.
+//! The distribution of one roll.
 
-use super::spread::{Bins, Spread, SpreadChart, chance_within, range_label};
-use super::{bar, method_of};
+use super::{chance_of, key, written};
 use crate::dice::Bounds;
 use crate::outcome::{Method, MetricKey};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::number::exact;
+use crate::report::story::bar;
+use crate::report::story::spread::{Bins, Spread, SpreadChart, chance_within, range_label};
 use crate::report::{Block, Reading, Report, TextTable, terminal};
-use crate::study::odds::OddsAnswer;
+use crate::study::odds::RollOdds;
 
 /// A longer list, or one without an end, loses its rarest ends, and then has its values grouped.
 const MOST_ROWS: usize = 60;
@@ -20,21 +21,14 @@ struct OddsRow {
     chance: Reading,
 }
 
-pub fn odds(odds: &OddsAnswer) -> Report {
+pub fn tell(report: &mut Report, name: &str, odds: &RollOdds) {
     let followed = odds.metric.distribution().iter().take(MOST_ROWS);
-    let mut report = Report {
-        stem: "odds",
-        title: odds.name.clone(),
-        finding: finding(odds),
-        method: method_of([odds.method]),
-        sheets: vec![sheet(odds)],
-        readings: followed
-            .map(|(value, _)| (written(odds, *value), chance_of(odds, *value)))
-            .collect(),
-        ..Report::default()
-    };
+    let reading = |(value, _): &(i64, f64)| (written(odds, *value), chance_of(odds, *value));
+    report.finding = finding(odds);
+    report.sheets = vec![sheet(odds)];
+    report.readings = followed.map(reading).collect();
     let rows = rows(odds);
-    report.add(Block::Chart(chart(odds, &rows)));
+    report.add(Block::Chart(chart(name, odds, &rows)));
     report.add(Block::Grid(grid(odds, &rows)));
     let distribution = &odds.metric.distribution;
     let lacks_least = rows
@@ -47,23 +41,9 @@ pub fn odds(odds: &OddsAnswer) -> Report {
         let note = "Rarer values at the ends are not listed. `--json` gives them all.";
         report.add(Block::Text(note.to_owned()));
     }
-    report
 }
 
-/// A value as the designer would write it.
-fn written(odds: &OddsAnswer, value: i64) -> String {
-    match &odds.labels {
-        Some(labels) => labels.written_label(value as usize).to_owned(),
-        None if odds.metric.is_event => (value != 0).to_string(),
-        None => value.to_string(),
-    }
-}
-
-fn chance_of(odds: &OddsAnswer, value: i64) -> Reading {
-    chance_within(&odds.metric, Bounds::new(value, value))
-}
-
-fn finding(odds: &OddsAnswer) -> String {
+fn finding(odds: &RollOdds) -> String {
     if odds.labels.is_some() {
         let likeliest = odds.likeliest();
         let chance = chance_of(odds, likeliest).text();
@@ -81,24 +61,20 @@ fn finding(odds: &OddsAnswer) -> String {
     format!("The mean is {mean}, the median {median}, and the standard deviation {sd}.")
 }
 
-fn sheet(odds: &OddsAnswer) -> CsvTable {
+fn sheet(odds: &RollOdds) -> CsvTable {
     let distribution = &odds.metric.distribution;
     let points = || distribution.points().iter();
-    let key = |value: i64| match &odds.labels {
-        Some(labels) => labels.label(value as usize).to_owned(),
-        None => written(odds, value),
-    };
     CsvTable::new("odds")
         .text(
             MetricKey::value().as_str(),
-            points().map(|(value, _)| key(*value)),
+            points().map(|(value, _)| key(odds, *value)),
         )
         .decimal("probability", points().map(|(_, chance)| *chance))
         .decimal("at_least", distribution.at_least())
         .decimal("at_most", distribution.at_most())
 }
 
-fn rows(odds: &OddsAnswer) -> Vec<OddsRow> {
+fn rows(odds: &RollOdds) -> Vec<OddsRow> {
     let row = |values: Bounds| OddsRow {
         values,
         label: if values.low == values.high {
@@ -111,7 +87,7 @@ fn rows(odds: &OddsAnswer) -> Vec<OddsRow> {
     row_ranges(odds).into_iter().map(row).collect()
 }
 
-fn row_ranges(odds: &OddsAnswer) -> Vec<Bounds> {
+fn row_ranges(odds: &RollOdds) -> Vec<Bounds> {
     let distribution = &odds.metric.distribution;
     let points = distribution.points();
     let mut singles: Vec<Bounds> = points
@@ -139,7 +115,7 @@ fn tallest(rows: &[OddsRow]) -> f64 {
         .fold(0.0, f64::max)
 }
 
-fn chart(odds: &OddsAnswer, rows: &[OddsRow]) -> Chart {
+fn chart(name: &str, odds: &RollOdds, rows: &[OddsRow]) -> Chart {
     let colour = Colour::series(0);
     if odds.labels.is_some() || odds.metric.is_event {
         let bars = rows
@@ -149,14 +125,14 @@ fn chart(odds: &OddsAnswer, rows: &[OddsRow]) -> Chart {
             axis: ChartAxis::of_readings("Chance", [tallest(rows)], true),
             bars: bars.collect(),
         });
-        return Chart::new("odds", odds.name.clone(), vec![plot.into()]);
+        return Chart::new("odds", name.to_owned(), vec![plot.into()]);
     }
     let chart = SpreadChart {
         file: "odds".to_owned(),
-        title: odds.name.clone(),
+        title: name.to_owned(),
         what: "the result".to_owned(),
         spreads: vec![Spread {
-            label: odds.name.clone(),
+            label: name.to_owned(),
             metric: &odds.metric,
             colour,
         }],
@@ -164,7 +140,7 @@ fn chart(odds: &OddsAnswer, rows: &[OddsRow]) -> Chart {
     chart.draw()
 }
 
-fn grid(odds: &OddsAnswer, rows: &[OddsRow]) -> TextTable {
+fn grid(odds: &RollOdds, rows: &[OddsRow]) -> TextTable {
     let has_tails = !odds.metric.is_event;
     let tallest = tallest(rows);
     let line = |row: &OddsRow| {
