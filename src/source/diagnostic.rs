@@ -19,6 +19,10 @@ pub enum ErrorKind {
     MissingLabel,
     /// A table was found, and a cell of it cannot be read.
     Cell,
+    /// A new value was to be written into a cell that holds a formula.
+    Formula,
+    /// A new value was to be written into a part of a merged cell.
+    Merged,
     /// The work was stopped through its [`Cancel`](super::Cancel).
     Cancelled,
     /// An exact answer was asked for, and only sampling can give one.

@@ -1,7 +1,7 @@
 //! Changing the cells that a pattern names.
 
 use super::list::{Amount, ListItem};
-use super::{Address, Axis, CellKind, CellValue, ListKind, Table, band, sheet};
+use super::{Address, Axis, CellKind, CellValue, ListKind, Table, band};
 use crate::source::{Diagnostic, Files, Result, Span, names};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -86,24 +86,12 @@ impl Table {
 
     /// The text of some cells, each in the manner of the one that is printed there: `3+` in place of `5+`.
     pub fn as_printed(&self, files: &Files, cells: &[usize]) -> Result<Vec<(Address, String)>> {
-        let sheet = sheet::read(files, &self.origin, &self.name)?;
-        let printed = |&cell: &usize| {
-            let at = self.cells[cell].address;
-            let kind = self.kind(cell);
-            let new = self.text(cell);
-            let old = sheet
-                .shown_at(at.row, at.column)
-                .map_or("", |entry| &entry.text);
-            let number = old.trim_matches(|letter: char| !letter.is_ascii_digit());
-            let styled = old.replacen(number, &new, 1);
-            let means_the_same = kind
-                .parse(&styled)
-                .is_ok_and(|value| kind.text(&value) == new);
-            let keeps_style = means_the_same && !number.is_empty();
-            let text = if keeps_style { styled } else { new };
-            (at, text)
-        };
-        Ok(cells.iter().map(printed).collect())
+        let texts = self.texts_to_write(files, cells)?;
+        Ok(cells
+            .iter()
+            .map(|cell| self.cells[*cell].address)
+            .zip(texts)
+            .collect())
     }
 
     pub fn apply(&mut self, edit: &CellEdit) -> Result<EditedCells> {

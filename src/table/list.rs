@@ -38,7 +38,7 @@ pub fn numbers(text: &str, choice: &Choice, owner: &str) -> Result<Vec<i64>> {
 pub fn items(text: &str, known: &Choice) -> Result<Vec<ListItem>> {
     let mut items: IndexMap<String, ListItem> = IndexMap::new();
     for entry in entries(text) {
-        let item = ListItem::parse(&entry, known)?;
+        let item = ListItem::parse(&names::plain(unit::without_footnote_mark(entry)), known)?;
         let key = names::key(&item.label);
         match items.get_mut(&key) {
             Some(earlier) => earlier.add(&item)?,
@@ -49,7 +49,7 @@ pub fn items(text: &str, known: &Choice) -> Result<Vec<ListItem>> {
 }
 
 /// The text between the commas, semicolons and line ends that stand outside brackets.
-fn entries(text: &str) -> impl Iterator<Item = String> {
+pub(super) fn entries(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let separates = move |letter: char| {
         match letter {
@@ -60,8 +60,8 @@ fn entries(text: &str) -> impl Iterator<Item = String> {
         depth == 0 && ",;\n，；、".contains(letter)
     };
     text.split(separates)
-        .map(|entry| names::plain(unit::without_footnote_mark(entry.trim())))
-        .filter(|entry| !entry.is_empty() && !is_nothing(entry))
+        .map(str::trim)
+        .filter(|entry| !names::plain(entry).is_empty() && !is_nothing(&names::plain(entry)))
 }
 
 /// Whether this is how a sheet says that there is nothing here: a dash, or `N/A`.

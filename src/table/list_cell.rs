@@ -45,6 +45,10 @@ impl ListValue {
         self.0.values().map(|entry| &entry.value)
     }
 
+    pub(super) fn get(&self, label: &str) -> Option<&CellValue> {
+        self.0.get(&names::key(label)).map(|entry| &entry.value)
+    }
+
     /// The list with a label given this value, in its old place or else at the end.
     pub(super) fn with(mut self, label: &str, value: CellValue) -> Self {
         let label = label.to_owned();
@@ -91,11 +95,11 @@ impl ListKind {
 
     /// What a cell gives for a label, by its place in the choice.
     pub fn value_in(&self, cell: &CellValue, label: usize) -> CellValue {
-        let entry = match cell {
-            CellValue::List(list) => list.0.get(&names::key(self.choice.label(label))),
+        let value = match cell {
+            CellValue::List(list) => list.get(self.choice.label(label)),
             _ => None,
         };
-        entry.map_or_else(|| self.unlisted(), |entry| entry.value.clone())
+        value.cloned().unwrap_or_else(|| self.unlisted())
     }
 
     pub(super) fn parse(&self, text: &str) -> Result<ListValue> {

@@ -8,10 +8,12 @@ mod doubts;
 mod edit;
 mod frame;
 mod heading;
-mod layout;
 #[allow(dead_code)]
+mod home;
+mod layout;
 pub mod list;
 mod list_cell;
+mod manner;
 mod number;
 mod remark;
 mod shape;
@@ -26,12 +28,15 @@ pub use choice::{Choice, ratio};
 pub use edit::{CellEdit, EditedCells};
 pub use frame::{Axis, Frame};
 pub use heading::Heading;
+#[allow(unused_imports)]
+pub use home::CellLock;
 pub use layout::records::{Field, FieldKind, Record, Records, RecordsShape};
 pub use list_cell::{ListKind, ListLabels, ListValue};
 pub use number::{flag, whole};
 pub use remark::Remarks;
 pub use shape::{AxisShape, Keys, Shape};
-pub use sheet::{Address, SheetRef};
+#[allow(unused_imports)]
+pub use sheet::{Address, CellAddress, CellChange, Rewritten, SheetRef, rewrite};
 pub use word::{CellWords, NamedWord, NumberWord};
 
 use crate::source::{Diagnostic, Files, Result, limits};
@@ -49,6 +54,7 @@ pub struct Table {
     pub warnings: Vec<Diagnostic>,
     /// The entries of its sheet that were read as their number formats show them.
     pub as_shown: shown::AsShown,
+    structure: sheet::SheetStructure,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +70,7 @@ impl Table {
         let size = limits::CELLS
             .check(sheet.filled)
             .map_err(|error| error.note(format!("while reading `{}`", sheet.name)));
+        let structure = sheet.structure();
         let (found, as_shown) =
             shown::find(sheet, shape).map_err(|error| size.err().unwrap_or(error))?;
         Ok(Self {
@@ -74,6 +81,7 @@ impl Table {
             cells: found.cells,
             warnings: found.warnings,
             as_shown,
+            structure,
         })
     }
 

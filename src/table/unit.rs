@@ -47,6 +47,9 @@ model
 figure
 degree °";
 
+/// Signs that may lead to a footnote.
+pub(super) const FOOTNOTE_MARKS: &str = "*†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹";
+
 /// Signs that lead to a footnote, and are no part of any value.
 const DAGGERS: [char; 4] = ['†', '‡', '§', '¶'];
 

@@ -166,7 +166,7 @@ fn a_list_can_be_set_whole_or_one_label_at_a_time() {
 #[test]
 fn check_names_a_list_that_has_changed_since_the_baseline() {
     let desk = desk(&format!("{ARMS}{FIGHT}"), WEAPONS);
-    desk.run(&["check", "s.toml", "--save"]).expect(0);
+    desk.run(&["check", "s.toml", "--update"]).expect(0);
     desk.edit("t.csv", "heavy 2", "Heavy x2");
     desk.run(&["check", "s.toml"]).expect(0);
     desk.edit("t.csv", "Heavy x2", "heavy 3");

@@ -2,15 +2,20 @@
 
 use super::Arrangement;
 use super::locate::Placement;
+use crate::table::CellKind;
 use crate::table::sheet::{SheetCell, SheetRow};
 
 /// Anything longer that stands alone in a row is a note.
 const LONGEST_LABEL_IN_WORDS: usize = 4;
 
 impl Arrangement<'_> {
-    /// Whether any cell of the table may be blank.
-    pub(super) fn takes_blanks_anywhere(&self) -> bool {
-        (0..self.shape.kinds.len()).all(|kind| self.shape.blank(kind).is_some())
+    /// Whether a column may be one of the table's although nothing in it reads as a cell.
+    pub(super) fn needs_no_sign_of_cells(&self, column: u32, below: &[(u32, &SheetRow)]) -> bool {
+        let kinds = &self.shape.kinds;
+        let has_only_lists = kinds.iter().all(|kind| matches!(kind, CellKind::List(_)));
+        let takes_blanks = (0..kinds.len()).all(|kind| self.shape.blank(kind).is_some());
+        let is_blank = || below.iter().all(|(_, row)| !row.contains_key(&column));
+        has_only_lists || (takes_blanks && is_blank())
     }
 
     pub(super) fn may_be_blank(&self, column: u32, place: &Placement) -> bool {

@@ -124,10 +124,6 @@ impl<'a> Arrangement<'a> {
                         .is_some_and(|entry| self.reads_as_cell(entry))
                 })
             };
-            let is_left_blank = || {
-                self.takes_blanks_anywhere()
-                    && below.iter().all(|(_, row)| !row.contains_key(&column))
-            };
             let labels = grouped.get(&column).map(|upper| vec![*upper, own]);
             let Some(labels) = labels.or_else(|| headers.iter().map(label).collect()) else {
                 if holds_cells() && axis.recognises(own) {
@@ -154,7 +150,7 @@ impl<'a> Arrangement<'a> {
                     false
                 }
                 Keys::Defining(_) | Keys::Bands(_) => {
-                    (holds_cells() || is_left_blank())
+                    (holds_cells() || self.needs_no_sign_of_cells(column, below))
                         && !self
                             .left
                             .iter()

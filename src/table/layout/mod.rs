@@ -18,7 +18,7 @@ mod not_found;
 mod recognise;
 pub(super) mod records;
 mod remarks;
-mod suffix;
+pub(super) mod suffix;
 mod tidy;
 mod weigh;
 

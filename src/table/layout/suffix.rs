@@ -22,7 +22,7 @@ const CHANGE_THE_MEANING: &str = "or and plus minus times x d k per each every a
 const BEGIN_A_CHANGE: [&str; 3] = ["reroll", "explod", "penetrat"];
 
 /// The value of a cell that has something after it, and that something.
-pub(super) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(CellValue, &'t str)> {
+pub(in crate::table) fn split<'t>(kind: &CellKind, text: &'t str) -> Option<(CellValue, &'t str)> {
     if text.len() > LONGEST_CELL || matches!(kind, CellKind::List(_)) {
         return None;
     }

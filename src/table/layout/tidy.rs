@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::table::sheet::{Sheet, SheetCell, SheetRow};
+use crate::table::unit::FOOTNOTE_MARKS;
 use crate::table::{AxisShape, Keys, Shape};
 
-const FOOTNOTE_MARKS: &str = "*†‡§¶⁰¹²³⁴⁵⁶⁷⁸⁹";
 const JOINERS: [char; 10] = ['/', ' ', ',', ':', '-', '_', '.', '(', ')', '\n'];
 /// No label that joins others is longer than this, and no header is further down.
 const MOST: usize = 100;

@@ -58,6 +58,13 @@ pub struct Area {
 }
 
 impl Area {
+    pub(super) fn of(cell: Address) -> Self {
+        Self {
+            first: cell,
+            last: cell,
+        }
+    }
+
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (first, last) = text.split_once(':')?;
         Some(Self {
@@ -66,7 +73,21 @@ impl Area {
         })
     }
 
-    pub(super) fn contains(self, at: Address) -> bool {
+    /// The least area that holds this one and the cell.
+    pub(super) fn reaching(self, cell: Address) -> Self {
+        Self {
+            first: Address {
+                row: self.first.row.min(cell.row),
+                column: self.first.column.min(cell.column),
+            },
+            last: Address {
+                row: self.last.row.max(cell.row),
+                column: self.last.column.max(cell.column),
+            },
+        }
+    }
+
+    pub fn contains(self, at: Address) -> bool {
         (self.first.row..=self.last.row).contains(&at.row)
             && (self.first.column..=self.last.column).contains(&at.column)
     }

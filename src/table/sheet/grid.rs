@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::address::{Address, Area};
 use super::appearance::Appearance;
+use super::structure::{Formulas, SheetStructure};
 use crate::source::{Result, Source, Span, limits, names};
 
 /// A cell that is not empty.
@@ -61,6 +62,7 @@ pub struct Sheet {
     /// The lines of a Markdown page that follow the table.
     pub footnotes: Vec<String>,
     pub(super) merged: Vec<Area>,
+    pub(super) formulas: Formulas,
     /// Only this part is kept.
     pub(super) area: Option<Area>,
     pub filled: u64,
@@ -84,6 +86,14 @@ impl Sheet {
     /// The entry at a place, on a sheet whose rows and columns are where the file has them.
     pub fn entry(&self, at: Address) -> Option<&SheetCell> {
         self.rows.get(&at.row)?.get(&at.column)
+    }
+
+    pub fn structure(&self) -> SheetStructure {
+        SheetStructure {
+            title: self.title.clone(),
+            formulas: self.formulas.clone(),
+            merged: self.merged.clone(),
+        }
     }
 
     /// The same sheet, with other text in some of its entries.
@@ -186,6 +196,7 @@ impl Sheet {
             rows,
             footnotes: Vec::new(),
             merged: self.merged.clone(),
+            formulas: Formulas::default(),
             ..*self
         }
     }

@@ -9,6 +9,8 @@ mod markdown;
 mod reference;
 mod rewrite;
 mod runs;
+mod splice;
+mod structure;
 mod title;
 mod workbook;
 
@@ -20,6 +22,8 @@ pub use self::address::Address;
 pub use self::grid::{Flaw, Sheet, SheetCell, SheetRow};
 use self::markdown::Page;
 pub use self::reference::SheetRef;
+pub use self::rewrite::{CellChange, Rewritten, rewrite};
+pub use self::structure::{CellAddress, SheetStructure};
 use crate::source::{Diagnostic, Files, Location, Result, decode, limits};
 
 pub fn read(files: &Files, origin: &SheetRef, table: &str) -> Result<Sheet> {

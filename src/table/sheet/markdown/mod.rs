@@ -6,10 +6,12 @@
 
 mod inline;
 mod outline;
+mod patch;
 
 use std::ops::Range;
 
 use self::outline::Outline;
+pub(super) use self::patch::patched;
 use super::address::Address;
 use super::grid::Sheet;
 use super::title::{self, Title};
@@ -77,23 +79,6 @@ impl Page {
         }
         Ok(sheet)
     }
-}
-
-/// The page with some cells changed.
-pub(super) fn patched(page: &str, changes: &[(Address, String)]) -> String {
-    let outline = Outline::of(page);
-    let bare_lines: Vec<&str> = outline.text.lines().collect();
-    let mut lines: Vec<String> = page.split_inclusive('\n').map(str::to_owned).collect();
-    let mut from_the_right: Vec<_> = changes.iter().collect();
-    from_the_right.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
-    for (at, new) in from_the_right {
-        let bare = bare_lines[at.row as usize].trim_end();
-        let cell = cells(bare)[at.column as usize].clone();
-        let width = bare[cell.clone()].chars().count().saturating_sub(2);
-        lines[at.row as usize]
-            .replace_range(cell, &format!(" {:width$} ", new.replace('*', "\\*")));
-    }
-    lines.concat()
 }
 
 fn tables(outline: &Outline) -> Vec<PageTable> {

@@ -1,13 +1,18 @@
 //! A zip of XML files.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, Cursor, Read, Write};
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::source::{Diagnostic, Result, limits};
+
+/// An `.ods` is known by this file, which has to come first and not be compressed.
+const MIMETYPE: &str = "mimetype";
 
 pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
@@ -46,6 +51,44 @@ impl<'a> Archive<'a> {
                 .file_names()
                 .position(|name| name.is_ok_and(|name| is_it(&name)))
         })
+    }
+
+    /// A file that is not there is empty.
+    pub fn text(&mut self, file: &str) -> Result<String> {
+        match self.find(file) {
+            Some(at) => io::read_to_string(self.0.by_index(at).map_err(damaged)?).map_err(damaged),
+            None => Ok(String::new()),
+        }
+    }
+
+    /// A zip with these files in place of their namesakes, and every other copied as it is.
+    pub fn with_files(&mut self, files: Vec<(String, String)>) -> Result<Vec<u8>> {
+        let placed = |(file, text): (String, String)| Some((self.find(&file)?, text));
+        let mut texts: BTreeMap<usize, String> = files.into_iter().filter_map(placed).collect();
+        let mimetype = self.find(MIMETYPE);
+        if let Some(at) = mimetype {
+            texts.insert(at, self.text(MIMETYPE)?);
+        }
+        let others = (0..self.0.len()).filter(|at| Some(*at) != mimetype);
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        for at in mimetype.into_iter().chain(others) {
+            let file = self.0.by_index_raw(at).map_err(damaged)?;
+            let Some(text) = texts.get(&at) else {
+                copy.raw_copy_file(file).map_err(damaged)?;
+                continue;
+            };
+            let method = match Some(at) == mimetype {
+                true => CompressionMethod::Stored,
+                false => CompressionMethod::Deflated,
+            };
+            let options = SimpleFileOptions::DEFAULT
+                .compression_method(method)
+                .last_modified_time(file.last_modified().unwrap_or_default());
+            copy.start_file(file.name().map_err(damaged)?, options)
+                .map_err(damaged)?;
+            copy.write_all(text.as_bytes()).map_err(damaged)?;
+        }
+        Ok(copy.finish().map_err(damaged)?.into_inner())
     }
 
     /// A file that is not there has no events.

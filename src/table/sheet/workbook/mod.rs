@@ -5,6 +5,7 @@ mod number_format;
 mod ods;
 mod ods_styles;
 mod other_kinds;
+mod rewrite;
 mod xlsx;
 mod xlsx_markup;
 mod xlsx_package;
@@ -12,6 +13,7 @@ mod xlsx_package;
 use std::sync::Arc;
 
 use self::archive::Archive;
+pub(super) use self::rewrite::rewrite;
 use super::address::Area;
 use super::grid::Sheet;
 use super::title::{self, Title};

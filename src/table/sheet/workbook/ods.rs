@@ -85,7 +85,7 @@ fn each_event_of_cells(
     })
 }
 
-fn times(tag: &BytesStart, name: &str) -> u32 {
+pub(super) fn times(tag: &BytesStart, name: &str) -> u32 {
     number(tag, name).unwrap_or(1).max(1)
 }
 
@@ -192,9 +192,15 @@ impl SheetReader<'_> {
         };
         let column_copies = times(tag, "table:number-columns-repeated");
         self.at.column = self.at.column.saturating_add(column_copies);
-        let content = cell.content();
-        if content.text.is_empty() || tag.name().as_ref() == "table:covered-table-cell" {
+        if tag.name().as_ref() == "table:covered-table-cell" {
             return Ok(());
+        }
+        if attribute(tag, "table:formula").is_some() {
+            let last = corner(
+                times(tag, "table:number-matrix-rows-spanned").max(self.row_copies),
+                times(tag, "table:number-matrix-columns-spanned").max(column_copies),
+            );
+            self.sheet.formulas.add(Area { first, last });
         }
         let spanned = corner(
             times(tag, "table:number-rows-spanned"),
@@ -205,6 +211,10 @@ impl SheetReader<'_> {
                 first,
                 last: spanned,
             });
+        }
+        let content = cell.content();
+        if content.text.is_empty() {
+            return Ok(());
         }
         let copies = u64::from(self.row_copies) * u64::from(column_copies);
         let length = content.text.len() + content.shown.as_ref().map_or(0, String::len);

@@ -21,7 +21,7 @@ type CellReader = Xlsx<Cursor<Vec<u8>>>;
 pub(super) struct XlsxWorkbook {
     pub titles: Vec<Title>,
     values: Mutex<Box<CellReader>>,
-    package: Package,
+    pub package: Package,
     shared_texts: SharedTexts,
     cell_fonts: Vec<Font>,
 }
@@ -75,7 +75,22 @@ impl XlsxWorkbook {
         }
         sheet.appearance.hidden_rows = markup.hidden_rows;
         sheet.appearance.hidden_columns = markup.hidden_columns;
+        sheet.formulas = markup.formulas;
         Ok(())
+    }
+
+    /// The code of the number format of each style that a cell can have.
+    pub fn number_formats(&self, title: &str) -> Result<Vec<String>> {
+        let mut values = self.values.lock().unwrap_or_else(PoisonError::into_inner);
+        let cells = values.worksheet_cells_reader(title).map_err(damaged)?;
+        let code = |style: usize| {
+            let format = cells.styles().get(style)?.number_format.as_ref()?;
+            Some(format.format_code.clone())
+        };
+        let styles = 0..self.cell_fonts.len();
+        Ok(styles
+            .map(|style| code(style).unwrap_or_default())
+            .collect())
     }
 
     fn read_cells(

@@ -1,4 +1,4 @@
-//! What Calamine leaves out of an `.xlsx`: fonts within a cell, and hidden rows and columns.
+//! What Calamine leaves out of an `.xlsx`: fonts within a cell, hidden rows and columns, and the reach of formulas.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::archive::{Archive, attribute, flag, number, text_of};
 use crate::source::Result;
-use crate::table::sheet::address::Address;
+use crate::table::sheet::address::{Address, Area};
 use crate::table::sheet::runs::{Font, Position, TextRun};
+use crate::table::sheet::structure::Formulas;
 
 /// The runs of a text. One with no font of its own has that of its cell.
 #[derive(Debug, Default)]
@@ -145,6 +146,7 @@ pub(super) struct SheetMarkup {
     pub texts: BTreeMap<Address, Arc<RichText>>,
     pub hidden_rows: Vec<RangeInclusive<u32>>,
     pub hidden_columns: Vec<RangeInclusive<u32>>,
+    pub formulas: Formulas,
 }
 
 impl SheetMarkup {
@@ -154,6 +156,7 @@ impl SheetMarkup {
         let mut at = Address { row: 0, column: 0 };
         // The value of the open cell, if it is a place among the shared texts.
         let mut place: Option<String> = None;
+        let mut in_cell = false;
         archive.each_event(file, |event| {
             match event {
                 Event::Start(tag) => match tag.local_name().as_ref() {
@@ -178,7 +181,9 @@ impl SheetMarkup {
                             .and_then(|text| Address::parse(&text))
                             .unwrap_or(at);
                         place = (attribute(tag, "t").as_deref() == Some("s")).then(String::new);
+                        in_cell = true;
                     }
+                    "f" if in_cell => markup.formulas.add(filled_by(tag).unwrap_or(Area::of(at))),
                     _ => {}
                 },
                 Event::End(tag) => match tag.local_name().as_ref() {
@@ -191,6 +196,7 @@ impl SheetMarkup {
                             .texts
                             .extend(reader.finish().or(pointed_at).map(|text| (at, text)));
                         at.column = at.column.saturating_add(1);
+                        in_cell = false;
                     }
                     _ => {}
                 },
@@ -206,8 +212,15 @@ impl SheetMarkup {
     }
 }
 
+/// The cells that one formula fills. The others of them hold only its results.
+fn filled_by(formula: &BytesStart) -> Option<Area> {
+    let kind = attribute(formula, "t")?;
+    let area = Area::parse(&attribute(formula, "ref")?)?;
+    (kind != "shared").then_some(area)
+}
+
 /// A row or a column, which the file counts from 1.
-fn line(tag: &BytesStart, name: &str) -> Option<u32> {
+pub(super) fn line(tag: &BytesStart, name: &str) -> Option<u32> {
     number::<u32>(tag, name)?.checked_sub(1)
 }
 

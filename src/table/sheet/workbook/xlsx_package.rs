@@ -6,7 +6,12 @@ use rustc_hash::FxHashMap;
 use super::archive::{Archive, attribute, flag};
 use crate::source::Result;
 
+/// The `calcId` of a copy that asks to be calculated again. Its formulas do have their results, if old ones.
+pub(super) const CALCULATED_BEFORE_AN_EDIT: &str = "1";
+
 pub(super) struct Package {
+    /// The workbook's own file, which lists the sheets.
+    pub workbook: String,
     /// The folder of the workbook's own file, with a `/` at its end.
     pub folder: String,
     /// The file of each sheet, by its title.
@@ -37,11 +42,15 @@ impl Package {
                 let file = relation(tag).and_then(|id| targets.get(&id)).cloned();
                 sheets.extend(attribute(tag, "name").zip(file));
             }
-            "calcPr" => is_calculated_on_opening = flag(tag, "fullCalcOnLoad") == Some(true),
+            "calcPr" => {
+                is_calculated_on_opening = flag(tag, "fullCalcOnLoad") == Some(true)
+                    && attribute(tag, "calcId").as_deref() != Some(CALCULATED_BEFORE_AN_EDIT);
+            }
             _ => {}
         })?;
         Ok(Self {
             folder: folder.to_owned(),
+            workbook: workbook.clone(),
             sheets,
             is_calculated_on_opening,
         })

@@ -1,7 +1,10 @@
 //! CSV, TSV and plain text.
 
+mod patch;
+
 use std::collections::BTreeMap;
 
+pub(super) use self::patch::patched;
 use super::address::{Address, Area};
 use super::grid::Sheet;
 use crate::source::{Diagnostic, Result};
@@ -59,7 +62,11 @@ pub(super) fn read(name: String, text: &str, part: Option<&str>) -> Result<Sheet
 }
 
 /// A `"` typed by itself for "the same again" would open a quotation, and swallow the rows down to the next one.
-pub(super) fn with_dittos_quoted(text: &str, separator: u8) -> String {
+fn with_dittos_quoted(text: &str, separator: u8) -> String {
+    with_dittos_as(r#""""""#, text, separator)
+}
+
+fn with_dittos_as(ditto: &str, text: &str, separator: u8) -> String {
     let separator = char::from(separator);
     let edges = [separator, '\n', '\r'];
     let mut quoted = String::new();
@@ -77,7 +84,7 @@ pub(super) fn with_dittos_quoted(text: &str, separator: u8) -> String {
         let would_swallow_a_row =
             after.contains('\n') && after.contains(separator) && after.ends_with(edges);
         if !in_quotation && starts_a_field && is_alone && (is_last || would_swallow_a_row) {
-            quoted.push_str(r#""""""#);
+            quoted.push_str(ditto);
             continue;
         }
         // Two in a row stand for one, within a quotation.
@@ -90,6 +97,9 @@ pub(super) fn with_dittos_quoted(text: &str, separator: u8) -> String {
 
 fn put_row<'a>(sheet: &mut Sheet, row: u32, fields: impl Iterator<Item = &'a str>) -> Result<()> {
     (0..).zip(fields).try_for_each(|(column, field)| {
+        if is_formula(field) {
+            sheet.formulas.add(Area::of(Address { row, column }));
+        }
         // `="1-4"` is how some exports keep a spreadsheet from making a date.
         let field = field.trim();
         let quoted = field
@@ -101,15 +111,21 @@ fn put_row<'a>(sheet: &mut Sheet, row: u32, fields: impl Iterator<Item = &'a str
     })
 }
 
+/// `=` by itself is a sign like any other, and `="1-4"` is only text.
+fn is_formula(field: &str) -> bool {
+    let formula = field.trim().strip_prefix('=');
+    formula.is_some_and(|it| it.contains(char::is_alphanumeric) && !it.starts_with(['"', '<', '>']))
+}
+
 /// One row of the text.
-pub(super) struct DelimitedRow {
+struct DelimitedRow {
     /// As a spreadsheet would number it, from 0.
     pub row: u32,
     pub bytes: std::ops::Range<usize>,
     pub record: csv::StringRecord,
 }
 
-pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = DelimitedRow> {
+fn records(text: &str, separator: u8) -> impl Iterator<Item = DelimitedRow> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader = builder
         .has_headers(false)
@@ -139,7 +155,7 @@ pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = Delimit
 }
 
 /// The separator that gives the most rows of one width. `None` for columns lined up with spaces.
-pub(super) fn separator(text: &str) -> Option<u8> {
+fn separator(text: &str) -> Option<u8> {
     if let Some(declared) = text
         .strip_prefix("sep=")
         .and_then(|rest| rest.bytes().next())
