@@ -15,6 +15,5 @@ mod walk;
 
 pub use budget::Budget;
 pub use exact::{Solution, solve};
-pub use sample::{Backend, Sampler, Stream};
+pub use sample::{Backend, ReplayWorker, Replayer, Sampler, Stream};
 pub use trace::{TraceLine, trace};
-pub use walk::Walker;

@@ -6,7 +6,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::interpret::{self, Host, Trap};
 use crate::dice::Roller;
 use crate::fight::{Counters, Fight, Series};
-use crate::source::Result;
 
 /// Plays trials one at a time. Each has a stream of its own, so any can be played again.
 pub struct Walker<'a> {
@@ -30,6 +29,10 @@ impl TrialRng {
         Self(Xoshiro256PlusPlus::seed_from_u64(
             mixed ^ trial.wrapping_mul(0xd134_2543_de82_ef95),
         ))
+    }
+
+    pub fn word(&mut self) -> u64 {
+        self.0.random()
     }
 }
 
@@ -75,21 +78,11 @@ impl<'a> Walker<'a> {
         }
     }
 
-    pub fn play(&mut self, seed: u64, trial: u64) -> Result<()> {
-        self.try_play(seed, trial)
-            .map_err(|trap| trap.diagnostic(self.host.fight))
-    }
-
     pub(super) fn try_play(&mut self, seed: u64, trial: u64) -> Result<(), Trap> {
         self.host.rng = TrialRng::new(seed, trial);
         self.host.counters.fill(0);
         interpret::restart(self.host.fight, &mut self.slots);
         interpret::run(self.host.fight, &mut self.slots, &mut self.host, 0).map(drop)
-    }
-
-    /// Those of the last trial.
-    pub fn counters(&self) -> &[i64] {
-        &self.host.counters
     }
 
     pub fn sum(&self, series: &Series) -> i64 {

@@ -13,6 +13,7 @@ mod labels;
 mod listing;
 mod note;
 mod op;
+mod open_cells;
 mod possible;
 mod resolve;
 mod series;
@@ -21,9 +22,10 @@ mod value_set;
 mod verify;
 mod warning;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-pub use asked::TrialValue;
+pub use asked::{AskedMetric, TrialValue};
 pub use fault::Fault;
 use index_vec::IndexVec;
 pub use interned::Interned;
@@ -31,6 +33,7 @@ pub use labels::LabelNeed;
 pub use listing::Listing;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
+pub use open_cells::{CellId, OpenCells, OtherValues, SlotPatch};
 use rustc_hash::FxHashSet;
 pub use series::{Counters, EncounterCounters, Readout, Series};
 
@@ -68,6 +71,7 @@ pub struct Fight {
     pub read: FxHashSet<Holding>,
     /// For each variable, what each unit or side, or the fight, starts with.
     pub starts: IndexVec<VariableId, Vec<i64>>,
+    pub open_cells: OpenCells,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,6 +82,8 @@ pub struct Code {
     /// The slots below this are the fight's state. The others are constants, and room to work in.
     pub state: usize,
     pub is_constant: Vec<bool>,
+    /// The slots of open cells, within the state. No operation writes them, yet a trial may start with other values there.
+    pub open: Range<usize>,
     /// What [`Op::Fetch`] reads.
     pub lists: Vec<Vec<i64>>,
 }
@@ -99,6 +105,10 @@ impl Style {
         counts_reads: false,
         tells: false,
     };
+    pub const COUNTING: Self = Self {
+        counts_reads: true,
+        ..Self::FAST
+    };
     pub const LITERAL: Self = Self {
         folds: false,
         ..Self::FAST
@@ -111,8 +121,14 @@ impl Style {
 
 impl Fight {
     pub fn bind(scenario: &Scenario, style: Style) -> Result<Self> {
+        Self::with_open_cells(scenario, style, OtherValues::new())
+    }
+
+    /// A fight that reads some cells from slots, which can be given these other values.
+    pub fn with_open_cells(scenario: &Scenario, style: Style, others: OtherValues) -> Result<Self> {
         let scenario = &*scenario.with_rows()?;
         let mut resolved = ResolvedScenario::of_fight(scenario)?;
+        resolved.other_values = others;
         let metrics = MetricPlan::of(scenario, &resolved)?;
         resolved.recordings = metrics.recordings;
         let bound = bind::bind(&resolved, style, bind::Job::Fight)?;
@@ -194,12 +210,17 @@ impl Fight {
             readable: bound.findings.readable,
             read: bound.findings.read,
             starts: bound.starts,
+            open_cells: bound.open_cells,
         }
     }
 
     /// Whether play may read this variable of a unit or a side, or of the fight for holder 0.
     pub fn reads(&self, variable: VariableId, holder: usize) -> bool {
         self.read.contains(&Holding { variable, holder })
+    }
+
+    pub fn may_read(&self, CellId { table, cell }: CellId) -> bool {
+        self.readable[table][cell]
     }
 
     pub fn metric_keys(&self) -> impl Iterator<Item = &MetricKey> + Clone {
@@ -241,9 +262,10 @@ impl Code {
         self.is_constant[slot as usize].then(|| self.slots[slot as usize])
     }
 
-    /// For each slot, whether any operation may change it.
+    /// For each slot, whether it may hold anything but what it starts with.
     pub fn written_slots(&self) -> Vec<bool> {
         let mut is_written = vec![false; self.slots.len()];
+        is_written[self.open.clone()].fill(true);
         for slot in self.ops.iter().flat_map(|op| op.writes()) {
             is_written[slot] = true;
         }

@@ -31,6 +31,7 @@ pub struct ResolvedScenario {
     pub winner_at_limit: Option<SideId>,
     /// What is counted for the metrics that were asked for.
     pub recordings: Recordings,
+    pub other_values: super::OtherValues,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -57,6 +58,7 @@ impl ResolvedScenario {
             winner_at_limit: None,
             recordings: Recordings::default(),
             warnings: [&rules.warnings[..], &scenario.warnings].concat(),
+            other_values: IndexMap::new(),
             rules,
         }
     }

@@ -3,15 +3,18 @@
 //! Each is a request that implements [`Study`]. A front end fills one in, runs it in a [`Context`], and shows its [`Answer`].
 
 pub mod audit;
+mod cell_pattern;
 pub mod check;
 pub mod compare;
 mod context;
 mod edits;
+mod effects;
 mod effort;
 pub mod encounters;
 pub mod listing;
 pub mod matchups;
 pub mod odds;
+pub mod order;
 mod overrides;
 pub mod run;
 pub mod schema;
@@ -25,6 +28,7 @@ pub mod trace;
 pub mod tune;
 mod vary;
 
+pub use cell_pattern::CellPattern;
 pub use context::{Context, Plan, Progress};
 pub use edits::{Edit, edits};
 pub use effort::{Effort, Prefer, RunSpec};

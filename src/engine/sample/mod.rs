@@ -11,6 +11,7 @@ mod markov;
 mod native;
 mod pilot;
 mod random_words;
+mod replay;
 mod walk_worker;
 mod worker;
 
@@ -18,6 +19,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 pub use random_words::Stream;
 use rayon::prelude::*;
+pub use replay::{ReplayWorker, Replayer};
 
 use self::code_worker::CodeWorker;
 use self::dice_tables::DiceTables;

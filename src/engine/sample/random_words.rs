@@ -10,6 +10,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::Roller;
+use crate::engine::walk::TrialRng;
 
 const LANES: usize = 32;
 const STREAM_POWER: u32 = 192;
@@ -78,6 +79,15 @@ impl RandomWords {
         }
         self.next = self.words.len();
         self.following = Some((chunk + 1, generator));
+    }
+
+    /// Starts on words that rest on nothing but a seed and a trial's number. It is far quicker than a jump.
+    pub fn seek_trial(&mut self, seed: u64, trial: u64) {
+        let mut seeder = TrialRng::new(seed, trial);
+        for word in self.lanes.as_flattened_mut() {
+            *word = seeder.word();
+        }
+        self.next = self.words.len();
     }
 
     /// The unused words, of which there are at least `count`.

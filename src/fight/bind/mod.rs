@@ -15,6 +15,7 @@ mod expression;
 mod findings;
 mod locals;
 mod members;
+mod open_cells;
 mod pick;
 mod pool;
 mod query;
@@ -43,7 +44,7 @@ use self::start::Starts;
 use self::state::State;
 use super::build::{Builder, CodeTables, Exit, LoopSize, Stop, Value, WorkBudget, Writer, Written};
 use super::resolve::{Holding, ResolvedScenario};
-use super::{Code, Counters, Interned, Op, Style};
+use super::{Code, Counters, Interned, Op, OpenCells, Style};
 use crate::rules::{Expr, Kind, Program, VariableId};
 use crate::source::{Result, Span};
 use index_vec::IndexVec;
@@ -66,6 +67,7 @@ pub struct Bound {
     pub interned: Interned,
     pub starts: IndexVec<VariableId, Vec<i64>>,
     pub findings: Findings,
+    pub open_cells: OpenCells,
 }
 
 /// What one pass hands to the next.
@@ -85,6 +87,7 @@ struct Binder<'a> {
     findings: Findings,
     starts: Starts<'a>,
     state: State<'a>,
+    open_cells: OpenCells,
     locals: Locals,
     pools: Vec<Pool>,
     scope: BindScope,
@@ -182,6 +185,7 @@ impl<'a> Binder<'a> {
             findings: Findings::new(&resolved.rules),
             starts: Starts::new(resolved, given.collect()),
             state: State::empty(resolved),
+            open_cells: OpenCells::default(),
             locals: Locals::new(resolved.rules.program.reassigned.len()),
             pools: Vec::new(),
             scope: BindScope::default(),
@@ -254,6 +258,7 @@ impl<'a> Binder<'a> {
             interned: self.interned,
             starts: self.starts.into_values(),
             findings: self.findings,
+            open_cells: self.open_cells,
         }
     }
 }

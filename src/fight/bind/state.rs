@@ -120,6 +120,7 @@ impl<'a> Binder<'a> {
                 .push(DeckState::new(&mut self.builder, &deck.name, full));
         }
         self.lay_out_recordings();
+        self.lay_out_open_cells();
         self.builder.end_state();
         Ok(())
     }

@@ -99,14 +99,15 @@ impl<'a> Binder<'a> {
         if self.builder.style.counts_reads {
             self.count_read(table, &cell);
         }
-        self.builder.map(&cell, |cell| {
+        let own = self.builder.map(&cell, |cell| {
             self.findings.readable[table][cell as usize] = true;
             if is_list {
                 return cell / types.len() as i64;
             }
             self.interned
                 .add(&cells[cell as usize].value, types[column], program)
-        })
+        });
+        self.open_or(table, &cell, own)
     }
 
     /// What the list in one row gives for one label.

@@ -41,6 +41,13 @@ impl Builder {
         }
     }
 
+    /// Slots that the code never writes, and that whoever plays it may change before a trial.
+    pub fn open_array(&mut self, values: impl IntoIterator<Item = i64>) -> Array {
+        let array = self.array(values);
+        self.code.open = array.slots();
+        array
+    }
+
     pub fn fresh(&mut self) -> Slot {
         self.array([0]).first
     }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::order::{Oddity, OddityKind};
-use super::step::Influence;
 use crate::outcome::{Inputs, Method, MetricKey};
 use crate::rules::Order;
 use crate::source::Diagnostic;
 use crate::stats::Estimate;
 use crate::study::Answer;
+use crate::study::order::{Oddity, OddityKind};
 use crate::table::{Axis, Table};
 
 const MOST_DECISIVE: usize = 10;
@@ -28,12 +27,15 @@ pub struct AuditAnswer {
 
 pub struct AuditedTable {
     pub table: Arc<Table>,
+    /// For each cell, whether it was looked at.
+    pub is_wanted: Vec<bool>,
     pub oddities: Vec<Oddity>,
     /// The orders that were taken from the table itself.
     pub inferred: Vec<Order>,
 }
 
 /// What every cell does to a metric.
+#[derive(Clone)]
 pub struct MetricEffects {
     /// For each scenario.
     pub subjects: Vec<Subject>,
@@ -42,6 +44,7 @@ pub struct MetricEffects {
 }
 
 /// A scenario, and what was measured in it.
+#[derive(Clone)]
 pub struct Subject {
     pub stem: String,
     pub metric: MetricKey,
@@ -128,8 +131,11 @@ impl AuditAnswer {
             .collect()
     }
 
+    /// Those that were looked at.
     pub fn cells<'a>(&'a self, effects: &'a MetricEffects) -> Vec<AuditedCell<'a>> {
-        self.cells_by_table(effects).concat()
+        let mut cells = self.cells_by_table(effects).concat();
+        cells.retain(AuditedCell::is_wanted);
+        cells
     }
 
     /// The few cells in which one step up does most, the greatest first.
@@ -155,14 +161,14 @@ impl CellWeight {
     }
 
     /// Takes in what the cell does in one more scenario.
-    pub(super) fn add(&mut self, influence: Influence, subject: usize) {
-        let is_larger = self.reads == 0.0 || size_of(influence.effect) > self.size();
-        if self.scenarios == 0 || (influence.reads > 0.0 && is_larger) {
-            self.effect = influence.effect;
+    pub(super) fn add(&mut self, reads: f64, effect: Option<Estimate>, subject: usize) {
+        let is_larger = self.reads == 0.0 || size_of(effect) > self.size();
+        if self.scenarios == 0 || (reads > 0.0 && is_larger) {
+            self.effect = effect;
             self.subject = subject;
         }
         self.scenarios += 1;
-        self.reads += (influence.reads - self.reads) / self.scenarios as f64;
+        self.reads += (reads - self.reads) / self.scenarios as f64;
     }
 }
 
@@ -185,6 +191,16 @@ impl<'a> AuditedCell<'a> {
 
     pub fn text(&self) -> String {
         self.table().text(self.cell)
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        self.audited.is_wanted[self.cell]
+    }
+
+    /// Whether its effect rests on fewer trials than its scenario played.
+    pub fn has_fewer_trials(&self) -> bool {
+        let trials = self.weight.effect.and_then(|effect| effect.trials);
+        trials.is_some() && trials < self.subject.method.trials()
     }
 
     pub fn is_reached(&self) -> bool {

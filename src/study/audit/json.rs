@@ -47,6 +47,7 @@ struct WeightJson<'a> {
     effect: Option<f64>,
     low: Option<f64>,
     high: Option<f64>,
+    trials: Option<u64>,
     scenario: &'a str,
 }
 
@@ -105,6 +106,7 @@ fn weight(cell: AuditedCell<'_>) -> WeightJson<'_> {
         effect: effect.map(|effect| effect.mean),
         low: effect.map(|effect| effect.interval().low),
         high: effect.map(|effect| effect.interval().high),
+        trials: effect.and_then(|effect| effect.trials),
         scenario: &cell.subject.stem,
     }
 }

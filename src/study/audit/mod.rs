@@ -1,12 +1,7 @@
 //! Which cells are odd, out of reach or decisive.
 
 mod answer;
-mod effect;
-mod inferred;
 mod json;
-mod order;
-mod replay;
-mod step;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,15 +10,19 @@ use indexmap::IndexMap;
 
 pub use self::answer::{AuditAnswer, AuditedCell, CellFinding, MetricEffects, NOT_REACHED};
 use self::answer::{AuditedTable, CellWeight, Subject};
-pub use self::order::{OddityKind, what_is_ordered};
-use self::step::Measurement;
-use super::{Context, Effort, Overrides, Plan, Prefer, RunSpec, Study};
-use crate::fight::Fight;
+use super::effects::{Effects, EffectsQuestion, Emphasis, SingleChange};
+use super::order::TableOrder;
+use super::{CellPattern, Context, Effort, Overrides, Plan, Prefer, RunSpec, Study};
+use crate::fight::{CellId, Fight};
 use crate::outcome::{Method, MetricName};
 use crate::rules::TableId;
 use crate::scenario::{Rules, Scenario};
 use crate::source::{Diagnostic, Result};
+use crate::stats::Estimate;
 use crate::table::Table;
+
+/// Each trial is played again for many cells, so there are fewer unless more are asked for.
+const USUAL_TRIALS: u64 = 20_000;
 
 pub struct AuditRequest {
     /// Files, or folders of them.
@@ -31,14 +30,16 @@ pub struct AuditRequest {
     pub overrides: Overrides,
     /// A cell's effect is measured on each. With none, on the first side's wins.
     pub metrics: Vec<MetricName>,
+    /// The cells to look at. With none, all of them.
+    pub only: Vec<CellPattern>,
     pub effort: Effort,
 }
 
 struct AuditedScenario {
     scenario: Scenario,
     fight: Fight,
-    /// For each of its tables, the place among those of the answer.
-    tables: Vec<usize>,
+    /// Each of its tables that is looked at, with its place among those of the answer.
+    tables: IndexMap<TableId, usize>,
 }
 
 impl Study for AuditRequest {
@@ -56,27 +57,30 @@ impl Study for AuditRequest {
             warnings.add_new(&fight.warnings);
             inputs.push((scenario.name.clone(), fight.inputs(&scenario)?));
             scenarios.push(AuditedScenario {
-                tables: add_tables(&mut tables, &fight.rules),
+                tables: self.add_tables(&mut tables, &fight.rules)?,
                 scenario,
                 fight,
             });
         }
+        for pattern in &self.only {
+            pattern.check(scenarios.iter().map(|it| &it.fight.rules))?;
+        }
         context.progress.ready(&plan(&scenarios))?;
 
-        let effects_on = |metric| self.effects_on(metric, &scenarios, &tables, context);
-        let metrics = distinct(&self.metrics, &scenarios[0].fight)?;
-        let mut metrics = metrics.into_iter();
-        let effects = effects_on(metrics.next())?;
-        let other_effects = metrics
-            .map(|metric| effects_on(Some(metric)))
-            .collect::<Result<_>>()?;
-        for (audited, subject) in scenarios.iter().zip(&effects.subjects) {
-            warnings.add_new(&self.warnings_of_play(audited, subject.method, context)?);
+        let asked = distinct(&self.metrics, &scenarios[0].fight)?;
+        let mut all_effects = vec![MetricEffects::unmeasured(&tables); asked.len().max(1)];
+        for audited in &scenarios {
+            let metrics = match &asked[..] {
+                [] => vec![MetricName::from(&audited.fight.forces.usual_metric())],
+                asked => asked.to_vec(),
+            };
+            let method = self.measure(audited, &metrics, &tables, &mut all_effects, context)?;
+            warnings.add_new(&self.warnings_of_play(audited, &metrics, method, context)?);
         }
         Ok(AuditAnswer {
             tables,
-            effects,
-            other_effects,
+            effects: all_effects.remove(0),
+            other_effects: all_effects,
             inputs,
             warnings: warnings.into_vec(),
         })
@@ -84,12 +88,88 @@ impl Study for AuditRequest {
 }
 
 impl AuditRequest {
+    /// Adds those of a scenario's tables that are looked at and new, and gives the place of each.
+    fn add_tables(
+        &self,
+        known: &mut Vec<AuditedTable>,
+        rules: &Rules,
+    ) -> Result<IndexMap<TableId, usize>> {
+        let mut places = IndexMap::new();
+        for (at, table) in rules.tables.iter_enumerated() {
+            let is_wanted = self.wanted_cells(rules, at)?;
+            if !is_wanted.contains(&true) {
+                continue;
+            }
+            let place = known.iter().position(|it| is_same(&it.table, table));
+            places.insert(at, place.unwrap_or(known.len()));
+            if place.is_none() {
+                known.push(check_order(rules, at, is_wanted));
+            }
+        }
+        Ok(places)
+    }
+
+    fn wanted_cells(&self, rules: &Rules, table: TableId) -> Result<Vec<bool>> {
+        let mut is_wanted = vec![self.only.is_empty(); rules.tables[table].cells.len()];
+        for pattern in &self.only {
+            let matched = pattern.cells_in(rules)?.filter(|it| it.table == table);
+            for cell in matched.into_iter().flat_map(|it| it.cells) {
+                is_wanted[cell] = true;
+            }
+        }
+        Ok(is_wanted)
+    }
+
+    /// Adds what the cells do in one scenario to the effects on each metric.
+    fn measure(
+        &self,
+        audited: &AuditedScenario,
+        metrics: &[MetricName],
+        tables: &[AuditedTable],
+        all_effects: &mut [MetricEffects],
+        context: &Context,
+    ) -> Result<Method> {
+        let changes = audited.steps_up(tables);
+        let mut scenario = audited.scenario.clone();
+        scenario.ask_for(metrics);
+        let question = EffectsQuestion {
+            scenario: &scenario,
+            metrics,
+            changes: &changes,
+            effort: self.effort,
+            trials: self.trials(&audited.scenario),
+            emphasis: Emphasis::Largest,
+        };
+        let found = question.measure(context)?;
+        for (at, (effects, metric)) in all_effects.iter_mut().zip(metrics).enumerate() {
+            let moves = changes.iter().zip(&found.moves);
+            let moves =
+                moves.filter_map(|(change, moves)| Some((change.cell, moves.as_ref()?[at])));
+            audited.add_weights(effects, &found, &moves.collect());
+            effects.subjects.push(Subject {
+                stem: audited.scenario.stem(),
+                metric: audited.fight.key_of(metric)?,
+                is_event: audited.fight.is_event(metric)?,
+                method: found.method,
+            });
+        }
+        Ok(found.method)
+    }
+
+    /// How many trials an audit plays, where it samples.
+    fn trials(&self, scenario: &Scenario) -> u64 {
+        if self.effort.trials.is_some() || self.effort.precision.is_some() {
+            self.effort.size(scenario)
+        } else {
+            scenario.trials.min(USUAL_TRIALS)
+        }
+    }
+
     /// From a plain run that works as hard as the audit did.
     fn warnings_of_play(
         &self,
-        AuditedScenario {
-            scenario, fight, ..
-        }: &AuditedScenario,
+        audited: &AuditedScenario,
+        metrics: &[MetricName],
         method: Method,
         context: &Context,
     ) -> Result<Vec<Diagnostic>> {
@@ -100,52 +180,60 @@ impl AuditRequest {
                 effort.trials = Some(trials);
             }
         }
-        let usual = [MetricName::from(&fight.forces.usual_metric())];
-        let metrics = match &self.metrics[..] {
-            [] => &usual[..],
-            asked => asked,
-        };
-        effort.warnings_of_run(RunSpec::new(scenario, fight), metrics, context)
+        let spec = RunSpec::new(&audited.scenario, &audited.fight);
+        effort.warnings_of_run(spec, metrics, context)
+    }
+}
+
+impl AuditedScenario {
+    /// One for each cell that is looked at and has a step up.
+    fn steps_up(&self, tables: &[AuditedTable]) -> Vec<SingleChange> {
+        let mut changes = Vec::new();
+        for (&table, &place) in &self.tables {
+            let audited = &tables[place];
+            for cell in (0..audited.is_wanted.len()).filter(|cell| audited.is_wanted[*cell]) {
+                let text = self.fight.rules.tables[table].stepped_up(cell);
+                let cell = CellId { table, cell };
+                changes.extend(text.map(|text| SingleChange { cell, text }));
+            }
+        }
+        changes
     }
 
-    fn effects_on(
+    fn add_weights(
         &self,
-        metric: Option<&MetricName>,
-        scenarios: &[AuditedScenario],
-        tables: &[AuditedTable],
-        context: &Context,
-    ) -> Result<MetricEffects> {
-        let unweighed = |it: &AuditedTable| vec![CellWeight::default(); it.table.cells.len()];
-        let mut weights: Vec<Vec<CellWeight>> = tables.iter().map(unweighed).collect();
-        let mut subjects = Vec::new();
-        for audited in scenarios {
-            let AuditedScenario {
-                scenario, fight, ..
-            } = audited;
-            let usual = MetricName::from(&fight.forces.usual_metric());
-            let metric = metric.unwrap_or(&usual);
-            let found = effect::measure(Measurement { scenario, metric }, self.effort, context)?;
-            for (table, influences) in audited.tables.iter().zip(found.tables) {
-                for (weight, influence) in weights[*table].iter_mut().zip(influences) {
-                    weight.add(influence, subjects.len());
-                }
+        effects: &mut MetricEffects,
+        found: &Effects,
+        moves: &IndexMap<CellId, Estimate>,
+    ) {
+        let subject = effects.subjects.len();
+        for (&table, &place) in &self.tables {
+            for (cell, weight) in effects.weights[place].iter_mut().enumerate() {
+                let reads = found.reads[table][cell];
+                let of_unread = (reads == 0.0).then(|| Estimate::exactly(0.0));
+                let effect = moves.get(&CellId { table, cell }).copied().or(of_unread);
+                let effect = effect.filter(|effect| !effect.mean.is_nan());
+                weight.add(reads, effect, subject);
             }
-            subjects.push(Subject {
-                stem: scenario.stem(),
-                metric: fight.key_of(metric)?,
-                is_event: fight.is_event(metric)?,
-                method: found.method,
-            });
         }
-        Ok(MetricEffects { subjects, weights })
+    }
+}
+
+impl MetricEffects {
+    fn unmeasured(tables: &[AuditedTable]) -> Self {
+        let weights = |it: &AuditedTable| vec![CellWeight::default(); it.table.cells.len()];
+        Self {
+            subjects: Vec::new(),
+            weights: tables.iter().map(weights).collect(),
+        }
     }
 }
 
 /// Without those that name the same metric as an earlier one.
-fn distinct<'a>(metrics: &'a [MetricName], fight: &Fight) -> Result<Vec<&'a MetricName>> {
+fn distinct(metrics: &[MetricName], fight: &Fight) -> Result<Vec<MetricName>> {
     let mut by_key = IndexMap::new();
     for (key, metric) in fight.keys_of(metrics)?.into_iter().zip(metrics) {
-        by_key.entry(key).or_insert(metric);
+        by_key.entry(key).or_insert(metric.clone());
     }
     Ok(by_key.into_values().collect())
 }
@@ -161,26 +249,18 @@ fn plan(scenarios: &[AuditedScenario]) -> Plan {
     }
 }
 
-/// Adds those of a scenario's tables that are new, and gives the place of each.
-fn add_tables(known: &mut Vec<AuditedTable>, rules: &Rules) -> Vec<usize> {
-    let mut places = Vec::new();
-    for (at, table) in rules.tables.iter_enumerated() {
-        let place = known.iter().position(|it| is_same(&it.table, table));
-        places.push(place.unwrap_or(known.len()));
-        if place.is_none() {
-            known.push(check_order(rules, at));
-        }
-    }
-    places
-}
-
-fn check_order(rules: &Rules, table: TableId) -> AuditedTable {
-    let inferred = inferred::orders(&rules.program, table);
-    let declared = rules.program.orders.iter().filter(|it| it.table == table);
+fn check_order(rules: &Rules, table: TableId, is_wanted: Vec<bool>) -> AuditedTable {
+    let order = TableOrder::of(&rules.program, table);
+    let mut oddities = order.oddities(&rules.tables[table]);
+    oddities.retain(|oddity| {
+        let mut cells = [oddity.cells.before, oddity.cells.after].into_iter();
+        cells.any(|cell| is_wanted[cell] && oddity.concerns(cell))
+    });
     AuditedTable {
         table: Arc::clone(&rules.tables[table]),
-        oddities: order::oddities(&rules.tables[table], declared.chain(&inferred)),
-        inferred,
+        is_wanted,
+        oddities,
+        inferred: order.inferred,
     }
 }
 

@@ -38,6 +38,9 @@ pub fn blocks_begun(op: &Op) -> usize {
 
 pub fn slot_uses(code: &Code) -> Vec<SlotUse> {
     let mut uses = vec![SlotUse::default(); code.slots.len()];
+    for slot in code.open.clone() {
+        uses[slot].is_in_array = true;
+    }
     let mut block = 0;
     for op in &code.ops {
         for slot in op.operands().chain(op.result()) {

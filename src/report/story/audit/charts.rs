@@ -6,24 +6,19 @@ use crate::report::story::shade_key;
 use crate::study::audit::{AuditedCell, MetricEffects, NOT_REACHED};
 
 pub fn decisive(file: &str, name: &str, effects: &MetricEffects, cells: &[AuditedCell]) -> Chart {
-    let bars: Vec<Bar> = cells.iter().filter_map(bar).collect();
-    let first = &effects.subjects[0];
-    let is_one_metric = effects
-        .subjects
-        .iter()
-        .all(|other| other.metric == first.metric);
-    let metric = if is_one_metric {
-        first.metric.as_str()
+    let bars: Vec<Bar> = cells.iter().filter_map(|it| bar(effects, it)).collect();
+    let metric = words::metric(effects);
+    let scale = if effects.subjects[0].is_event {
+        100.0
     } else {
-        "the first side's wins"
+        1.0
     };
-    let scale = if first.is_event { 100.0 } else { 1.0 };
     let ends = bars
         .iter()
         .flat_map(|bar| [bar.interval.low, bar.interval.high]);
     let axis_title = format!("Change in {metric}{}", unit(effects));
     let axis = ChartAxis::of_amounts(&axis_title, ends, (scale, ""));
-    let title = format!("{name}: the cells that matter most");
+    let title = format!("{name}: the cells that matter most to {metric}");
     let note =
         "What one step up in each cell would do. A needed roll that goes up is harder to meet.";
     Chart {
@@ -36,10 +31,14 @@ pub fn decisive(file: &str, name: &str, effects: &MetricEffects, cells: &[Audite
     }
 }
 
-fn bar(cell: &AuditedCell) -> Option<Bar> {
+fn bar(effects: &MetricEffects, cell: &AuditedCell) -> Option<Bar> {
     let effect = cell.weight.effect?;
+    let label = match effects.subjects.len() {
+        1 => cell.title(),
+        _ => format!("{} in {}", cell.title(), cell.subject.stem),
+    };
     Some(Bar {
-        label: cell.title(),
+        label,
         value: effect.mean,
         interval: effect.interval(),
         text: words::effect(cell),
@@ -56,32 +55,42 @@ fn unit(effects: &MetricEffects) -> &'static str {
 }
 
 /// `cells` are all those of one table. Every table is shaded on the same scale.
-pub fn table(file: &str, effects: &MetricEffects, cells: &[AuditedCell]) -> Chart {
+pub fn table(file: &str, name: &str, effects: &MetricEffects, cells: &[AuditedCell]) -> Chart {
     let table = cells[0].table();
     let weights = effects.weights.iter().flatten();
     let largest = weights.map(|weight| weight.size()).fold(1e-12, f64::max);
+    let metric = words::metric(effects);
+    let title = format!("{name}: what each cell of {} does to {metric}", table.name);
     let mut legend = shade_key([
-        ("one step up raises the metric".to_owned(), 0.7),
+        (format!("one step up raises {metric}"), 0.7),
         ("lowers it".to_owned(), -0.7),
     ]);
-    legend.push((NOT_REACHED.to_owned(), Colour::PAPER));
+    let blank = if cells.iter().all(AuditedCell::is_wanted) {
+        NOT_REACHED
+    } else {
+        "not reached, or not looked at"
+    };
+    legend.push((blank.to_owned(), Colour::PAPER));
     let panels = Heat::panels(&table.frame, |cell| patch(&cells[cell], largest));
     Chart {
         note: format!(
-            "Under each cell is what one step up would do{}. A frame marks a finding about its order.{}",
+            "Under each cell is what one step up would do{}, or ? if that is too small to tell. A frame marks a finding about its order.{}",
             unit(effects),
             Heat::caveat(&table.frame)
         ),
         legend,
-        ..Chart::new(file, format!("Audit of {}", table.name), panels)
+        ..Chart::new(file, title, panels)
     }
 }
 
 fn patch(cell: &AuditedCell, largest_effect: f64) -> Patch {
+    if !cell.is_wanted() {
+        return blank_patch(cell, "not looked at");
+    }
     let mut patch = if cell.is_reached() {
         reached_patch(cell, largest_effect)
     } else {
-        unreached_patch(cell)
+        blank_patch(cell, NOT_REACHED)
     };
     for oddity in cell.oddities() {
         patch.tip += &format!("\n{}", oddity.message);
@@ -100,6 +109,10 @@ fn reached_patch(cell: &AuditedCell, largest_effect: f64) -> Patch {
     let Some(estimate) = cell.weight.effect else {
         return Patch::new(cell.text(), String::new(), tip, shade(0.0));
     };
+    let interval = estimate.interval();
+    if interval.low < 0.0 && interval.high > 0.0 {
+        return Patch::new(cell.text(), "?".to_owned(), tip, shade(0.0));
+    }
     // A cell has room for the number, without its unit or its interval.
     let number = effect.split(' ').next().unwrap_or_default().to_owned();
     let colour = shade(estimate.mean / largest_effect);
@@ -111,8 +124,8 @@ fn shade(share: f64) -> Colour {
     Colour::shade(share.signum() * (0.08 + 0.92 * share.abs().sqrt()))
 }
 
-fn unreached_patch(cell: &AuditedCell) -> Patch {
-    let tip = format!("{}: {NOT_REACHED}", cell.title());
+fn blank_patch(cell: &AuditedCell, why: &str) -> Patch {
+    let tip = format!("{}: {why}", cell.title());
     Patch {
         ink: Colour::GREY,
         ..Patch::new(cell.text(), String::new(), tip, Colour::PAPER)

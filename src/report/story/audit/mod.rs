@@ -9,9 +9,8 @@ use super::method_of;
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::source::names;
-use crate::study::audit::{
-    AuditAnswer, AuditedCell, CellFinding, MetricEffects, OddityKind, what_is_ordered,
-};
+use crate::study::audit::{AuditAnswer, AuditedCell, CellFinding, MetricEffects};
+use crate::study::order::{OddityKind, what_is_ordered};
 
 pub fn audit(answer: &AuditAnswer) -> Report {
     let effects = &answer.effects;
@@ -21,7 +20,7 @@ pub fn audit(answer: &AuditAnswer) -> Report {
         stem: "audit",
         title: format!("{}: audit", scenario_names(answer)),
         finding: sentences.join(" "),
-        method: method_of(effects.subjects.iter().map(|subject| subject.method)),
+        method: method(answer),
         sheets: vec![sheet(answer)],
         readings: answer.cells(effects).iter().filter_map(reading).collect(),
         inputs: answer.inputs.clone(),
@@ -44,6 +43,19 @@ pub fn audit(answer: &AuditAnswer) -> Report {
         add_table_charts(&mut report, &chart_stem(at), answer, effects);
     }
     report
+}
+
+fn method(answer: &AuditAnswer) -> String {
+    let method = method_of(answer.effects.subjects.iter().map(|it| it.method));
+    let mut cells = answer.cells(&answer.effects);
+    cells.retain(AuditedCell::has_fewer_trials);
+    if cells.is_empty() {
+        return method;
+    }
+    let cells = names::counted(cells.len(), "cell");
+    format!(
+        "{method} The smaller effects, of {cells}, rest on fewer trials: audit only those to see them closer."
+    )
 }
 
 fn scenario_names(answer: &AuditAnswer) -> String {
@@ -69,8 +81,7 @@ fn for_metric(answer: &AuditAnswer, effects: &MetricEffects) -> String {
 fn add_decisive(report: &mut Report, stem: &str, answer: &AuditAnswer, effects: &MetricEffects) {
     let decisive = answer.decisive(effects);
     let metric = for_metric(answer, effects);
-    let mut chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
-    chart.title += &metric;
+    let chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
     report.add(Block::Chart(chart));
     if !decisive.is_empty() {
         report.add(Block::Heading(format!(
@@ -85,7 +96,7 @@ fn lead(answer: &AuditAnswer, effects: &MetricEffects) -> String {
         Some(cell) => format!(
             "{} matters most: one step up moves {} by {}.",
             cell.title(),
-            cell.subject.metric,
+            words::subject(effects, cell),
             words::effect(cell)
         ),
         None => format!(
@@ -141,10 +152,7 @@ fn inferred_orders(answer: &AuditAnswer) -> Vec<String> {
 
 fn decisive_grid(effects: &MetricEffects, cells: &[AuditedCell]) -> TextTable {
     let row = |cell: &AuditedCell| {
-        let subject = match effects.subjects.len() {
-            1 => cell.subject.metric.to_string(),
-            _ => format!("{} in {}", cell.subject.metric, cell.subject.stem),
-        };
+        let subject = words::subject(effects, cell);
         let reads = words::reads(cell);
         let effect = words::effect(cell);
         vec![cell.title(), cell.text(), reads, effect, subject]
@@ -157,7 +165,8 @@ fn decisive_grid(effects: &MetricEffects, cells: &[AuditedCell]) -> TextTable {
 }
 
 fn unreached(answer: &AuditAnswer) -> Vec<String> {
-    let line = |cells: Vec<AuditedCell>| {
+    let line = |mut cells: Vec<AuditedCell>| {
+        cells.retain(AuditedCell::is_wanted);
         let count = cells.iter().filter(|cell| !cell.is_reached()).count();
         let all = names::counted(cells.len(), "cell");
         (count > 0).then(|| format!("{}: {count} of {all}", cells[0].table().name))
@@ -184,8 +193,7 @@ fn add_table_charts(
         if !charted.insert(name) {
             file += &format!("_{}", report.blocks.len());
         }
-        let mut chart = charts::table(&file, effects, &cells);
-        chart.title += &for_metric(answer, effects);
+        let chart = charts::table(&file, &scenario_names(answer), effects, &cells);
         report.add_to(Shown::OnPage, Block::Chart(chart));
     }
 }

@@ -1,7 +1,7 @@
-//! A cell's reads and its effect, in words.
+//! A cell's reads, its effect and what that is on, in words.
 
 use crate::report::number::{change, exact};
-use crate::study::audit::AuditedCell;
+use crate::study::audit::{AuditedCell, MetricEffects};
 
 pub fn effect(cell: &AuditedCell) -> String {
     match cell.weight.effect {
@@ -14,4 +14,22 @@ pub fn effect(cell: &AuditedCell) -> String {
 pub fn reads(cell: &AuditedCell) -> String {
     let reads = cell.weight.reads;
     exact(format!("{reads:.1e}").parse().unwrap_or(reads))
+}
+
+/// What a cell's effect was measured on.
+pub fn subject(effects: &MetricEffects, cell: &AuditedCell) -> String {
+    match effects.subjects.len() {
+        1 => cell.subject.metric.to_string(),
+        _ => format!("{} in {}", cell.subject.metric, cell.subject.stem),
+    }
+}
+
+/// The same for all cells.
+pub fn metric(effects: &MetricEffects) -> &str {
+    let mut subjects = effects.subjects.iter();
+    if subjects.all(|subject| subject.metric == *effects.metric()) {
+        effects.metric().as_str()
+    } else {
+        "the first side's wins"
+    }
 }

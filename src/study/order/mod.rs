@@ -1,9 +1,21 @@
-//! Cells that break the order that the rules declare.
+//! The order that a table is held to, and the cells that break it.
+
+mod inferred;
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::Order;
+use crate::rules::{Order, Program, TableId};
 use crate::table::{CellValue, Mark, Table};
+
+/// A difference in rank below this is rounding.
+pub const LEAST_RISE: f64 = 1e-12;
+
+/// All the orders of one table.
+pub struct TableOrder {
+    declared: Vec<Order>,
+    /// Those that were taken from the table itself.
+    pub inferred: Vec<Order>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OddityKind {
@@ -12,6 +24,7 @@ pub enum OddityKind {
     MarkGained,
 }
 
+#[derive(Clone)]
 pub struct Oddity {
     pub kind: OddityKind,
     pub cells: Neighbours,
@@ -19,7 +32,7 @@ pub struct Oddity {
 }
 
 /// Two cells that an order sets side by side.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Neighbours {
     pub before: usize,
     pub after: usize,
@@ -35,20 +48,38 @@ impl Oddity {
     }
 }
 
-/// Two cells that several orders set side by side are held to the first.
-pub fn oddities<'a>(table: &Table, orders: impl Iterator<Item = &'a Order>) -> Vec<Oddity> {
-    let mut found = Vec::new();
-    let mut compared = FxHashSet::default();
-    for order in orders {
-        for cells in neighbours(table, order) {
-            let either_way = (cells.before.min(cells.after), cells.before.max(cells.after));
-            if compared.insert(either_way) {
-                found.extend(out_of_order(table, order, cells));
-                found.extend(gained_marks(table, order, cells));
-            }
+impl TableOrder {
+    pub fn of(program: &Program, table: TableId) -> Self {
+        let declared = program.orders.iter().filter(|order| order.table == table);
+        Self {
+            declared: declared.cloned().collect(),
+            inferred: inferred::orders(program, table),
         }
     }
-    found
+
+    /// Each two cells that stand side by side in an order. Where they do in several, they are held to the first.
+    pub fn pairs(&self, table: &Table) -> Vec<(&Order, Neighbours)> {
+        let mut pairs = Vec::new();
+        let mut compared = FxHashSet::default();
+        for order in self.declared.iter().chain(&self.inferred) {
+            for cells in neighbours(table, order) {
+                let either_way = (cells.before.min(cells.after), cells.before.max(cells.after));
+                if compared.insert(either_way) {
+                    pairs.push((order, cells));
+                }
+            }
+        }
+        pairs
+    }
+
+    pub fn oddities(&self, table: &Table) -> Vec<Oddity> {
+        let mut found = Vec::new();
+        for (order, cells) in self.pairs(table) {
+            found.extend(out_of_order(table, order, cells));
+            found.extend(gained_marks(table, order, cells));
+        }
+        found
+    }
 }
 
 /// What an order is about, in a word.
@@ -74,7 +105,7 @@ fn neighbours(table: &Table, order: &Order) -> impl Iterator<Item = Neighbours> 
 fn out_of_order(table: &Table, order: &Order, cells: Neighbours) -> Option<Oddity> {
     let rise = table.rank(cells.after)? - table.rank(cells.before)?;
     let wrong_way = if order.rises { -rise } else { rise };
-    (wrong_way > 1e-12).then(|| Oddity {
+    (wrong_way > LEAST_RISE).then(|| Oddity {
         kind: OddityKind::OutOfOrder,
         cells,
         message: format!(
