@@ -96,6 +96,25 @@ impl Fight {
         }
     }
 
+    /// What each value starts at that a path names, with its labels. `None` unless it is a path to a stat or a setting with labels.
+    pub fn labelled_starts(&self, assignment: &Assignment) -> Option<Vec<(Vec<&str>, Value)>> {
+        let program = &self.rules.program;
+        let section = names::key(assignment.path[0].text());
+        let (first, holder) = match (section.as_str(), &assignment.input_path()[1..]) {
+            ("settings", [name]) => (program.variable(Owner::Fight, name.text())?, 0),
+            ("units", [unit, name]) => {
+                let units = self.forces.units.iter().map(|unit| &unit.name);
+                let holder = names::position(units, unit.text())?;
+                (program.variable(Owner::Figure, name.text())?, holder)
+            }
+            _ => return None,
+        };
+        let family = &program.variables[first].family;
+        let places = family.places(&assignment.labels_of_input()).ok()?;
+        let start = |place| (family.labels_at(place), self.start(first + place, holder));
+        (family.has_labels()).then(|| places.into_iter().map(start).collect())
+    }
+
     fn resolved(&self, scenario: &Scenario) -> Value {
         let values = |owner: Owner, holder: usize| {
             let inputs = self

@@ -23,8 +23,13 @@ figure mood: -2..2 = 0
 figure marked = false each round
 side spirit: 0..2 = 1
 fight last: figure = nobody
-tally hits, points
-out when health == 0 or mood == -2
+stat plates[Kind]: 0..2 = if Kind == kind { 2 } else { 1 }
+setting lean[Kind, step: -1..0] = step + gear[Kind].weight
+figure warded[Kind] = Kind == b each round
+side stores[level: 1..2]: 0..1 = level - 1
+fight favourite[is_hurt: flag]: Kind = b
+tally hits, points, dents[Kind]
+out when health == 0 or mood == -2 or plates[kind] == 0
 
 rule hurt(by_whom, victim, amount: number) {
     if amount <= 0 { return }
@@ -126,6 +131,7 @@ impl Inventor {
             "min(d3!on>=2, 4)",
             "count(d3!onceeach >= $n)",
             "min(count((min($w.health, 2))d3!each >= 2), 2)",
+            "$w.plates[shift(Kind.a, d3 - 1)]",
             "roll(gear[$k].bursts[keen])",
             "(0 + clash[d2].loss)",
             "roll(clash[1 + $w.health % 2].extra)",
@@ -144,6 +150,10 @@ impl Inventor {
             "starting($w.health)",
             "size(pile)",
             "gear[$k].weight",
+            "$w.plates[$k]",
+            "starting($w.plates[$k])",
+            "lean[$k, clamp($w.mood, -1, 0)]",
+            "$w.side.stores[1 + $w.health % 2]",
             "gear[$k].traits[cursed]",
             "gear[$k].traits[shift(Trait.keen, $w.mood)]",
         ];
@@ -186,6 +196,8 @@ impl Inventor {
             "($n $c $n)",
             "($n $c $d)",
             "(last is out)",
+            "$w.warded[$k]",
+            "(favourite[$w.marked] == $k)",
             "clash[1 + $w.health % 2].loss.stuns",
             "(clash[1 + $w.health % 2].winner == $k)",
             "($w.unit is standing)",
@@ -224,6 +236,12 @@ impl Inventor {
             "last = $w",
             "$w.kind = $k",
             "$w.health = min($w.health + 1, 2)",
+            "$w.plates[$k] = clamp($n, 0, 2)",
+            "$w.warded[$k] = $f",
+            "$w.dents[$k] += clamp($n, 0, 2)",
+            "$w.side.stores[clamp($n, 1, 2)] = min($w.health, 1)",
+            "favourite[$f] = $k",
+            "if $f { return }",
             "if $f { skip }",
             "if $f { stop }",
             "last = first(it in $g where $o) else foe",
@@ -242,6 +260,7 @@ impl Inventor {
             "if size(pile) == 0 { shuffle(pile) }\nif draw(pile) == high { hurt(me, foe, 1) }",
             "while d2 == d2 { me.marked = true }",
             "$w.points -= d2",
+            "$w.dents[shift(Kind.a, d2)] += 1",
         ];
         let count = self.random.random_range(1..=2);
         let mut step = |_| {
@@ -299,9 +318,30 @@ impl Inventor {
         } else {
             String::new()
         };
+        let around = self.around_the_rounds();
         format!(
-            "{DECLARATIONS}\nround {{\nfor me in standing{order} {{\nlet foe = {foe} else skip\nlet total = 0\n{before}\n{attack}\n{rolled_loop}\n{after}\n}}\n}}\n"
+            "{DECLARATIONS}\nround {{\nfor me in standing{order} {{\nlet foe = {foe} else skip\nlet total = 0\n{before}\n{attack}\n{rolled_loop}\n{after}\n}}\n}}\n{around}"
         )
+    }
+
+    /// A `between`, and perhaps a `finish` and a `wins when`.
+    fn around_the_rounds(&mut self) -> String {
+        let mut text = String::new();
+        for (block, chance) in [("between", 1.0), ("finish", 0.4)] {
+            if self.random.random_bool(chance) {
+                let steps = self.steps(2);
+                text += &format!(
+                    "{block} {{\nfor me in figures where me.side == first(sides) {{\nlet foe = first(standing) else me\nlet total = 0\n{steps}\n}}\n}}\n"
+                );
+            }
+        }
+        let wins = [
+            "",
+            "",
+            "wins when spirit == 2 or stores[1] == 1",
+            "wins when round == 2 and count(standing on side) == 1",
+        ];
+        text + &self.pick(&wins) + "\n"
     }
 
     /// Tables with blanks, lists, marks and cells of several results.
@@ -361,7 +401,7 @@ impl Inventor {
         ]
     }
 
-    /// Its head, and then a part for each unit.
+    /// Its head, a part for each unit, and perhaps one for encounters.
     pub fn scenario(&mut self) -> Vec<String> {
         let head = self.fill(
             &[
@@ -376,6 +416,7 @@ impl Inventor {
             "[sides.y]\nbreaks_at = 1\n",
             "[sides.x]\nwins_at_limit = true\n",
             "[[change]]\nround = 2\nset = { \"units.u0.kind\" = \"c\", \"settings.edge\" = $d }\n",
+            "[[change]]\nround = 2\nset = { \"units.u0.plates\" = { b = 2 }, \"settings.lean[*,0]\" = $d }\n",
         ];
         let mut parts = vec![head + &self.fill(&extras, 0)];
         let third = self.pick(&["x", "y", "z", "", ""]);
@@ -394,6 +435,8 @@ impl Inventor {
                     "kind = \"b\"\nskill = $d",
                     "health = 3\nblow = \"d{0,2}\"",
                     "health = 1\nkind = \"c\"",
+                    "plates = { a = 1, c = 2 }",
+                    "plates = \"a, 2x b\"",
                     "",
                 ],
                 0,
@@ -402,6 +445,24 @@ impl Inventor {
                 "[units.u{at}]\nside = \"{side}\"\ncount = {count}\n{stats}\n"
             ));
         }
+        if self.random.random_bool(0.3) {
+            parts.push(self.encounters(&third));
+        }
         parts
+    }
+
+    /// Side `x` goes through. It meets those of the other units that are not on it, and then a newcomer.
+    fn encounters(&mut self, third_side: &str) -> String {
+        let first = match third_side {
+            "y" | "z" => "\"u1\", \"u2\"",
+            _ => "\"u1\"",
+        };
+        let set = self.fill(
+            &["", "\"units.u0.skill\" = $d", "\"units.u0.plates[c]\" = 2"],
+            0,
+        );
+        format!(
+            "[units.late]\nside = \"y\"\nhealth = 1\n[[encounter]]\nunits = [{first}]\n[[encounter]]\nunits = [\"late\"]\nset = {{ {set} }}\n"
+        )
     }
 }

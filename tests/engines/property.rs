@@ -93,7 +93,8 @@ fn a_crowd_that_is_out_from_the_start_changes_nothing() {
                 60 + 3 * (seed % 30)
             ),
         );
-        desk.write("fight.toml", scenario.concat());
+        let met_first = (scenario.concat()).replacen("units = [", "units = [\"crowd\", ", 1);
+        desk.write("fight.toml", met_first);
         for path in ["native", "walk"] {
             let mut crowded = desk.json(&["fight.toml", "--engine", path, "--trials", "4000"]);
             crowded["metrics"]

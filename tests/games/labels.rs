@@ -525,3 +525,52 @@ fn tune_writes_one_label_however_the_scenario_gave_the_stat() {
         assert_close(mean(&tuned, "scout.wins"), 0.672896997);
     }
 }
+
+#[test]
+fn tune_writes_an_addition_to_every_label_as_sums() {
+    let desk = desk(SHOWN, &format!("{ONE_ROUND}armour = 4  # thick\n"));
+    let words = [
+        "tune",
+        "s.toml",
+        "--exact",
+        "--vary",
+        "units.a.armour+=0..2",
+        "--target",
+        "a.has=14..16",
+    ];
+    desk.run(&[&words[..], &["--write", "tuned"]].concat())
+        .expect(0);
+    assert_each(
+        &desk.json(&["tuned/s.toml", "--exact"]),
+        "a.has[*]",
+        [5.0; 3],
+    );
+    assert!(desk.read("tuned/s.toml").contains("# thick"));
+}
+
+#[test]
+fn the_terminal_shows_the_sum_and_the_files_show_each_label() {
+    let desk = duel();
+    let told = desk
+        .run(&["s.toml", "--exact", "--out", "out"])
+        .expect(0)
+        .out;
+    assert!(told.contains("2.552") && !told.contains("hits["), "{told}");
+    assert!(
+        desk.read("out/summary.csv")
+            .contains("scout.hits[legs],0.806")
+    );
+    assert!(desk.path("out/hits.png").exists() && desk.path("out/hits_by_label.png").exists());
+}
+
+#[test]
+fn the_schema_offers_each_label() {
+    let schema = duel()
+        .run(&["schema", "--rules", "game.rules"])
+        .expect(0)
+        .json();
+    let unit = "/then/properties/units/additionalProperties/properties";
+    let of_rules = schema["allOf"].as_array().unwrap().last().unwrap();
+    let head = of_rules.pointer(&format!("{unit}/armour/anyOf/0/properties/head/type"));
+    assert_eq!(head, Some(&"integer".into()));
+}

@@ -1,6 +1,7 @@
 //! Each study, told as a [`Report`](super::Report).
 
 mod audit;
+mod by_label;
 mod check;
 mod compare;
 mod encounters;

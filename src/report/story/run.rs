@@ -45,7 +45,11 @@ pub fn run(run: &Run) -> Report {
     report.add(Block::Grid(owners_grid(outcome)));
     report.add(Block::Chart(rounds_chart(outcome)));
     for tally in &outcome.forces.tallies {
-        if let Some(chart) = tally_chart(outcome, &tally.name) {
+        let by_label = super::by_label::chart(outcome, tally);
+        for chart in tally_chart(outcome, &tally.name)
+            .into_iter()
+            .chain(by_label)
+        {
             report.add(captioned(chart, &line_up));
         }
     }

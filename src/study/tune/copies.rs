@@ -56,7 +56,10 @@ pub fn of(scenario: &Scenario, assignments: &[Assignment]) -> Result<EditedCopie
     document.remove_cell_edits();
     let resolved = fight.inputs(scenario)?.scenario;
     for assignment in assignments {
-        write_assignment(&mut document, assignment, &resolved);
+        match fight.labelled_starts(assignment) {
+            Some(starts) => write_labels(&mut document, assignment, starts),
+            None => write_assignment(&mut document, assignment, &resolved),
+        }
     }
     copier.files.insert(name.clone(), document.bytes());
     Ok(EditedCopies {
@@ -84,6 +87,24 @@ fn write_assignment(
         _ => assignment.value.text().to_owned(),
     };
     document.set(&path, typed_value(&text));
+}
+
+/// The same for a stat or a setting with labels. `starts` are those that the assignment names.
+fn write_labels(
+    document: &mut ScenarioDocument,
+    assignment: &Assignment,
+    starts: Vec<(Vec<&str>, serde_json::Value)>,
+) {
+    let path: Vec<&str> = assignment.input_path().iter().map(Span::text).collect();
+    if assignment.is_relative() {
+        for (labels, sum) in starts {
+            document.set_labelled(&path, &labels, typed_value(&text_of(&sum)));
+        }
+    } else {
+        let labels = assignment.labels_of_input();
+        let labels: Vec<&str> = labels.iter().map(Span::text).collect();
+        document.set_labelled(&path, &labels, typed_value(assignment.value.text()));
+    }
 }
 
 /// A path as a file gives it, on any system.

@@ -78,14 +78,14 @@ fn gap_between_numbers(new: &str, old: &str) -> Option<f64> {
     Some(gaps.sum())
 }
 
-/// What a path holds now: one value, or one for each cell of a pattern.
+/// What a path holds now: one value, or one for each cell or label of a pattern.
 fn present(scenario: &Scenario, assignment: &Assignment) -> Vec<String> {
     let found = if assignment.is_relative() {
         None
-    } else if assignment.pattern.is_some() {
+    } else if assignment.pattern.is_some() && names::key(assignment.path[0].text()) == "tables" {
         present_cells(scenario, assignment)
     } else {
-        present_value(scenario, assignment).map(|value| vec![value])
+        present_values(scenario, assignment)
     };
     // Nothing has been added yet, and a unit that is left out has no figures.
     found.unwrap_or_else(|| vec!["0".to_owned()])
@@ -98,10 +98,13 @@ fn present_cells(scenario: &Scenario, assignment: &Assignment) -> Option<Vec<Str
     Some(cells.into_iter().map(|cell| table.text(cell)).collect())
 }
 
-fn present_value(scenario: &Scenario, assignment: &Assignment) -> Option<String> {
+fn present_values(scenario: &Scenario, assignment: &Assignment) -> Option<Vec<String>> {
     let fight = Fight::bind(scenario, Style::FAST).ok()?;
+    if let Some(starts) = fight.labelled_starts(assignment) {
+        return Some(starts.iter().map(|(_, start)| text_of(start)).collect());
+    }
     let resolved = fight.inputs(scenario).ok()?.scenario;
-    look_up(&resolved, assignment).map(text_of)
+    look_up(&resolved, assignment).map(|value| vec![text_of(value)])
 }
 
 /// The value at an assignment's path in a resolved scenario.

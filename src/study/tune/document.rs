@@ -1,6 +1,6 @@
 //! A scenario's file, edited so that its layout and comments stay.
 
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
 use crate::source::{Diagnostic, Files, Location, Result, SavedAs, names};
 
@@ -50,20 +50,35 @@ impl ScenarioDocument {
         }
     }
 
+    /// Sets what some labels of a stat or a setting name, however the file has given it so far.
+    pub fn set_labelled(&mut self, path: &[&str], labels: &[&str], value: Value) {
+        if let Some((name, sections)) = path.split_last()
+            && let Some(section) = self.section(sections)
+        {
+            set_last(section, name, labels, value);
+        }
+    }
+
     /// `default` is put there first, if the path leads nowhere yet.
     fn value_at(&mut self, path: &[&str], default: &Value) -> Option<&mut Value> {
         let (last, sections) = path.split_last()?;
+        let table = self.section(sections)?;
+        let key = spelling(table, last);
+        let item = table.entry(&key).or_insert(Item::Value(default.clone()));
+        item.as_value_mut()
+    }
+
+    /// It is added if the file lacks it.
+    fn section(&mut self, path: &[&str]) -> Option<&mut dyn TableLike> {
         let mut table: &mut dyn TableLike = self.document.as_table_mut();
-        for section in sections {
+        for section in path {
             let key = spelling(table, section);
             let mut new = toml_edit::Table::new();
             new.set_implicit(true);
             let entry = table.entry(&key).or_insert(Item::Table(new));
             table = entry.as_table_like_mut()?;
         }
-        let key = spelling(table, last);
-        let item = table.entry(&key).or_insert(Item::Value(default.clone()));
-        item.as_value_mut()
+        Some(table)
     }
 
     /// Takes a key out. The comments that stood above it go to the top of the file.
@@ -107,6 +122,37 @@ pub fn typed_value(text: &str) -> Value {
         Ok(flag) => flag.into(),
         Err(_) => text.into(),
     }
+}
+
+/// A later line wins, so the value goes into the last line that may name it, or else into a new line after that.
+fn set_last(table: &mut dyn TableLike, name: &str, labels: &[&str], mut value: Value) {
+    let own = spelling(table, name);
+    let may_name_it = |key: &&str| {
+        let stem = key.split('[').next().unwrap_or(key);
+        name == "*" || stem == "*" || names::key(stem) == names::key(name)
+    };
+    let last = table.iter().map(|(key, _)| key).filter(may_name_it).last();
+    if last.is_none_or(|last| last == own) {
+        let item = table.entry(&own).or_insert(InlineTable::new().into());
+        if let ([], Some(old)) = (labels, item.as_value_mut()) {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+            return;
+        }
+        if let ([label, rest @ ..], Some(inner)) = (labels, item.as_table_like_mut()) {
+            set_last(inner, label, rest, value);
+            if let Some(inline) = item.as_inline_table_mut() {
+                inline.fmt();
+            }
+            return;
+        }
+    }
+    let key = match labels {
+        [] => own,
+        _ => spelling(table, &format!("{name}[{}]", labels.join(","))),
+    };
+    table.remove(&key);
+    table.insert(&key, value.into());
 }
 
 /// The key as the table spells it, if it has it.

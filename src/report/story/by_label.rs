@@ -1,0 +1,66 @@
+//! How a tally with a value for each label is shared among its labels.
+
+use super::bar;
+use crate::outcome::{Metric, MetricKey, Outcome};
+use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Panel, Plot};
+use crate::report::file_names;
+use crate::rules::Family;
+use crate::source::names;
+
+/// More would not be read.
+const MOST_LABELS: usize = 20;
+const MOST_SIDES: usize = 4;
+
+/// A panel for each side, with a bar for each label. `None` if the tally has no labels, or is always 0.
+pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
+    let sides: Vec<&String> = outcome.forces.sides.iter().take(MOST_SIDES).collect();
+    let metric = |side: &str, place| -> &Metric {
+        &outcome.metrics[&MetricKey::tally(side, &tally.name_at(place))]
+    };
+    let means = |place| sides.iter().map(move |side| metric(side, place).mean());
+    let size = |place| means(place).map(f64::abs).sum::<f64>();
+    let places = largest((0..tally.size()).map(size).collect());
+    if !tally.has_labels() || places.is_empty() {
+        return None;
+    }
+
+    let all_means: Vec<f64> = places.iter().flat_map(|place| means(*place)).collect();
+    let words = tally.name.replace('_', " ");
+    let panel = |(at, side): (usize, &&String)| {
+        let of_label = |&place: &usize| {
+            let label = tally.written_at(place).join(", ");
+            bar(label, metric(side, place).into(), Colour::series(at))
+        };
+        let axis = format!("Mean {words} in one fight");
+        Panel {
+            title: (*side).clone(),
+            plot: Plot::Bars(Bars {
+                axis: ChartAxis::of_readings(&axis, all_means.iter().copied(), false),
+                bars: places.iter().map(of_label).collect(),
+            }),
+        }
+    };
+    let axes = names::list(tally.axes.iter().map(|axis| axis.name.to_lowercase()));
+    let mut chart = Chart::new(
+        &file_names::of_tally(&format!("{}_by_label", tally.name)),
+        format!("{}: {words} by {}", outcome.name, axes.replace('_', " ")),
+        sides.iter().enumerate().map(panel).collect(),
+    );
+    if places.len() < tally.size() || sides.len() < outcome.forces.sides.len() {
+        chart.note = format!(
+            "This shows {} of {}. summary.csv has them all, for every side.",
+            places.len(),
+            names::counted(tally.size(), "label")
+        );
+    }
+    Some(chart)
+}
+
+/// The places of the largest sizes above 0, in their own order.
+fn largest(sizes: Vec<f64>) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..sizes.len()).filter(|at| sizes[*at] > 0.0).collect();
+    places.sort_by(|a, b| sizes[*b].total_cmp(&sizes[*a]));
+    places.truncate(MOST_LABELS);
+    places.sort_unstable();
+    places
+}
