@@ -46,7 +46,7 @@ impl<'a> Manner<'a> {
 
     /// The text for a cell that now has the text `old`.
     pub fn write(&self, value: &CellValue, old: &str) -> String {
-        let plain = self.kind.text(value);
+        let plain = plain_text(self.kind, value);
         let own = Printed::read(self.kind, old);
         if own.as_ref().is_some_and(|own| own.plain == plain) {
             return old.to_owned();
@@ -62,7 +62,7 @@ impl<'a> Manner<'a> {
         let spelt = guesses
             .into_iter()
             .find(|guess| self.reads_as(guess, &plain));
-        let spelt = spelt.unwrap_or(plain.clone());
+        let spelt = spelt.unwrap_or_else(|| self.kind.text(value));
         let mut whole = self
             .suffixes(own.as_ref())
             .map(|suffix| format!("{spelt}{suffix}"));
@@ -159,7 +159,7 @@ impl<'a> Manner<'a> {
             text.trim_end_matches(|letter| letter != '*' && FOOTNOTE_MARKS.contains(letter));
         let with_suffix = || suffix::split(self.kind, unmarked).map(|(value, _)| value);
         let value = self.kind.parse(unmarked).ok().or_else(with_suffix);
-        value.is_some_and(|value| names::key(&self.kind.text(&value)) == names::key(plain))
+        value.is_some_and(|value| names::key(&plain_text(self.kind, &value)) == names::key(plain))
     }
 }
 
@@ -176,7 +176,7 @@ impl<'a> Printed<'a> {
         starts.find_map(|written| {
             Some(Self {
                 written,
-                plain: kind.text(&kind.parse(written).ok()?),
+                plain: plain_text(kind, &kind.parse(written).ok()?),
                 suffix: &text[written.len()..],
             })
         })
@@ -201,6 +201,17 @@ impl<'a> Printed<'a> {
         }
         Some(text)
     }
+}
+
+/// One text for all the ways to write a value. Dice would otherwise keep theirs, such as `1D6 + 1`.
+fn plain_text(kind: &CellKind, value: &CellValue) -> String {
+    let text = kind.text(value);
+    if !matches!(value, CellValue::Dice(_)) {
+        return text;
+    }
+    let text = text.to_lowercase().replace(' ', "");
+    let one_die = text.strip_prefix('1').filter(|rest| rest.starts_with('d'));
+    one_die.unwrap_or(&text).to_owned()
 }
 
 /// Where each run of digits is.

@@ -70,7 +70,7 @@ fn part(bytes: &[u8], name: &str) -> String {
 
 #[test]
 fn only_the_changed_fields_of_a_text_file_change() {
-    let old = "\u{feff}\"a\"; b ;c\r\n\"x;y\"; 4 ;\"5\";\"\r\nz;=\"1-4\"\r\n";
+    let old = "\u{feff}\"a\"; b ;c\r\n\"x;y\"; 4 ;\"5\"\r\nz;=\"1-4\"\r\nw;\"\r\n";
     let changes = [
         ("B2", "12"),
         ("C2", "6"),
@@ -78,7 +78,7 @@ fn only_the_changed_fields_of_a_text_file_change() {
         ("D3", "a;b"),
         ("A1", "=1"),
     ];
-    let new = "\u{feff}\"'=1\"; b ;c\r\n\"x;y\"; 12 ;\"6\";\"\r\nz;=\"2-5\";;\"a;b\"\r\n";
+    let new = "\u{feff}\"'=1\"; b ;c\r\n\"x;y\"; 12 ;\"6\"\r\nz;=\"2-5\";;\"a;b\"\r\nw;\"\r\n";
     assert_eq!(text_copy("t.csv", old, &changes), new);
     let lined_up = text_copy("t.txt", "a   bb   c\nx   10   2\n", &[("B2", "9")]);
     assert_eq!(lined_up, "a   bb   c\nx   9    2\n");

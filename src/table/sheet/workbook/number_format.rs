@@ -43,6 +43,11 @@ impl Format {
         self.whole_numbers.is_percentage()
     }
 
+    /// Spreadsheets differ on what such a format makes of a number.
+    pub fn is_for_text(&self) -> bool {
+        self.whole_numbers.is_text_format()
+    }
+
     pub fn number(&self, number: f64) -> Option<String> {
         let format = if number.fract() == 0.0 {
             &self.whole_numbers

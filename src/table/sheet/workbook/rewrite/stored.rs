@@ -57,7 +57,9 @@ impl NewValue {
         let Some(format) = format else {
             return plainly(plain.map_or(Stored::Text, Stored::Number));
         };
-        if let Some(value) = Self::in_format(text, &format).filter(|_| may_be_number) {
+        if let Some(value) =
+            Self::in_format(text, &format).filter(|_| may_be_number && !format.is_for_text())
+        {
             return value;
         }
         let shows_other_text = format
@@ -140,7 +142,7 @@ fn is_decorated(shown: &str, number: f64) -> bool {
     let is_negative = before.is_some_and(|before| before.contains(['-', '(']));
     digits.replace(',', "").parse() == Ok(number.abs())
         && is_negative == (number < 0.0)
-        && !starts_roll(&shown)
+        && !starts_roll(shown.trim_start_matches(['+', '-']))
 }
 
 #[cfg(test)]
@@ -182,9 +184,10 @@ mod tests {
             (r#"00"*"00"#, "14", Number(14.0)),
             (r#"0;-0;–"#, "0", Number(0.0)),
             (r#"[>20]"-";General"#, "22", Number(22.0)),
+            (r#""d"0"#, "-2", Number(-2.0)),
             ("0", "5.86", Number(5.86)),
             ("d-mmm", "4", Number(4.0)),
-            (r#""d"@"#, "2d6", Text),
+            (r#""d"@"#, "d8", Text),
         ] {
             let value = NewValue::showing(text, code, OldValue::Other);
             assert_eq!(
