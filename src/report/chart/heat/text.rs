@@ -16,9 +16,18 @@ impl Heat {
             column_width(rows.map(|row| &row[at]))
         };
         let labels: usize = (0..self.left_names.len()).map(label_width).sum();
-        let texts = self.cells.iter().flatten().map(|patch| &patch.text);
-        let column = column_width(texts.chain(self.top.iter().flatten()));
-        let columns = (letters.saturating_sub(labels) / column).max(1);
+        let width = |column: usize| {
+            let texts = self.cells.iter().map(|row| &row[column].text);
+            column_width(texts.chain(self.top.iter().map(|row| &row[column])))
+        };
+        let widths: Vec<usize> = (0..self.columns()).map(width).collect();
+        let room = letters.saturating_sub(labels);
+        let fit = |count: &usize| {
+            widths
+                .windows(*count)
+                .all(|run| run.iter().sum::<usize>() <= room)
+        };
+        let columns = (2..=widths.len()).take_while(fit).last().unwrap_or(1);
         self.parts(columns).iter().map(Self::text_table).collect()
     }
 
