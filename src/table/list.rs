@@ -37,7 +37,9 @@ pub fn numbers(text: &str, choice: &Choice, owner: &str) -> Result<Vec<i64>> {
 /// which only settle that `lrm 20` is a label, and not 20 of `lrm`.
 pub fn items(text: &str, known: &Choice) -> Result<Vec<ListItem>> {
     let mut items: IndexMap<String, ListItem> = IndexMap::new();
-    for entry in entries(text) {
+    let says_none =
+        |entry: &&str| entry.eq_ignore_ascii_case("none") && known.find(entry).is_none();
+    for entry in entries(text).filter(|entry| !says_none(entry)) {
         let item = ListItem::parse(&names::plain(unit::without_footnote_mark(entry)), known)?;
         let key = names::key(&item.label);
         match items.get_mut(&key) {
@@ -122,12 +124,27 @@ impl ListItem {
         } else {
             item(entry, Amount::Count(1))
         };
-        let is_known = known.find_even_absent(&item.label).is_some();
-        if is_known || (item.label.contains(char::is_alphabetic) && !starts_roll(&item.label)) {
-            return Ok(item);
+        if known.find_even_absent(&item.label).is_none() {
+            item.check_new_label(entry)?;
         }
-        let message = format!("`{}` names no label", names::shortened(entry, 60));
-        Err(Diagnostic::new(message).hint(FORMS))
+        Ok(item)
+    }
+
+    fn check_new_label(&self, entry: &str) -> Result<()> {
+        let entry = names::shortened(entry, 60);
+        if !self.label.contains(char::is_alphabetic) || starts_roll(&self.label) {
+            return Err(Diagnostic::new(format!("`{entry}` names no label")).hint(FORMS));
+        }
+        let words: Vec<&str> = self.label.split(' ').collect();
+        let inner = words.get(1..words.len() - 1).unwrap_or_default();
+        if inner
+            .iter()
+            .any(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))
+        {
+            let error = Diagnostic::new(format!("`{entry}` seems to be more than one label"));
+            return Err(error.hint("put a comma between them"));
+        }
+        Ok(())
     }
 
     /// `knife, knife` is two knives, but `heavy 2, heavy 3` has no one reading.
@@ -220,7 +237,7 @@ mod tests {
     fn a_bare_label_is_one_and_an_unlisted_one_is_zero() {
         assert_eq!(read("Long reach; anti-armour 4+,").unwrap(), [0, 1, 4, 0]);
         assert_eq!(read("spear -1\nlong reach").unwrap(), [-1, 1, 0, 0]);
-        for nothing in ["", " ", "-", "—", "N/A"] {
+        for nothing in ["", " ", "-", "—", "N/A", "None"] {
             assert_eq!(read(nothing).unwrap(), [0; 4]);
         }
     }
@@ -238,6 +255,10 @@ mod tests {
         for (text, message) in [
             ("spear 2, spear 3", "`spear` is listed twice"),
             ("spear 1,5", "`5` names no label"),
+            (
+                "spear 2 long reach",
+                "`spear 2 long reach` seems to be more than one label",
+            ),
             ("spear 1.5", "`1.5` is not a whole number"),
             ("spear d3", "cannot read `d3` after `spear`"),
             ("2x spears", "`kit` has no label `spears`"),

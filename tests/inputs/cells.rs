@@ -136,7 +136,7 @@ fn a_needed_roll_may_be_printed_in_several_ways() {
 #[test]
 fn a_cell_that_might_mean_something_else_is_refused() {
     for cell in [
-        "14.5", "14-", "≤14", "35%", "14/15", "14 15", "1.400", "=B3+2", "#REF!", "n/a", "14?",
+        "14.5", "14-", "≤14", "35%", "14/15", "14 15", "1.400", "=B3+2", "#REF!", "#N/A", "14?",
     ] {
         refused(
             "regular_hit",

@@ -86,10 +86,10 @@ fn a_label_that_is_misspelt_in_a_rule_or_a_cell_gets_a_warning() {
     let warnings =
         |rules: &str, sheet: &str| desk(rules, sheet).run(&["s.toml", "--exact"]).expect(0).err;
     let game = format!("{ARMS}{FIGHT}");
-    assert!(!warnings(&game, WEAPONS).contains("label"));
+    assert!(!warnings(&game, WEAPONS).contains(" lists "));
     let in_a_rule = warnings(&game.replace("[heavy]", "[hevy]"), WEAPONS);
     assert!(
-        in_a_rule.contains("no cell lists `hevy`") && in_a_rule.contains("did you mean `heavy`?")
+        in_a_rule.contains("the rules name `hevy`") && in_a_rule.contains("did you mean `heavy`?")
     );
     let in_a_cell = warnings(&game, &WEAPONS.replace("long reach", "heavey"));
     assert!(

@@ -25,16 +25,23 @@ impl Checker<'_> {
                 .at(name)
                 .suggest(text, visible));
         };
-        Ok(self.constant(label as i64, Type::Choice(at), name))
+        Ok(self.named_label(at, label, name))
+    }
+
+    fn named_label(&self, choice: usize, label: usize, name: &Span) -> Expr {
+        let mut named = self.named_labels.borrow_mut();
+        let places = named.entry(choice).or_default();
+        places.entry(label).or_insert_with(|| name.clone());
+        self.constant(label as i64, Type::Choice(choice), name)
     }
 
     /// The label of the hinted choice, if it is known to have one of this name.
     pub(super) fn known_label(&self, name: &Span, hint: Option<Type>) -> Option<Expr> {
-        let Some(ty @ Type::Choice(choice)) = hint else {
+        let Some(Type::Choice(choice)) = hint else {
             return None;
         };
         let label = self.program.choices[choice].find_even_absent(name.text())?;
-        Some(self.constant(label as i64, ty, name))
+        Some(self.named_label(choice, label, name))
     }
 
     /// A label that a choice may lack is noted, and has a number that only serves until the next check.

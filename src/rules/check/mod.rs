@@ -61,7 +61,7 @@ pub fn load(files: &Files, location: &Location, replacements: &[Replacement]) ->
         let absent = checker.absent_labels.take();
         if absent.is_empty() {
             checked?;
-            return listed_choices.finish(checker.program);
+            return listed_choices.finish(checker.program, &checker.named_labels.take());
         }
         for (choice, labels) in absent {
             let known = &program.choices[choice];
@@ -108,6 +108,7 @@ struct Checker<'a> {
     takes_any_label: &'a [bool],
     /// The labels of those choices that the rules name, and that are not known yet.
     absent_labels: RefCell<FxHashMap<usize, Vec<String>>>,
+    named_labels: RefCell<tables::NamedLabels>,
 }
 
 impl<'a> Checker<'a> {
@@ -124,6 +125,7 @@ impl<'a> Checker<'a> {
             depth: 0,
             takes_any_label: &[],
             absent_labels: RefCell::default(),
+            named_labels: RefCell::default(),
         }
     }
 

@@ -6,9 +6,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::agreement::is_slip;
-use crate::rules::{Kind, ListColumn, ListKey, Program, Type};
+use crate::rules::{ListColumn, ListKey, Program};
 use crate::source::{Diagnostic, Result, Span, limits, names};
 use crate::table::{CellKind, ListLabels};
+
+/// For each choice, the labels that the rules name, each with the first place where they do.
+pub(in crate::rules::check) type NamedLabels = BTreeMap<usize, BTreeMap<usize, Span>>;
 
 pub(in crate::rules::check) struct ListedChoices(pub(super) Vec<ListedChoice>);
 
@@ -27,12 +30,12 @@ impl ListedChoices {
     }
 
     /// Gives every list its last labels, now that the rules have named theirs.
-    pub fn finish(&self, mut program: Program) -> Result<Program> {
+    pub fn finish(&self, mut program: Program, named: &NamedLabels) -> Result<Program> {
         for list in program.lists.clone() {
             close(&mut program, &list)?;
         }
         for listed in &self.0 {
-            let named = listed.named_by_rules(&program);
+            let named = named.get(&listed.choice).cloned().unwrap_or_default();
             let warnings = [
                 listed.in_no_cell(&program, &named),
                 listed.misspelt_in_cells(&program, &named),
@@ -63,33 +66,18 @@ fn close(program: &mut Program, list: &ListColumn) -> Result<()> {
 }
 
 impl ListedChoice {
-    /// Each label that the rules name, with the first place where they do.
-    fn named_by_rules(&self, program: &Program) -> BTreeMap<usize, Span> {
-        let mut named = BTreeMap::new();
-        let views = program.views.iter().map(|view| &view.body);
-        for root in program.roots().chain(views) {
-            root.visit(&mut |part| {
-                if let Kind::Constant(label) = part.kind
-                    && part.ty == Type::Choice(self.choice)
-                {
-                    named.entry(label as usize).or_insert(part.span.clone());
-                }
-            });
-        }
-        named
-    }
-
     fn in_no_cell(&self, program: &Program, named: &BTreeMap<usize, Span>) -> Vec<Diagnostic> {
         let choice = &program.choices[self.choice];
-        let warning = |(label, span): (&usize, &Span)| {
-            let label = choice.label(*label);
-            Diagnostic::new(format!("no cell lists `{label}`"))
+        let warning = |label: usize| {
+            let span = named.get(&label).unwrap_or(&self.name);
+            let label = choice.label(label);
+            Diagnostic::new(format!("the rules name `{label}`, and no cell lists it"))
                 .at(span)
                 .hint("check its spelling")
                 .suggest(label, &choice.labels()[..self.in_tables])
                 .note(self.how_to_allow(label))
         };
-        named.range(self.in_tables..).map(warning).collect()
+        (self.in_tables..choice.size()).map(warning).collect()
     }
 
     /// Labels that only cells name, and that are nearly one of the rules'.
@@ -135,6 +123,8 @@ impl ListedChoice {
 
     fn how_to_allow(&self, label: &str) -> String {
         let choice = self.name.text();
-        format!("if it is meant, name it in the choice: `choice {choice} from ... usually {label}`")
+        format!(
+            "if it is meant, add `usually {label}` to `choice {choice}`, or add it to those after `usually`"
+        )
     }
 }

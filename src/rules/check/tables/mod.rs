@@ -9,6 +9,7 @@ mod lists;
 use std::sync::Arc;
 
 use self::listed_choices::ListedChoices;
+pub(super) use self::listed_choices::NamedLabels;
 use super::{Replacement, distinct, unused_step};
 use crate::rules::syntax::{AxisText, CellText, RulesText, TableText, TypeText};
 use crate::rules::{Program, TableAxis, Type};
