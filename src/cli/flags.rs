@@ -120,6 +120,18 @@ impl Drawing {
 }
 
 impl Output {
+    pub fn writes_files(&self) -> bool {
+        self.out.is_some() || !self.printing.json
+    }
+
+    pub fn csv_style(&self) -> CsvStyle {
+        if self.excel {
+            CsvStyle::Excel
+        } else {
+            CsvStyle::Plain
+        }
+    }
+
     /// A folder that is known to be writable for each report, or none if no files are to be written.
     pub fn folders(&self, stems: &[String]) -> Result<Vec<Folder>> {
         let within = |folder: &Path| stems.iter().map(|stem| folder.join(stem)).collect();
@@ -129,14 +141,9 @@ impl Output {
             None if self.printing.json => Vec::new(),
             None => within(Path::new("reports")),
         };
-        let style = if self.excel {
-            CsvStyle::Excel
-        } else {
-            CsvStyle::Plain
-        };
         paths
             .iter()
-            .map(|path| Ok(Folder::open(path)?.with_csv_style(style)))
+            .map(|path| Ok(Folder::open(path)?.with_csv_style(self.csv_style())))
             .collect()
     }
 }

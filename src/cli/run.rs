@@ -1,14 +1,16 @@
 //! `simulate run`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::command::{Done, SharedFlags};
+use super::console;
 use super::flags::{self, Changes, Output, Work};
 use super::session::{Command, Session};
-use crate::report::story;
+use crate::report::{RowsFile, story};
 use crate::source::{Diagnostic, Result, names};
 use crate::study::Prefer;
-use crate::study::run::RunRequest;
+use crate::study::run::{RowsWanted, RunDetail, RunRequest};
 
 /// What happens? Play the fight many times, and chart the result (the default command)
 #[derive(clap::Args)]
@@ -22,6 +24,9 @@ pub struct RunCommand {
     /// Also report this: 'rounds<=3', 'blue.hits / blue.shots', 'rounds given blue.wins'
     #[arg(long, value_name = "M")]
     metric: Vec<String>,
+    /// Save a row for each trial and a column for each metric, in a .csv or .parquet file
+    #[arg(long, value_name = "FILE")]
+    rows: Option<PathBuf>,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -36,12 +41,34 @@ impl Command for RunCommand {
     }
 
     fn execute(&self, session: &Session) -> Result<Done> {
+        let rows = self
+            .rows
+            .as_ref()
+            .map(|path| RowsFile::new(path, self.output.csv_style()));
+        let rows = rows.transpose()?.map(Arc::new);
         let answer = session.ask(&RunRequest {
             scenarios: self.scenarios.clone(),
             effort: self.work.effort(Prefer::Sample)?,
             metrics: flags::metrics(&self.metric),
             overrides: self.changes.overrides()?,
+            detail: if self.output.writes_files() {
+                RunDetail::Unfolding
+            } else {
+                RunDetail::Endings
+            },
+            rows: self
+                .rows
+                .clone()
+                .zip(rows.clone())
+                .map(|(file, sink)| RowsWanted { file, sink }),
         })?;
+        if let Some((path, rows)) = self.rows.as_ref().zip(rows) {
+            rows.finish()?;
+            console::note(&format!(
+                "Wrote a row for each trial to {}.",
+                path.display()
+            ));
+        }
         Ok(Done::of(&answer, answer.runs.iter().map(story::run)))
     }
 }

@@ -7,7 +7,7 @@ use super::command::{Done, SharedFlags};
 use super::console::{self, ProgressMeter};
 use super::invocation::command_line;
 use crate::outcome::pretty;
-use crate::report::{Folder, terminal};
+use crate::report::{Folder, Report, story, terminal};
 use crate::source::{Diagnostic, Files, Result, names};
 use crate::study::{Answer, Context, Plan, Progress, Study};
 
@@ -86,7 +86,33 @@ impl Session<'_> {
             let files = names::counted(report.write(folder, &command)?, "file");
             written.push(format!("{files} to {}", folder.path().display()));
         }
+        if folders.len() > 1 {
+            written.extend(self.write_index(&done.reports, &folders, &command)?);
+        }
         Ok(written)
+    }
+
+    /// A page that leads to each report, beside their folders. It never replaces a page of the user's own.
+    fn write_index(
+        &self,
+        reports: &[Report],
+        folders: &[Folder],
+        command: &str,
+    ) -> Result<Option<String>> {
+        let around = Folder::around(folders[0].path())?;
+        let path = around.path().join(story::INDEX_PAGE);
+        if around.has_others_page(story::INDEX_PAGE) {
+            let message = format!(
+                "`{}` is a page of your own, so no index of the reports was written",
+                path.display()
+            );
+            self.warn(&[
+                Diagnostic::new(message).hint("move it, or choose another folder with --out")
+            ]);
+            return Ok(None);
+        }
+        story::index(reports, folders).write(&around, command)?;
+        Ok(Some(path.display().to_string()))
     }
 
     fn print(&self, done: &Done) -> Result<()> {

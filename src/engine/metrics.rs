@@ -2,12 +2,18 @@
 
 use indexmap::IndexMap;
 
-use crate::fight::{Fight, Series};
+use super::ratios::{Correlations, SeriesResults};
+use crate::fight::Fight;
 use crate::outcome::{Method, Metric, Outcome};
 use crate::source::{Diagnostic, Result, limits};
 use crate::stats::Distribution;
 
-pub fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result<Outcome> {
+pub fn outcome(
+    fight: &Fight,
+    method: Method,
+    series: &[Distribution],
+    correlations: &Correlations,
+) -> Result<Outcome> {
     let is_too_wide = |values: &Distribution| values.points().len() as u64 > limits::VALUES.most;
     if let Some(wide) = series.iter().position(is_too_wide) {
         return Err(too_many_values(fight, wide));
@@ -25,25 +31,27 @@ pub fn outcome(fight: &Fight, method: Method, series: &[Distribution]) -> Result
         };
         metrics.insert(readout.key.clone(), metric);
     }
-    let of_series = |sum: &Series| {
-        let at = fight.series.iter().position(|known| known == sum);
-        &series[at.expect("a fight has the series of its metrics")]
-    };
     let mut asked = IndexMap::new();
     for (typed, metric) in fight.asked_metrics() {
         if !metrics.contains_key(&metric.key) {
             metrics.insert(
                 metric.key.clone(),
-                metric.over_all(method.trials(), of_series)?,
+                metric.over_all(&fight.series, series, method.trials())?,
             );
         }
         asked.insert(typed.clone(), metric.key.clone());
     }
+    let results = SeriesResults {
+        distributions: series,
+        trials: method.trials(),
+        correlations,
+    };
     Ok(Outcome {
         name: fight.name.clone(),
         method,
         metrics,
         asked,
+        ratios: results.ratios(fight),
         forces: fight.forces.clone(),
         warnings: Vec::new(),
     })

@@ -6,14 +6,17 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod budget;
+mod course;
 mod exact;
 mod interpret;
 mod metrics;
+mod ratios;
 mod sample;
 mod trace;
 mod walk;
 
 pub use budget::Budget;
+pub use course::{AfterRound, Course, SampledCourse, sample_course};
 pub use exact::{Solution, solve};
-pub use sample::{Backend, ReplayWorker, Replayer, Sampler, Stream};
+pub use sample::{Backend, ReplayWorker, Replayer, RowListener, Sampler, Stream, TrialRows};
 pub use trace::{TraceLine, trace};

@@ -15,8 +15,10 @@ mod note;
 mod op;
 mod open_cells;
 mod possible;
+mod ratios;
 mod resolve;
 mod series;
+mod targets;
 mod tidy;
 mod value_set;
 mod verify;
@@ -34,8 +36,10 @@ pub use listing::Listing;
 pub use note::Note;
 pub use op::{Array, Op, Slot, VACANT};
 pub use open_cells::{CellId, OpenCells, OtherValues, SlotPatch};
+pub use ratios::RatioReadout;
 use rustc_hash::FxHashSet;
 pub use series::{Counters, EncounterCounters, Readout, Series};
+pub use targets::TargetCounters;
 
 use self::asked::{AskedMetrics, MetricPlan};
 use self::labels::LabelCheck;
@@ -57,6 +61,10 @@ pub struct Fight {
     pub series: Vec<Series>,
     pub readouts: Vec<Readout>,
     pub asked: AskedMetrics,
+    /// There are none until [`Fight::read_out_ratios`].
+    pub ratios: Vec<RatioReadout>,
+    /// Whether an exact solution is also to say how the fight stands after each round.
+    pub follows_rounds: bool,
     pub forces: Forces,
     pub rules: Rules,
     pub interned: Arc<Interned>,
@@ -95,6 +103,8 @@ pub struct Style {
     pub folds: bool,
     /// Whether each read of a cell is counted.
     pub counts_reads: bool,
+    /// Whether a tally that is added to `against` a figure is also counted for that figure's unit.
+    pub counts_targets: bool,
     /// Whether the code says what happens, for a trace.
     pub tells: bool,
 }
@@ -103,6 +113,7 @@ impl Style {
     pub const FAST: Self = Self {
         folds: true,
         counts_reads: false,
+        counts_targets: false,
         tells: false,
     };
     pub const COUNTING: Self = Self {
@@ -200,6 +211,8 @@ impl Fight {
             series,
             readouts,
             asked: AskedMetrics::new(),
+            ratios: Vec::new(),
+            follows_rounds: false,
             forces: resolved.forces,
             rules: resolved.rules,
             interned: Arc::new(bound.interned),

@@ -48,6 +48,7 @@ impl ResolvedScenario {
             max_rounds: scenario.max_rounds as i64,
             forces: Forces {
                 tallies: rules.program.tallies.clone(),
+                totals: rules.program.totals.clone(),
                 ..Forces::default()
             },
             unit_spans: IndexVec::new(),

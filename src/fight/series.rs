@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use index_vec::IndexVec;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
-use super::Style;
 use super::resolve::ResolvedScenario;
+use super::{Style, TargetCounters};
 use crate::outcome::{Forces, MetricKey, UnitId};
 use crate::rules::TableId;
 
@@ -21,6 +21,7 @@ pub struct Counters {
     /// For each table, the counters of its cells. They come last, and are empty unless reads are counted.
     pub reads: IndexVec<TableId, Range<usize>>,
     pub encounters: Option<EncounterCounters>,
+    pub targets: TargetCounters,
     pub count: usize,
 }
 
@@ -90,6 +91,8 @@ impl Counters {
             count = encounters.at(encounters.titles.len(), 0);
         }
         count += resolved.recordings.all.len();
+        let targets = TargetCounters::starting_at(count, resolved, style);
+        count = targets.all().end;
         let reads = rules.tables.iter().map(|table| {
             let first = count;
             count += if style.counts_reads {
@@ -106,11 +109,12 @@ impl Counters {
             units: forces.units.len(),
             reads,
             encounters,
+            targets,
             count,
         }
     }
 
-    pub(super) fn out(&self, unit: UnitId) -> usize {
+    pub fn out(&self, unit: UnitId) -> usize {
         Self::ENDING + 1 + unit.index() * self.per_unit
     }
 
@@ -132,14 +136,24 @@ impl Counters {
     }
 
     /// What is counted for every unit, each with how far after [`Self::out`] its counters are.
-    fn counts(&self, forces: &Forces) -> Vec<(String, Range<usize>)> {
-        let mut counts = vec![("out".to_owned(), 0..1)];
+    fn counts(&self, forces: &Forces) -> IndexMap<String, Vec<usize>> {
+        let mut counts = IndexMap::from([("out".to_owned(), vec![0])]);
         for (tally, &first) in forces.tallies.iter().zip(&self.tally_offsets) {
-            counts.push((tally.name.clone(), first..first + tally.size()));
+            counts.insert(tally.name.clone(), (first..first + tally.size()).collect());
             if tally.has_labels() {
-                let of_label = |place| (tally.name_at(place), first + place..first + place + 1);
+                let of_label = |place| (tally.name_at(place), vec![first + place]);
                 counts.extend((0..tally.size()).map(of_label));
             }
+        }
+        for total in &forces.totals {
+            let mut offsets: Vec<usize> = total
+                .parts
+                .iter()
+                .flat_map(|part| &counts[part])
+                .copied()
+                .collect();
+            offsets.sort_unstable();
+            counts.insert(total.name.clone(), offsets);
         }
         counts
     }
@@ -192,7 +206,7 @@ pub(super) fn plan(
             for (what, offsets) in &counts {
                 let of_unit = |unit: &UnitId| {
                     offsets
-                        .clone()
+                        .iter()
                         .map(|at| counters.out(*unit) + at)
                         .collect::<Vec<_>>()
                 };

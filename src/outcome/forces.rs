@@ -1,7 +1,7 @@
 //! Who fights, and what is counted for them.
 
 use super::{MetricKey, MetricKind};
-use crate::rules::Family;
+use crate::rules::{Family, Total};
 use index_vec::IndexVec;
 
 #[derive(Clone, Debug, Default)]
@@ -9,6 +9,7 @@ pub struct Forces {
     pub sides: IndexVec<SideId, String>,
     pub units: IndexVec<UnitId, Unit>,
     pub tallies: Vec<Family>,
+    pub totals: Vec<Total>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +34,17 @@ impl Forces {
             Some(side) => MetricKey::wins(side),
             None => MetricKey::value(),
         }
+    }
+
+    /// The name of each side, followed by those of its units that have names of their own.
+    pub fn owners(&self) -> Vec<&str> {
+        let mut owners = Vec::new();
+        for (side, name) in self.sides.iter_enumerated() {
+            owners.push(name.as_str());
+            let units = self.units_on(side).map(|(_, unit)| unit.name.as_str());
+            owners.extend(units.filter(|unit| unit != name));
+        }
+        owners
     }
 
     pub fn figures(&self) -> usize {

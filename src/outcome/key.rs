@@ -3,6 +3,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use crate::rules::Count;
+
 /// A metric that a fight has. Two keys are the same if they have the same name.
 #[derive(Clone, Debug)]
 pub struct MetricKey {
@@ -79,6 +81,14 @@ impl MetricKey {
         Self::tally(owner, "out")
     }
 
+    /// A part of a ratio, for a side or a unit.
+    pub fn of_count(owner: &str, count: &Count) -> Self {
+        match count {
+            Count::Rounds => Self::rounds(),
+            Count::Own(name) => Self::tally(owner, name),
+        }
+    }
+
     pub fn tally(owner: &str, tally: &str) -> Self {
         let kind = MetricKind::Count {
             owner: owner.to_owned(),
@@ -113,6 +123,10 @@ impl MetricKey {
 
     pub fn is_win(&self) -> bool {
         self.kind == MetricKind::Wins
+    }
+
+    pub fn is_of_encounter(&self) -> bool {
+        self.kind == MetricKind::OfEncounter
     }
 
     pub fn is_asked(&self) -> bool {

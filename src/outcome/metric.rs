@@ -31,18 +31,19 @@ impl Metric {
     pub(crate) fn per(&self, divisor: &Self, covariance: f64) -> Self {
         let mut ratio = RatioEstimate::of(&self.estimate(), &divisor.estimate(), covariance);
         ratio.is_unsure |= [self, divisor].into_iter().any(Self::varies_in_few);
+        Self::of_ratio(ratio)
+    }
+
+    pub(crate) fn of_ratio(ratio: RatioEstimate) -> Self {
         Self {
             ratio: Some(ratio),
-            ..Self::of(Distribution::default(), self.trials)
+            ..Self::of(Distribution::default(), ratio.estimate.trials)
         }
     }
 
     /// A mean over no trials.
     pub(crate) fn over_nothing() -> Self {
-        Self {
-            ratio: Some(RatioEstimate::OVER_NOTHING),
-            ..Self::of(Distribution::default(), None)
-        }
+        Self::of_ratio(RatioEstimate::OVER_NOTHING)
     }
 
     /// The mean over all trials. For a win or a comparison this is its chance.

@@ -29,9 +29,18 @@ pub struct Outcome {
     pub(crate) metrics: IndexMap<MetricKey, Metric>,
     /// The key of each metric that was asked for, by what was typed.
     pub(crate) asked: IndexMap<String, MetricKey>,
+    /// Those that the rules declare, if the fight read them out.
+    pub(crate) ratios: IndexMap<MetricKey, TitledRatio>,
     pub(crate) forces: Forces,
     /// What the engine has to say about its own work.
     pub(crate) warnings: Vec<crate::source::Diagnostic>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct TitledRatio {
+    pub title: String,
+    #[serde(flatten)]
+    pub metric: Metric,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]

@@ -107,7 +107,7 @@ impl CsvTable {
 }
 
 /// Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text.
-fn as_text(text: &str) -> String {
+pub(super) fn as_text(text: &str) -> String {
     let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula && text != "-" && text.parse::<i64>().is_err() {

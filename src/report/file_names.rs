@@ -31,6 +31,15 @@ pub fn of_tally(tally: &str) -> String {
     }
 }
 
+/// For another chart of a run, which gives way to a tally that has its name.
+pub fn beside_tallies(chart: &str, tallies: &[&str]) -> String {
+    if tallies.iter().any(|tally| folded(tally) == folded(chart)) {
+        format!("{chart}_chart")
+    } else {
+        chart.to_owned()
+    }
+}
+
 /// The same names, with a number after each that would be the same file as an earlier one.
 pub fn distinct(wanted: &[&str]) -> Vec<String> {
     let mut counts: HashMap<String, usize> = HashMap::new();

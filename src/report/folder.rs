@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::CsvStyle;
 use super::replace::{cannot_write, folder_of, replace, try_folder};
+use super::{CsvStyle, html};
 use crate::source::Result;
 
-/// A chart's mark is within so many bytes of its start.
+/// The mark of a chart or a page is within so many bytes of its start.
 const MARK_WITHIN: u64 = 1_024;
 
 /// A folder that has been found to be writable.
@@ -48,6 +48,12 @@ impl Folder {
         replace(&placed)
     }
 
+    /// Whether a file of this name is here that is no page of ours.
+    pub fn has_others_page(&self, name: &str) -> bool {
+        let page = self.path.join(name);
+        page.exists() && !(page.is_file() && has_mark(&page, html::MARK).unwrap_or(false))
+    }
+
     pub(super) fn remove_old_charts(&self, stem: &str, kept: &[(String, Vec<u8>)]) {
         for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -68,9 +74,9 @@ pub(super) fn mark(stem: &str, file: &str) -> String {
     format!("needed-roll {stem} {name};")
 }
 
-fn has_mark(chart: &Path, mark: &str) -> io::Result<bool> {
+fn has_mark(file: &Path, mark: &str) -> io::Result<bool> {
     let mut start = Vec::new();
-    File::open(chart)?
+    File::open(file)?
         .take(MARK_WITHIN)
         .read_to_end(&mut start)?;
     Ok(start

@@ -5,9 +5,12 @@ use minijinja::value::Serde;
 use serde::Serialize;
 
 use super::chart::{Chart, Colour, HeaderSpan, Heat, Panel, Patch, Plot};
-use super::{Block, Report, Shown, TextTable};
+use super::{Block, Link, Report, Shown, TextTable};
 use crate::outcome::pretty;
 use crate::source::{Diagnostic, Result, printable};
+
+/// What `page.html` says of itself, in its first lines.
+pub const MARK: &str = r#"<meta name="generator" content="Needed Roll">"#;
 
 /// What `page.html` is filled in from.
 #[derive(Serialize)]
@@ -27,6 +30,7 @@ enum PageBlock<'a> {
     Heading(&'a str),
     Text(&'a str),
     List(&'a [String]),
+    Links(&'a [Link]),
     Grid(&'a TextTable),
     Chart {
         title: &'a str,
@@ -104,6 +108,7 @@ fn page_block(block: &Block) -> Result<PageBlock<'_>> {
         Block::Heading(heading) => PageBlock::Heading(heading),
         Block::Text(text) => PageBlock::Text(text),
         Block::List(items) => PageBlock::List(items),
+        Block::Links(links) => PageBlock::Links(links),
         Block::Grid(table) => PageBlock::Grid(table),
         Block::Chart(chart) => page_chart(chart)?,
     })

@@ -17,7 +17,7 @@ pub fn text(report: &Report) -> String {
             Block::Text(words) => parts.push(escaped(words)),
             Block::List(items) => parts.push(list(items)),
             Block::Grid(table) => parts.push(table_text(table)),
-            Block::Chart(_) => {}
+            Block::Chart(_) | Block::Links(_) => {}
         }
     }
     parts.join("\n\n") + "\n"

@@ -10,6 +10,7 @@ mod html;
 pub mod markdown;
 mod number;
 mod replace;
+mod rows;
 pub mod story;
 pub mod terminal;
 pub mod trace;
@@ -24,6 +25,7 @@ use self::csv::CsvTable;
 pub use self::folder::Folder;
 pub use self::number::Reading;
 pub use self::replace::{lock_writing, replace};
+pub use self::rows::RowsFile;
 use crate::outcome::{Inputs, pretty};
 use crate::source::Result;
 
@@ -57,8 +59,17 @@ enum Block {
     Heading(String),
     Text(String),
     List(Vec<String>),
+    Links(Vec<Link>),
     Grid(TextTable),
     Chart(Chart),
+}
+
+/// To another page.
+#[derive(serde::Serialize)]
+struct Link {
+    text: String,
+    address: String,
+    about: String,
 }
 
 #[derive(Default, serde::Serialize)]

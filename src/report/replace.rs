@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File};
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -47,6 +47,20 @@ pub fn replace<B: AsRef<[u8]>>(files: &[(PathBuf, B)]) -> Result<()> {
     Ok(())
 }
 
+/// The same for one file that is too large to hold in memory.
+pub(super) fn replace_from(path: &Path, content: File) -> Result<()> {
+    let _writing = lock_writing();
+    remove_stale_drafts(folder_of(&behind_links(path)));
+    let written = Draft::write(path, content).and_then(Draft::finish);
+    written.map_err(|error| cannot_write(path, &error))
+}
+
+/// Refuses a path that a folder or a device has.
+pub(super) fn refuse_other_than_file(path: &Path) -> Result<()> {
+    let existing = existing_file(path).map_err(|error| cannot_write(path, &error));
+    existing.map(drop)
+}
+
 /// Makes the folder if need be, and sees that a file can be written in it.
 pub(super) fn try_folder(folder: &Path) -> io::Result<()> {
     let _writing = lock_writing();
@@ -75,7 +89,7 @@ struct Draft {
 }
 
 impl Draft {
-    fn write(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+    fn write(path: &Path, mut content: impl Read) -> io::Result<Self> {
         let old = existing_file(path)?;
         fs::create_dir_all(folder_of(path))?;
         let place = behind_links(path);
@@ -84,7 +98,7 @@ impl Draft {
             // Some file systems have no modes to set.
             _ = draft.as_file().set_permissions(old.permissions());
         }
-        draft.as_file_mut().write_all(bytes)?;
+        io::copy(&mut content, draft.as_file_mut())?;
         Ok(Self {
             path: draft.into_temp_path(),
             place,

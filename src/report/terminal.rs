@@ -39,6 +39,7 @@ fn block_text(block: &Block) -> String {
         Block::Heading(words) => heading(words),
         Block::Text(words) => paragraph(words, ""),
         Block::List(items) => items.iter().map(|item| list_item(item)).collect(),
+        Block::Links(links) => links.iter().map(|link| list_item(&link.text)).collect(),
         Block::Grid(table) => table_text(table),
         Block::Chart(chart) => heat_maps(chart),
     }

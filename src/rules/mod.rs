@@ -6,6 +6,7 @@ mod family;
 mod id;
 mod include;
 mod lex;
+mod measure;
 mod parse;
 mod program;
 mod syntax;
@@ -16,6 +17,7 @@ pub use check::{Replacement, check_question, load};
 pub use family::{Family, FamilyAxis};
 pub use id::{TableId, VariableId};
 pub use include::{RulesFile, locate_rules};
+pub use measure::{Count, Ratio, Total};
 pub use parse::reads_as_rules;
 pub use program::{Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View};
 pub use tree::{

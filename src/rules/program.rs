@@ -6,8 +6,8 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Compound, CompoundKind, Expr, Family, Kind, ListColumn, Reference, RulesFile, TableId,
-    VariableId,
+    Compound, CompoundKind, Expr, Family, Kind, ListColumn, Ratio, Reference, RulesFile, TableId,
+    Total, VariableId,
 };
 use crate::dice::Bounds;
 use crate::source::{Diagnostic, Span, names};
@@ -37,6 +37,10 @@ pub struct Program {
     pub lists: Vec<ListColumn>,
     pub variables: IndexVec<VariableId, Variable>,
     pub tallies: Vec<Family>,
+    pub totals: Vec<Total>,
+    pub ratios: Vec<Ratio>,
+    /// The tallies that are added to `against` a figure, each once.
+    pub tallies_with_targets: Vec<usize>,
     pub decks: Vec<Deck>,
     pub rules: Vec<Rule>,
     pub orders: Vec<Order>,

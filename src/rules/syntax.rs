@@ -12,6 +12,8 @@ pub struct RulesText {
     pub tables: Vec<TableText>,
     pub variables: Vec<VariableText>,
     pub tallies: Vec<FamilyText>,
+    pub totals: Vec<TotalText>,
+    pub ratios: Vec<RatioText>,
     pub decks: Vec<DeckText>,
     pub rules: Vec<RuleText>,
     pub orders: Vec<OrderText>,
@@ -241,6 +243,30 @@ pub struct AssignText {
     pub value: ExprText,
     /// Whether the line starts with `tally`.
     pub to_tally: bool,
+    /// The figure that what is tallied is done to.
+    pub against: Option<ExprText>,
+}
+
+#[derive(Debug)]
+pub struct TotalText {
+    pub name: Span,
+    pub parts: Vec<CountText>,
+}
+
+#[derive(Debug)]
+pub struct RatioText {
+    pub name: Span,
+    pub title: Option<Span>,
+    pub value: Vec<CountText>,
+    pub per: Vec<CountText>,
+    pub is_percent: bool,
+}
+
+/// Such as `hits` or `hits[head]`.
+#[derive(Debug)]
+pub struct CountText {
+    pub name: Span,
+    pub labels: Vec<Span>,
 }
 
 #[derive(Debug)]

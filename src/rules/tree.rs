@@ -118,6 +118,8 @@ pub struct Addition {
     /// Which of the tally's values, if it has labels.
     pub place: Option<Expr>,
     pub amount: Expr,
+    /// The figure that it is counted against.
+    pub target: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -232,7 +234,7 @@ impl Reference {
 impl Addition {
     fn children(&self) -> Vec<&Expr> {
         let whose = [&self.figure].into_iter().chain(&self.place);
-        whose.chain([&self.amount]).collect()
+        whose.chain([&self.amount]).chain(&self.target).collect()
     }
 }
 

@@ -130,6 +130,18 @@ pub const VALUES: Limit = Limit {
     most: 1_000_000,
     what: "distinct values of a metric",
 };
+pub const MEASURES: Limit = Limit {
+    most: 100,
+    what: "totals and ratios in the rules",
+};
+pub const COUNTS_IN_A_RATIO: Limit = Limit {
+    most: 20,
+    what: "tallies on one side of a ratio",
+};
+pub const ROWS: Limit = Limit {
+    most: 100_000_000,
+    what: "trials whose rows are saved",
+};
 pub const METRIC_LETTERS: Limit = Limit {
     most: 1_000,
     what: "letters in a metric that is an expression",

@@ -1,7 +1,7 @@
 //! How hard to work for one answer: solve it, or sample so many trials, or sample to a precision.
 
 use super::Context;
-use crate::engine::{Backend, Budget, Sampler, Solution, Stream, solve};
+use crate::engine::{Backend, Budget, RowListener, Sampler, Solution, Stream, solve};
 use crate::fight::{Fight, Style};
 use crate::outcome::{Metric, MetricKey, MetricName, Outcome};
 use crate::scenario::Scenario;
@@ -47,6 +47,7 @@ pub struct RunSpec<'a> {
     pub scenario: &'a Scenario,
     pub fight: &'a Fight,
     stream: u64,
+    rows: Option<RowListener<'a>>,
 }
 
 impl<'a> RunSpec<'a> {
@@ -55,12 +56,21 @@ impl<'a> RunSpec<'a> {
             scenario,
             fight,
             stream: 0,
+            rows: None,
         }
     }
 
     /// Runs with one seed and different streams share no random numbers.
     pub fn on_stream(self, stream: u64) -> Self {
         Self { stream, ..self }
+    }
+
+    /// The listener hears of each trial that is sampled.
+    pub fn telling_rows(self, listener: RowListener<'a>) -> Self {
+        Self {
+            rows: Some(listener),
+            ..self
+        }
     }
 }
 
@@ -138,7 +148,8 @@ impl Effort {
             number: spec.stream,
         };
         let trials = self.size(spec.scenario);
-        Sampler::new(spec.fight, stream, trials, self.backend, &context.cancel)
+        let sampler = Sampler::new(spec.fight, stream, trials, self.backend, &context.cancel)?;
+        Ok(sampler.telling(spec.rows))
     }
 
     pub fn sample(self, spec: RunSpec, context: &Context) -> Result<Outcome> {

@@ -1,12 +1,14 @@
 //! What a front end can count on in every study: unsaved files are read, and the work can be stopped.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::check::{CheckMode, CheckRequest, Verdict};
 use super::compare::CompareRequest;
 use super::odds::OddsRequest;
-use super::run::RunRequest;
+use super::rows::{RowColumn, RowSink};
+use super::run::{RowsWanted, RunDetail, RunRequest};
 use super::sweep::SweepRequest;
 use super::trace::TraceRequest;
 use super::{Answer, Context, Effort, Overrides, Plan, Prefer, Progress, Study};
@@ -60,6 +62,8 @@ fn run_request(path: PathBuf) -> RunRequest {
         overrides: Overrides::default(),
         metrics: Vec::new(),
         effort: Effort::default(),
+        detail: RunDetail::Unfolding,
+        rows: None,
     }
 }
 
@@ -250,4 +254,39 @@ fn a_cancelled_solver_spends_no_more_of_its_budget() {
     cancel.set();
     let stopped = solve(&fight, Budget::MOST, &cancel);
     assert!(stopped.is_err_and(|error| error.kind() == ErrorKind::Cancelled));
+}
+
+#[derive(Default)]
+struct RowCounter {
+    rows: AtomicU64,
+    largest_batch: AtomicU64,
+}
+
+impl RowSink for RowCounter {
+    fn add(&self, batch: &[RowColumn]) -> Result<()> {
+        let rows = batch[0].values.len() as u64;
+        self.rows.fetch_add(rows, Ordering::Relaxed);
+        self.largest_batch.fetch_max(rows, Ordering::Relaxed);
+        Ok(())
+    }
+}
+
+#[test]
+fn more_trials_make_more_batches_of_rows_and_no_larger_ones() {
+    let [few, many] = [200_000, 600_000].map(|trials| {
+        let counter = Arc::new(RowCounter::default());
+        let mut request = run_request(unsaved_scenario());
+        request.detail = RunDetail::Endings;
+        request.effort.prefer = Prefer::Sample;
+        request.effort.trials = Some(trials);
+        request.rows = Some(RowsWanted {
+            file: "rows.csv".into(),
+            sink: counter.clone(),
+        });
+        request.run(&Context::new(&unsaved_game())).unwrap();
+        assert_eq!(counter.rows.load(Ordering::Relaxed), trials);
+        counter.largest_batch.load(Ordering::Relaxed)
+    });
+    assert!(few < 200_000);
+    assert_eq!(few, many);
 }

@@ -5,11 +5,11 @@ use std::fs;
 use crate::harness::{project, project_files};
 use crate::page::Page;
 
-/// The names of the stats, settings, tallies, tables and views in a rules file.
+/// The names of the stats, settings, tallies, totals, ratios, tables and views in a rules file.
 fn declared(rules: &str) -> Vec<&str> {
     let names = rules.lines().flat_map(|line| match line.split_once(' ') {
         Some(("tally", names)) => names.split(", ").collect(),
-        Some(("stat" | "setting" | "table" | "view", rest)) => vec![rest],
+        Some(("stat" | "setting" | "table" | "view" | "total" | "ratio", rest)) => vec![rest],
         _ => Vec::new(),
     });
     names

@@ -1,6 +1,7 @@
 //! Each way of running a fight, held against the others.
 
 mod arithmetic;
+mod by_round;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod invent;

@@ -4,6 +4,7 @@
 //! Probability is pushed through it once, to find an order in which equal states meet. That order is then replayed with
 //! a histogram for each series, so the joint distribution of the tallies is never needed.
 
+mod course;
 mod endless;
 mod flow;
 mod graph;
@@ -16,7 +17,9 @@ pub(super) use flow::{Flow, Pruning};
 pub(super) use graph::{END, Edge, Graph, NodeId, RoundLimit, START};
 
 use super::budget::{Budget, Unsolved};
+use super::course::Course;
 use super::metrics;
+use super::ratios::Correlations;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
 use crate::source::{Cancel, Result};
@@ -32,6 +35,8 @@ pub struct Solution {
     pub outcome: Outcome,
     /// The mean of each counter.
     pub means: Vec<f64>,
+    /// Empty unless [`Fight::follows_rounds`].
+    pub course: Course,
 }
 
 /// `None` when the fight is too large for the budget.
@@ -43,14 +48,16 @@ pub fn solve(fight: &Fight, budget: Budget, cancel: &Cancel) -> Result<Option<So
     };
     let method = Method::Exact { cut: solved.cut };
     Ok(Some(Solution {
-        outcome: metrics::outcome(fight, method, &solved.series)?,
+        outcome: metrics::outcome(fight, method, &solved.series, &Correlations::default())?,
         means: solved.means,
+        course: solved.course,
     }))
 }
 
 struct SolvedSeries {
     series: Vec<Distribution>,
     means: Vec<f64>,
+    course: Course,
     cut: f64,
 }
 
@@ -60,6 +67,11 @@ fn solve_series(fight: &Fight, budget: Budget) -> Result<SolvedSeries, Unsolved>
     Ok(SolvedSeries {
         series: replay::distributions(&graph, &flow)?,
         means: flow.means(&graph),
+        course: if fight.follows_rounds {
+            course::course(&graph, &flow)
+        } else {
+            Course::new()
+        },
         cut: flow.cut,
     })
 }

@@ -4,9 +4,10 @@ use super::dice_tables::DiceTables;
 use super::host::SampleHost;
 use super::native::NativeCode;
 use super::random_words::{RandomWords, Stream};
+use super::rows::TrialRows;
 use super::worker::{self, Worker};
 use crate::engine::interpret::{self, Trap};
-use crate::fight::{Counters, Fight};
+use crate::fight::{Counters, Fight, Series};
 use crate::stats::Histogram;
 
 /// The counters of a batch of trials fill about this many words, so that they stay in the cache until they are recorded.
@@ -17,6 +18,7 @@ pub struct CodeWorker<'a> {
     pub random: RandomWords,
     pub slots: Vec<i64>,
     pub histograms: Vec<Histogram>,
+    pub rows: TrialRows,
     fight: &'a Fight,
     dice: &'a DiceTables,
     native: Option<&'a NativeCode>,
@@ -31,6 +33,7 @@ impl<'a> CodeWorker<'a> {
             random: RandomWords::default(),
             slots: fight.code.slots.clone(),
             histograms: worker::empty_histograms(fight),
+            rows: TrialRows::default(),
             fight,
             dice,
             native: None,
@@ -51,7 +54,7 @@ impl<'a> CodeWorker<'a> {
         &mut self,
         place: Option<usize>,
         rounds: i64,
-        so_far: impl Iterator<Item = i64>,
+        so_far: impl Iterator<Item = i64> + Clone,
     ) -> Result<(), Trap> {
         let counters = &mut self.counters[..self.fight.counters.count];
         counters.fill(0);
@@ -65,10 +68,16 @@ impl<'a> CodeWorker<'a> {
             interpret(self.fight, &mut self.slots, host, place)?;
             counters[Counters::ROUNDS] -= rounds;
         }
-        for (at, (series, before)) in self.fight.series.iter().zip(so_far).enumerate() {
-            let since: i64 = series.iter().map(|counter| counters[*counter]).sum();
-            self.histograms[at].add(before + since, 1);
+        let sums = self
+            .fight
+            .series
+            .iter()
+            .map(|series| sum_of(series, counters));
+        let values = sums.zip(so_far).map(|(since, before)| before + since);
+        for (histogram, value) in self.histograms.iter_mut().zip(values.clone()) {
+            histogram.add(value, 1);
         }
+        self.rows.add(values);
         Ok(())
     }
 
@@ -94,6 +103,14 @@ impl<'a> CodeWorker<'a> {
     fn record_batch(&mut self, trials: usize) {
         let width = self.fight.counters.count;
         let rows = &self.counters[..trials * width];
+        for counters in rows.chunks_exact(width).take(self.rows.room) {
+            self.rows.add(
+                self.fight
+                    .series
+                    .iter()
+                    .map(|series| sum_of(series, counters)),
+            );
+        }
         let read = |trial: usize, counter: usize| rows[trial * width + counter];
         for (histogram, series) in self.histograms.iter_mut().zip(&self.fight.series) {
             // The short series, which are most, get loops of their own.
@@ -109,6 +126,10 @@ impl<'a> CodeWorker<'a> {
             }
         }
     }
+}
+
+fn sum_of(series: &Series, counters: &[i64]) -> i64 {
+    series.iter().map(|counter| counters[*counter]).sum()
 }
 
 #[inline(never)]
@@ -135,6 +156,10 @@ impl Worker for CodeWorker<'_> {
 
     fn histograms(&self) -> &[Histogram] {
         &self.histograms
+    }
+
+    fn rows(&mut self) -> &mut TrialRows {
+        &mut self.rows
     }
 
     fn finish(self: Box<Self>) -> Vec<Histogram> {

@@ -12,14 +12,17 @@ mod native;
 mod pilot;
 mod random_words;
 mod replay;
+mod rows;
 mod walk_worker;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 pub use random_words::Stream;
 use rayon::prelude::*;
 pub use replay::{ReplayWorker, Replayer};
+pub use rows::{RowListener, TrialRows};
 
 use self::code_worker::CodeWorker;
 use self::dice_tables::DiceTables;
@@ -30,6 +33,7 @@ use self::walk_worker::WalkWorker;
 use self::worker::Worker;
 use super::budget::Budget;
 use super::metrics;
+use super::ratios::Correlations;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
 use crate::source::{Cancel, Diagnostic, ErrorKind, Result, limits};
@@ -58,6 +62,8 @@ pub struct Sampler<'a> {
     chunks_drawn: u64,
     trials: u64,
     histograms: Vec<Histogram>,
+    correlations: Mutex<Correlations>,
+    listener: Option<RowListener<'a>>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -183,8 +189,15 @@ impl<'a> Sampler<'a> {
             chunks_drawn: 0,
             trials: 0,
             histograms: worker::empty_histograms(fight),
+            correlations: Mutex::new(Correlations::for_ratios_of(fight)),
+            listener: None,
             warnings,
         })
+    }
+
+    /// With a listener, the trials are the same. They are drawn on one thread, so that it hears them in order.
+    pub fn telling(self, listener: Option<RowListener<'a>>) -> Self {
+        Self { listener, ..self }
     }
 
     pub fn trials(&self) -> u64 {
@@ -200,7 +213,10 @@ impl<'a> Sampler<'a> {
             next: AtomicU64::new(0),
             has_failed: AtomicBool::new(false),
         };
-        let threads = queue.chunks.min(rayon::current_num_threads() as u64);
+        let threads = match self.listener {
+            Some(_) => 1,
+            None => queue.chunks.min(rayon::current_num_threads() as u64),
+        };
         let share = |_| self.draw_share(&queue, progress);
         let shares: Vec<_> = (0..threads).into_par_iter().map(share).collect();
         let failures = shares.iter().filter_map(|share| share.as_ref().err());
@@ -229,17 +245,32 @@ impl<'a> Sampler<'a> {
                 .check()
                 .map_err(|error| FailedChunk { chunk, error })?;
             let size = self.chunk_size.min(queue.trials - chunk * self.chunk_size);
-            let checked = match worker.play(self.chunks_drawn + chunk, size) {
-                Ok(()) => self.check_values(worker.histograms()),
-                Err(trap) => Err(trap.diagnostic(self.fight)),
-            };
-            if let Err(error) = checked {
+            if let Err(error) = self.draw_chunk(&mut *worker, chunk, size) {
                 queue.has_failed.store(true, Ordering::Relaxed);
                 return Err(FailedChunk { chunk, error });
             }
             progress(size);
         }
         Ok(worker.finish())
+    }
+
+    fn draw_chunk(&self, worker: &mut dyn Worker, chunk: u64, size: u64) -> Result<()> {
+        let correlated =
+            Correlations::wanted_after(self.fight, self.trials + chunk * self.chunk_size);
+        let kept = self.listener.map_or(correlated, |_| size as usize);
+        worker.rows().start(self.fight.series.len(), kept);
+        let played = worker.play(self.chunks_drawn + chunk, size);
+        played.map_err(|trap| trap.diagnostic(self.fight))?;
+        self.check_values(worker.histograms())?;
+        if correlated > 0 {
+            let mut correlations = self
+                .correlations
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            correlations.add(worker.rows().iter().take(correlated));
+        }
+        self.listener
+            .map_or(Ok(()), |listener| listener(worker.rows()))
     }
 
     pub fn outcome(&self) -> Result<Outcome> {
@@ -252,7 +283,11 @@ impl<'a> Sampler<'a> {
             trials: self.trials,
             seed: self.stream.seed,
         };
-        let mut outcome = metrics::outcome(self.fight, method, &series)?;
+        let correlations = self
+            .correlations
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut outcome = metrics::outcome(self.fight, method, &series, &correlations)?;
         outcome.warnings.clone_from(&self.warnings);
         Ok(outcome)
     }

@@ -1,6 +1,7 @@
 //! The worker that draws its trials with the reference engine, one die at a time.
 
 use super::random_words::Stream;
+use super::rows::TrialRows;
 use super::worker::{self, Worker};
 use crate::engine::interpret::Trap;
 use crate::engine::walk::Walker;
@@ -16,6 +17,7 @@ pub struct WalkWorker<'a> {
     chunk_size: u64,
     walker: Walker<'a>,
     histograms: Vec<Histogram>,
+    rows: TrialRows,
 }
 
 impl<'a> WalkWorker<'a> {
@@ -26,6 +28,7 @@ impl<'a> WalkWorker<'a> {
             chunk_size,
             walker: Walker::new(fight),
             histograms: worker::empty_histograms(fight),
+            rows: TrialRows::default(),
         }
     }
 }
@@ -38,12 +41,22 @@ impl Worker for WalkWorker<'_> {
             for (histogram, series) in self.histograms.iter_mut().zip(&self.fight.series) {
                 histogram.add(self.walker.sum(series), 1);
             }
+            self.rows.add(
+                self.fight
+                    .series
+                    .iter()
+                    .map(|series| self.walker.sum(series)),
+            );
         }
         Ok(())
     }
 
     fn histograms(&self) -> &[Histogram] {
         &self.histograms
+    }
+
+    fn rows(&mut self) -> &mut TrialRows {
+        &mut self.rows
     }
 
     fn finish(self: Box<Self>) -> Vec<Histogram> {

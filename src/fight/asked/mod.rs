@@ -131,6 +131,10 @@ impl AskedMetric {
         }
     }
 
+    pub fn is_ratio(&self) -> bool {
+        matches!(self.divisor, Divisor::Number { .. })
+    }
+
     pub fn rests_on(&self, series: &Series) -> bool {
         self.probes().iter().any(|probe| probe.sum == *series)
     }
@@ -192,6 +196,7 @@ impl Fight {
         self.asked
             .retain(|typed, _| names.iter().any(|name| name.as_typed() == typed));
         self.readouts.retain(|readout| kept.contains(&readout.key));
+        self.ratios.clear();
         let mut series = IndexSet::new();
         for readout in &mut self.readouts {
             (readout.series, _) = series.insert_full(self.series[readout.series].clone());

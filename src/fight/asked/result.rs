@@ -2,6 +2,7 @@
 
 use super::{AskedMetric, Divisor, Probe};
 use crate::fight::Series;
+use crate::fight::possible::interval_of;
 use crate::outcome::Metric;
 use crate::source::{Diagnostic, Result};
 use crate::stats::Distribution;
@@ -17,10 +18,16 @@ pub struct TrialValue {
 impl AskedMetric {
     /// In a trial that ended with these counters.
     pub fn in_trial(&self, counters: &[i64]) -> Result<TrialValue> {
-        let read = |probe: &Probe| {
-            let sum = probe.sum.iter().map(|counter| counters[*counter]).sum();
-            self.read(probe, sum)
-        };
+        self.of_sums(|sum| sum.iter().map(|counter| counters[*counter]).sum())
+    }
+
+    /// In a trial where the fight's series came to the values of this row.
+    pub fn in_row(&self, series: &[Series], row: &[i64]) -> Result<TrialValue> {
+        self.of_sums(|sum| row[place_of(sum, series)])
+    }
+
+    fn of_sums(&self, value_of: impl Fn(&Series) -> i64) -> Result<TrialValue> {
+        let read = |probe: &Probe| self.read(probe, value_of(&probe.sum));
         let weight = match &self.divisor {
             Divisor::One => 1,
             Divisor::Condition(probe) | Divisor::Number { per: probe, .. } => read(probe)?,
@@ -31,14 +38,15 @@ impl AskedMetric {
         })
     }
 
-    /// Over all trials, which gave each series the distribution that `of_series` has for it.
-    pub fn over_all<'a>(
+    /// Over all trials, which gave each of the fight's series a distribution.
+    pub fn over_all(
         &self,
+        series: &[Series],
+        distributions: &[Distribution],
         trials: Option<u64>,
-        of_series: impl Fn(&Series) -> &'a Distribution,
     ) -> Result<Metric> {
         let number = |probe: &Probe| {
-            let points = of_series(&probe.sum).points().iter();
+            let points = distributions[place_of(&probe.sum, series)].points().iter();
             let read = points.map(|(sum, chance)| Ok((self.read(probe, *sum)?, *chance)));
             Ok(Metric::of(read.collect::<Result<_>>()?, trials))
         };
@@ -67,7 +75,7 @@ impl AskedMetric {
             return metric.event(|value| value == 1);
         }
         Metric {
-            possible: crate::fight::possible::interval_of(self.possible),
+            possible: interval_of(self.possible),
             ..metric
         }
     }
@@ -79,4 +87,9 @@ impl AskedMetric {
                 .hint("hold it down with `min(...)`")
         })
     }
+}
+
+fn place_of(sum: &Series, series: &[Series]) -> usize {
+    let place = series.iter().position(|known| known == sum);
+    place.expect("a fight has the series of its metrics")
 }

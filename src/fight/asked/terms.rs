@@ -1,4 +1,4 @@
-//! What the names in a metric's expression mean: every metric of the fight, and its stats and variables.
+//! What the names in a metric's expression mean: the fight's metrics, its ratios, and its stats and variables.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::dice::{Bounds, Operator};
 use crate::fight::resolve::ResolvedScenario;
 use crate::fight::{Counters, Readout, Series, Style, possible, series};
 use crate::outcome::{Formula, MetricExpression, MetricKey, SideId, UnitId, Vocabulary};
-use crate::rules::{Owner, Type, Variable, VariableId};
+use crate::rules::{Count, Owner, Type, Variable, VariableId};
 use crate::source::{Diagnostic, Result, names};
 
 /// A variable with more values than this is most likely given its upper end only to have one.
@@ -92,6 +92,14 @@ impl<'a> MetricTerms<'a> {
         force: &NamedForce,
         key: &str,
     ) -> Option<Result<MetricExpression<MetricTerm>>> {
+        let ratios = &self.resolved.rules.program.ratios;
+        if let Some(ratio) = ratios.iter().find(|ratio| names::key(&ratio.name) == key) {
+            return Some(Ok(MetricExpression {
+                per: Some(self.sum_of(force, &ratio.per)?),
+                is_event: ratio.is_percent,
+                ..MetricExpression::number(self.sum_of(force, &ratio.value)?)
+            }));
+        }
         if let Some(of_figures) = self.variables_called(key, Owner::Figure) {
             let units = &self.resolved.forces.units;
             let figures = force.units.iter().map(|unit| units[*unit].figures.clone());
@@ -100,6 +108,15 @@ impl<'a> MetricTerms<'a> {
         let of_side = self.variables_called(key, Owner::Side)?;
         let side = force.side?.index();
         Some(self.of_variables(of_side, std::iter::once(side..side + 1).collect()))
+    }
+
+    fn sum_of(&self, force: &NamedForce, counts: &[Count]) -> Option<Formula<MetricTerm>> {
+        let of_count = |count: &Count| {
+            let key = names::key(MetricKey::of_count(&force.name, count).as_str());
+            self.of_readout(&self.readouts[&key]).value
+        };
+        let parts = counts.iter().map(of_count);
+        parts.reduce(|sum, next| sum.then(Operator::Add, next))
     }
 
     fn variables_called(&self, key: &str, owner: Owner) -> Option<Vec<VariableId>> {
@@ -209,7 +226,12 @@ impl Vocabulary for MetricTerms<'_> {
             None => (None, name),
         };
         let variables = self.variable_names(force);
+        let ratios = self.resolved.rules.program.ratios.iter();
+        let ratios: Vec<String> = ratios
+            .filter_map(|ratio| Some(format!("{}.{}", force?.name, ratio.name)))
+            .collect();
         let metrics = self.keys().map(MetricKey::as_str);
+        let metrics = metrics.chain(ratios.iter().map(String::as_str));
         let all = metrics.clone().chain(variables.iter().map(String::as_str));
         let mut error = names::unknown("metric", name, metrics).suggest(name, all);
         if !variables.is_empty() {

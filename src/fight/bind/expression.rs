@@ -295,7 +295,7 @@ impl<'a> Binder<'a> {
         });
         let counter = self.builder.math(Operator::Add, &first, &place);
         self.builder.tally(&counter, &added);
-        Ok(())
+        self.count_against_target(addition, &figure, &added)
     }
 
     /// Only a trace works these values out, so what is said cannot change a result.

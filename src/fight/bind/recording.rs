@@ -1,13 +1,42 @@
-//! The code that keeps a counter for each formula of the metrics that were asked for.
+//! The code that counts what a report asks for beyond the tallies: formulas, and who a tally was against.
 
 use super::Binder;
 use crate::dice::{Bounds, Operator};
 use crate::fight::asked::{Quantity, VariableSum};
 use crate::fight::build::{LoopSize, Value, WriteLoops, Written};
 use crate::outcome::Formula;
+use crate::rules::{Addition, NOBODY};
 use crate::source::Span;
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
+    /// What is done to nobody is not counted.
+    pub(super) fn count_against_target(
+        &mut self,
+        addition: &'a Addition,
+        figure: &Value,
+        amount: &Value,
+    ) -> Written {
+        let targets = &self.counters.targets;
+        let is_counted = targets.tallies.contains(&addition.tally);
+        let Some(target) = addition.target.as_ref().filter(|_| is_counted) else {
+            return Ok(());
+        };
+        let target = self.expr(target)?;
+        let unit_of = |figure: i64| self.resolved.forces.unit_of(figure.max(0) as usize);
+        let row = self.builder.map(figure, |figure| {
+            let row = self.counters.targets.row(addition.tally, unit_of(figure));
+            row.unwrap_or_default() as i64
+        });
+        let column = self
+            .builder
+            .map(&target, |figure| unit_of(figure).index() as i64);
+        let counter = self.builder.math(Operator::Add, &row, &column);
+        let is_somebody = self.builder.math_with(Operator::Differs, &target, NOBODY);
+        let amount = self.builder.select(&is_somebody, amount, &Value::ZERO);
+        self.builder.tally(&counter, &amount);
+        Ok(())
+    }
+
     /// Adds the running totals to the state, and has them and the counters follow the tallies.
     pub(super) fn lay_out_recordings(&mut self) {
         for recording in &self.resolved.recordings.all {

@@ -2,20 +2,23 @@
 
 use indexmap::IndexSet;
 
+use super::course::CourseStory;
 use super::line_up::LineUp;
+use super::owners::Owners;
 use super::spread::{Spread, SpreadChart, range_label};
-use super::{bar, ending_label, headline, method_of, readings_of};
+use super::targets::TargetStory;
+use super::{bar, by_label, ending_label, headline, method_of, readings_of};
 use crate::dice::Bounds;
 use crate::outcome::{Forces, Metric, MetricKey, Outcome, to_json};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, file_names, terminal};
+use crate::rules::Total;
 use crate::source::names;
 use crate::study::run::Run;
 
-/// The most wins, and the most sides and units, that fit on one screen.
+/// The most wins that fit on one screen.
 const MOST_WINS: usize = 4;
-const MOST_OWNERS: usize = 9;
 const QUANTILES: [(&str, f64); 3] = [("p5", 0.05), ("median", 0.5), ("p95", 0.95)];
 
 pub fn run(run: &Run) -> Report {
@@ -42,25 +45,80 @@ pub fn run(run: &Run) -> Report {
     report.add_to(Shown::OnPage, heading("Who fights"));
     report.add_to(Shown::OnPage, Block::Grid(line_up.grid()));
     report.add_to(Shown::OnPage, heading("The mean in one fight"));
-    report.add(Block::Grid(owners_grid(outcome)));
+    let owners = Owners::of(outcome);
+    owners.add_to_terminal(&mut report);
+    owners.add_to_page(&mut report);
+    let file = |chart: &str| file_names::beside_tallies(chart, &counts(&outcome.forces));
+    let by_unit = [
+        owners.tally_chart(&file("by_unit")),
+        owners.ratio_chart(&file("ratios")),
+    ];
+    for chart in by_unit.into_iter().flatten() {
+        report.add(Block::Chart(chart));
+    }
+    if let Some(unfolding) = &run.unfolding {
+        add_targets(&mut report, &TargetStory { outcome, unfolding }, file);
+    }
+    report.add_to(Shown::OnPage, heading("The fight in time"));
     report.add(Block::Chart(rounds_chart(outcome)));
-    for tally in &outcome.forces.tallies {
-        let by_label = super::by_label::chart(outcome, tally);
-        for chart in tally_chart(outcome, &tally.name)
-            .into_iter()
-            .chain(by_label)
-        {
-            report.add(captioned(chart, &line_up));
-        }
+    if let Some(unfolding) = &run.unfolding {
+        add_course(
+            &mut report,
+            &CourseStory { outcome, unfolding },
+            &line_up,
+            file,
+        );
+    }
+    for chart in tally_charts(outcome, &owners) {
+        report.add(captioned(chart, &line_up));
     }
     report.add_to(Shown::OnPage, heading("Every metric that is not always 0"));
     report.add_to(Shown::OnPage, Block::Grid(full_grid(outcome)));
     report
 }
 
+/// The name of each tally and total.
+fn counts(forces: &Forces) -> Vec<&str> {
+    let tallies = forces.tallies.iter().map(|tally| tally.name.as_str());
+    tallies
+        .chain(forces.totals.iter().map(|total| total.name.as_str()))
+        .collect()
+}
+
+fn add_targets(report: &mut Report, story: &TargetStory, file: impl Fn(&str) -> String) {
+    report.sheets.extend(story.sheet());
+    for grid in &story.unfolding.targets {
+        if let Some(chart) = story.chart(&file(&format!("against_{}", grid.tally)), grid) {
+            report.add_to(Shown::OnPage, Block::Chart(chart));
+        }
+    }
+}
+
+fn add_course(
+    report: &mut Report,
+    story: &CourseStory,
+    line_up: &LineUp,
+    file: impl Fn(&str) -> String,
+) {
+    report.sheets.push(story.sheet());
+    let charts = [
+        story.wins_chart(&file("by_round")),
+        story.standing_chart(&file("standing_by_round")),
+        story.length_chart(&file("rounds_by_winner")),
+    ];
+    for chart in charts.into_iter().flatten() {
+        report.add(captioned(chart, line_up));
+    }
+    if let Some(caveat) = story.caveat() {
+        report.add(Block::Text(caveat));
+    }
+}
+
 fn captioned(mut chart: Chart, line_up: &LineUp) -> Block {
     if let Some(caption) = line_up.caption() {
-        chart.note = format!("{caption} {}", chart.note).trim_end().to_owned();
+        chart.note = format!("{caption} {}", chart.note.trim_start())
+            .trim_end()
+            .to_owned();
     }
     Block::Chart(chart)
 }
@@ -152,51 +210,6 @@ fn endings_chart(run: &Run) -> Chart {
     chart
 }
 
-/// A side or a unit, as a row of the grid of means.
-struct OwnerRow<'a> {
-    name: &'a str,
-    label: String,
-}
-
-/// Each side, and under it each of its units if it has several.
-fn owner_rows(forces: &Forces) -> Vec<OwnerRow<'_>> {
-    let has_room = forces.sides.len() + forces.units.len() <= MOST_OWNERS;
-    let mut rows = Vec::new();
-    for (side, name) in forces.sides.iter_enumerated().take(MOST_OWNERS) {
-        let units: Vec<&String> = forces.units_on(side).map(|(_, unit)| &unit.name).collect();
-        let label = match units[..] {
-            [only] if only != name => format!("{name} ({only})"),
-            _ => name.clone(),
-        };
-        rows.push(OwnerRow { name, label });
-        if has_room && units.len() > 1 {
-            rows.extend(units.into_iter().map(|name| OwnerRow {
-                name,
-                label: format!("· {name}"),
-            }));
-        }
-    }
-    rows
-}
-
-fn owners_grid(outcome: &Outcome) -> TextTable {
-    let tallies = headline(&outcome.forces);
-    let row = |owner: OwnerRow| {
-        let keys = tallies
-            .iter()
-            .map(|tally| MetricKey::tally(owner.name, tally));
-        let mut cells = vec![names::shortened(&owner.label, 28)];
-        for key in keys.chain([MetricKey::out(owner.name)]) {
-            cells.push(Reading::from(&outcome.metrics[&key]).text());
-        }
-        cells
-    };
-    let mut head = vec!["mean a fight"];
-    head.extend(&tallies);
-    head.push("out");
-    TextTable::new(head, owner_rows(&outcome.forces).into_iter().map(row))
-}
-
 fn rounds_chart(outcome: &Outcome) -> Chart {
     let chart = SpreadChart {
         file: "rounds".to_owned(),
@@ -209,6 +222,35 @@ fn rounds_chart(outcome: &Outcome) -> Chart {
         }],
     };
     chart.draw()
+}
+
+/// A tally that leaves out something of its kind says so, and comes after the total of them all.
+fn tally_charts(outcome: &Outcome, owners: &Owners) -> Vec<Chart> {
+    let totals = owners.telling_totals();
+    let mut charts = Vec::new();
+    for tally in &outcome.forces.tallies {
+        let mut own = tally_chart(outcome, &tally.name);
+        let starts_with_it =
+            |total: &&&Total| total.parts[0].split('[').next() == Some(&tally.name);
+        for total in totals.iter().filter(starts_with_it) {
+            let Some(mut whole) = tally_chart(outcome, &total.name) else {
+                continue;
+            };
+            let words = |parts: &[String]| names::list(parts).replace('_', " ");
+            whole.note = format!("It adds up: {}. {}", words(&total.parts), whole.note);
+            if let Some(own) = own.as_mut().filter(|_| total.parts[0] == tally.name) {
+                own.note += &format!(
+                    " Counted apart, and in {}.png: {}.",
+                    whole.file,
+                    words(&total.parts[1..])
+                );
+            }
+            charts.push(whole);
+        }
+        charts.extend(own);
+        charts.extend(by_label::chart(outcome, tally));
+    }
+    charts
 }
 
 /// `None` for one that is always 0, unless it is in the headline.

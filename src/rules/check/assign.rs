@@ -46,6 +46,12 @@ impl Checker<'_> {
         {
             return self.add_to_tally(tally, figure, text, span);
         }
+        if let Some(target) = &text.against {
+            let error = Diagnostic::new("only a tally is counted `against` a figure");
+            return Err(error
+                .at(&target.span)
+                .hint("write it like `attacker.kills += 1 against victim`"));
+        }
         let mut steps = Vec::new();
         let mut old = self.check(&text.target, None)?;
         if let Kind::Variable(reference) = &mut old.kind {
@@ -117,11 +123,16 @@ impl Checker<'_> {
                 return Err(error.at(span).hint("write `+=`"));
             }
         };
+        let against = text.against.as_ref();
+        let target = against
+            .map(|node| self.target_of_tally(tally, node))
+            .transpose()?;
         let kind = Kind::Tally(Box::new(Addition {
             tally,
             figure,
             place,
             amount,
+            target,
         }));
         Ok(self.make(kind, Type::Nothing, span))
     }

@@ -51,6 +51,7 @@ impl Checker<'_> {
             self.program.wins.extend(mistakes.keep(condition));
         }
         mistakes.keep(self.declare_intent());
+        mistakes.keep(self.declare_measures());
         mistakes.finish()
     }
 
@@ -70,11 +71,15 @@ impl Checker<'_> {
         )?;
         let tallies = || file.tallies.iter().map(|tally| &tally.name);
         distinct("tally", tallies())?;
+        let totals = file.totals.iter().map(|total| &total.name);
+        let ratios = file.ratios.iter().map(|ratio| &ratio.name);
+        let reported = tallies().chain(totals).chain(ratios);
+        distinct("tally, total or ratio", reported.clone())?;
         let rules = || file.rules.iter().map(|rule| &rule.name);
         distinct("rule", rules())?;
         refuse_taken(of(Owner::Figure), &NOT_STATS)?;
         refuse_taken(of(Owner::Fight), &["round"])?;
-        refuse_taken(tallies(), &NOT_TALLIES)?;
+        refuse_taken(reported, &NOT_TALLIES)?;
         refuse_taken(rules(), &builtin::names().collect::<Vec<_>>())
     }
 

@@ -14,6 +14,7 @@ mod group;
 mod intent;
 mod label;
 mod list;
+mod measure;
 mod name;
 mod notation;
 mod pool;

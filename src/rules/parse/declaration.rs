@@ -1,7 +1,7 @@
 //! What stands at the top level of a rules file.
 //!
 //! ```text
-//! declaration = choice | table | variable | rule | order | view | require
+//! declaration = choice | table | variable | rule | order | view | require | total | ratio
 //!             | "tally" family,+ | "deck" name "from" name | "out" "when" expression
 //!             | "wins" "when" expression | ("setup" | "round" | "between" | "finish") block
 //! choice      = "choice" name ("=" label,+ | "from" name ("usually" label,+)?)
@@ -25,9 +25,10 @@ use crate::rules::syntax::{
 };
 use crate::source::{Diagnostic, Result, Span};
 
-const DECLARATIONS: [&str; 20] = [
+const DECLARATIONS: [&str; 22] = [
     "choice", "table", "setting", "stat", "figure", "side", "fight", "tally", "deck", "out",
     "rule", "setup", "require", "round", "between", "finish", "wins", "order", "view", "include",
+    "total", "ratio",
 ];
 
 impl RulesParser {
@@ -57,6 +58,8 @@ impl RulesParser {
                 .variables
                 .push(self.variable(Owner::Fight, SetBy::Rules)?),
             "tally" => file.tallies.extend(self.several(Self::family)?),
+            "total" => file.totals.push(self.total()?),
+            "ratio" => file.ratios.push(self.ratio()?),
             "deck" => file.decks.push(self.deck()?),
             "out" => {
                 self.expect("when")?;

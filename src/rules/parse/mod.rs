@@ -13,6 +13,7 @@
 mod declaration;
 mod dice;
 mod expression;
+mod measure;
 mod query;
 mod statement;
 mod table;

@@ -8,7 +8,7 @@
 //!           | "while" expression block
 //!           | "say" QUOTED
 //!           | require
-//!           | "tally"? expression (("=" | "+=" | "-=" | "*=" | "/=") expression)?
+//!           | "tally"? expression (("=" | "+=" | "-=" | "*=" | "/=") expression ("against" expression)?)?
 //! require   = "require" condition "else" QUOTED
 //! if        = "if" expression block ("else" (if | block))?
 //! match     = "match" expression "{" ((condition,+ | "else") "=>" (block | statement)),* "}"
@@ -88,11 +88,14 @@ impl RulesParser {
         };
         let start = target.span.clone();
         let value = self.expression()?;
+        let has_target = self.eat_on_line("against");
+        let against = has_target.then(|| self.expression()).transpose()?;
         let assignment = AssignText {
             target,
             operator,
             value,
             to_tally,
+            against,
         };
         Ok(self.node(&start, Form::Assign(Box::new(assignment))))
     }

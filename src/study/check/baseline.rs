@@ -56,7 +56,25 @@ pub enum Stored {
     Whole(Box<Baseline>),
 }
 
+/// Whether a scenario's game is built in, and has been changed by another version of this program since its baseline.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GameVersion {
+    /// What it counts beyond the baseline's metrics is then none of the designer's doing.
+    Newer,
+    SameOrOwn,
+}
+
 impl Baseline {
+    pub fn game_version(&self, rules: &Location, now: &Inputs) -> GameVersion {
+        let is_built_in = matches!(rules, Location::BuiltIn(_));
+        let is_same_game = self.inputs.scenario["rules"] == now.scenario["rules"];
+        if is_built_in && is_same_game && self.inputs.rules_digest != now.rules_digest {
+            GameVersion::Newer
+        } else {
+            GameVersion::SameOrOwn
+        }
+    }
+
     pub fn path(scenario: &Scenario) -> PathBuf {
         scenario
             .location

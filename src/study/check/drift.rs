@@ -1,7 +1,9 @@
 //! Whether a result differs from its baseline by more than luck would explain.
 
-use super::baseline::{Baseline, BaselineMetric};
-use crate::outcome::{Metric, MetricKey, Outcome};
+use indexmap::IndexMap;
+
+use super::baseline::{Baseline, BaselineMetric, GameVersion};
+use crate::outcome::{Metric, MetricKey, MetricKind, Outcome};
 use crate::stats::{Estimate, chance_moved, mean_moved, z};
 
 /// The chance of a false alarm for a whole scenario.
@@ -55,7 +57,12 @@ impl MovedTail {
     }
 }
 
-pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift {
+pub fn measure(
+    baseline: &Baseline,
+    outcome: &Outcome,
+    games: GameVersion,
+    tolerance: f64,
+) -> Drift {
     let kept = baseline.metrics();
     let figures: usize = kept.values().map(|kept| 1 + kept.tails.len()).sum();
     let test = DriftTest {
@@ -67,7 +74,8 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
         metrics.push(test.compare(key, before, outcome.metrics.get(key)));
     }
     for (key, after) in &outcome.metrics {
-        if !kept.contains_key(key) {
+        let is_ours = games == GameVersion::Newer && is_of_a_known_owner(key, &kept);
+        if !kept.contains_key(key) && !is_ours {
             metrics.push(Moved {
                 key: key.clone(),
                 before: None,
@@ -85,6 +93,11 @@ pub fn measure(baseline: &Baseline, outcome: &Outcome, tolerance: f64) -> Drift 
         metrics,
         detectable: test.detectable([baseline.trials, outcome.trials()]),
     }
+}
+
+/// Whether a metric is a count of a side or a unit that the baseline has.
+fn is_of_a_known_owner(key: &MetricKey, kept: &IndexMap<MetricKey, BaselineMetric>) -> bool {
+    matches!(key.kind(), MetricKind::Count { owner } if kept.contains_key(&MetricKey::out(owner)))
 }
 
 impl DriftTest {

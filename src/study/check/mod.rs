@@ -121,6 +121,7 @@ impl CheckRequest {
             checked.drift = Some(drift::measure(
                 baseline,
                 &checked.outcome,
+                baseline.game_version(&fight.rules.location, &checked.inputs),
                 scenario.tolerance,
             ));
             checked.edits = edits_since(baseline, &checked.inputs, fight);

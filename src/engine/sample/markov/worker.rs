@@ -9,6 +9,7 @@ use super::tables::TransitionTables;
 use crate::engine::exact::{END, Graph, START};
 use crate::engine::interpret::Trap;
 use crate::engine::sample::code_worker::CodeWorker;
+use crate::engine::sample::rows::TrialRows;
 use crate::engine::sample::worker::Worker;
 use crate::stats::Histogram;
 
@@ -191,6 +192,15 @@ impl<'a, const W: usize> MarkovWorker<'a, W> {
     /// Counts the first so many of `done`.
     #[inline(never)]
     fn record(&mut self, done: usize) {
+        let rows = &mut self.interpreter.rows;
+        for trial in self.done[..done].iter().take(rows.room) {
+            rows.add(
+                self.layout
+                    .fields
+                    .iter()
+                    .map(|field| self.layout.value(*field, trial)),
+            );
+        }
         let (eights, rest) = self.done[..done].as_chunks::<8>();
         for (group, counts) in self.layout.groups.iter().zip(&mut self.counts) {
             let counts = &mut counts[..];
@@ -238,6 +248,10 @@ impl<const W: usize> Worker for MarkovWorker<'_, W> {
 
     fn histograms(&self) -> &[Histogram] {
         &self.interpreter.histograms
+    }
+
+    fn rows(&mut self) -> &mut TrialRows {
+        &mut self.interpreter.rows
     }
 
     fn finish(self: Box<Self>) -> Vec<Histogram> {

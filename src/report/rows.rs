@@ -1,0 +1,134 @@
+//! The file of a run's trials, as CSV or Parquet.
+//!
+//! It grows in a file that has no name, so that nothing is left of it however the run ends. Only a whole one is put in place.
+
+use std::fs::File;
+use std::io::Seek;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use polars::io::{csv, parquet};
+use polars::prelude::{Column, CsvWriter, DataFrame, ParquetWriter, PolarsResult, SerWriter};
+
+use super::CsvStyle;
+use super::csv::as_text;
+use super::replace::{cannot_write, folder_of, refuse_other_than_file, replace_from};
+use crate::source::{Diagnostic, Result};
+use crate::study::rows::{RowColumn, RowSink};
+
+pub struct RowsFile {
+    path: PathBuf,
+    format: RowsFormat,
+    /// From the first batch on.
+    draft: Mutex<Option<RowsDraft>>,
+}
+
+#[derive(Clone, Copy)]
+enum RowsFormat {
+    Csv(CsvStyle),
+    Parquet,
+}
+
+struct RowsDraft {
+    file: File,
+    writer: BatchWriter,
+}
+
+enum BatchWriter {
+    Csv(Box<csv::write::BatchedWriter<File>>),
+    Parquet(Box<parquet::write::BatchedWriter<File>>),
+}
+
+impl RowsFile {
+    /// Its name says which format it has. Nothing is written yet.
+    pub fn new(path: &Path, style: CsvStyle) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let format = match extension.to_str() {
+            Some("csv") => RowsFormat::Csv(style),
+            Some("parquet") => RowsFormat::Parquet,
+            _ => {
+                let message = format!(
+                    "the name `{}` does not say how to save the rows",
+                    path.display()
+                );
+                return Err(Diagnostic::new(message).hint("end it in `.csv` or `.parquet`"));
+            }
+        };
+        refuse_other_than_file(path)?;
+        Ok(Self {
+            path: path.to_owned(),
+            format,
+            draft: Mutex::default(),
+        })
+    }
+
+    /// Puts the file in its place, with all the rows that it was given.
+    pub fn finish(&self) -> Result<()> {
+        let Some(RowsDraft { mut file, writer }) = self.draft().take() else {
+            return Ok(());
+        };
+        writer.finish().map_err(|error| self.failure(&error))?;
+        file.rewind()
+            .map_err(|error| cannot_write(&self.path, &error))?;
+        replace_from(&self.path, file)
+    }
+
+    fn draft(&self) -> MutexGuard<'_, Option<RowsDraft>> {
+        self.draft.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self, batch: &[RowColumn]) -> PolarsResult<()> {
+        let columns = batch.iter().map(|column| {
+            let name = match self.format {
+                RowsFormat::Csv(_) => as_text(&column.name),
+                RowsFormat::Parquet => column.name.clone(),
+            };
+            Column::new(name.into(), &column.values)
+        });
+        let frame = DataFrame::new_infer_height(columns.collect())?;
+        let mut draft = self.draft();
+        let draft = match &mut *draft {
+            Some(begun) => begun,
+            None => draft.insert(self.begin(&frame)?),
+        };
+        match &mut draft.writer {
+            BatchWriter::Csv(writer) => writer.write_batch(&frame),
+            BatchWriter::Parquet(writer) => writer.write_batch(&frame),
+        }
+    }
+
+    fn begin(&self, first: &DataFrame) -> PolarsResult<RowsDraft> {
+        let file = tempfile::tempfile_in(folder_of(&self.path))?;
+        let writer = match self.format {
+            RowsFormat::Csv(style) => {
+                let writer =
+                    CsvWriter::new(file.try_clone()?).include_bom(style == CsvStyle::Excel);
+                BatchWriter::Csv(Box::new(writer.batched(first.schema())?))
+            }
+            RowsFormat::Parquet => {
+                let writer = ParquetWriter::new(file.try_clone()?);
+                BatchWriter::Parquet(Box::new(writer.batched(first.schema())?))
+            }
+        };
+        Ok(RowsDraft { file, writer })
+    }
+
+    fn failure(&self, error: &dyn std::fmt::Display) -> Diagnostic {
+        Diagnostic::new(format!("cannot write `{}`: {error}", self.path.display()))
+    }
+}
+
+impl BatchWriter {
+    fn finish(self) -> PolarsResult<()> {
+        match self {
+            Self::Csv(mut writer) => writer.finish(),
+            Self::Parquet(writer) => writer.finish().map(drop),
+        }
+    }
+}
+
+impl RowSink for RowsFile {
+    fn add(&self, batch: &[RowColumn]) -> Result<()> {
+        self.write(batch).map_err(|error| self.failure(&error))
+    }
+}
