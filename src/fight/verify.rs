@@ -179,6 +179,7 @@ mod tests {
             slots: vec![0, 9_999, 0],
             state: 1,
             is_constant: vec![false, true, false],
+            open: 0..0,
             lists: Vec::new(),
         };
         fight.verify().err().map(|malformed| malformed.defect)
