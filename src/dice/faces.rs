@@ -24,7 +24,7 @@ pub struct VisitedFace {
 }
 
 /// Each face of each kind. A value that several kinds have comes once for each.
-pub fn in_order(kinds: &[DiceOfKind], order: FaceOrder) -> Vec<VisitedFace> {
+pub fn faces_in_order(kinds: &[DiceOfKind], order: FaceOrder) -> Vec<VisitedFace> {
     let mut faces = Vec::new();
     for (kind, dice) in kinds.iter().enumerate() {
         let mut points = dice.odds.points().to_vec();

@@ -45,7 +45,7 @@ pub fn kept_total(
     } else {
         (FaceOrder::Rising, kept)
     };
-    let faces = faces::in_order(kinds, order);
+    let faces = faces::faces_in_order(kinds, order);
     // Scores are counted in steps from the lowest, so that a total is a place in an array.
     let scores = || faces.iter().map(|face| score(face.value));
     let lowest = scores().min()?;

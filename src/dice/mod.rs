@@ -17,6 +17,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use bounds::Bounds;
+pub use faces::{DiceOfKind, FaceOrder, binomial, faces_in_order};
 pub use odds::DiceOdds;
 pub use operator::Operator;
 pub use parse::{

@@ -44,7 +44,7 @@ pub struct Edge {
     pub turns_at: u32,
 }
 
-/// A node stands before a roll, or between two rounds.
+/// A node stands before a roll or a pool, or between two rounds.
 #[derive(Clone, Default)]
 struct StateNode {
     /// For each [`RoundLimit`], once they have been found.
@@ -61,8 +61,8 @@ pub struct Graph<'a> {
     states: IndexSet<Box<[i64]>, FxBuildHasher>,
     nodes: Vec<StateNode>,
     edges: Vec<Edge>,
-    /// The slots that matter, for each place that a node can have.
-    live: Vec<Vec<usize>>,
+    /// The slots that matter, for each place that a node has had.
+    live: Vec<Option<Vec<usize>>>,
     regions: Regions<'a>,
     // Room to work in, kept so that finding an edge allocates nothing.
     slots: Vec<i64>,
@@ -73,6 +73,8 @@ pub struct Graph<'a> {
 /// Runs the interpreter from one node up to the next, and keeps what happened on the way.
 #[derive(Default)]
 struct EdgeHost {
+    /// For each place, whether a node can stand there.
+    is_node: Vec<bool>,
     tallies: Vec<Increment>,
     turns_at: usize,
     ops: usize,
@@ -105,27 +107,23 @@ impl Host for EdgeHost {
         self.ops += 1;
         if let Op::Loop { .. } = op {
             self.turns_at = self.turns_at.max(at);
-        } else if let Op::Clear(array) | Op::Insert { array, .. } = op {
+        } else if let Op::Clear(array) | Op::Insert { array, .. } = op
+            && !self.is_node[at]
+        {
             self.ops += array.length as usize / SLOTS_MOVED_IN_AN_OP;
         }
-        is_node(op)
+        self.is_node[at]
     }
-}
-
-fn is_node(op: &Op) -> bool {
-    op.is_roll() || matches!(op, Op::Round { .. })
 }
 
 impl<'a> Graph<'a> {
     pub fn new(fight: &'a Fight, mut budget: Budget) -> Result<Self, Unsolved> {
         let liveness = Liveness::of(&fight.code, &mut budget)?;
-        let mut live = vec![Vec::new(); fight.code.ops.len()];
-        for (place, op) in fight.code.ops.iter().enumerate() {
-            if is_node(op) {
-                live[place] = liveness.at(place).collect();
-                budget.keep(8 * live[place].len())?;
-            }
-        }
+        let regions = Regions::new(fight, liveness);
+        let ops = fight.code.ops.iter().zip(regions.pools.starts());
+        let is_node: Vec<bool> = ops
+            .map(|(op, starts_pool)| *starts_pool || op.is_roll() || matches!(op, Op::Round { .. }))
+            .collect();
         // `START` and `END` have places below 0, which no other node can have.
         let start_and_end = [-1, -2].map(|place| Box::from([place]));
         Ok(Self {
@@ -135,10 +133,13 @@ impl<'a> Graph<'a> {
             states: IndexSet::from_iter(start_and_end),
             nodes: vec![StateNode::default(); 2],
             edges: Vec::new(),
-            live,
-            regions: Regions::new(fight, liveness),
+            live: vec![None; is_node.len()],
+            regions,
             slots: fight.code.slots.clone(),
-            host: EdgeHost::default(),
+            host: EdgeHost {
+                is_node,
+                ..EdgeHost::default()
+            },
             key: Vec::new(),
         })
     }
@@ -191,9 +192,13 @@ impl<'a> Graph<'a> {
             return interpret::restart(self.fight, slots);
         }
         let values = &self.states[node as usize][1..];
-        for (slot, value) in self.live[self.place(node)].iter().zip(values) {
+        for (slot, value) in self.live_at(self.place(node)).iter().zip(values) {
             slots[*slot] = *value;
         }
+    }
+
+    fn live_at(&self, place: usize) -> &[usize] {
+        self.live[place].as_deref().unwrap_or_default()
     }
 
     /// Finds a node's edges, unless they are known.
@@ -224,36 +229,43 @@ impl<'a> Graph<'a> {
         let place = self.place(node);
         self.restore(node, slots);
         if node == START {
-            return self.follow(0, 1.0, slots);
+            return self.follow(0, 1.0, &[], slots);
         }
         if let Op::Round { exit } = self.fight.code.ops[place] {
             let next = match limit {
                 RoundLimit::NotReached => place + 1,
                 RoundLimit::Reached => exit as usize,
             };
-            return self.follow(next, 1.0, slots);
+            return self.follow(next, 1.0, &[], slots);
         }
         let exits = self.regions.exits(place, slots, &mut self.budget)?;
         self.nodes[node as usize].cut = exits.cut;
-        let work_of_restoring = self.live[place].len() / SLOTS_MOVED_IN_AN_OP;
+        let work_of_restoring = self.live_at(place).len() / SLOTS_MOVED_IN_AN_OP;
         self.budget.spend(exits.all.len() * work_of_restoring)?;
         for exit in &exits.all {
             self.restore(node, slots);
             exit.written.apply(slots);
-            self.follow(exit.place, exit.chance, slots)?;
+            self.follow(exit.place, exit.chance, &exit.tallies, slots)?;
         }
         Ok(())
     }
 
-    /// Adds the edge that starts with these slots at this place.
-    fn follow(&mut self, place: usize, chance: f64, slots: &mut [i64]) -> Result<(), Unsolved> {
-        self.host.tallies.clear();
+    /// Adds the edge that starts with these slots at this place, with so much `tallied` already.
+    fn follow(
+        &mut self,
+        place: usize,
+        chance: f64,
+        tallied: &[Increment],
+        slots: &mut [i64],
+    ) -> Result<(), Unsolved> {
+        tallied.clone_into(&mut self.host.tallies);
         self.host.turns_at = 0;
         self.host.ops = 0;
         let paused = interpret::run(self.fight, slots, &mut self.host, place);
         let work = 3 * self.host.ops;
         let place = paused.inspect_err(|_| self.budget.drain(work))?;
-        self.budget.spend(90 + work + 4 * self.live[place].len())?;
+        self.budget
+            .spend(90 + work + 4 * self.live_at(place).len())?;
         let to = self.node_at(place, slots)?;
         let tallies = self.intern_tallies()?;
         self.edges.push(Edge {
@@ -281,7 +293,12 @@ impl<'a> Graph<'a> {
         if self.fight.code.ops[place] == Op::Halt {
             return Ok(END);
         }
-        let values = self.live[place].iter().map(|slot| slots[*slot]);
+        if self.live[place].is_none() {
+            let live: Vec<usize> = self.regions.liveness.at(place).collect();
+            self.budget.keep(8 * live.len())?;
+            self.live[place] = Some(live);
+        }
+        let values = self.live[place].iter().flatten().map(|slot| slots[*slot]);
         self.key.clear();
         self.key.push(place as i64);
         self.key.extend(values);

@@ -2,6 +2,8 @@
 //!
 //! States that differ only in other slots are one state. This is the usual backward data flow, repeated until it settles.
 
+use std::ops::Range;
+
 use crate::engine::budget::{Budget, Unsolved};
 use crate::fight::{Code, Op};
 
@@ -60,6 +62,16 @@ impl Liveness {
 
     fn row(&self, place: usize) -> &[u64] {
         &self.rows[place * self.words..][..self.words]
+    }
+
+    /// Whether any of these slots is among those that [`Liveness::at`] gives.
+    pub fn any_at(&self, place: usize, slots: Range<usize>) -> bool {
+        let row = self.row(place);
+        (slots.start / 64..slots.end.div_ceil(64)).any(|word| {
+            let below = slots.start.saturating_sub(word * 64);
+            let above = ((word + 1) * 64).saturating_sub(slots.end);
+            row[word] & u64::MAX << below & u64::MAX >> above != 0
+        })
     }
 
     /// The slots that may be read before they are written, from this place on.

@@ -10,6 +10,7 @@ mod flow;
 mod graph;
 mod liveness;
 mod partial;
+mod pool;
 mod region;
 mod replay;
 

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::graph::Increment;
 use super::liveness::Liveness;
+use super::pool::Pools;
 use crate::dice::DiceOdds;
 use crate::engine::budget::{Budget, Unsolved};
 use crate::engine::interpret::{self, Host};
@@ -26,11 +28,20 @@ pub struct Exits {
 pub struct RegionExit {
     pub place: usize,
     pub written: WrittenSlots,
+    /// What the code of a pool has added, in the order of the counters.
+    pub tallies: Vec<Increment>,
     pub chance: f64,
 }
 
+impl Exits {
+    pub fn bytes(&self) -> usize {
+        let of_exit = |exit: &RegionExit| 80 + 16 * (exit.written.0.len() + exit.tallies.len());
+        150 + self.all.iter().map(of_exit).sum::<usize>()
+    }
+}
+
 /// The slots that a region has written and that still matter, with their values.
-pub struct WrittenSlots(Vec<(usize, i64)>);
+pub struct WrittenSlots(pub Vec<(usize, i64)>);
 
 impl WrittenSlots {
     pub fn apply(&self, slots: &mut [i64]) {
@@ -43,8 +54,9 @@ impl WrittenSlots {
 /// The regions of a fight, as far as they have been asked for.
 pub struct Regions<'a> {
     fight: &'a Fight,
-    liveness: Liveness,
+    pub liveness: Liveness,
     by_start: FxHashMap<usize, CodeRegion>,
+    pub pools: Pools<'a>,
     odds: OddsCache,
     key: Vec<i64>,
 }
@@ -68,6 +80,7 @@ impl<'a> Regions<'a> {
             fight,
             liveness,
             by_start: FxHashMap::default(),
+            pools: Pools::new(fight),
             odds: OddsCache::default(),
             key: Vec::new(),
         }
@@ -80,11 +93,15 @@ impl<'a> Regions<'a> {
         slots: &mut [i64],
         budget: &mut Budget,
     ) -> Result<Arc<Exits>, Unsolved> {
+        if self.pools.starts()[start] {
+            return (self.pools).exits(start, slots, &self.liveness, &mut self.odds, budget);
+        }
         let region = match self.by_start.entry(start) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => vacant.insert(CodeRegion::new(
                 &self.fight.code,
                 &self.liveness,
+                self.pools.starts(),
                 start,
                 budget,
             )?),
@@ -107,8 +124,7 @@ impl<'a> Regions<'a> {
             key: Vec::new(),
         };
         let exits = Arc::new(search.run()?);
-        let bytes = exits.all.iter().map(|exit| 60 + 16 * exit.written.0.len());
-        budget.keep(150 + 8 * self.key.len() + bytes.sum::<usize>())?;
+        budget.keep(exits.bytes() + 8 * self.key.len())?;
         region.exits.insert(self.key.clone(), Arc::clone(&exits));
         Ok(exits)
     }
@@ -126,6 +142,7 @@ impl CodeRegion {
     fn new(
         code: &Code,
         liveness: &Liveness,
+        pool_starts: &[bool],
         start: usize,
         budget: &mut Budget,
     ) -> Result<Self, Unsolved> {
@@ -135,7 +152,7 @@ impl CodeRegion {
         let mut offset = 0;
         while offset < is_inside.len() {
             let op = code.ops[start + offset];
-            is_inside[offset] &= !ends_a_region(op, code);
+            is_inside[offset] &= !pool_starts[start + offset] && !ends_a_region(op, code);
             if is_inside[offset] {
                 budget.spend(op.array().map_or(0, |array| 10 * array.length as usize))?;
                 touched.extend(op.reads().chain(op.writes()));
@@ -195,6 +212,7 @@ impl ExitSearch<'_> {
                     exits.all.push(RegionExit {
                         place,
                         written,
+                        tallies: Vec::new(),
                         chance,
                     });
                     continue;
@@ -273,7 +291,7 @@ impl Host for RegionHost<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Rolled {
+pub enum Rolled {
     /// With so many faces.
     Die(i64),
     /// By their interned number.
@@ -292,10 +310,10 @@ fn roll_of(op: Op, slots: &[i64]) -> Option<(usize, Rolled)> {
 }
 
 #[derive(Default)]
-struct OddsCache(FxHashMap<Rolled, Arc<DiceOdds>>);
+pub struct OddsCache(FxHashMap<Rolled, Arc<DiceOdds>>);
 
 impl OddsCache {
-    fn of(
+    pub fn of(
         &mut self,
         rolled: Rolled,
         fight: &Fight,
