@@ -1,10 +1,10 @@
 //! A value that a scenario gives for a stat or a setting, read as the type that the rules declare.
 
-use crate::dice::{Bounds, Dice};
+use crate::dice::Dice;
 use crate::rules::{NOT_STATS, Owner, Program, Type, Variable, VariableId};
 use crate::scenario::{self, GivenValue};
 use crate::source::{Diagnostic, Result, Span, names};
-use crate::table::{self, Choice};
+use crate::table::{self, CellKind, CellValue, Choice, ListKind, ListLabels};
 
 /// A variable, and whose it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,41 +87,62 @@ impl Typed {
         let Some(last) = axes.last().filter(|_| labels.len() < axes.len()) else {
             return Ok(vec![Self::read(program, declared, &declared.name, text)?]);
         };
-        let is_list = match declared.ty {
-            Type::Number => table::whole(&names::plain(text.text()).replace('_', "")).is_none(),
-            Type::Flag => table::flag(text.text()).is_none(),
-            _ => false,
+        let plain = names::plain(text.text());
+        let list_of = match declared.ty {
+            Type::Number if table::whole(&plain.replace('_', "")).is_none() => {
+                Some(CellKind::Number)
+            }
+            Type::Flag if table::flag(&plain).is_none() => Some(CellKind::Flag),
+            Type::Dice if table::dice(&plain).is_err() => Some(CellKind::Dice),
+            _ => None,
         };
-        if is_list {
-            return Self::read_list(declared, &last.labels, text);
-        }
-        let family = &declared.family;
-        let for_all = Self::read(program, declared, &family.name, text).map_err(|error| {
-            let line = declared.line_to_give();
-            error.note(format!(
-                "that is one value for every label. To give one label, write `{line}`"
-            ))
-        })?;
-        Ok(vec![for_all])
+        let values = match list_of {
+            Some(item) => Self::read_list(declared, &last.labels, item, text),
+            None => Self::read(program, declared, &declared.family.name, text).map(|all| vec![all]),
+        };
+        let line = declared.line_to_give();
+        values.map_err(|error| error.note(format!("to give only some labels, write `{line}`")))
     }
 
-    fn read_list(variable: &Variable, labels: &Choice, text: &Span) -> Result<Vec<Self>> {
+    /// It reads as the same list would in a table's cell.
+    fn read_list(
+        variable: &Variable,
+        labels: &Choice,
+        item: CellKind,
+        text: &Span,
+    ) -> Result<Vec<Self>> {
         let name = &variable.family.name;
-        let numbers = table::list::numbers(text.text(), labels, name);
-        let numbers = numbers.map_err(|error| error.at(text))?;
-        let bounds = match variable.ty {
-            Type::Flag => Bounds::FLAG,
-            _ => variable.bounds,
+        let kind = ListKind {
+            column: name.clone(),
+            choice: labels.clone(),
+            labels: ListLabels::OfChoice,
+            item,
         };
-        let Some(at) = numbers.iter().position(|number| !bounds.contains(*number)) else {
-            return Ok(numbers.into_iter().map(Self::Number).collect());
-        };
-        let label = labels.written_label(at);
-        let error = Diagnostic::new(format!("this list makes `{name}[{label}]` {}", numbers[at]));
-        Err(error.at(text).hint(match variable.ty {
-            Type::Flag => "it is true or false, so list it once and with no number".to_owned(),
-            _ => format!("it has to be {bounds:#}; a label that is not listed is 0"),
-        }))
+        let list = kind
+            .parse(text.text())
+            .map_err(|error| error.moved_to(text))?;
+        let list = CellValue::List(list);
+        let mut values = Vec::new();
+        for label in 0..labels.size() {
+            values.push(match kind.value_in(&list, label) {
+                CellValue::Dice(dice) => Self::Dice(dice),
+                CellValue::Parts(parts) if variable.bounds.contains(parts[0]) => {
+                    Self::Number(parts[0])
+                }
+                other => {
+                    let label = labels.written_label(label);
+                    let value = kind.item.text(&other);
+                    let error =
+                        Diagnostic::new(format!("this list makes `{name}[{label}]` {value}"));
+                    let hint = format!(
+                        "it has to be {:#}; a label that is not listed is 0",
+                        variable.bounds
+                    );
+                    return Err(error.at(text).hint(hint));
+                }
+            });
+        }
+        Ok(values)
     }
 
     fn read(program: &Program, variable: &Variable, name: &str, text: &Span) -> Result<Self> {

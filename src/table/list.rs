@@ -23,16 +23,6 @@ pub enum Amount {
     Value(String),
 }
 
-/// A number for every label of the choice, in its order. One that is not listed is 0.
-/// `owner` is the stat or the column that was given the list.
-pub fn numbers(text: &str, choice: &Choice, owner: &str) -> Result<Vec<i64>> {
-    let mut numbers = vec![0; choice.size()];
-    for item in items(text, choice)? {
-        numbers[item.place(choice, owner)?] = item.number()?;
-    }
-    Ok(numbers)
-}
-
 /// The labels that a list names, each once. They need not be among the `known` ones,
 /// which only settle that `lrm 20` is a label, and not 20 of `lrm`.
 pub fn items(text: &str, known: &Choice) -> Result<Vec<ListItem>> {
@@ -221,7 +211,11 @@ mod tests {
     fn read(text: &str) -> Result<Vec<i64>> {
         let labels = ["spear", "long_reach", "anti_armour", "lrm_20"];
         let choice = Choice::new("Kit", labels.map(String::from).into(), "the rules".into());
-        numbers(text, &choice, "kit")
+        let mut numbers = vec![0; choice.size()];
+        for item in items(text, &choice)? {
+            numbers[item.place(&choice, "kit")?] = item.number()?;
+        }
+        Ok(numbers)
     }
 
     #[test]

@@ -102,7 +102,7 @@ impl ListKind {
         value.cloned().unwrap_or_else(|| self.unlisted())
     }
 
-    pub(super) fn parse(&self, text: &str) -> Result<ListValue> {
+    pub fn parse(&self, text: &str) -> Result<ListValue> {
         let mut list = ListValue::default();
         for item in list::items(text, &self.choice)? {
             if self.labels == ListLabels::OfChoice {

@@ -221,10 +221,18 @@ fn a_scenario_gives_some_labels_a_list_or_one_value_for_all() {
 fn flags_dice_settings_and_two_axes_are_given_the_same_way() {
     let lines = "immune = 'head, legs'\nblow = { body = '2d6' }\nresist = { 1 = { head = 3 }, 2 = 'body 4' }
         [settings]\nwind = { legs = 9 }";
-    let report = shown(lines, &["units.b.resist[*,legs]=1", "units.b.immune=true"]);
+    let report = shown(
+        lines,
+        &[
+            "units.b.resist[*,legs]=1",
+            "units.b.immune=true",
+            "units.b.blow=head d6, legs 2",
+        ],
+    );
     assert_each(&report, "a.is_immune[*]", [1.0, 0.0, 1.0]);
     assert_each(&report, "b.is_immune[*]", [1.0; 3]);
     assert_each(&report, "a.blows[*]", [2.5, 7.0, 2.5]);
+    assert_each(&report, "b.blows[*]", [3.5, 0.0, 2.0]);
     assert_each(&report, "a.winds[*]", [0.0, 0.0, 9.0]);
     assert_each(&report, "a.resists[1,*]", [3.0, 10.0, 10.0]);
     assert_each(&report, "a.resists[2,*]", [0.0, 4.0, 0.0]);
@@ -408,6 +416,12 @@ fn each_mistake_in_rules_has_its_line_and_a_fix() {
             "needs a list of labels",
             "`[level: 1..9]`",
         ),
+        ("stat s[1..9] = 0", "expected a name", "`[level: 1..9]`"),
+        (
+            "stat s[n: 1..9000]: number = if n == 9000 { 0 } else { s[n + 1] }",
+            "limit of 2,000",
+            "only those before it",
+        ),
         ("stat s[Locaton] = 0", "called `Locaton`", "`Location`"),
         ("stat s[Location, Location] = 0", "already", "name each"),
         (
@@ -443,11 +457,7 @@ fn each_mistake_in_a_scenario_has_its_line_and_a_fix() {
         ),
         ("armour = 21", "`armour` cannot be `21`", "0 to 20"),
         ("armour = 'legs 21'", "makes `armour[legs]` 21", "0 to 20"),
-        (
-            "immune = '2x legs'",
-            "makes `immune[legs]` 2",
-            "true or false",
-        ),
+        ("immune = '2x legs'", "`2`", "the value of `legs`"),
         (
             "armour = { head = { left = 1 } }",
             "takes 1 label",

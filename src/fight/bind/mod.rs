@@ -102,6 +102,8 @@ struct BindScope {
     give: Exit,
     /// The variable whose default is being worked out.
     default_of: Option<Holding>,
+    /// How deep that default goes, with all those that are waiting for it.
+    depth_of_defaults: u64,
     /// Figures are joining an encounter, so a trace does not say that they stand again.
     is_joining: bool,
     /// While `out` is judged, the variable that was just assigned, and its value.

@@ -8,7 +8,7 @@ use crate::fight::build::{Enclosure, Stop, Value, Writer, Written};
 use crate::fight::given::{Given, Typed};
 use crate::fight::resolve::{Holding, ResolvedScenario};
 use crate::rules::{Expr, Owner, Type, VariableId};
-use crate::source::{Diagnostic, Mistakes, Result};
+use crate::source::{Diagnostic, Mistakes, Result, limits};
 
 pub struct Starts<'a> {
     pub given: FxHashMap<Holding, &'a Given>,
@@ -110,8 +110,16 @@ impl<'a> Binder<'a> {
             }
             Owner::Side | Owner::Fight => holding.holder,
         };
+        let depth = self.scope.depth_of_defaults + default.depth;
+        limits::DEPTH.check(depth).map_err(|error| {
+            let hint = "this default rests on too long a chain of others: let each use only those before it";
+            error.at(&default.span).hint(hint)
+        })?;
         self.in_scope(
-            |scope| scope.default_of = Some(holding),
+            |scope| {
+                scope.default_of = Some(holding);
+                scope.depth_of_defaults = depth;
+            },
             |binder| binder.evaluate(owner, |binder| binder.expr(default)),
         )
     }

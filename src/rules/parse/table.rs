@@ -54,6 +54,10 @@ impl RulesParser {
     }
 
     fn axis(&mut self) -> Result<AxisText> {
+        if self.peek().class == Class::Number {
+            let hint = "name the range, as in `[level: 1..9]`";
+            return Err(self.expected("a name").hint(hint));
+        }
         let name = self.name()?;
         let stated = self.after(":", Self::type_text)?;
         let kind = stated.unwrap_or_else(|| TypeText::Named(name.clone()));
