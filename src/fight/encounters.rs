@@ -9,8 +9,8 @@ use crate::rules::{Owner, Program, Type, VariableId};
 use crate::scenario::{EncounterSpec, Scenario};
 use crate::source::{Diagnostic, Mistakes, Result, Span, names};
 
-/// A report has no room for more columns of what is left.
-const MOST_RESOURCES: usize = 6;
+/// More than a report shows, since the party may have none of some.
+const MOST_RESOURCES: usize = 12;
 
 #[derive(Clone)]
 pub struct Encounters {
@@ -26,7 +26,7 @@ pub struct Encounters {
 }
 
 /// A number that the rules use up, such as health.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Resource {
     pub name: String,
     /// One for each of its labels, if it has labels.
@@ -65,6 +65,11 @@ impl Encounters {
 
     pub fn count(&self) -> usize {
         self.titles.len()
+    }
+
+    pub fn units_that_go_through(&self) -> impl Iterator<Item = UnitId> {
+        let units = self.of_unit.indices();
+        units.filter(|unit| self.of_unit[*unit].is_none())
     }
 
     /// Between two encounters the stage is their count, in which only the units that go through take part.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 
+use super::encounters::Resource;
 use super::resolve::ResolvedScenario;
 use super::{Style, TargetCounters};
 use crate::outcome::{Forces, MetricKey, UnitId};
@@ -30,8 +31,10 @@ pub struct Counters {
 pub struct EncounterCounters {
     pub won: usize,
     pub titles: Vec<String>,
-    /// The names of the columns from [`Self::FIRST_RESOURCE`] on.
-    pub resources: Vec<String>,
+    /// The columns from [`Self::FIRST_RESOURCE`] on.
+    pub resources: Vec<Resource>,
+    /// The units whose resources are counted.
+    pub party: Vec<UnitId>,
 }
 
 impl EncounterCounters {
@@ -81,11 +84,8 @@ impl Counters {
             .map(|encounters| EncounterCounters {
                 won: count,
                 titles: encounters.titles.clone(),
-                resources: encounters
-                    .resources
-                    .iter()
-                    .map(|it| it.name.clone())
-                    .collect(),
+                resources: encounters.resources.clone(),
+                party: encounters.units_that_go_through().collect(),
             });
         if let Some(encounters) = &encounters {
             count = encounters.at(encounters.titles.len(), 0);

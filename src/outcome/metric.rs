@@ -41,6 +41,14 @@ impl Metric {
         }
     }
 
+    /// An event that cannot fail to happen.
+    pub(crate) fn certainty() -> Self {
+        Self {
+            is_event: true,
+            ..Self::of(Distribution::certain(1), None)
+        }
+    }
+
     /// A mean over no trials.
     pub(crate) fn over_nothing() -> Self {
         Self::of_ratio(RatioEstimate::OVER_NOTHING)

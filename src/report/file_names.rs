@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// The chart of a run with encounters. A tally may have this name, so it is named [`beside_tallies`].
+pub const OF_ENCOUNTERS: &str = "encounters";
 /// The charts that `run` draws whatever the game.
 const OF_A_RUN: [&str; 2] = ["outcomes", "rounds"];
 /// The other commands' charts have these names. `sweep` also numbers its charts, as in `sweep_2`.

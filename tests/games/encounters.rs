@@ -251,6 +251,28 @@ fn an_encounter_whose_foes_have_no_figures_is_won_at_once() {
 }
 
 #[test]
+fn the_first_encounter_is_certain_to_be_reached() {
+    let report = desk(DAY).json(&["s.toml", "--sample", "--trials", "1000"]);
+    assert_eq!(report["encounters"][0]["reached"]["low"], 1.0);
+    assert!(report["encounters"][1]["reached"]["low"].as_f64().unwrap() < 1.0);
+}
+
+#[test]
+fn the_report_shows_what_the_party_starts_with_and_not_what_it_never_has() {
+    let rules = RULES.replace(
+        "if d6 >= me.needs",
+        "me.bombs = 0; me.arrows = 0\n if d6 >= me.needs",
+    ) + "stat bombs = 0\nstat arrows = 0\n";
+    let day = DAY.replace("health = 5", "health = 5\narrows = 7");
+    let desk = Desk::with(&[("game.rules", &rules), ("s.toml", &day)]);
+    let shown = desk.run(&["s.toml", "--sample"]).expect(0).out;
+    let words = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    let start = "standing health arrows at the start 1 5 7 rat 100% ";
+    assert!(words.contains(start), "{shown}");
+    assert!(words.contains("% 1 1 5 0 The bridge"), "{shown}");
+}
+
+#[test]
 fn a_trace_heads_each_encounter() {
     let told = desk(DAY).run(&["trace", "s.toml"]).expect(0).out;
     for line in [

@@ -69,3 +69,13 @@ fn tallies_whose_files_would_share_a_name_each_get_a_chart() {
         charts(&desk)
     );
 }
+
+#[test]
+fn a_tally_and_the_encounters_each_keep_a_chart() {
+    let desk = desk_with_tallies(&["encounters"]);
+    let day = desk.read("fight.toml") + "[[encounter]]\nunits = ['b']\n";
+    desk.write("fight.toml", day);
+    desk.run(&["fight.toml", "--out", "out"]).expect(0);
+    let files = desk.files("out");
+    assert_ne!(files["encounters.png"], files["encounters_chart.png"]);
+}

@@ -1,14 +1,18 @@
 //! Where a run of encounters goes wrong.
 
+use std::iter::once;
+
 use super::bar;
 use crate::outcome::Metric;
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
-use crate::report::{Block, Reading, Report, Shown, TextTable};
+use crate::report::{Block, Reading, Report, Shown, TextTable, file_names};
 use crate::source::names;
-use crate::study::encounters::EncounterResult;
+use crate::study::encounters::{EncounterResult, Left};
+use crate::study::run::Run;
 
-pub fn add_to(report: &mut Report, results: &[EncounterResult]) {
+pub fn add_to(report: &mut Report, run: &Run) {
+    let results = &run.encounters[..];
     let Some(last) = results.last() else {
         return;
     };
@@ -17,7 +21,7 @@ pub fn add_to(report: &mut Report, results: &[EncounterResult]) {
     report.add(Block::Grid(grid(results)));
     let key = "Reached and won are shares of all trials. The columns after rounds are what is left after a win.";
     report.add(Block::Text(key.to_owned()));
-    report.add(Block::Chart(chart(&report.title, results, last)));
+    report.add(Block::Chart(chart(run, last)));
     report.sheets.push(sheet(results));
 }
 
@@ -36,42 +40,43 @@ fn hardest(results: &[EncounterResult]) -> String {
     }
 }
 
+/// The figures that stand, and then each resource.
+fn what_is_left(result: &EncounterResult) -> impl Iterator<Item = (&str, &Left)> {
+    let resources = result.left.iter().map(|(name, left)| (name.as_str(), left));
+    once(("standing", &result.standing)).chain(resources)
+}
+
 /// Each mean of an encounter, with its name.
-fn means(result: &EncounterResult) -> Vec<(&str, Option<&Metric>)> {
-    let mut means = vec![
-        ("rounds", result.rounds.as_ref()),
-        ("standing", result.standing.as_ref()),
-    ];
-    means.extend(
-        result
-            .left
-            .iter()
-            .map(|(name, mean)| (name.as_str(), mean.as_ref())),
-    );
-    means
+fn means(result: &EncounterResult) -> impl Iterator<Item = (&str, Option<&Metric>)> {
+    let left = what_is_left(result).map(|(name, left)| (name, left.after_a_win.as_ref()));
+    once(("rounds", result.rounds.as_ref())).chain(left)
 }
 
 fn grid(results: &[EncounterResult]) -> TextTable {
     let mut head = ["encounter", "reached", "won"].map(String::from).to_vec();
-    head.extend(
-        means(&results[0])
-            .iter()
-            .map(|(name, _)| name.replace('_', " ")),
-    );
+    head.extend(means(&results[0]).map(|(name, _)| name.replace('_', " ")));
+    let mut start = ["at the start", "", "", ""].map(String::from).to_vec();
+    start.extend(what_is_left(&results[0]).map(|(_, left)| left.at_start.to_string()));
     let row = |result: &EncounterResult| {
         let mut cells = vec![names::shortened(&result.name, 28)];
         cells.extend([&result.reached, &result.won].map(|chance| Reading::from(chance).value()));
-        for (_, mean) in means(result) {
-            cells.push(mean.map_or("-".to_owned(), |mean| Reading::from(mean).value()));
-        }
+        cells.extend(means(result).map(|(_, mean)| mean_text(mean)));
         cells
     };
-    TextTable::new(head, results.iter().map(row))
+    TextTable::new(head, once(start).chain(results.iter().map(row)))
 }
 
-fn chart(title: &str, results: &[EncounterResult], last: &EncounterResult) -> Chart {
+fn mean_text(mean: Option<&Metric>) -> String {
+    match mean {
+        None => "–".to_owned(),
+        Some(mean) if mean.is_always_zero() => "0".to_owned(),
+        Some(mean) => Reading::from(mean).value(),
+    }
+}
+
+fn chart(run: &Run, last: &EncounterResult) -> Chart {
     let mut bars = Vec::new();
-    for (number, result) in (1..).zip(results) {
+    for (number, result) in (1..).zip(&run.encounters) {
         let label = format!("stopped at {number}: {}", result.name);
         bars.push(bar(label, (&result.not_won).into(), Colour::GREY));
     }
@@ -84,9 +89,11 @@ fn chart(title: &str, results: &[EncounterResult], last: &EncounterResult) -> Ch
         axis: ChartAxis::of_readings("Share of trials", [1.0], true),
         bars,
     });
+    let tallies = run.outcome.forces.tallies.iter();
+    let tallies: Vec<&str> = tallies.map(|tally| tally.name.as_str()).collect();
     let mut chart = Chart::new(
-        "encounters",
-        format!("{title}: how far they get"),
+        &file_names::beside_tallies(file_names::OF_ENCOUNTERS, &tallies),
+        format!("{}: how far they get", run.outcome.name),
         vec![plot.into()],
     );
     chart.note =

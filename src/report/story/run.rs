@@ -41,7 +41,7 @@ pub fn run(run: &Run) -> Report {
     let heading = |text: &str| Block::Heading(text.to_owned());
     report.add_to(Shown::InTerminal, Block::Grid(endings_grid(run)));
     report.add(captioned(endings_chart(run), &line_up));
-    super::encounters::add_to(&mut report, &run.encounters);
+    super::encounters::add_to(&mut report, run);
     report.add_to(Shown::OnPage, heading("Who fights"));
     report.add_to(Shown::OnPage, Block::Grid(line_up.grid()));
     report.add_to(Shown::OnPage, heading("The mean in one fight"));
