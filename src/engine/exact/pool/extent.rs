@@ -38,15 +38,21 @@ pub struct Carried {
 pub fn pool_starts(code: &Code) -> Vec<bool> {
     let rolls = code.ops.iter().filter(|op| op.is_roll());
     let rolled: FxHashSet<Slot> = rolls.filter_map(|op| op.result()).collect();
-    let mut holds_dice: FxHashMap<Slot, bool> = FxHashMap::default();
+    let mut given_dice = FxHashSet::default();
+    let mut given_others = FxHashSet::default();
     for op in &code.ops {
-        if let Op::Insert { array, from } = *op {
-            let is_die = rolled.contains(&from) || code.constant(from).is_some();
-            *holds_dice.entry(array.first).or_insert(true) &= is_die;
+        let Op::Insert { array, from } = *op else {
+            continue;
+        };
+        // Constants alone make no pool: figures are sorted like that, when the scenario fixes their order.
+        if rolled.contains(&from) {
+            given_dice.insert(array.first);
+        } else if code.constant(from).is_none() {
+            given_others.insert(array.first);
         }
     }
-    let is_start =
-        |op: &Op| matches!(op, Op::Clear(it) if holds_dice.get(&it.first) == Some(&true));
+    let pools = &given_dice - &given_others;
+    let is_start = |op: &Op| matches!(op, Op::Clear(it) if pools.contains(&it.first));
     code.ops.iter().map(is_start).collect()
 }
 
