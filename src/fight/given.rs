@@ -96,6 +96,15 @@ impl Typed {
             Type::Dice if table::dice(&plain).is_err() => Some(CellKind::Dice),
             _ => None,
         };
+        if list_of.is_some() && plain.starts_with('{') && plain.contains(['=', ':']) {
+            let hint = format!(
+                "put each label in a path of its own, as in `{}=...`",
+                declared.name
+            );
+            return Err(Diagnostic::new("braces cannot give labels here")
+                .at(text)
+                .hint(hint));
+        }
         let values = match list_of {
             Some(item) => Self::read_list(declared, &last.labels, item, text),
             None => Self::read(program, declared, &declared.family.name, text).map(|all| vec![all]),

@@ -21,6 +21,7 @@ pub(super) fn of_inputs(resolved: &ResolvedScenario, findings: &Findings) -> Vec
         warnings.extend(unread_lines(resolved, values, findings));
         warnings.extend(doubts_about_dice(values));
     }
+    warnings.extend(set_too_late(resolved));
     for (span, table, cells) in &resolved.rules.edited {
         if !cells.iter().any(|cell| findings.readable[*table][*cell]) {
             let cells = if cells.len() == 1 {
@@ -80,6 +81,29 @@ fn unread_lines(
             .hint("no rule will read it, with these units and settings")
     };
     lines.into_values().map(warning).collect()
+}
+
+/// The lines of an encounter's `set` that change a unit of an earlier one.
+fn set_too_late(resolved: &ResolvedScenario) -> Vec<Diagnostic> {
+    let Some(encounters) = &resolved.encounters else {
+        return Vec::new();
+    };
+    let mut warnings = IndexMap::new();
+    for (at, changes) in encounters.changes.iter().enumerate() {
+        for (holding, given) in changes {
+            if let Some(unit) = resolved.unit_of(*holding)
+                && let Some(own) = encounters.of_unit[unit].filter(|own| *own < at)
+            {
+                let name = &resolved.forces.units[unit].name;
+                let title = &encounters.titles[own];
+                let warning = Diagnostic::new(format!("`{name}` has left before this is set"))
+                    .at(&given.span)
+                    .hint(format!("it takes part only in “{title}”, so set it there"));
+                warnings.entry((at, unit)).or_insert(warning);
+            }
+        }
+    }
+    warnings.into_values().collect()
 }
 
 /// Of dice that other tools read differently. The same dice are told of once.

@@ -13,6 +13,9 @@ use crate::dice::Bounds;
 use crate::outcome::MetricName;
 use crate::source::{Diagnostic, Mistakes, Result, Source, Span, names};
 
+/// Those that are written with two brackets, once for each item.
+pub(super) const REPEATED_SECTIONS: [&str; 3] = ["expect", "change", "encounter"];
+
 pub(super) struct TomlEntry<'t> {
     pub key: Span,
     pub item: &'t Item,
@@ -75,7 +78,8 @@ impl TomlFile<'_> {
                     "only `[[expect]]`, `[[change]]` and `[[encounter]]` have two brackets",
                 )
                 .at(key);
-                Err(error.hint("write one, as in `[settings]` or `[units.NAME]`"))
+                let error = error.hint("write one, as in `[settings]` or `[units.NAME]`");
+                Err(error.suggest(key.text(), REPEATED_SECTIONS))
             }
             _ => {
                 let error =

@@ -82,6 +82,12 @@ impl Scenario {
     pub(crate) fn encounter(&self, which: &Span) -> Result<usize> {
         let titles: Vec<String> = self.encounters.iter().map(EncounterSpec::title).collect();
         let by_number = (1..=titles.len()).position(|number| number.to_string() == which.text());
+        let is_named = |title: &&String| names::key(title) == names::key(which.text());
+        if by_number.is_none() && titles.iter().filter(is_named).count() > 1 {
+            let error =
+                Diagnostic::new(format!("several encounters are called `{}`", which.text()));
+            return Err(error.at(which).hint("give its number, counting from 1"));
+        }
         let found = by_number.or_else(|| names::position(&titles, which.text()));
         found.ok_or_else(|| names::unknown("encounter", which.text(), &titles).at(which))
     }

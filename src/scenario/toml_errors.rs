@@ -5,6 +5,7 @@ use std::sync::Arc;
 use toml_edit::TomlError;
 
 use super::assign::curly_quote;
+use super::document::REPEATED_SECTIONS;
 use crate::source::{Diagnostic, Location, Source, Span, names};
 
 pub(super) fn syntax_error(
@@ -45,9 +46,13 @@ pub(super) fn syntax_error(
         return Diagnostic::new("this is past the limit of nesting in a scenario").at(&span);
     }
     if error.message().contains("duplicate") {
-        return Diagnostic::new("this is given twice")
-            .at(&span)
-            .hint("give it once");
+        let hint = match span.text() {
+            name if REPEATED_SECTIONS.contains(&name) && line.trim_start().starts_with('[') => {
+                format!("start each with two brackets: `[[{name}]]`")
+            }
+            _ => "give it once".to_owned(),
+        };
+        return Diagnostic::new("this is given twice").at(&span).hint(hint);
     }
     let in_its_words =
         || Diagnostic::new(format!("cannot read this line: {}", error.message().trim()));

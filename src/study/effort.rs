@@ -226,10 +226,15 @@ impl Effort {
 /// The warning for a fight that could have been won, and never was.
 fn nobody_won(outcome: &Outcome, fight: &Fight) -> Option<Diagnostic> {
     let undecided = outcome.metrics.get(&MetricKey::undecided())?;
-    if undecided.mean() != 1.0 || fight.max_rounds < LONG_FIGHT || !fight.can_be_won {
+    let rounds = outcome
+        .metrics
+        .get(&MetricKey::rounds())?
+        .distribution
+        .max();
+    if undecided.mean() != 1.0 || rounds < LONG_FIGHT || !fight.can_be_won {
         return None;
     }
-    let message = format!("nobody won any fight within {} rounds", fight.max_rounds);
+    let message = format!("nobody won any fight within {rounds} rounds");
     Some(Diagnostic::new(message).of_kind(ErrorKind::NeverWon).hint(
         "`simulate trace` shows what happens in one; if they only need longer, raise `max_rounds`",
     ))

@@ -310,6 +310,12 @@ fn a_wrong_encounter_is_refused() {
             "does not say who is met",
         ),
         ("units = ['wolf']", "units = [3]", "names of units"),
+        (
+            "[[encounter]]",
+            "[[encounters]]",
+            "did you mean `encounter`",
+        ),
+        ("[[encounter]]", "[encounter]", "`[[encounter]]`"),
     ];
     for (old, new, words) in wrong {
         desk(&DAY.replace(old, new)).refuses(&["s.toml"], &[words]);
@@ -318,6 +324,38 @@ fn a_wrong_encounter_is_refused() {
         &["s.toml", "--set", "encounter.4.settings.rest=1"],
         &["The bridge"],
     );
+}
+
+#[test]
+fn a_name_that_two_encounters_have_is_not_taken_for_the_first() {
+    let twice = desk(&format!("{DAY}name = 'The bridge'"));
+    let change = "encounter.the bridge.settings.rest=1";
+    twice.refuses(&["s.toml", "--set", change], &["several", "its number"]);
+}
+
+#[test]
+fn setting_a_unit_that_has_left_gets_a_warning() {
+    let warnings = |change| desk(DAY).run(&["s.toml", "--set", change]).expect(0).err;
+    assert!(warnings("encounter.3.units.troll.needs=7").contains("`troll` has left"));
+    assert!(!warnings("encounter.2.units.troll.needs=7").contains("has left"));
+}
+
+/// The hero has 3 health left for the wolf, and has lost 2 by the time that the wolf has lost 3.
+#[test]
+fn a_sweep_takes_all_the_values_of_what_an_encounter_sets() {
+    let vary = "encounter.3.units.wolf.health=all";
+    let sweep = desk(DAY).json(&["sweep", "s.toml", "--vary", vary, "--metric", "hero.wins"]);
+    let points = sweep["points"].as_array().unwrap();
+    assert_eq!(points.len(), 21);
+    assert_eq!([3, 4].map(|at| mean(&points[at], "hero.wins")), [1.0, 0.0]);
+}
+
+#[test]
+fn a_stalemate_is_told_with_the_rounds_that_were_played() {
+    let stuck = format!("max_rounds = 10{DAY}").replace("health = 5", "health = 15");
+    let stuck = stuck.replace("[units.rat]", "[units.rat]\nhealth = 20");
+    let warnings = desk(&stuck).run(&["s.toml"]).expect(0).err;
+    assert!(warnings.contains("within 10 rounds"), "{warnings}");
 }
 
 const RACE: &str = "

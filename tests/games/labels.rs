@@ -422,6 +422,13 @@ fn each_mistake_in_rules_has_its_line_and_a_fix() {
             "limit of 2,000",
             "only those before it",
         ),
+        (
+            "stat s[Location] = { head = 2 }",
+            "one formula",
+            "`match Location {",
+        ),
+        ("stat s[n: 1..3] = [4, 3, 2]", "one formula", "`match n {"),
+        ("stat s[head, body] = 0", "called `head`", "`choice Part ="),
         ("stat s[Locaton] = 0", "called `Locaton`", "`Location`"),
         ("stat s[Location, Location] = 0", "already", "name each"),
         (
@@ -463,6 +470,7 @@ fn each_mistake_in_a_scenario_has_its_line_and_a_fix() {
             "takes 1 label",
             "`armour[head]`",
         ),
+        ("armour = '{head=1}'", "braces cannot", "`armour[head]=...`"),
         ("armour = [1, 2, 3]", "needs a single value", "{ head = 2"),
         ("frame = { head = 1 }", "has one value", "`frame = ...`"),
         ("resist = { 3 = 1 }", "no label `3`", "allow: 1, 2"),

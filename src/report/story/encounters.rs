@@ -3,6 +3,7 @@
 use std::iter::once;
 
 use super::bar;
+use super::run::counts;
 use crate::outcome::Metric;
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
@@ -89,10 +90,8 @@ fn chart(run: &Run, last: &EncounterResult) -> Chart {
         axis: ChartAxis::of_readings("Share of trials", [1.0], true),
         bars,
     });
-    let tallies = run.outcome.forces.tallies.iter();
-    let tallies: Vec<&str> = tallies.map(|tally| tally.name.as_str()).collect();
     let mut chart = Chart::new(
-        &file_names::beside_tallies(file_names::OF_ENCOUNTERS, &tallies),
+        &file_names::beside_tallies(file_names::OF_ENCOUNTERS, &counts(&run.outcome.forces)),
         format!("{}: how far they get", run.outcome.name),
         vec![plot.into()],
     );

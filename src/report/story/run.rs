@@ -78,7 +78,7 @@ pub fn run(run: &Run) -> Report {
 }
 
 /// The name of each tally and total.
-fn counts(forces: &Forces) -> Vec<&str> {
+pub(super) fn counts(forces: &Forces) -> Vec<&str> {
     let tallies = forces.tallies.iter().map(|tally| tally.name.as_str());
     tallies
         .chain(forces.totals.iter().map(|total| total.name.as_str()))

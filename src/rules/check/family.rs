@@ -27,7 +27,9 @@ impl Checker<'_> {
 
     fn family_axis(&self, axis: &AxisText) -> Result<FamilyAxis> {
         let name = axis.name.text();
-        let ValueKind { ty, bounds } = self.resolve(&axis.kind)?;
+        let how = "name a choice between the brackets, and list its labels in a line like `choice Part = head, body`";
+        let kind = self.resolve(&axis.kind).map_err(|error| error.note(how));
+        let ValueKind { ty, bounds } = kind?;
         let listed = |labels| Choice::new(name, labels, "the rules".to_owned());
         let has_ends = bounds.low > i64::MIN && bounds.high < i64::MAX;
         let labels = match ty {

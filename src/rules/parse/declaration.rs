@@ -20,8 +20,8 @@ use crate::dice::Bounds;
 use crate::rules::Owner;
 use crate::rules::lex::Class;
 use crate::rules::syntax::{
-    ChoiceText, DeckText, FamilyText, OrderText, ParameterText, RuleText, RulesText, SetBy,
-    TypeText, VariableText, ViewText,
+    ChoiceText, DeckText, ExprText, FamilyText, OrderText, ParameterText, RuleText, RulesText,
+    SetBy, TypeText, VariableText, ViewText,
 };
 use crate::source::{Diagnostic, Result, Span};
 
@@ -164,7 +164,7 @@ impl RulesParser {
     fn variable(&mut self, owner: Owner, set_by: SetBy) -> Result<VariableText> {
         let family = self.family()?;
         let kind = self.after(":", Self::type_text)?;
-        let start = self.after("=", Self::expression)?;
+        let start = self.after("=", |parser| parser.starting_value(&family))?;
         let must_start = kind.is_none() || set_by == SetBy::Rules;
         if must_start && start.is_none() {
             return Err(self.expected("`=`"));
@@ -181,6 +181,18 @@ impl RulesParser {
             start,
             resets,
         })
+    }
+
+    fn starting_value(&mut self, family: &FamilyText) -> Result<ExprText> {
+        let is_keyed = self.sees("{") && ["=", ":"].contains(&self.ahead(2).span.text());
+        let Some(axis) = family.axes.last().filter(|_| is_keyed || self.sees("[")) else {
+            return self.expression();
+        };
+        let axis = axis.name.text();
+        let error = Diagnostic::new("a starting value is one formula, worked out for each label");
+        Err(error.at(&self.peek().span).hint(format!(
+            "write `match {axis} {{ LABEL => 3, else => 1 }}`, or read a table with `[{axis}]`"
+        )))
     }
 
     fn rule(&mut self) -> Result<RuleText> {

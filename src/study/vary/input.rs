@@ -151,8 +151,12 @@ fn every_value(assignment: Assignment, scenario: &Scenario) -> Result<Input> {
     if assignment.is_relative() {
         return Err(no_short_list(&assignment));
     }
-    let section = names::key(assignment.path[0].text());
-    match (section.as_str(), &assignment.path[1..], &assignment.pattern) {
+    let path = match names::key(assignment.path[0].text()).as_str() {
+        "encounter" if assignment.path.len() > 2 => assignment.within_encounter().path,
+        _ => assignment.path.clone(),
+    };
+    let section = names::key(path[0].text());
+    match (section.as_str(), &path[1..], &assignment.pattern) {
         ("settings", [name, ..], _) => {
             every_value_of_variable(&assignment, Owner::Fight, name, scenario)
         }
