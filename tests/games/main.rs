@@ -3,6 +3,7 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 
+mod adventuring_day;
 mod cases;
 mod changes;
 mod cryptworld_attack;
@@ -23,6 +24,7 @@ mod groups;
 mod hit_wound_save;
 mod include;
 mod labels;
+mod mech_duel;
 mod mistakes;
 mod own_labels;
 mod set;

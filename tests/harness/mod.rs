@@ -240,3 +240,18 @@ pub fn disagreement(a: &Value, b: &Value) -> Option<String> {
         })
     })
 }
+
+/// Holds a sampled report to means that were sampled another way, each given with half of its 95% interval.
+/// Each is allowed 4 standard errors of the difference.
+#[track_caller]
+pub fn assert_sampled_means(report: &Value, means: &[(&str, f64, f64)]) {
+    for (metric, right, half) in means {
+        let found = mean(report, metric);
+        let own_half = report["metrics"][metric]["high"].as_f64().unwrap() - found;
+        let allowed = 4.0 * own_half.hypot(*half) / 1.96;
+        assert!(
+            (found - right).abs() <= allowed,
+            "{metric} is {found}, and it should be within {allowed} of {right}"
+        );
+    }
+}

@@ -92,7 +92,9 @@ fn dice() {
 
 #[test]
 fn rules() {
-    const GAMES: [&str; 7] = [
+    const GAMES: [&str; 9] = [
+        "adventuring_day",
+        "mech_duel",
         "minimal",
         "firefight",
         "cryptworld",
@@ -124,8 +126,15 @@ fn rules() {
 
 #[test]
 fn scenarios() {
-    let examples = ["sniper", "grenades", "squads", "werewolf", "assault"]
-        .map(|name| fs::read_to_string(project(&format!("scenarios/{name}.toml"))).unwrap());
+    let examples = [
+        "sniper",
+        "grenades",
+        "squads",
+        "werewolf",
+        "assault",
+        "overheating",
+    ]
+    .map(|name| fs::read_to_string(project(&format!("scenarios/{name}.toml"))).unwrap());
     let desk = Desk::new();
     fuzz(&desk, &examples, |_, text| {
         desk.write("fight.toml", text);

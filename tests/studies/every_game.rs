@@ -5,11 +5,13 @@ use crate::pages::assert_written;
 use crate::reading::{list, number, words};
 
 /// Each with one of its scenarios.
-pub const GAMES: [(&str, &str); 7] = [
+pub const GAMES: [(&str, &str); 9] = [
     ("firefight", "sniper"),
     ("cryptworld", "melee"),
     ("dice_battle", "armies"),
     ("d20_combat", "party"),
+    ("adventuring_day", "troll_den"),
+    ("mech_duel", "brawler_and_lancer"),
     ("hit_wound_save", "elite_and_horde"),
     ("odds_table", "assault"),
     ("minimal", "first_fight"),
