@@ -16,6 +16,9 @@ pub fn with_flag(diagnostic: Diagnostic) -> Diagnostic {
             "restore it from version control, or make it again with `simulate check --update`",
         ),
         ErrorKind::VariedTwice => diagnostic.hint("give all its values in one `--vary`"),
+        ErrorKind::NoTarget => {
+            diagnostic.hint("say what you want, as in `--target blue.wins=0.45..0.55`")
+        }
         _ => diagnostic,
     }
 }

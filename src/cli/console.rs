@@ -12,6 +12,7 @@ use crate::study::Progress;
 
 /// Work that is done sooner than this shows no bar.
 const SHOW_BAR_AFTER: Duration = Duration::from_millis(400);
+const LONGEST_SUMMARY: usize = 65;
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -93,8 +94,9 @@ pub struct ProgressMeter {
 
 impl ProgressMeter {
     pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} {msg}, {eta} left");
+        let style = ProgressStyle::with_template(
+            "{bar:30} {human_pos} of {human_len} {msg}, {eta} left{prefix}",
+        );
         let bar = ProgressBar::hidden()
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self {
@@ -117,6 +119,11 @@ impl Progress for ProgressMeter {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.inc(done);
+    }
+
+    fn best(&self, summary: &str) {
+        let summary = printable(&names::shortened(summary, LONGEST_SUMMARY));
+        self.bar.set_prefix(format!("\nBest so far: {summary}"));
     }
 }
 

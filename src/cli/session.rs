@@ -160,4 +160,10 @@ impl Progress for Session<'_> {
             meter.advance(done);
         }
     }
+
+    fn best(&self, summary: &str) {
+        if let Some(meter) = &self.state().meter {
+            meter.best(summary);
+        }
+    }
 }

@@ -19,7 +19,7 @@ const OF_OTHER_COMMANDS: [&str; 7] = [
     "tune",
 ];
 /// Their charts of a tally or a table have its name after one of these.
-const PREFIXES_OF_OTHER_COMMANDS: [&str; 3] = ["audit_", "compare_", "table_"];
+const PREFIXES_OF_OTHER_COMMANDS: [&str; 4] = ["audit_", "compare_", "table_", "tune_"];
 
 /// The tally's own name, unless a chart of something else could have that.
 pub fn of_tally(tally: &str) -> String {

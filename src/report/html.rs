@@ -106,7 +106,7 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
 fn page_block(block: &Block) -> Result<PageBlock<'_>> {
     Ok(match block {
         Block::Heading(heading) => PageBlock::Heading(heading),
-        Block::Text(text) => PageBlock::Text(text),
+        Block::Text(text) | Block::Typed(text) => PageBlock::Text(text),
         Block::List(items) => PageBlock::List(items),
         Block::Links(links) => PageBlock::Links(links),
         Block::Grid(table) => PageBlock::Grid(table),

@@ -14,7 +14,7 @@ pub fn text(report: &Report) -> String {
         }
         match block {
             Block::Heading(heading) => parts.push(format!("### {}", escaped(heading))),
-            Block::Text(words) => parts.push(escaped(words)),
+            Block::Text(words) | Block::Typed(words) => parts.push(escaped(words)),
             Block::List(items) => parts.push(list(items)),
             Block::Grid(table) => parts.push(table_text(table)),
             Block::Chart(_) | Block::Links(_) => {}

@@ -58,6 +58,8 @@ enum Shown {
 enum Block {
     Heading(String),
     Text(String),
+    /// What is to be typed into a shell, which is never broken into lines.
+    Typed(String),
     List(Vec<String>),
     Links(Vec<Link>),
     Grid(TextTable),

@@ -38,6 +38,7 @@ fn block_text(block: &Block) -> String {
     match block {
         Block::Heading(words) => heading(words),
         Block::Text(words) => paragraph(words, ""),
+        Block::Typed(words) => format!("{}\n", printable(words)),
         Block::List(items) => items.iter().map(|item| list_item(item)).collect(),
         Block::Links(links) => links.iter().map(|link| list_item(&link.text)).collect(),
         Block::Grid(table) => table_text(table),

@@ -49,6 +49,8 @@ pub struct Scenario {
     pub(crate) encounters: Vec<EncounterSpec>,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) tolerance: f64,
+    /// Whether a check fails on a cell that has left its order.
+    pub(crate) holds_order: bool,
     /// The metrics that a run is to have, beside those that every run has.
     pub(crate) asked: Vec<MetricName>,
     /// Those that reading its roster gave.
@@ -148,6 +150,7 @@ impl Scenario {
             encounters: Vec::new(),
             expectations: Vec::new(),
             tolerance: 0.0,
+            holds_order: false,
             asked: Vec::new(),
             warnings: Vec::new(),
             loaded: rules::Cache::default(),

@@ -55,7 +55,10 @@ pub fn schema(games: &[(String, &Program)]) -> Value {
         "expect": { "type": "array", "description": "Ranges that `check` holds metrics to.", "items": expect },
         "change": { "type": "array", "items": change },
         "encounter": { "type": "array", "description": "Fights in a row. Units in none go through them all.", "items": encounter },
-        "check": closed(json!({ "tolerance": { "type": ["number", "string"], "description": "The drift that `check` accepts." } })),
+        "check": closed(json!({
+            "tolerance": { "type": ["number", "string"], "description": "The drift that `check` accepts." },
+            "order": { "type": "boolean", "description": "Whether `check` fails on a cell that has left its order." },
+        })),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("A Needed Roll scenario");

@@ -58,7 +58,7 @@ impl TopKey {
             Self::Roster => "`roster = \"army.csv\"`",
             Self::Units => "`units.NAME.STAT = VALUE`",
             Self::Sides => "`sides.NAME.breaks_at = \"50%\"`",
-            Self::Check => "`check.tolerance = 0.01`",
+            Self::Check => "`check.tolerance = 0.01` or `check.order = true`",
             Self::Extends => "`extends = \"base.toml\"` at the top of the scenario's `.toml`",
             Self::Expect => "`[[expect]]` in the scenario's `.toml`",
             Self::Encounter => {
@@ -134,8 +134,15 @@ impl Scenario {
             (TopKey::Check, [key], _) if names::key(key.text()) == "tolerance" => {
                 self.tolerance = tolerance(value)?
             }
+            (TopKey::Check, [key], _) if names::key(key.text()) == "order" => {
+                self.holds_order = flag(value, "`order`")?
+            }
             (TopKey::Check, [key], _) => {
-                return Err(unknown_in_section("key of `check`", key, ["tolerance"]));
+                return Err(unknown_in_section(
+                    "key of `check`",
+                    key,
+                    ["tolerance", "order"],
+                ));
             }
             _ => return Err(misuse()),
         }

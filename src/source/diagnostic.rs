@@ -45,6 +45,8 @@ pub enum ErrorKind {
     NothingToCheck,
     DamagedBaseline,
     VariedTwice,
+    /// A tuning has no target, no objective and no expectation.
+    NoTarget,
     /// No rule reads a stat that one unit is given.
     UnreadStat,
     /// No rule reads a setting, an edited cell or a replaced table.
@@ -140,6 +142,10 @@ impl Diagnostic {
     /// The first line, without the place or the fix.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    pub(crate) fn span(&self) -> Option<&Span> {
+        self.0.span.as_ref()
     }
 
     fn write_excerpt(&self, out: &mut fmt::Formatter, span: &Span, number: &str) -> fmt::Result {

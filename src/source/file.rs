@@ -29,10 +29,6 @@ type Bytes = Arc<[u8]>;
 
 impl Files {
     /// The disk as it would be if these files were saved. Neither they nor their folders need exist.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "the command line reads only saved files")
-    )]
     pub fn with_unsaved(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         let unsaved = files
             .into_iter()

@@ -74,6 +74,10 @@ pub const LISTED_VALUES: Limit = Limit {
     most: 1_000_000,
     what: "rows times labels in a column of lists",
 };
+pub const TUNED_CELLS: Limit = Limit {
+    most: 10_000,
+    what: "cells whose values are chosen in one tuning",
+};
 pub const LINES: Limit = Limit {
     most: 5_000_000,
     what: "lines in the file of a table",

@@ -33,6 +33,14 @@ pub enum Location {
 }
 
 impl Location {
+    /// The same for every path that leads to one file.
+    pub fn real(&self) -> Self {
+        match self {
+            Self::Disk(path) => Self::Disk(super::real_path(path)),
+            Self::BuiltIn(_) => self.clone(),
+        }
+    }
+
     pub fn of_game(game: &str) -> Self {
         Self::BuiltIn(format!("rules/{game}/{game}.rules").into())
     }

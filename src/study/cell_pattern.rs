@@ -3,6 +3,7 @@
 use crate::rules::TableId;
 use crate::scenario::{Assignment, Rules};
 use crate::source::{Diagnostic, Result, Span, names};
+use crate::table::Table;
 
 #[derive(Clone)]
 pub struct CellPattern {
@@ -10,11 +11,6 @@ pub struct CellPattern {
     table: Span,
     /// A label or `*` for each axis. `None` for the whole table.
     labels: Option<Vec<Span>>,
-}
-
-pub struct MatchedCells {
-    pub table: TableId,
-    pub cells: Vec<usize>,
 }
 
 impl CellPattern {
@@ -37,23 +33,20 @@ impl CellPattern {
     }
 
     /// `None` if these rules have no such table.
-    pub fn cells_in(&self, rules: &Rules) -> Result<Option<MatchedCells>> {
-        let Ok(table) = rules.table(&self.table) else {
-            return Ok(None);
-        };
-        let found = &rules.tables[table];
-        let cells = match &self.labels {
-            Some(labels) => found
-                .matching(labels)
-                .map_err(|error| error.at(&self.span))?,
-            None => (0..found.cells.len()).collect(),
-        };
-        Ok(Some(MatchedCells { table, cells }))
+    pub fn table_in(&self, rules: &Rules) -> Option<TableId> {
+        rules.table(&self.table).ok()
+    }
+
+    pub fn cells_of(&self, table: &Table) -> Result<Vec<usize>> {
+        match &self.labels {
+            Some(labels) => table.matching(labels).map_err(|error| error.at(&self.span)),
+            None => Ok((0..table.cells.len()).collect()),
+        }
     }
 
     /// Refuses a table that none of these rules have.
     pub fn check<'a>(&self, all: impl Iterator<Item = &'a Rules> + Clone) -> Result<()> {
-        if all.clone().any(|rules| rules.table(&self.table).is_ok()) {
+        if all.clone().any(|rules| self.table_in(rules).is_some()) {
             return Ok(());
         }
         let tables = all.flat_map(|rules| rules.tables.iter());

@@ -27,6 +27,9 @@ pub trait Progress: Sync {
     fn begin(&self, _total: u64, _unit: &str) {}
 
     fn advance(&self, _done: u64) {}
+
+    /// The best answer that a search has found so far, in a few words.
+    fn best(&self, _summary: &str) {}
 }
 
 impl Progress for () {}
@@ -78,6 +81,17 @@ impl Plan {
         Self {
             stems: vec![scenario.stem()],
             saves: Vec::new(),
+        }
+    }
+
+    /// One report about some scenarios. If there are several, it has the `shared` stem.
+    pub fn of_all<'a>(mut scenarios: impl Iterator<Item = &'a Scenario>, shared: &str) -> Self {
+        match (scenarios.next(), scenarios.next()) {
+            (Some(only), None) => Self::of(only),
+            _ => Self {
+                stems: vec![shared.to_owned()],
+                saves: Vec::new(),
+            },
         }
     }
 }

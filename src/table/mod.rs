@@ -8,7 +8,6 @@ mod doubts;
 mod edit;
 mod frame;
 mod heading;
-#[allow(dead_code)]
 mod home;
 mod layout;
 pub mod list;
@@ -28,7 +27,6 @@ pub use choice::{Choice, ratio};
 pub use edit::{CellEdit, EditedCells};
 pub use frame::{Axis, Frame};
 pub use heading::Heading;
-#[allow(unused_imports)]
 pub use home::CellLock;
 pub use layout::records::{Field, FieldKind, Record, Records, RecordsShape};
 pub use list_cell::{ListKind, ListLabels, ListValue};

@@ -284,3 +284,68 @@ fn each_metric_that_is_asked_for_is_audited_once() {
     assert_says(&sheet, &["effect,low,high,findings,effect for rounds,"]);
     assert!(desk.path("reports/duel/audit_2.png").is_file());
 }
+
+#[test]
+fn only_the_cells_of_a_pattern_are_looked_at() {
+    let desk = duel::desk();
+    desk.edit("hit.csv", "heavy,19", "heavy,15");
+    let report = desk.json(&words(
+        "audit duel.toml --only tables.hit[*,veteran] --only hit[none,green]",
+    ));
+    let cells: Vec<String> = list(&report["cells"]).iter().map(labels_of).collect();
+    assert_eq!(
+        cells,
+        [
+            "none,green",
+            "none,veteran",
+            "light,veteran",
+            "heavy,veteran"
+        ]
+    );
+    assert!(found(&report, "out_of_order").is_empty());
+    assert_close(
+        number(&cell(&report, "heavy,veteran")["effect"]),
+        first_wins(11, 12) - 2.0 / 3.0,
+    );
+    desk.refuses(&words("audit duel.toml --only tables.hti"), &["`hit`"]);
+}
+
+/// Each trial reads every one of so many cells. One step up in the cell `n` adds `n` to the score, 1 time in 4.
+fn many_cells(count: usize) -> Desk {
+    let rules = format!(
+        "table points[n: 1..{count}] -> number from \"points.csv\"\n\
+         stat health = 1\nstat head_start = points[1]\nstat scores = false\ntally score\nout when health == 0\n\
+         setup {{ for me in figures where me.scores {{ me.score += 500 * me.head_start }} }}\n\
+         round {{ for me in figures where me.scores {{\n\
+         for n in 1..{count} {{ if d4 <= points[n] {{ me.score += n }} }} }} }}\n"
+    );
+    let rows: String = (1..=count).map(|n| format!("{n},1\n")).collect();
+    let scenario = "rules = 'game.rules'\nmax_rounds = 1\n[units.a]\nscores = true\n[units.b]\n";
+    Desk::with(&[
+        ("game.rules", &rules),
+        ("points.csv", &format!("n,points\n{rows}")),
+        ("s.toml", scenario),
+    ])
+}
+
+#[test]
+fn many_cells_share_the_replays_and_the_largest_effects_get_every_trial() {
+    let desk = many_cells(80);
+    let command = "audit s.toml --metric a.score --sample --trials 400 --engine";
+    let [report, native] =
+        ["interpreter", "native"].map(|engine| desk.json(&words(&format!("{command} {engine}"))));
+    assert_eq!(report, native);
+    for n in 1..=80 {
+        let from_the_start = if n == 1 { 500.0 } else { 0.0 };
+        assert_estimates(
+            cell(&report, &n.to_string()),
+            from_the_start + f64::from(n) / 4.0,
+        );
+    }
+    let trials = list(&report["cells"])
+        .iter()
+        .map(|it| number(&it["trials"]));
+    assert!(trials.sum::<f64>() <= 40.0 * 400.0);
+    assert_eq!(cell(&report, "1")["trials"], 400);
+    assert_eq!(cell(&report, "2")["trials"], 100);
+}

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::duel::{self, first_wins};
-use crate::harness::{assert_close, mean};
-use crate::reading::{assert_estimates, assert_says, list, number, words};
+use crate::harness::{Desk, assert_close, mean, project};
+use crate::reading::{assert_estimates, assert_says, list, number, rows, words};
 
 const METHODS: [&str; 2] = ["", "--sample --trials 200000"];
 const CELL: &str = "tables.hit[light,trained]";
@@ -169,6 +169,114 @@ fn a_target_that_makes_no_sense_is_refused() {
                 target,
             ],
             &[says],
+        );
+    }
+}
+
+#[test]
+fn an_answer_that_leaves_the_die_or_breaks_an_order_gets_a_warning() {
+    let err = |flags: &str| {
+        let command = format!("tune duel.toml --vary {CELL}=11,14,18,21 {flags}");
+        duel::desk().run(&words(&command)).expect(0).err
+    };
+    assert!(!err("--target ann.wins=..0.55").contains("warning"));
+    let out_of_order = err("--target ann.wins=..0.3");
+    assert_says(
+        &out_of_order,
+        &[
+            "2 pairs of cells out of order",
+            "hit[light,trained] is `18`",
+        ],
+    );
+    assert!(!out_of_order.contains("off the d20"));
+    assert_says(
+        &err("--target ann.wins=..0"),
+        &["1 cell off the d20", "`21`"],
+    );
+}
+
+#[test]
+fn each_target_has_its_own_verdict() {
+    let desk = duel::desk();
+    let flags = "--vary units.ann.bonus=0 --target ann.wins=0.9.. --target rounds=..1.1 --target bob.wins=..0.5";
+    let report = desk
+        .run(&words(&format!("tune duel.toml {flags} --json")))
+        .expect(1)
+        .json();
+    let standings: Vec<&Value> = list(&report["targets"])
+        .iter()
+        .map(|it| &it["standing"])
+        .collect();
+    assert_eq!(standings, ["too_low", "too_high", "within"]);
+    desk.run(&words(&format!("tune duel.toml {flags}")))
+        .expect(1);
+    let sheet = rows(&desk, "reports/duel/tune.csv");
+    let standings: Vec<&String> = sheet.iter().map(|row| &row["standing"]).collect();
+    assert_eq!(standings, ["too low", "too high", "within"]);
+}
+
+#[test]
+fn a_smaller_change_that_is_too_near_to_call_is_listed() {
+    // Needing 14, Ann wins 51.85%.
+    let flags = format!("--vary {CELL}=11..16 --target ann.wins=..0.519 --sample --trials 4000");
+    let report = tune(&flags, 0);
+    assert_eq!(report["set"][CELL], 15);
+    assert_eq!(report["too_near"][0]["set"][CELL], 14);
+    let ran = duel::desk().run(&words(&format!("tune duel.toml {flags}")));
+    assert_says(&ran.out, &["Too near to call", "--trials"]);
+}
+
+#[test]
+fn an_input_that_cannot_matter_gets_one_warning() {
+    for input in ["units.ann.cost=1..3", "tables.hit[none,green]=9..11"] {
+        for command in ["sweep duel.toml", "tune duel.toml --target ann.wins=0.7.."] {
+            let flags = format!("{command} --vary {input} --vary units.ann.bonus=0..2");
+            let ran = duel::desk().run(&words(&flags)).expect(0);
+            assert_eq!(ran.err.matches("cannot affect").count(), 1, "{}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn the_most_or_the_least_is_found_among_those_that_reach_the_targets() {
+    // With Bob asleep the fight takes two rounds with the chance p(1 - p), which is greatest at a half.
+    let asleep = format!("--set units.bob.asleep=true --vary {CELL}=2,6,11,16,19");
+    for how in METHODS {
+        let best = |flags: &str| tune(&format!("{asleep} {flags} {how}"), 0)["set"][CELL].clone();
+        assert_eq!(best("--maximise rounds==2"), 11);
+        assert_eq!(best("--minimise rounds"), 2);
+        assert_eq!(best("--maximise rounds --target rounds=..5"), 16);
+    }
+}
+
+#[test]
+fn of_equally_good_values_the_smallest_change_is_taken() {
+    // With a bonus of 10 she cannot miss a needed 11 or less.
+    let report = tune(
+        &format!("--set units.ann.bonus=10 --vary {CELL}=6..16 --maximise ann.wins"),
+        0,
+    );
+    assert_eq!(report["set"][CELL], 11);
+}
+
+#[test]
+fn the_examples_of_the_help_propose_nothing_that_gets_a_warning() {
+    let desk = Desk::new();
+    let help = desk
+        .run(&words("tune --help"))
+        .out
+        .replace("scenarios/", &project("scenarios/"));
+    let examples = help
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("simulate "));
+    let examples: Vec<&str> = examples.filter(|line| line.contains(".toml")).collect();
+    assert_eq!(examples.len(), 3);
+    for example in examples {
+        let ran = desk.run(&words(&format!("{example} --json"))).expect(0);
+        assert!(
+            !ran.err.contains("out of order") && !ran.err.contains("off the"),
+            "{}",
+            ran.err
         );
     }
 }

@@ -39,7 +39,7 @@ fn assert_they_need(alone: &Desk, ann: i64, bob: i64) {
 }
 
 /// A workbook with one sheet, called Hits.
-fn workbook(rows: &str) -> Vec<u8> {
+pub fn workbook(rows: &str) -> Vec<u8> {
     const SCHEMAS: &str = "http://schemas.openxmlformats.org";
     let row = |(row, line): (usize, &str)| {
         let cell = |(text, column): (&str, char)| match text.parse::<i64>() {

@@ -5,7 +5,7 @@ use plotters::prelude::DrawingBackend;
 use super::geometry::{Extent, Size, spot};
 use super::pen::Pen;
 use super::text_style::TextStyle;
-use super::{ChartAxis, Colour};
+use super::{ChartAxis, Colour, Goal};
 use crate::stats::Interval;
 
 const ROW: f64 = 28.0;
@@ -25,6 +25,8 @@ pub struct Bar {
     pub interval: Interval,
     pub text: String,
     pub colour: Colour,
+    /// The range that its value should be in, which is shaded.
+    pub goal: Option<Interval>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,6 +118,17 @@ impl Bars {
         let top_left = at(bar.value.min(0.0)).moved(0.0, -9.0);
         let bottom_right = at(bar.value.max(0.0)).moved(0.0, 9.0);
         pen.rectangle(top_left, bottom_right, bar.colour);
+        if let Some(goal) = bar.goal {
+            let edge = |value: f64| {
+                let middle = at(value.clamp(self.axis.low, self.axis.high));
+                [-ROW / 2.0, ROW / 2.0].map(|down| middle.moved(0.0, down))
+            };
+            let [low, high] = [goal.low, goal.high].map(edge);
+            pen.band(&[low[0], high[0], high[1], low[1]], Goal::BAND);
+            for [top, bottom] in [low, high] {
+                pen.rule(top, bottom, Goal::BAND);
+            }
+        }
         let low = at(bar.interval.low);
         let high = at(bar.interval.high);
         if high.x - low.x > 2.0 {

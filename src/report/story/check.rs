@@ -1,5 +1,7 @@
 //! Whether the balance holds, and if not, why.
 
+use indexmap::IndexSet;
+
 use super::readings_of;
 use crate::outcome::Metric;
 use crate::report::{Block, Reading, Report, TextTable, number};
@@ -33,6 +35,7 @@ pub fn check(answer: &CheckAnswer, command: &str) -> Report {
     }
     let unread = answer.unread_edits().into_iter().map(ToString::to_string);
     report.add_list("Edited cells that no scenario reads", unread.collect());
+    add_disorder(&mut report, answer);
     let steps = next_steps(answer, command);
     if !steps.is_empty() {
         report.add(Block::Heading("What to do next".to_owned()));
@@ -98,6 +101,21 @@ fn overview_row(checked: &Checked) -> Vec<String> {
         method,
         detectable,
     ]
+}
+
+/// Scenarios that share a table share its lines.
+fn add_disorder(report: &mut Report, answer: &CheckAnswer) {
+    let pairs = answer
+        .scenarios
+        .iter()
+        .flat_map(|checked| &checked.out_of_order);
+    let messages: IndexSet<String> = pairs.map(|pair| pair.message.clone()).collect();
+    let heading = if answer.scenarios.iter().any(Checked::fails_by_order) {
+        "Out of order since the baseline, which fails the check"
+    } else {
+        "Out of order since the baseline"
+    };
+    report.add_list(heading, messages.into_iter().collect());
 }
 
 fn add_edits(report: &mut Report, checked: &Checked) {
@@ -201,6 +219,11 @@ fn next_steps(answer: &CheckAnswer, command: &str) -> Vec<String> {
             CheckMode::Hold => FAILED.to_owned(),
             CheckMode::Update => format!("{FAILED} {LEFT_AS_IT_WAS}"),
         });
+    }
+    if answer.scenarios.iter().any(Checked::fails_by_order) {
+        steps.push(format!(
+            "Put the cells back in order. If you meant them to be so, accept that: {command}"
+        ));
     }
     if answer.scenarios.iter().any(Checked::fails_by_drift) {
         let opening = if has_failed { "Then, if" } else { "If" };

@@ -154,5 +154,6 @@ fn going_first_bar(pair: &Matchup) -> Bar {
         interval: worth.interval,
         text: number::shift(worth, true),
         colour: Colour::series(0),
+        goal: None,
     }
 }

@@ -97,6 +97,7 @@ fn bar(label: String, reading: Reading, colour: Colour) -> Bar {
         interval: reading.estimate.interval(),
         text: reading.text(),
         colour,
+        goal: None,
     }
 }
 

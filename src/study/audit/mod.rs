@@ -65,7 +65,8 @@ impl Study for AuditRequest {
         for pattern in &self.only {
             pattern.check(scenarios.iter().map(|it| &it.fight.rules))?;
         }
-        context.progress.ready(&plan(&scenarios))?;
+        let plan = Plan::of_all(scenarios.iter().map(|it| &it.scenario), "audit");
+        context.progress.ready(&plan)?;
 
         let asked = distinct(&self.metrics, &scenarios[0].fight)?;
         let mut all_effects = vec![MetricEffects::unmeasured(&tables); asked.len().max(1)];
@@ -110,10 +111,14 @@ impl AuditRequest {
     }
 
     fn wanted_cells(&self, rules: &Rules, table: TableId) -> Result<Vec<bool>> {
-        let mut is_wanted = vec![self.only.is_empty(); rules.tables[table].cells.len()];
-        for pattern in &self.only {
-            let matched = pattern.cells_in(rules)?.filter(|it| it.table == table);
-            for cell in matched.into_iter().flat_map(|it| it.cells) {
+        let whole = &rules.tables[table];
+        let mut is_wanted = vec![self.only.is_empty(); whole.cells.len()];
+        let patterns = self
+            .only
+            .iter()
+            .filter(|it| it.table_in(rules) == Some(table));
+        for pattern in patterns {
+            for cell in pattern.cells_of(whole)? {
                 is_wanted[cell] = true;
             }
         }
@@ -236,17 +241,6 @@ fn distinct(metrics: &[MetricName], fight: &Fight) -> Result<Vec<MetricName>> {
         by_key.entry(key).or_insert(metric.clone());
     }
     Ok(by_key.into_values().collect())
-}
-
-/// Several scenarios share one report.
-fn plan(scenarios: &[AuditedScenario]) -> Plan {
-    match scenarios {
-        [only] => Plan::of(&only.scenario),
-        _ => Plan {
-            stems: vec!["audit".to_owned()],
-            ..Plan::default()
-        },
-    }
 }
 
 fn check_order(rules: &Rules, table: TableId, is_wanted: Vec<bool>) -> AuditedTable {

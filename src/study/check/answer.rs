@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 
 use super::baseline::Baseline;
+use super::disorder::DisorderedPair;
 use super::drift::{Drift, Moved};
 use super::expect::Expected;
 use super::verdict::Verdict;
@@ -36,6 +37,9 @@ pub struct Checked {
     /// `None` without a baseline.
     pub drift: Option<Drift>,
     pub edits: Vec<EditSinceBaseline>,
+    /// Since the baseline.
+    pub out_of_order: Vec<DisorderedPair>,
+    pub(super) holds_order: bool,
 }
 
 #[derive(serde::Serialize)]
@@ -92,7 +96,7 @@ impl Answer for CheckAnswer {
 
 impl Checked {
     pub fn verdict(&self) -> Verdict {
-        if self.fails_by_drift() {
+        if self.fails_by_drift() || self.fails_by_order() {
             return Verdict::Fail;
         }
         Verdict::worst(self.expected.iter().map(|expected| expected.verdict))
@@ -100,6 +104,10 @@ impl Checked {
 
     pub fn fails_by_drift(&self) -> bool {
         self.mode == CheckMode::Hold && self.against_baseline().any(|metric| metric.has_moved)
+    }
+
+    pub fn fails_by_order(&self) -> bool {
+        self.mode == CheckMode::Hold && self.holds_order && !self.out_of_order.is_empty()
     }
 
     /// Whether this result becomes the baseline. An update never waives an expectation.

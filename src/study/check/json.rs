@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::answer::{CheckAnswer, CheckMode, Checked, EditSinceBaseline};
+use super::disorder::DisorderedPair;
 use super::drift::Moved;
 use super::expect::Expected;
 use super::verdict::Verdict;
@@ -24,6 +25,7 @@ struct CheckedJson<'a> {
     seed: Option<u64>,
     detectable: Option<f64>,
     edits: &'a [EditSinceBaseline],
+    out_of_order: &'a [DisorderedPair],
 }
 
 /// One metric of one scenario, held to an expectation or to its baseline.
@@ -90,6 +92,7 @@ fn of_scenario(checked: &Checked) -> CheckedJson<'_> {
         seed: method.seed(),
         detectable: checked.drift.as_ref().map(|drift| drift.detectable),
         edits: &checked.edits,
+        out_of_order: &checked.out_of_order,
     }
 }
 

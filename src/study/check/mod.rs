@@ -2,6 +2,7 @@
 
 mod answer;
 mod baseline;
+mod disorder;
 mod drift;
 mod expect;
 mod json;
@@ -116,6 +117,8 @@ impl CheckRequest {
             expected: judged.expected,
             drift: None,
             edits: Vec::new(),
+            out_of_order: Vec::new(),
+            holds_order: scenario.holds_order,
         };
         if let Some(baseline) = baseline {
             checked.drift = Some(drift::measure(
@@ -125,9 +128,14 @@ impl CheckRequest {
                 scenario.tolerance,
             ));
             checked.edits = edits_since(baseline, &checked.inputs, fight);
+            checked.out_of_order = disorder::since(&baseline.inputs, &fight.rules);
         }
         Ok(checked)
     }
+}
+
+pub fn has_baseline(scenario: &Scenario) -> bool {
+    scenario.files.exists(&Baseline::path(scenario))
 }
 
 fn nothing_to_check(scenario: &Scenario) -> Diagnostic {

@@ -8,7 +8,6 @@ const FEWEST_TRIALS: u64 = 100;
 /// Where the replays go, if there are not enough for every trial of every change.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Emphasis {
-    #[expect(dead_code, reason = "only `audit` measures effects so far")]
     Even,
     /// Half are shared evenly. The rest go to the changes that may then have the largest effects.
     Largest,

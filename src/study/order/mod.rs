@@ -24,7 +24,6 @@ pub enum OddityKind {
     MarkGained,
 }
 
-#[derive(Clone)]
 pub struct Oddity {
     pub kind: OddityKind,
     pub cells: Neighbours,
@@ -32,7 +31,7 @@ pub struct Oddity {
 }
 
 /// Two cells that an order sets side by side.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Neighbours {
     pub before: usize,
     pub after: usize,
@@ -72,6 +71,22 @@ impl TableOrder {
         pairs
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.declared.is_empty() && self.inferred.is_empty()
+    }
+
+    /// The pairs of a table that are out of order, and were not when its cells had their earlier ranks.
+    pub fn newly_broken(
+        &self,
+        table: &Table,
+        earlier_rank: impl Fn(usize) -> Option<f64>,
+    ) -> Vec<Oddity> {
+        let mut pairs = self.pairs(table);
+        pairs.retain(|(order, cells)| !is_broken(order, *cells, &earlier_rank));
+        let oddity = |(order, cells)| out_of_order(table, order, cells);
+        pairs.into_iter().filter_map(oddity).collect()
+    }
+
     pub fn oddities(&self, table: &Table) -> Vec<Oddity> {
         let mut found = Vec::new();
         for (order, cells) in self.pairs(table) {
@@ -102,10 +117,20 @@ fn neighbours(table: &Table, order: &Order) -> impl Iterator<Item = Neighbours> 
     })
 }
 
+fn is_broken(order: &Order, cells: Neighbours, rank: impl Fn(usize) -> Option<f64>) -> bool {
+    let (Some(before), Some(after)) = (rank(cells.before), rank(cells.after)) else {
+        return false;
+    };
+    let wrong_way = if order.rises {
+        before - after
+    } else {
+        after - before
+    };
+    wrong_way > LEAST_RISE
+}
+
 fn out_of_order(table: &Table, order: &Order, cells: Neighbours) -> Option<Oddity> {
-    let rise = table.rank(cells.after)? - table.rank(cells.before)?;
-    let wrong_way = if order.rises { -rise } else { rise };
-    (wrong_way > LEAST_RISE).then(|| Oddity {
+    is_broken(order, cells, |cell| table.rank(cell)).then(|| Oddity {
         kind: OddityKind::OutOfOrder,
         cells,
         message: format!(

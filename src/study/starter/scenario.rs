@@ -60,6 +60,7 @@ pub fn text(
         .parse()
         .map_err(|error| Diagnostic::new(format!("{error}")))?;
     document["rules"] = toml_edit::value(rules_file);
+    document.entry("check").or_insert_with(check_section)["order"] = toml_edit::value(true);
     if replacements.is_empty() {
         return Ok(document.to_string());
     }
@@ -81,6 +82,16 @@ pub fn text(
     let first_metric = relabeller.original.forces.usual_metric();
     let advice = ABOUT_EXPECTATIONS.replace("METRIC", first_metric.as_str());
     Ok(document.to_string() + &advice)
+}
+
+/// It goes before the other sections, so that the file still ends with its units or its expectations.
+fn check_section() -> Item {
+    let mut section = toml_edit::Table::new();
+    section.set_position(Some(0));
+    section
+        .decor_mut()
+        .set_prefix("\n# `simulate check` fails if an edit puts a cell of a table out of order.\n");
+    Item::Table(section)
 }
 
 impl Relabeller<'_> {

@@ -1,28 +1,58 @@
-//! The values that tuning chose, those that came near, and their JSON.
+//! What tuning chose, and each scenario before and after.
 
-use indexmap::{IndexMap, IndexSet};
-use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::candidate::TuneCandidate;
+use super::aims::Objective;
+use super::cells::CellFindings;
 use super::copies::EditedCopies;
-use super::search::ChosenPoint;
+use super::edits::{EditedTable, TableEdit};
+use super::grid::{GridFindings, TuneCandidate};
+use super::standing::TargetResult;
 use super::target::Target;
-use crate::outcome::{Document, Inputs, Method, Metric};
+use crate::outcome::{Inputs, Outcome};
 use crate::source::Diagnostic;
-use crate::study::{Answer, Grid};
+use crate::study::Answer;
 
 pub struct TuneAnswer {
     pub name: String,
-    pub grid: Grid,
-    pub targets: Vec<Target>,
-    /// Those that were tried, from the smallest change up.
-    pub candidates: Vec<TuneCandidate>,
-    pub chosen: ChosenPoint,
+    /// If not, all the rest is of what came nearest.
+    pub is_reached: bool,
+    pub objective: Option<Objective>,
+    pub scenarios: Vec<TunedScenario>,
+    /// Those that have a changed cell.
+    pub tables: Vec<EditedTable>,
+    pub search: SearchFindings,
     /// If they were asked for, and the targets were reached. Nothing has been written yet.
     pub copies: Option<EditedCopies>,
-    pub inputs: Inputs,
+    /// Each with the name of its scenario.
+    pub inputs: Vec<(String, Inputs)>,
     pub warnings: Vec<Diagnostic>,
+}
+
+pub struct TunedScenario {
+    pub stem: String,
+    pub targets: Vec<Target>,
+    /// One for each target. `None` if the scenario cannot be played as it stands.
+    pub before: Option<Vec<TargetResult>>,
+    pub after: Vec<TargetResult>,
+    /// After tuning, on dice that had no part in it.
+    pub outcome: Outcome,
+}
+
+pub enum SearchFindings {
+    /// The values were given.
+    Grid(GridFindings),
+    /// The cells and their values were chosen.
+    Cells(CellFindings),
+}
+
+/// One target of one scenario.
+#[derive(Clone, Copy)]
+pub struct TunedTarget<'a> {
+    pub stem: &'a str,
+    pub target: &'a Target,
+    pub before: Option<&'a TargetResult>,
+    pub after: &'a TargetResult,
 }
 
 impl Answer for TuneAnswer {
@@ -32,95 +62,66 @@ impl Answer for TuneAnswer {
 }
 
 impl TuneAnswer {
-    /// What the chosen values give for each target.
-    pub fn results(&self) -> impl Iterator<Item = (&Target, Metric)> {
-        self.targets.iter().filter_map(|target| {
-            let metric = self.chosen.outcome.measure(&target.metric).ok()?;
-            Some((target, metric))
-        })
-    }
-
-    /// `None` if every point leaves out a unit that a target is about.
-    pub fn chosen_candidate(&self) -> Option<&TuneCandidate> {
-        self.chosen_place().map(|place| &self.candidates[place])
-    }
-
-    fn chosen_place(&self) -> Option<usize> {
-        let mut candidates = self.candidates.iter();
-        candidates.position(|candidate| candidate.point == self.chosen.point)
-    }
-
-    /// A candidate's value of each input, with labels as the designer wrote them.
-    pub fn written_values(&self, candidate: &TuneCandidate) -> Vec<String> {
-        let places = self.grid.places(candidate.point);
-        let inputs = self.grid.inputs.iter().zip(places);
-        inputs
-            .map(|(input, place)| input.written[place].clone())
-            .collect()
-    }
-
-    /// Every candidate, the nearest to the targets first.
-    pub fn by_nearness(&self) -> Vec<&TuneCandidate> {
-        let mut candidates: Vec<&TuneCandidate> = self.candidates.iter().collect();
-        candidates.sort_by(|a, b| a.miss.total_cmp(&b.miss));
-        candidates
-    }
-
-    /// Where the targets were not reached: the nearest candidate, and for each target those closest from below and from above.
-    pub fn near_misses(&self) -> Vec<&TuneCandidate> {
-        if self.chosen.is_reached {
-            return Vec::new();
+    /// Those of each scenario in turn.
+    pub fn targets(&self) -> Vec<TunedTarget<'_>> {
+        let mut all = Vec::new();
+        for scenario in &self.scenarios {
+            for (at, target) in scenario.targets.iter().enumerate() {
+                all.push(TunedTarget {
+                    stem: &scenario.stem,
+                    target,
+                    before: scenario.before.as_ref().map(|before| &before[at]),
+                    after: &scenario.after[at],
+                });
+            }
         }
-        let mut places: IndexSet<usize> = self.chosen_place().into_iter().collect();
-        for (at, target) in self.targets.iter().enumerate() {
-            let miss = |candidate: &TuneCandidate| target.miss(candidate.metrics[at].mean());
-            places.extend(self.least_above_zero(|candidate| -miss(candidate)));
-            places.extend(self.least_above_zero(miss));
+        all
+    }
+
+    /// A target's metric, with its scenario if there are several.
+    pub fn title_of(&self, tuned: &TunedTarget) -> String {
+        match self.scenarios.len() {
+            1 => tuned.target.metric.to_string(),
+            _ => format!("{} in {}", tuned.target.metric, tuned.stem),
         }
-        places.iter().map(|at| &self.candidates[*at]).collect()
     }
 
-    fn least_above_zero(&self, gap: impl Fn(&TuneCandidate) -> f64) -> Option<usize> {
-        let gaps: Vec<f64> = self.candidates.iter().map(gap).collect();
-        (0..gaps.len())
-            .filter(|at| gaps[*at] > 0.0)
-            .min_by(|a, b| gaps[*a].total_cmp(&gaps[*b]))
+    pub fn edits(&self) -> impl Iterator<Item = (&EditedTable, &TableEdit)> {
+        let tables = self.tables.iter();
+        tables.flat_map(|table| table.edits.iter().map(move |edit| (table, edit)))
     }
-}
 
-#[derive(Serialize)]
-struct TuneJson<'a> {
-    name: &'a str,
-    reached: bool,
-    set: Map<String, Value>,
-    #[serde(flatten)]
-    method: Method,
-    nearest: Vec<NearMissJson<'a>>,
-    metrics: IndexMap<&'a str, &'a Metric>,
-}
-
-#[derive(Serialize)]
-struct NearMissJson<'a> {
-    set: Map<String, Value>,
-    metrics: IndexMap<String, &'a Metric>,
-}
-
-impl Serialize for TuneAnswer {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let names = || self.targets.iter().map(|target| target.metric.to_string());
-        let near_misses = self.near_misses().into_iter();
-        let nearest = near_misses.map(|candidate| NearMissJson {
-            set: self.grid.to_json(candidate.point),
-            metrics: names().zip(&candidate.metrics).collect(),
-        });
-        let json = TuneJson {
-            name: &self.name,
-            reached: self.chosen.is_reached,
-            set: self.grid.to_json(self.chosen.point),
-            method: self.chosen.outcome.method,
-            nearest: nearest.collect(),
-            metrics: self.chosen.outcome.metrics_for_json(),
+    /// The paths and values that would make the answer, as `--set` takes them.
+    pub fn set(&self) -> Map<String, Value> {
+        let setting = |(table, edit): (&EditedTable, &TableEdit)| {
+            let value = edit
+                .to
+                .parse::<i64>()
+                .map_or(Value::from(&*edit.to), Value::from);
+            (table.path(edit), value)
         };
-        Document::of(json).serialize(serializer)
+        match &self.search {
+            SearchFindings::Grid(found) => found.grid.to_json(found.chosen),
+            SearchFindings::Cells(_) => self.edits().map(setting).collect(),
+        }
+    }
+
+    /// Where given values did not reach the targets: the nearest, and for each target the closest on each side.
+    pub fn near_misses(&self) -> Vec<&TuneCandidate> {
+        let targets: Vec<&Target> = self.targets().iter().map(|it| it.target).collect();
+        match &self.search {
+            SearchFindings::Grid(found) if !self.is_reached => found.near_misses(&targets),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Each is some targets that no table was found to meet together. One that stands alone is out of reach by itself.
+    pub fn conflicts(&self) -> Vec<Vec<TunedTarget<'_>>> {
+        let SearchFindings::Cells(found) = &self.search else {
+            return Vec::new();
+        };
+        let targets = self.targets();
+        let named = |places: &Vec<usize>| places.iter().map(|place| targets[*place]).collect();
+        found.conflicts.iter().map(named).collect()
     }
 }

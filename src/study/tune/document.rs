@@ -59,6 +59,24 @@ impl ScenarioDocument {
         }
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.document
+            .contains_key(&spelling(self.document.as_table(), key))
+    }
+
+    /// Replaces the `set` of the `[[encounter]]` at this place.
+    pub fn set_lines_of_encounter(&mut self, place: usize, lines: InlineTable) {
+        let key = spelling(self.document.as_table(), "encounter");
+        let encounter = self
+            .document
+            .get_mut(&key)
+            .and_then(|all| all.get_mut(place));
+        if let Some(encounter) = encounter.and_then(Item::as_table_like_mut) {
+            let key = spelling(encounter, "set");
+            encounter.insert(&key, toml_edit::value(lines));
+        }
+    }
+
     /// `default` is put there first, if the path leads nowhere yet.
     fn value_at(&mut self, path: &[&str], default: &Value) -> Option<&mut Value> {
         let (last, sections) = path.split_last()?;

@@ -5,7 +5,9 @@ use std::ops::Range;
 use crate::outcome::MetricName;
 use crate::scenario::decimal;
 use crate::source::{Diagnostic, Result, Span};
+use crate::stats::Interval;
 
+/// One with neither end only has its metric shown.
 #[derive(Clone)]
 pub struct Target {
     pub metric: MetricName,
@@ -36,6 +38,25 @@ impl Target {
                 low,
                 high,
             }),
+        }
+    }
+
+    pub(super) fn without_range(metric: &MetricName) -> Self {
+        Self {
+            metric: metric.clone(),
+            low: None,
+            high: None,
+        }
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.low.is_some() || self.high.is_some()
+    }
+
+    pub fn range(&self) -> Interval {
+        Interval {
+            low: self.low.unwrap_or(f64::NEG_INFINITY),
+            high: self.high.unwrap_or(f64::INFINITY),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::dice::Bounds;
 use crate::fight::{Fight, Style};
 use crate::rules::{Owner, Type};
-use crate::scenario::{Assignment, Scenario, split, whole};
+use crate::scenario::{Assignment, AssignmentKind, Scenario, split, whole};
 use crate::source::{Diagnostic, ErrorKind, Result, Source, Span, limits, names};
 use crate::table::{CellKind, Choice};
 
@@ -101,6 +101,36 @@ impl Input {
     /// The path, followed by `+` if its values are amounts to add.
     pub fn label(&self) -> String {
         self.assignment.label()
+    }
+
+    /// What it is in a designer's words, such as `patrol's weapon`.
+    pub fn title(&self) -> String {
+        let Assignment { path, pattern, .. } = &self.assignment;
+        let words = |name: &Span| name.text().replace('_', " ");
+        let mut title = match (names::key(path[0].text()).as_str(), &path[1..]) {
+            ("units" | "sides", [owner, name]) => format!("{}'s {}", owner.text(), words(name)),
+            ("settings", [name]) => words(name),
+            ("tables", [name]) => name.text().to_owned(),
+            _ => return self.label(),
+        };
+        if let Some(labels) = pattern {
+            let labels: Vec<&str> = labels.iter().map(Span::text).collect();
+            title += &format!("[{}]", labels.join(","));
+        }
+        match self.assignment.kind {
+            AssignmentKind::Set => title,
+            AssignmentKind::Add => format!("added to {title}"),
+            AssignmentKind::Subtract => format!("taken from {title}"),
+        }
+    }
+
+    /// Whether a warning points at this input.
+    pub fn is_place_of(&self, warning: &Diagnostic) -> bool {
+        let own = &self.assignment.span.source;
+        warning.span().is_some_and(|span| {
+            span.source.name == own.name
+                && span.source.text.starts_with(self.assignment.span.text())
+        })
     }
 
     /// The values, if all are numbers.

@@ -1,14 +1,15 @@
 //! What binding a few points of a grid shows before any trial.
 
-use super::Grid;
-use crate::fight::Fight;
+use super::{Grid, Input};
+use crate::fight::{Fight, Style};
 use crate::outcome::Inputs;
 use crate::scenario::Scenario;
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, ErrorKind, Result, names};
 use crate::study::Effort;
 
 /// So many values of an input are tried, and then its last.
 const MOST_VALUES_TRIED: usize = 40;
+const MOST_POINTS_COMPARED: usize = 200;
 
 pub struct GridPreview {
     /// Those that hold at every point that was tried.
@@ -36,6 +37,21 @@ impl Grid {
                 fullest = fight;
             }
         }
+        for (place, input) in self.inputs.iter().enumerate() {
+            let is_reported = warnings.iter().any(|warning| input.is_place_of(warning));
+            if !is_reported && self.cannot_matter(scenario, place) {
+                let message = format!(
+                    "`{}` cannot affect this fight",
+                    input.assignment.span.text().trim()
+                );
+                let warning = Diagnostic::new(message).of_kind(ErrorKind::UnreadInput);
+                warnings.push(
+                    warning
+                        .at(&input.assignment.span)
+                        .hint("each of these values gives the very same fight"),
+                );
+            }
+        }
         let inputs = effort
             .bind(scenario)
             .and_then(|fight| fight.inputs(scenario))
@@ -45,6 +61,33 @@ impl Grid {
             fight: fullest,
             inputs,
         })
+    }
+
+    /// Whether the fight is the same for each value of an input, at every point or at many that are spread over the grid.
+    fn cannot_matter(&self, scenario: &Scenario, input: usize) -> bool {
+        let Input {
+            assignment, values, ..
+        } = &self.inputs[input];
+        let is_of_the_run =
+            names::position(["seed", "trials"], assignment.path[0].text()).is_some();
+        if is_of_the_run || values.len() < 2 {
+            return false;
+        }
+        let bind =
+            |point: usize| Fight::bind(&self.scenario(scenario, point).ok()?, Style::FAST).ok();
+        let is_as_with_first_value = |point: usize| {
+            let mut places = self.places(point);
+            if std::mem::take(&mut places[input]) == 0 {
+                return true;
+            }
+            let fights = bind(point).zip(bind(self.point(&places)));
+            fights.is_some_and(|(one, other)| one.is_same_as(&other))
+        };
+        let stride = self.size.div_ceil(MOST_POINTS_COMPARED);
+        (0..self.size)
+            .rev()
+            .step_by(stride)
+            .all(is_as_with_first_value)
     }
 
     /// The point with every input at its first value, then at its second, and so on. A short input stays at its last.

@@ -27,6 +27,11 @@ impl SheetRef {
         }
     }
 
+    /// Whether the two lead to one place, by whatever paths.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.part == other.part && self.location.real() == other.location.real()
+    }
+
     /// Without its folder, so that it is the same on any machine.
     pub fn short(&self) -> String {
         self.location.file_name() + &self.suffix()

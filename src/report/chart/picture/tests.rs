@@ -40,6 +40,7 @@ fn bars(first_label: &str) -> Chart {
         interval: Interval::around(value, 0.05),
         text: format!("{value}"),
         colour: Colour::series(number),
+        goal: None,
     };
     chart(Plot::Bars(Bars {
         axis: ChartAxis::of_readings("Change", [-0.3, 0.55], true),

@@ -43,6 +43,7 @@ fn bar(effects: &MetricEffects, cell: &AuditedCell) -> Option<Bar> {
         interval: effect.interval(),
         text: words::effect(cell),
         colour: Colour::series(usize::from(effect.mean < 0.0)),
+        goal: None,
     })
 }
 

@@ -1,129 +1,239 @@
-//! The values that were tried, beside each target.
+//! What was tried, or each scenario before and after, beside each target.
 
-use crate::report::chart::{Bars, Chart, ChartAxis, Colour, CurvePlot, Goal, Panel, Plot};
+use indexmap::IndexMap;
+
+use super::range;
+use crate::report::Reading;
+use crate::report::chart::{Bar, Bars, Chart, ChartAxis, Colour, CurvePlot, Goal, Panel, Plot};
 use crate::report::story::bar;
 use crate::report::story::sweep::{axis_of, curve};
-use crate::report::{Reading, number};
 use crate::source::names;
 use crate::stats::Interval;
 use crate::study::Input;
-use crate::study::tune::{Target, TuneAnswer, TuneCandidate};
+use crate::study::tune::{
+    GridFindings, Target, TargetResult, TuneAnswer, TuneCandidate, TunedTarget,
+};
 
 const MOST_BARS: usize = 12;
+/// So many targets are drawn.
+const MOST_TARGETS: usize = 24;
+const TRIED: Colour = Colour::SERIES[0];
+const BEFORE: Colour = Colour::GREY;
 
 /// What the candidates give for one target.
 struct TargetPanel<'a> {
     answer: &'a TuneAnswer,
-    target: &'a Target,
+    found: &'a GridFindings,
+    tuned: &'a TunedTarget<'a>,
     /// The target's place among all of them.
     place: usize,
 }
 
-pub fn chart(answer: &TuneAnswer, note: String) -> Chart {
-    let panel = |(place, target)| {
-        let panel = TargetPanel {
-            answer,
-            target,
-            place,
+/// The chances share a panel. Any other metric has its own.
+pub fn before_and_after(answer: &TuneAnswer, finding: String) -> Chart {
+    let targets = answer.targets();
+    let mut groups = IndexMap::<String, Vec<&TunedTarget>>::new();
+    for tuned in targets.iter().take(MOST_TARGETS) {
+        let measure = if tuned.after.metric.is_event {
+            "Chance".to_owned()
+        } else {
+            tuned.target.metric.to_string()
         };
-        panel.draw()
+        groups.entry(measure).or_default().push(tuned);
+    }
+    let panel = |(measure, group): (&String, &Vec<&TunedTarget>)| {
+        let bars: Vec<Bar> = group
+            .iter()
+            .flat_map(|tuned| pair_of_bars(answer, tuned))
+            .collect();
+        let axis = axis(measure, &bars, group[0].after.metric.is_event);
+        Plot::Bars(Bars { axis, bars }).into()
     };
-    let panels = answer.targets.iter().enumerate().map(panel).collect();
+    let title = format!("{}: before and after tuning", answer.name);
+    Chart {
+        legend: legend(answer, [("before", BEFORE), ("after", TRIED)]),
+        note: finding + &targets_left_out(&targets),
+        ..Chart::new("tune", title, groups.iter().map(panel).collect())
+    }
+}
+
+fn pair_of_bars(answer: &TuneAnswer, tuned: &TunedTarget) -> Vec<Bar> {
+    let before = tuned
+        .before
+        .map(|it| result_bar(answer.title_of(tuned), it, tuned.target, BEFORE));
+    let after = result_bar(String::new(), tuned.after, tuned.target, TRIED);
+    before.into_iter().chain([after]).collect()
+}
+
+fn result_bar(label: String, result: &TargetResult, target: &Target, colour: Colour) -> Bar {
+    Bar {
+        goal: target.has_range().then(|| target.range()),
+        ..bar(label, Reading::from(&result.metric), colour)
+    }
+}
+
+/// It has room for each bar and its target.
+fn axis(title: &str, bars: &[Bar], is_event: bool) -> ChartAxis {
+    let ranges = bars
+        .iter()
+        .flat_map(|bar| bar.goal.into_iter().chain([bar.interval]));
+    let ends = ranges.flat_map(|range| [range.low, range.high]);
+    ChartAxis::of_readings(title, ends.filter(|end| end.is_finite()), is_event)
+}
+
+fn legend(answer: &TuneAnswer, keys: [(&str, Colour); 2]) -> Vec<(String, Colour)> {
+    let has_range = answer
+        .targets()
+        .iter()
+        .any(|tuned| tuned.target.has_range());
+    let target = has_range.then(|| ("the target", Goal::BAND.toward(Colour::PAPER, 0.8)));
+    let keys = keys.into_iter().chain(target);
+    keys.map(|(label, colour)| (label.to_owned(), colour))
+        .collect()
+}
+
+fn targets_left_out(targets: &[TunedTarget]) -> String {
+    if targets.len() <= MOST_TARGETS {
+        return String::new();
+    }
+    format!(
+        " Only the first {MOST_TARGETS} of {} targets are drawn.",
+        targets.len()
+    )
+}
+
+pub fn candidates(answer: &TuneAnswer, found: &GridFindings, finding: &str) -> Chart {
+    let targets = answer.targets();
+    let panel = |(place, tuned)| {
+        TargetPanel {
+            answer,
+            found,
+            tuned,
+            place,
+        }
+        .draw()
+    };
+    let panels = targets
+        .iter()
+        .take(MOST_TARGETS)
+        .enumerate()
+        .map(panel)
+        .collect();
+    let chosen = match (answer.is_reached, &answer.objective) {
+        (false, _) => "the nearest",
+        (true, None) => "the smallest change",
+        (true, Some(_)) => "the best",
+    };
     let title = format!("{}: the values that were tried", answer.name);
     Chart {
-        legend: legend(answer),
-        note,
+        legend: legend(answer, [("tried", TRIED), (chosen, Goal::MARK)]),
+        note: format!(
+            "{finding}{}{}",
+            candidates_left_out(answer, found),
+            targets_left_out(&targets)
+        ),
         ..Chart::new("tune", title, panels)
     }
 }
 
-fn legend(answer: &TuneAnswer) -> Vec<(String, Colour)> {
-    let key = |label: &str, colour: Colour| (label.to_owned(), colour);
-    if answer.grid.inputs.len() > 1 {
-        return vec![
-            key("within the target", Colour::series(2)),
-            key("outside it", Colour::series(0)),
-        ];
+fn candidates_left_out(answer: &TuneAnswer, found: &GridFindings) -> String {
+    let tried = found.candidates.len();
+    let mut text = String::new();
+    if only_numbers(found).is_none() && tried > MOST_BARS {
+        text += &format!(
+            " Of the {} that were tried, the nearest {MOST_BARS} are drawn.",
+            names::grouped(tried as u64)
+        );
     }
-    let chosen = if answer.chosen.is_reached {
-        "the smallest change"
-    } else {
-        "the nearest"
-    };
-    vec![
-        key("tried", Colour::series(0)),
-        key(chosen, Goal::MARK),
-        key("the target", Goal::BAND.toward(Colour::PAPER, 0.8)),
-    ]
+    if answer.is_reached && answer.objective.is_none() && tried < found.grid.size {
+        text += &format!(
+            " The search ended there, with {} not tried.",
+            names::counted(found.grid.size - tried, "larger change")
+        );
+    }
+    text
+}
+
+/// The one input that was varied, if its values are numbers.
+fn only_numbers(found: &GridFindings) -> Option<&Input> {
+    match &found.grid.inputs[..] {
+        [input] if input.numbers().is_some() => Some(input),
+        _ => None,
+    }
 }
 
 impl TargetPanel<'_> {
-    /// A line for one input, and otherwise a bar for each of the nearest candidates.
+    /// A line for one input of numbers, and otherwise a bar for each of the nearest candidates.
     fn draw(&self) -> Panel {
-        let Target { metric, low, high } = self.target;
-        let candidates = self.answer.candidates.iter();
-        let readings: Vec<Reading> = candidates.map(|it| self.reading(it)).collect();
-        let is_event = readings.first().is_some_and(|reading| reading.is_event);
-        let values = readings
-            .iter()
-            .flat_map(|reading| [reading.estimate.mean, reading.estimate.interval().high])
-            .chain(*low)
-            .chain(*high);
-        let axis = ChartAxis::of_readings(&metric.to_string(), values, is_event);
-        let range = number::range(*low, *high, is_event);
-        Panel {
-            title: format!("{metric}: the target is {range}"),
-            plot: match &self.answer.grid.inputs[..] {
-                [input] => self.line(input, axis),
-                _ => self.bars(axis),
-            },
+        let mut title = self.answer.title_of(self.tuned);
+        if self.tuned.target.has_range() {
+            title += &format!(": the target is {}", range(self.tuned));
         }
+        let plot = match only_numbers(self.found) {
+            Some(input) => self.line(input),
+            None => self.bars(),
+        };
+        Panel { title, plot }
     }
 
-    fn reading(&self, candidate: &TuneCandidate) -> Reading {
-        Reading::from(&candidate.metrics[self.place])
+    fn bar(&self, candidate: &TuneCandidate) -> Bar {
+        let colour = if candidate.point == self.found.chosen {
+            Goal::MARK
+        } else {
+            TRIED
+        };
+        let label = names::list(self.found.written_values(candidate));
+        result_bar(
+            label,
+            &candidate.results[self.place],
+            self.tuned.target,
+            colour,
+        )
     }
 
-    fn line(&self, input: &Input, y: ChartAxis) -> Plot {
+    fn line(&self, input: &Input) -> Plot {
+        let metric = self.tuned.target.metric.to_string();
+        let bars: Vec<Bar> = self
+            .found
+            .candidates
+            .iter()
+            .map(|it| self.bar(it))
+            .collect();
+        let y = axis(&metric, &bars, self.tuned.after.metric.is_event);
         let (x, places) = axis_of(input);
-        let readings = self.answer.candidates.iter().map(|candidate| {
-            let setting = self.answer.grid.settings(candidate.point).concat();
-            (places[candidate.point], setting, self.reading(candidate))
+        let reading =
+            |candidate: &TuneCandidate| Reading::from(&candidate.results[self.place].metric);
+        let readings = self.found.candidates.iter().map(|candidate| {
+            let setting = self.found.grid.settings(candidate.point).concat();
+            (places[candidate.point], setting, reading(candidate))
         });
-        let chosen = self.answer.chosen_candidate();
+        let chosen = self.found.candidate(self.found.chosen);
+        let Target { low, high, .. } = *self.tuned.target;
         let goal = Goal {
             range: Interval {
-                low: self.target.low.unwrap_or(y.low),
-                high: self.target.high.unwrap_or(y.high),
+                low: low.unwrap_or(y.low),
+                high: high.unwrap_or(if low.is_some() { y.high } else { y.low }),
             },
-            chosen: chosen.map(|it| (places[it.point], self.reading(it).estimate.mean)),
+            chosen: chosen.map(|it| (places[it.point], reading(it).estimate.mean)),
         };
-        let metric = self.target.metric.to_string();
         Plot::Graph(CurvePlot {
-            x,
+            x: ChartAxis {
+                title: input.title(),
+                ..x
+            },
             y,
-            curves: vec![curve(&metric, readings, Colour::series(0))],
+            curves: vec![curve(&metric, readings, TRIED)],
             column_room: None,
             goal: Some(goal),
         })
     }
 
-    fn bars(&self, axis: ChartAxis) -> Plot {
-        let bar = |candidate: &TuneCandidate| {
-            let reading = self.reading(candidate);
-            let is_within = self.target.miss(reading.estimate.mean) == 0.0;
-            let colour = Colour::series(if is_within { 2 } else { 0 });
-            let label = names::list(self.answer.written_values(candidate));
-            bar(label, reading, colour)
-        };
-        let inputs = names::list(self.answer.grid.inputs.iter().map(Input::label));
-        let nearest = self.answer.by_nearness().into_iter().take(MOST_BARS);
-        Plot::Bars(Bars {
-            axis: ChartAxis {
-                title: format!("{}, by {inputs}", self.target.metric),
-                ..axis
-            },
-            bars: nearest.map(bar).collect(),
-        })
+    fn bars(&self) -> Plot {
+        let nearest = self.found.by_nearness().into_iter().take(MOST_BARS);
+        let bars: Vec<Bar> = nearest.map(|candidate| self.bar(candidate)).collect();
+        let inputs = names::list(self.found.grid.inputs.iter().map(Input::title));
+        let title = format!("{}, by {inputs}", self.tuned.target.metric);
+        let axis = axis(&title, &bars, self.tuned.after.metric.is_event);
+        Plot::Bars(Bars { axis, bars })
     }
 }

@@ -1,154 +1,106 @@
 //! Which values give the balance that was asked for.
 
+mod cells;
 mod chart;
+mod grid;
+mod tables;
 
 use super::method_of;
-use crate::outcome::Metric;
-use crate::report::csv::CsvTable;
-use crate::report::{Block, Reading, Report, Shown, TextTable, number};
+use crate::report::{Block, Reading, Report, TextTable, number};
 use crate::source::names;
-use crate::study::Input;
-use crate::study::tune::{Target, TargetStanding, TuneAnswer, TuneCandidate};
-
-const MOST_ROWS: usize = 200;
-
-/// A row of the CSV.
-struct TuneRow<'a> {
-    candidate: &'a TuneCandidate,
-    target: &'a Target,
-    metric: &'a Metric,
-}
+use crate::study::tune::{SearchFindings, TargetStanding, TuneAnswer, TunedTarget};
 
 pub fn tune(answer: &TuneAnswer) -> Report {
-    let readings = answer
-        .results()
-        .map(|(target, metric)| (target.metric.to_string(), Reading::from(&metric)));
+    let targets = answer.targets();
+    let reading = |it: &TunedTarget| (answer.title_of(it), Reading::from(&it.after.metric));
     let mut report = Report {
         stem: "tune",
         title: format!("{}: tuning", answer.name),
-        finding: finding(answer),
-        method: method(answer),
-        sheets: vec![sheet(answer)],
-        readings: readings.collect(),
-        inputs: vec![(answer.name.clone(), answer.inputs.clone())],
+        readings: targets.iter().map(reading).collect(),
+        inputs: answer.inputs.clone(),
         ..Report::default()
     };
     report.add(Block::Grid(results(answer)));
-    if answer.chosen.is_reached {
-        report.add(Block::Text(format!("Try it with {}", set_flags(answer))));
-    } else {
-        let advice = "Widen the target or the values, or vary another input.";
-        report.add(Block::Heading("The nearest on each side".to_owned()));
-        report.add(Block::Grid(listing(answer, answer.near_misses())));
-        report.add(Block::Text(advice.to_owned()));
+    match &answer.search {
+        SearchFindings::Grid(found) => grid::add(&mut report, answer, found),
+        SearchFindings::Cells(found) => cells::add(&mut report, answer, found),
     }
-    report.add(Block::Chart(chart::chart(answer, report.finding.clone())));
-    let heading = "Every candidate, from the smallest change up";
-    let candidates = listing(answer, answer.candidates.iter().take(MOST_ROWS));
-    report.add_to(Shown::OnPage, Block::Heading(heading.to_owned()));
-    report.add_to(Shown::OnPage, Block::Grid(candidates));
     report
 }
 
-fn finding(answer: &TuneAnswer) -> String {
-    let chosen = &answer.chosen;
-    let values = answer.grid.written_settings(chosen.point).join(" and ");
-    let results = answer
-        .results()
-        .map(|(target, metric)| format!("{} {}", target.metric, Reading::from(&metric).text()));
-    let choice = format!("{values}, which gives {}", names::list(results));
-    if chosen.is_reached {
-        return format!("The smallest change that reaches the target is {choice}.");
-    }
-    let reaches = match chosen.outcome.trials() {
-        Some(_) => "can be shown to reach",
-        None => "reaches",
+/// `tried` is such as `12 candidates`.
+fn method(answer: &TuneAnswer, tried: &str) -> String {
+    let methods = || answer.scenarios.iter().map(|it| it.outcome.method);
+    let fresh = if methods().any(|method| method.trials().is_some()) {
+        " The result is from a run of its own."
+    } else {
+        ""
     };
-    format!("None of these values {reaches} the target. The nearest is {choice}.")
+    format!("{tried} tried.{fresh} {}", method_of(methods()))
 }
 
-fn method(answer: &TuneAnswer) -> String {
-    let outcome = &answer.chosen.outcome;
-    let candidates = names::counted(answer.candidates.len(), "candidate");
-    let fresh = match outcome.trials() {
-        Some(_) => " The result is from a run of its own.",
-        None => "",
-    };
-    format!("{candidates} tried.{fresh} {}", method_of([outcome.method]))
-}
-
+/// Each target of each scenario, before and after.
 fn results(answer: &TuneAnswer) -> TextTable {
-    let rows = answer.results().map(|(target, metric)| {
-        let reading = Reading::from(&metric);
-        let range = number::range(target.low, target.high, reading.is_event);
-        vec![target.metric.to_string(), range, reading.text()]
-    });
-    TextTable::new(["metric", "target", "found"], rows)
+    let skipped = usize::from(answer.scenarios.len() == 1);
+    let row = |tuned: &TunedTarget| {
+        let before = tuned
+            .before
+            .map(|before| Reading::from(&before.metric).text());
+        let row = [
+            tuned.stem.to_owned(),
+            tuned.target.metric.to_string(),
+            range(tuned),
+            before.unwrap_or_else(|| "-".to_owned()),
+            Reading::from(&tuned.after.metric).text(),
+            standing(tuned, tuned.after.standing).to_owned(),
+        ];
+        row[skipped..].to_vec()
+    };
+    let head = ["scenario", "metric", "target", "before", "after", ""];
+    let table = TextTable::new(&head[skipped..], answer.targets().iter().map(row));
+    table.with_words_in([0, 1 - skipped, 5 - skipped])
 }
 
-fn set_flags(answer: &TuneAnswer) -> String {
-    let settings = answer.grid.settings(answer.chosen.point);
-    let flags: Vec<String> = settings
-        .iter()
-        .map(|setting| format!("--set {}", names::for_a_shell(setting)))
-        .collect();
-    flags.join(" ")
+fn range(tuned: &TunedTarget) -> String {
+    if !tuned.target.has_range() {
+        return "none".to_owned();
+    }
+    number::range(
+        tuned.target.low,
+        tuned.target.high,
+        tuned.after.metric.is_event,
+    )
 }
 
-fn standing(candidate: &TuneCandidate) -> &'static str {
-    match candidate.standing {
+fn standing(tuned: &TunedTarget, standing: TargetStanding) -> &'static str {
+    match standing {
+        _ if !tuned.target.has_range() => "",
         TargetStanding::Within => "within",
         TargetStanding::TooLow => "too low",
         TargetStanding::TooHigh => "too high",
         TargetStanding::TooNearToTell => "too near the edge to tell",
+        TargetStanding::NoValue => "has no value",
     }
 }
 
-fn listing<'a>(
-    answer: &TuneAnswer,
-    candidates: impl IntoIterator<Item = &'a TuneCandidate>,
-) -> TextTable {
-    let mut head: Vec<String> = answer.grid.inputs.iter().map(Input::label).collect();
-    head.extend(answer.targets.iter().map(|it| it.metric.to_string()));
-    let standing_column = head.len();
-    head.push(String::new());
-    let row = |candidate: &TuneCandidate| {
-        let mut row = answer.written_values(candidate);
-        row.extend(candidate.metrics.iter().map(|it| Reading::from(it).text()));
-        row.push(standing(candidate).to_owned());
-        row
-    };
-    TextTable {
-        words: vec![standing_column],
-        ..TextTable::new(head, candidates.into_iter().map(row))
+/// Those that have a range.
+fn real_targets(answer: &TuneAnswer) -> Vec<TunedTarget<'_>> {
+    let mut targets = answer.targets();
+    targets.retain(|tuned| tuned.target.has_range());
+    targets
+}
+
+/// `the target`, `both targets` or `all 5 targets`.
+fn all_targets(answer: &TuneAnswer) -> String {
+    match real_targets(answer).len() {
+        1 => "the target".to_owned(),
+        2 => "both targets".to_owned(),
+        count => format!("all {count} targets"),
     }
 }
 
-/// A row for each target of each candidate.
-fn sheet(answer: &TuneAnswer) -> CsvTable {
-    let mut rows = Vec::new();
-    for candidate in &answer.candidates {
-        for (target, metric) in answer.targets.iter().zip(&candidate.metrics) {
-            rows.push(TuneRow {
-                candidate,
-                target,
-                metric,
-            });
-        }
-    }
-    let mut sheet = CsvTable::new("tune");
-    for (at, input) in answer.grid.inputs.iter().enumerate() {
-        let value = |row: &TuneRow| &input.values[answer.grid.places(row.candidate.point)[at]];
-        sheet = sheet.text(&input.label(), rows.iter().map(value));
-    }
-    let intervals = || rows.iter().map(|row| row.metric.estimate().interval());
-    sheet
-        .text(
-            "metric",
-            rows.iter().map(|row| row.target.metric.to_string()),
-        )
-        .decimal("mean", rows.iter().map(|row| row.metric.mean()))
-        .decimal("low", intervals().map(|interval| interval.low))
-        .decimal("high", intervals().map(|interval| interval.high))
-        .text("standing", rows.iter().map(|row| standing(row.candidate)))
+fn add_set_flags(report: &mut Report, settings: impl IntoIterator<Item = String>) {
+    let flag = |setting: String| format!("--set {}", names::for_a_shell(&setting));
+    let flags: Vec<String> = settings.into_iter().map(flag).collect();
+    report.add(Block::Typed(format!("Try it with {}", flags.join(" "))));
 }

@@ -21,7 +21,6 @@ pub struct CellChange {
 pub struct Rewritten {
     pub bytes: Vec<u8>,
     /// What the designer should know of the copy.
-    #[allow(dead_code)]
     pub notes: Vec<Diagnostic>,
 }
 
@@ -111,22 +110,6 @@ impl CellChange {
 }
 
 impl SheetRef {
-    /// A copy of `bytes`, which are this file's, with the cells changed. `None` where that cannot be done in place.
-    pub fn patched(&self, bytes: &[u8], cells: &[(Address, String)]) -> Option<Vec<u8>> {
-        if workbook::is_workbook(bytes) {
-            return None;
-        }
-        let change = |(at, text): &(Address, String)| CellChange {
-            address: CellAddress {
-                sheet: None,
-                at: *at,
-            },
-            text: text.clone(),
-        };
-        let changes: Vec<CellChange> = cells.iter().map(change).collect();
-        Some(rewrite(&self.location, bytes, &changes).ok()?.bytes)
-    }
-
     /// The sheet as CSV, with its titles and notes where they were, and the cells changed.
     /// `as_shown` has the entries that were read as their number formats show them.
     pub fn as_csv(

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
 use crate::fight::{Fight, Style};
 use crate::scenario::{Assignment, Scenario};
 use crate::source::names;
 use crate::study::edits::text_of;
+use crate::study::tune::assignments::look_up;
 use crate::study::{Grid, Input};
 
 /// Changes are ordered by their steps, and then by how many inputs they move.
@@ -80,12 +79,14 @@ fn gap_between_numbers(new: &str, old: &str) -> Option<f64> {
 
 /// What a path holds now: one value, or one for each cell or label of a pattern.
 fn present(scenario: &Scenario, assignment: &Assignment) -> Vec<String> {
-    let found = if assignment.is_relative() {
-        None
-    } else if assignment.pattern.is_some() && names::key(assignment.path[0].text()) == "tables" {
-        present_cells(scenario, assignment)
-    } else {
-        present_values(scenario, assignment)
+    let found = match (
+        names::key(assignment.path[0].text()).as_str(),
+        &assignment.path[1..],
+    ) {
+        _ if assignment.is_relative() => None,
+        ("tables", _) if assignment.pattern.is_some() => present_cells(scenario, assignment),
+        ("encounter", [_, _, ..]) => present_in_encounter(scenario, assignment),
+        _ => present_values(scenario, assignment),
     };
     // Nothing has been added yet, and a unit that is left out has no figures.
     found.unwrap_or_else(|| vec!["0".to_owned()])
@@ -107,12 +108,13 @@ fn present_values(scenario: &Scenario, assignment: &Assignment) -> Option<Vec<St
     look_up(&resolved, assignment).map(|value| vec![text_of(value)])
 }
 
-/// The value at an assignment's path in a resolved scenario.
-pub fn look_up<'a>(resolved: &'a Value, assignment: &Assignment) -> Option<&'a Value> {
-    assignment.path.iter().try_fold(resolved, |within, key| {
-        let fields = within.as_object()?;
-        fields
-            .values()
-            .nth(names::position(fields.keys(), key.text())?)
-    })
+/// The line that the encounter has for it, or else what it is as the trial starts.
+fn present_in_encounter(scenario: &Scenario, assignment: &Assignment) -> Option<Vec<String>> {
+    let inner = assignment.within_encounter();
+    let encounter = &scenario.encounters[scenario.encounter(&assignment.path[1]).ok()?];
+    let mut lines = encounter.assignments.iter();
+    match lines.rfind(|line| names::key(&line.path_text()) == names::key(&inner.path_text())) {
+        Some(line) => Some(vec![line.value.text().to_owned()]),
+        None => present_values(scenario, &inner),
+    }
 }
