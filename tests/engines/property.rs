@@ -1,9 +1,18 @@
 //! Random games, on which every engine has to agree.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::harness::{Desk, disagreement, distribution, mean};
 use crate::invent::Inventor;
+
+/// Only some games have each of these.
+const RARER_PARTS: [&str; 5] = [
+    "[[encounter]]",
+    "finish {",
+    "wins when",
+    ".dents[",
+    "plates = ",
+];
 
 /// `GAMES=2000 cargo test --release --test engines` tries more.
 pub fn games() -> u64 {
@@ -23,9 +32,36 @@ pub fn desk_with_game(seed: u64) -> (Desk, Vec<String>) {
     (desk, scenario)
 }
 
+/// How one encounter's report differs from the exact one, in its length or in what is left after a win.
+fn disagreement_in_encounter(exact: &Value, sampled: &Value, trials: f64) -> Option<String> {
+    let mut means = vec![
+        ("reached", "/rounds".to_owned()),
+        ("won", "/standing".to_owned()),
+    ];
+    let resources = sampled["left"].as_object()?.keys();
+    means.extend(resources.map(|name| ("won", format!("/left/{name}"))));
+    means.into_iter().find_map(|(event, path)| {
+        let metrics = |report: &Value| {
+            let metric = report.pointer(&path).cloned().unwrap_or_default();
+            Map::from_iter([(path.clone(), metric)])
+        };
+        let trials = trials * sampled[event]["mean"].as_f64().filter(|it| *it > 0.0)?;
+        disagreement(
+            &json!({ "metrics": metrics(exact) }),
+            &json!({ "metrics": metrics(sampled), "trials": trials }),
+        )
+    })
+}
+
 #[track_caller]
-fn assert_agree(desk: &Desk, what: String, a: &Value, b: &Value) {
-    if let Some(fault) = disagreement(a, b) {
+fn assert_agree(desk: &Desk, what: String, exact: &Value, sampled: &Value) {
+    let in_encounters = || {
+        let trials = sampled["trials"].as_f64()?;
+        let encounters = exact["encounters"].as_array()?.iter();
+        let mut pairs = encounters.zip(sampled["encounters"].as_array()?);
+        pairs.find_map(|(exact, sampled)| disagreement_in_encounter(exact, sampled, trials))
+    };
+    if let Some(fault) = disagreement(exact, sampled).or_else(in_encounters) {
         let rules = desk.read("game.rules");
         let scenario = desk.read("fight.toml");
         panic!(
@@ -38,6 +74,7 @@ fn assert_agree(desk: &Desk, what: String, a: &Value, b: &Value) {
 #[test]
 fn walk_exact_and_each_sampling_path_agree_on_random_games() {
     let mut machines = 0;
+    let mut unseen = RARER_PARTS.to_vec();
     for seed in 0..games() {
         let (desk, _) = desk_with_game(seed);
         let sample = |path: &str, trials: &str| {
@@ -72,12 +109,15 @@ fn walk_exact_and_each_sampling_path_agree_on_random_games() {
                 &machine.expect(0).json(),
             );
             machines += 1;
+            let text = desk.read("game.rules") + &desk.read("fight.toml");
+            unseen.retain(|part| !text.contains(part));
         }
     }
     assert!(
         machines > games() / 2,
         "only {machines} games ran as a machine"
     );
+    assert!(unseen.is_empty(), "no game on every engine had {unseen:?}");
 }
 
 /// More than 63 figures are kept in several words, by other code.
