@@ -9,8 +9,9 @@ use super::session::{Command, Session};
 use crate::fight::Style;
 use crate::outcome::{pretty, to_json};
 use crate::report;
+use crate::scenario::Scenario;
 use crate::source::Result;
-use crate::study::listing::listing;
+use crate::study::listing::{listing, optimised_listing};
 use crate::study::trace::TraceRequest;
 
 /// Tell one fight roll by roll, with each table cell that is read
@@ -36,14 +37,17 @@ enum IrFlag {
     Literal,
     /// What is traced
     Told,
+    /// What a long sampled run plays
+    Optimised,
 }
 
 impl IrFlag {
-    fn style(self) -> Style {
+    fn listing(self, scenario: &Scenario) -> Result<String> {
         match self {
-            Self::Fast => Style::FAST,
-            Self::Literal => Style::LITERAL,
-            Self::Told => Style::TOLD,
+            Self::Fast => listing(scenario, Style::FAST),
+            Self::Literal => listing(scenario, Style::LITERAL),
+            Self::Told => listing(scenario, Style::TOLD),
+            Self::Optimised => optimised_listing(scenario),
         }
     }
 }
@@ -60,7 +64,7 @@ impl Command for TraceCommand {
         if let Some(code) = self.ir {
             let overrides = self.changes.overrides()?;
             let scenario = overrides.load(session.files, &self.scenario)?;
-            console::print(&listing(&scenario, code.style())?)?;
+            console::print(&code.listing(&scenario)?)?;
             return Ok(Done::default());
         }
         let answer = session.ask(&TraceRequest {

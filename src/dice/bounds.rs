@@ -104,6 +104,20 @@ impl Bounds {
         (bounds, false)
     }
 
+    /// Whether an operator leaves each of these values as it is, with any right operand within the other bounds.
+    pub fn survives(self, operator: Operator, right: Self) -> bool {
+        use Operator::*;
+        match (operator, right.constant()) {
+            (Add | Subtract | Or | Xor, Some(0)) | (Multiply | Divide, Some(1)) => true,
+            (And, Some(mask)) => {
+                self.low >= 0 && self.high <= mask && mask & mask.wrapping_add(1) == 0
+            }
+            (Min, _) => self.high <= right.low,
+            (Max, _) => self.low >= right.high,
+            _ => false,
+        }
+    }
+
     /// As [`Bounds::after`], for an operation that has its extremes where both operands have theirs.
     fn at_corners(self, other: Self, apply: fn(i128, i128) -> i128) -> (Self, bool) {
         let corners = [

@@ -97,6 +97,38 @@ impl Operator {
         }
     }
 
+    /// The comparison that holds whenever this one does not. `None` if this is no comparison.
+    pub fn negated(self) -> Option<Self> {
+        Some(match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Equal => Self::Differs,
+            Self::Differs => Self::Equal,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+            _ => return None,
+        })
+    }
+
+    /// Of a comparison, the one that gives the same answer with its operands swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            _ => self,
+        }
+    }
+
+    pub fn commutes(self) -> bool {
+        use Operator::*;
+        matches!(
+            self,
+            Add | Multiply | Min | Max | Equal | Differs | And | Or | Xor | SharedBits
+        )
+    }
+
     pub fn compares(self) -> bool {
         self.sign().is_some()
     }

@@ -136,6 +136,13 @@ fn unchecked(operator: Operator, a: i64, b: i64) -> i64 {
 
 /// Puts a value into a falling list that ends in vacant places. A full list loses its last.
 pub fn insert(sorted: &mut [i64], value: i64) {
+    // A list may have far more room than items, so the search starts from its front.
+    let mut reach = 8;
+    while reach < sorted.len() && sorted[reach - 1] != VACANT {
+        reach *= 2;
+    }
+    let reach = reach.min(sorted.len());
+    let sorted = &mut sorted[..reach];
     let place = sorted.partition_point(|item| *item >= value);
     let filled = sorted.partition_point(|item| *item != VACANT);
     if place < sorted.len() {

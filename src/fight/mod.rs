@@ -14,6 +14,7 @@ mod listing;
 mod note;
 mod op;
 mod open_cells;
+pub mod optimise;
 mod possible;
 mod ratios;
 mod resolve;

@@ -14,7 +14,7 @@ pub type Slot = u32;
 pub const VACANT: i64 = i64::MIN;
 
 /// Slots side by side. There is at least one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Array {
     pub first: Slot,
     pub length: u32,
@@ -168,7 +168,11 @@ impl Op {
     }
 
     /// The single slot that it writes.
-    pub fn result(self) -> Option<Slot> {
+    pub fn result(mut self) -> Option<Slot> {
+        self.result_mut().copied()
+    }
+
+    pub fn result_mut(&mut self) -> Option<&mut Slot> {
         match self {
             Self::Copy { to, .. }
             | Self::Math { to, .. }

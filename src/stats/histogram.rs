@@ -4,19 +4,21 @@ use rustc_hash::FxHashMap;
 
 use super::Distribution;
 
-/// Values below this are counted in an array. Nearly all metrics stay there.
+/// Values nearer to 0 than this are counted in an array. Nearly all metrics stay there.
 const DENSE: i64 = 4_096;
 
 #[derive(Clone, Debug, Default)]
 pub struct Histogram {
     dense: Vec<u64>,
+    /// The value that the array starts with, which is 0 until a lower one is met.
+    lowest: i64,
     sparse: FxHashMap<i64, u64>,
 }
 
 impl Histogram {
     #[inline]
     pub fn add(&mut self, value: i64, times: u64) {
-        match self.dense.get_mut(value as usize) {
+        match self.dense.get_mut(value.wrapping_sub(self.lowest) as usize) {
             Some(count) => *count += times,
             None => self.add_new(value, times),
         }
@@ -28,10 +30,11 @@ impl Histogram {
         // Finding eight values first lets their counts be fetched together.
         for first in (0..count / 8).map(|eighth| 8 * eighth) {
             let values: [i64; 8] = std::array::from_fn(|at| value(first + at));
+            let places = values.map(|value| value.wrapping_sub(self.lowest) as usize);
             let dense = &mut self.dense[..];
-            if values.iter().all(|value| (*value as usize) < dense.len()) {
-                for value in values {
-                    dense[value as usize] += 1;
+            if places.iter().all(|place| *place < dense.len()) {
+                for place in places {
+                    dense[place] += 1;
                 }
             } else {
                 for value in values {
@@ -44,13 +47,18 @@ impl Histogram {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn add_new(&mut self, value: i64, times: u64) {
-        if (0..DENSE).contains(&value) {
-            self.dense.resize(value as usize, 0);
-            self.dense.push(times);
-        } else {
+        if !(-DENSE..DENSE).contains(&value) {
             *self.sparse.entry(value).or_default() += times;
+        } else if value < self.lowest {
+            let added = std::iter::repeat_n(0, (self.lowest - value) as usize);
+            self.dense.splice(..0, added);
+            self.dense[0] = times;
+            self.lowest = value;
+        } else {
+            self.dense.resize((value - self.lowest) as usize, 0);
+            self.dense.push(times);
         }
     }
 
@@ -66,7 +74,7 @@ impl Histogram {
     }
 
     fn counts(&self) -> impl Iterator<Item = (i64, u64)> {
-        let dense = (0..).zip(self.dense.iter().copied());
+        let dense = (self.lowest..).zip(self.dense.iter().copied());
         dense
             .chain(self.sparse.iter().map(|(value, times)| (*value, *times)))
             .filter(|(_, times)| *times > 0)

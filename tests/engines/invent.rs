@@ -228,7 +228,7 @@ impl Inventor {
         let plain = [
             "hurt(me, foe, $n)",
             "$w.points += clamp($n, 0, 3)",
-            "$w.points += clamp($n, 0, 2)",
+            "$w.points += clamp($n, -1, 2)",
             "$w.mood = clamp($n, -2, 2)",
             "$w.marked = $f",
             "total = clamp(total + $n, -3, 3)",

@@ -7,7 +7,7 @@ use crate::property::{desk_with_game, games};
 
 #[track_caller]
 fn assert_verified(desk: &Desk, scenario: &str) {
-    for code in ["fast", "literal", "told"] {
+    for code in ["fast", "literal", "told", "optimised"] {
         desk.run(&["trace", scenario, "--ir", code]).expect(0);
     }
 }

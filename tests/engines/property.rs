@@ -99,7 +99,7 @@ fn walk_exact_and_each_sampling_path_agree_on_random_games() {
             interpreted.out == native.out,
             "game {seed}: native code drew other numbers than the interpreter"
         );
-        // A machine is not built for tallies that fall. Few trials make small tables, and many make large ones.
+        // Few trials make small tables, and many make large ones.
         let machine = sample("machine", if seed % 2 == 0 { "8000" } else { "500000" });
         if !machine.err.contains("cannot be sampled that way") {
             assert_agree(
@@ -186,4 +186,35 @@ fn a_machine_drops_no_rare_outcome() {
     );
     // Eight sixes in a row come 20,000,000 / 6^8, or about 12, times.
     assert!(distribution(&machine, "a.sixes").last().unwrap().0 >= 8);
+}
+
+/// Three rounds of these steps by one figure, sampled as a machine and held against the exact answer.
+#[track_caller]
+fn as_a_machine(steps: &str) -> Value {
+    let rules = format!("tally points\nround {{\nlet me = first(standing)\n{steps}\n}}\n");
+    let scenario = "rules = 'game.rules'\nmax_rounds = 3\n[units.a]\n[units.b]\n";
+    let desk = Desk::with(&[("game.rules", &rules), ("fight.toml", scenario)]);
+    let machine = desk.json(&["fight.toml", "--engine", "machine", "--trials", "1M"]);
+    let exact = desk.json(&["fight.toml", "--exact"]);
+    assert_eq!(disagreement(&exact, &machine), None, "{steps}");
+    machine
+}
+
+#[test]
+fn a_machine_keeps_a_tally_that_falls_or_is_large() {
+    for (steps, least, most) in [
+        ("me.points += d6 - 4", -9, 6),
+        ("me.points += 1000000 * d6", 3_000_000, 18_000_000),
+        ("me.points += 5000 * (d3 - 2)", -15_000, 15_000),
+    ] {
+        let points = distribution(&as_a_machine(steps), "a.points");
+        assert_eq!((points[0].0, points[points.len() - 1].0), (least, most));
+    }
+}
+
+/// An exploding d6 has a mean of 3.5 × 6/5.
+#[test]
+fn a_machine_rolls_dice_that_explode() {
+    let machine = as_a_machine("me.points += d6!");
+    assert!((mean(&machine, "a.points") - 3.0 * 4.2).abs() < 0.03);
 }

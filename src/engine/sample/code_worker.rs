@@ -1,8 +1,7 @@
-//! The worker that plays each trial through the code itself, in the interpreter or as native code.
+//! The worker that plays one trial after another in the interpreter.
 
 use super::dice_tables::DiceTables;
 use super::host::SampleHost;
-use super::native::NativeCode;
 use super::random_words::{RandomWords, Stream};
 use super::rows::TrialRows;
 use super::worker::{self, Worker};
@@ -21,7 +20,6 @@ pub struct CodeWorker<'a> {
     pub rows: TrialRows,
     fight: &'a Fight,
     dice: &'a DiceTables,
-    native: Option<&'a NativeCode>,
     /// A row for each trial of a batch.
     counters: Vec<i64>,
 }
@@ -36,15 +34,7 @@ impl<'a> CodeWorker<'a> {
             rows: TrialRows::default(),
             fight,
             dice,
-            native: None,
             counters: vec![0; BATCH_WORDS.next_multiple_of(8 * fight.counters.count)],
-        }
-    }
-
-    pub fn with_native(self, code: &'a NativeCode) -> Self {
-        Self {
-            native: Some(code),
-            ..self
         }
     }
 
@@ -92,10 +82,7 @@ impl<'a> CodeWorker<'a> {
                 random: &mut self.random,
                 counters,
             };
-            match self.native {
-                Some(native) => native.play(&mut self.slots, host)?,
-                None => interpret(self.fight, &mut self.slots, host, 0)?,
-            }
+            interpret(self.fight, &mut self.slots, host, 0)?;
         }
         Ok(())
     }

@@ -9,6 +9,12 @@ use crate::fight::Interned;
 const WORK: u64 = 2_000_000;
 const MOST_RESULTS: usize = 4_096;
 
+/// The outcome which says that the dice have to be rolled one by one. It is all that dice with too many results have.
+/// Dice that explode without bound give it for one of the 2^64 words, so that even their rarest results can come up.
+pub const ONE_BY_ONE: i32 = i32::MIN;
+/// Less than the share of a single word.
+const MOST_UNLISTED: f64 = 1e-20;
+
 pub struct DiceTables {
     /// For each of the interned dice.
     pub heads: Vec<TableHead>,
@@ -18,17 +24,12 @@ pub struct DiceTables {
 }
 
 /// Where a table starts among the columns, and the shift that turns a word into one of its own.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct TableHead {
     pub first: u32,
     pub shift: u32,
-}
-
-impl TableHead {
-    /// Dice with no table, such as those that explode without bound, are rolled one by one.
-    pub fn has_table(self) -> bool {
-        self.shift != 0
-    }
+    /// It never gives [`ONE_BY_ONE`].
+    pub is_whole: bool,
 }
 
 impl DiceTables {
@@ -37,12 +38,12 @@ impl DiceTables {
         let mut heads = Vec::new();
         let mut work = WORK;
         for dice in interned.dice() {
-            heads.push(match every_result(dice, &mut work) {
-                Some(results) => TableHead {
-                    first: columns.len() as u32,
-                    shift: alias::add_table(&mut columns, &results),
-                },
-                None => TableHead::default(),
+            let outcomes = outcomes_of(dice, &mut work);
+            let outcomes = outcomes.unwrap_or_else(|| vec![(ONE_BY_ONE as u32, 1.0)]);
+            heads.push(TableHead {
+                first: columns.len() as u32,
+                shift: alias::add_table(&mut columns, &outcomes),
+                is_whole: outcomes.iter().all(|(it, _)| *it != ONE_BY_ONE as u32),
             });
         }
         Self {
@@ -54,24 +55,31 @@ impl DiceTables {
 
     #[inline]
     pub fn roll(&self, dice: i64, random: &mut RandomWords) -> i64 {
-        let dice = (dice as usize).min(self.heads.len() - 1);
-        let head = self.heads[dice];
-        if !head.has_table() {
-            return self.dice[dice].roll(random);
-        }
+        let head = self.heads[(dice as usize).min(self.heads.len() - 1)];
         let word = random.word();
         let column = &self.columns[head.first as usize + (word >> head.shift) as usize];
-        i64::from(column.outcome(word) as i32)
+        match column.outcome(word) as i32 {
+            ONE_BY_ONE => self.roll_one_by_one(dice, random),
+            result => result.into(),
+        }
+    }
+
+    pub fn roll_one_by_one(&self, dice: i64, random: &mut RandomWords) -> i64 {
+        self.dice[(dice as usize).min(self.dice.len() - 1)].roll(random)
     }
 }
 
-/// `None` unless all of them can be found, and they are few and fit an `i32`.
-fn every_result(dice: &Dice, work: &mut u64) -> Option<Vec<(u32, f64)>> {
+/// `None` unless the results can be found, and they are few and fit an `i32`.
+fn outcomes_of(dice: &Dice, work: &mut u64) -> Option<Vec<(u32, f64)>> {
     let odds = dice.odds(work)?;
     let points = odds.distribution.points();
-    if odds.cut != 0.0 || points.len() > MOST_RESULTS {
+    if odds.cut > MOST_UNLISTED || points.len() > MOST_RESULTS {
         return None;
     }
-    let outcome = |&(value, chance): &(i64, f64)| Some((i32::try_from(value).ok()? as u32, chance));
-    points.iter().map(outcome).collect()
+    let outcome = |&(value, chance): &(i64, f64)| {
+        let value = i32::try_from(value).ok().filter(|it| *it != ONE_BY_ONE)?;
+        Some((value as u32, chance))
+    };
+    let unlisted = (odds.cut > 0.0).then_some(Some((ONE_BY_ONE as u32, odds.cut)));
+    points.iter().map(outcome).chain(unlisted).collect()
 }

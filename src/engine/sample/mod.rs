@@ -4,12 +4,14 @@
 //! size of a chunk follow from counted work. So a result depends on the fight, the seed and the trials, and nothing else.
 
 mod alias;
+mod batch;
 mod code_worker;
 mod dice_tables;
 mod host;
 mod markov;
 mod native;
 mod pilot;
+mod prepare;
 mod random_words;
 mod replay;
 mod rows;
@@ -24,19 +26,18 @@ use rayon::prelude::*;
 pub use replay::{ReplayWorker, Replayer};
 pub use rows::{RowListener, TrialRows};
 
+use self::batch::{BatchWorker, InterpretedLanes};
 use self::code_worker::CodeWorker;
 use self::dice_tables::DiceTables;
-use self::markov::MarkovSampler;
-use self::native::NativeCode;
 use self::pilot::Pilot;
+use self::prepare::{Preparation, PreparedBackend};
 use self::walk_worker::WalkWorker;
 use self::worker::Worker;
-use super::budget::Budget;
 use super::metrics;
 use super::ratios::Correlations;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
-use crate::source::{Cancel, Diagnostic, ErrorKind, Result, limits};
+use crate::source::{Cancel, Diagnostic, Result, limits};
 use crate::stats::Histogram;
 
 /// A way to draw trials. All give the same distribution.
@@ -65,63 +66,6 @@ pub struct Sampler<'a> {
     correlations: Mutex<Correlations>,
     listener: Option<RowListener<'a>>,
     warnings: Vec<Diagnostic>,
-}
-
-enum PreparedBackend<'a> {
-    Walk,
-    Interpreter,
-    Native(Box<NativeCode>),
-    Markov(Box<MarkovSampler<'a>>),
-}
-
-/// What a backend is prepared from.
-struct Preparation<'a, 'b> {
-    fight: &'a Fight,
-    dice: &'b DiceTables,
-    pilot: &'b Pilot,
-    cancel: &'b Cancel,
-    trials: u64,
-}
-
-impl<'a> Preparation<'a, '_> {
-    fn fastest(&self, warnings: &mut Vec<Diagnostic>) -> PreparedBackend<'a> {
-        let budget = self.pilot.budget_for_markov(self.trials);
-        if let Some(markov) = budget.and_then(|budget| self.markov(budget)) {
-            return markov;
-        }
-        let budget = self.pilot.budget_for_compiling(self.trials);
-        self.native(budget).unwrap_or_else(|error| {
-            warnings.extend(error.warning());
-            PreparedBackend::Interpreter
-        })
-    }
-
-    fn forced(&self, backend: Backend) -> Result<PreparedBackend<'a>> {
-        let refusal = || {
-            Diagnostic::new("this fight cannot be sampled that way")
-                .of_kind(ErrorKind::BackendUnavailable)
-        };
-        match backend {
-            Backend::Walk => Ok(PreparedBackend::Walk),
-            Backend::Interpreter => Ok(PreparedBackend::Interpreter),
-            Backend::Markov => self.markov(Budget::CHEAP).ok_or_else(refusal),
-            Backend::Native => {
-                let native = self.native(Budget::MOST);
-                native.map_err(|error| refusal().note(error.to_string()))
-            }
-        }
-    }
-
-    fn markov(&self, budget: Budget) -> Option<PreparedBackend<'a>> {
-        let budget = budget.until(self.cancel);
-        let markov = MarkovSampler::build(self.fight, self.pilot, self.trials, budget)?;
-        Some(PreparedBackend::Markov(Box::new(markov)))
-    }
-
-    fn native(&self, budget: Budget) -> Result<PreparedBackend<'a>, native::CompileError> {
-        let code = NativeCode::compile(self.fight, self.dice, budget)?;
-        Ok(PreparedBackend::Native(Box::new(code)))
-    }
 }
 
 /// The trials of one call to [`Sampler::draw_up_to`], which the threads take a chunk at a time.
@@ -165,19 +109,25 @@ impl<'a> Sampler<'a> {
             dice: &dice,
             pilot: &pilot,
             cancel,
+            stream,
             trials,
         };
         let mut warnings = Vec::new();
         let backend = match forced {
             Some(backend) => preparation.forced(backend),
-            None => Ok(preparation.fastest(&mut warnings)),
+            None => preparation.fastest(&mut warnings),
         };
         cancel.check()?;
         let backend = backend?;
-        let chunk_size = if let PreparedBackend::Markov(_) = backend {
-            pilot.chunk_size(pilot::OPS_IN_A_MARKOV_CHUNK)
-        } else {
-            pilot.chunk_size(pilot::OPS_IN_A_CHUNK)
+        let chunk_size = match &backend {
+            PreparedBackend::Markov(_) => pilot.chunk_size(pilot::OPS_IN_A_MARKOV_CHUNK),
+            PreparedBackend::Batches { plan, .. } => {
+                let chunk_size = pilot.chunk_size(pilot::OPS_IN_A_BATCHED_CHUNK);
+                chunk_size.max(plan.least_chunk())
+            }
+            PreparedBackend::Walk | PreparedBackend::Interpreter => {
+                pilot.chunk_size(pilot::OPS_IN_A_CHUNK)
+            }
         };
         Ok(Self {
             fight,
@@ -198,6 +148,15 @@ impl<'a> Sampler<'a> {
     /// With a listener, the trials are the same. They are drawn on one thread, so that it hears them in order.
     pub fn telling(self, listener: Option<RowListener<'a>>) -> Self {
         Self { listener, ..self }
+    }
+
+    /// The fight with the code that its trials are played by.
+    pub fn played(&self) -> &Fight {
+        if let PreparedBackend::Batches { plan, .. } = &self.backend {
+            &plan.fight
+        } else {
+            self.fight
+        }
     }
 
     pub fn trials(&self) -> u64 {
@@ -299,7 +258,15 @@ impl<'a> Sampler<'a> {
                 Box::new(WalkWorker::new(self.fight, self.stream, self.chunk_size))
             }
             PreparedBackend::Interpreter => Box::new(interpreter()),
-            PreparedBackend::Native(code) => Box::new(interpreter().with_native(code)),
+            PreparedBackend::Batches {
+                plan,
+                code: Some(code),
+            } => Box::new(BatchWorker::new(plan, code.lanes(&self.dice), self.stream)),
+            PreparedBackend::Batches { plan, code: None } => {
+                let lanes =
+                    InterpretedLanes::new(&plan.fight, &self.dice, &plan.segments, plan.lanes);
+                Box::new(BatchWorker::new(plan, lanes, self.stream))
+            }
             PreparedBackend::Markov(markov) => markov.worker(interpreter()),
         }
     }

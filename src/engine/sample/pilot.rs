@@ -13,16 +13,22 @@ use crate::fight::{Counters, Fight, Op};
 
 /// A few milliseconds of trials: enough to hide the cost of starting a chunk, and few enough to share out evenly.
 pub const OPS_IN_A_CHUNK: f64 = 6e6;
+pub const OPS_IN_A_BATCHED_CHUNK: f64 = 16e6;
 pub const OPS_IN_A_MARKOV_CHUNK: f64 = 80e6;
 
 const MOST_TRIALS: u64 = 1_000;
 const MOST_OPS: u64 = 400_000;
+const MOST_PROFILED: u64 = 256;
+const PROFILED_OPS: f64 = 2e6;
 /// No run has so many chunks that it gets this far.
-const OWN_CHUNK: u64 = Stream::CHUNKS - 1;
+pub const OWN_CHUNK: u64 = Stream::CHUNKS - 1;
 
 // What things cost, in nanoseconds.
 const INTERPRETED_OP: f64 = 2.5;
-const NATIVE_OP: f64 = 0.4;
+const PLAIN_OP: f64 = 0.4;
+const OPTIMISED_OP: f64 = 0.15;
+/// For each operation of the code.
+const OPTIMISING: f64 = 20_000.0;
 
 #[derive(Default)]
 pub struct Pilot {
@@ -124,13 +130,24 @@ impl Pilot {
     /// A share of what native code would take. `None` when states so seldom recur that no tables could hold them.
     pub fn budget_for_markov(&self, trials: u64) -> Option<Budget> {
         let recur = self.states.len() < 100 || 2 * self.states.len() < self.rounds;
-        let work = (self.ops_in(trials) * NATIVE_OP / 5.0).min(2e9);
+        let work = (self.ops_in(trials) * PLAIN_OP / 5.0).min(2e9);
         (recur && work > 200_000.0).then(|| Budget::of(work as u64))
     }
 
     /// What native code would save over the interpreter.
     pub fn budget_for_compiling(&self, trials: u64) -> Budget {
-        Budget::of((self.ops_in(trials) * (INTERPRETED_OP - NATIVE_OP)) as u64)
+        Budget::of((self.ops_in(trials) * (INTERPRETED_OP - PLAIN_OP)) as u64)
+    }
+
+    /// Whether optimising so many operations would pay.
+    pub fn is_worth_optimising(&self, ops: usize, trials: u64) -> bool {
+        self.ops_in(trials) * (PLAIN_OP - OPTIMISED_OP) > ops as f64 * OPTIMISING
+    }
+
+    /// How many trials can be spared to profile the code.
+    pub fn trials_to_profile(&self, trials: u64) -> usize {
+        let affordable = (PROFILED_OPS / self.ops_in(1)) as u64;
+        affordable.min(trials).min(MOST_PROFILED) as usize
     }
 
     /// The trials in a chunk of about so many operations.

@@ -1,13 +1,14 @@
 //! Trials that can be played again on the same dice, with another value in an open cell.
 
 use super::Backend;
+use super::batch::BatchPlan;
 use super::dice_tables::DiceTables;
 use super::host::SampleHost;
-use super::native::NativeCode;
+use super::native::{self, NativeCode, NativeTrial};
 use super::pilot::Pilot;
 use super::random_words::{RandomWords, Stream};
 use crate::engine::budget::Budget;
-use crate::engine::interpret;
+use crate::engine::interpret::{self, Trap};
 use crate::fight::{Fight, SlotPatch};
 use crate::source::Result;
 
@@ -23,6 +24,7 @@ pub struct Replayer {
 pub struct ReplayWorker<'a> {
     replayer: &'a Replayer,
     random: RandomWords,
+    native: Option<NativeTrial<'a>>,
     slots: Vec<i64>,
     counters: Vec<i64>,
 }
@@ -38,7 +40,10 @@ impl Replayer {
             Some(Backend::Native) => Some(Budget::MOST),
             Some(Backend::Walk | Backend::Interpreter | Backend::Markov) => None,
         };
-        let native = budget.and_then(|budget| NativeCode::compile(&fight, &dice, budget).ok());
+        let is_paid =
+            budget.is_some_and(|mut budget| native::pay(&fight.code, &mut budget).is_ok());
+        let compile = || NativeCode::compile(&BatchPlan::one_lane(&fight), &dice).ok();
+        let native = is_paid.then(compile).flatten();
         Ok(Self {
             fight,
             seed,
@@ -51,6 +56,10 @@ impl Replayer {
         ReplayWorker {
             replayer: self,
             random: RandomWords::default(),
+            native: self
+                .native
+                .as_ref()
+                .map(|code| NativeTrial::new(code, &self.dice)),
             slots: self.fight.code.slots.clone(),
             counters: vec![0; self.fight.counters.count],
         }
@@ -62,6 +71,16 @@ impl ReplayWorker<'_> {
     pub fn play(&mut self, trial: u64, patch: Option<SlotPatch>) -> Result<&[i64]> {
         let fight = &self.replayer.fight;
         self.random.seek_trial(self.replayer.seed, trial);
+        let played = match &mut self.native {
+            Some(native) => native.play(patch, &mut self.random, &mut self.counters),
+            None => self.interpret(patch),
+        };
+        played.map_err(|trap| trap.diagnostic(fight))?;
+        Ok(&self.counters)
+    }
+
+    fn interpret(&mut self, patch: Option<SlotPatch>) -> Result<(), Trap> {
+        let fight = &self.replayer.fight;
         self.counters.fill(0);
         interpret::restart(fight, &mut self.slots);
         if let Some(SlotPatch { slot, value }) = patch {
@@ -72,11 +91,6 @@ impl ReplayWorker<'_> {
             random: &mut self.random,
             counters: &mut self.counters,
         };
-        let played = match &self.replayer.native {
-            Some(native) => native.play(&mut self.slots, host),
-            None => interpret::run(fight, &mut self.slots, &mut host, 0).map(drop),
-        };
-        played.map_err(|trap| trap.diagnostic(fight))?;
-        Ok(&self.counters)
+        interpret::run(fight, &mut self.slots, &mut host, 0).map(drop)
     }
 }

@@ -6,7 +6,6 @@ use super::value::Value;
 use crate::dice::{Bounds, Operator};
 use crate::fight::Op;
 use crate::fight::fault::Cause;
-use crate::fight::value_set::ValueSet;
 use crate::source::Span;
 
 /// The longest list that arithmetic is done on item by item.
@@ -21,13 +20,10 @@ impl Builder {
         b: &Value,
         span: &Span,
     ) -> Written<Value> {
-        let divides = matches!(operator, Operator::Divide | Operator::Remainder);
-        let (bounds, overflows) = a.bounds().after(operator, b.bounds());
-        let may_fail = overflows || (divides && b.known().contains(0));
-        if !may_fail {
+        if !a.known().may_fail(operator, b.known()) {
             return Ok(self.math(operator, a, b));
         }
-        let cause = if divides {
+        let cause = if matches!(operator, Operator::Divide | Operator::Remainder) {
             Cause::Division
         } else {
             Cause::Overflow
@@ -38,6 +34,7 @@ impl Builder {
                 None => self.fail(b, cause, span),
             };
         }
+        let (bounds, _) = a.bounds().after(operator, b.bounds());
         let a = self.slot(a);
         let b = self.slot(b);
         let fault = self.fault(cause, span);
@@ -59,7 +56,7 @@ impl Builder {
         {
             return value;
         }
-        let known = result(operator, a.known(), b.known());
+        let known = a.known().after(operator, b.known());
         if let Some(value) = known.bounds.constant() {
             return Value::Constant(value);
         }
@@ -129,33 +126,9 @@ impl Builder {
 
 /// The operand that is also the result.
 fn unchanged(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
-    use Operator::*;
-    let keeps = |own: Bounds, other: Bounds| match (operator, other.constant()) {
-        (Add | Or, Some(0)) | (Multiply, Some(1)) => true,
-        (And, Some(mask)) => own.low >= 0 && own.high <= mask && mask & mask.wrapping_add(1) == 0,
-        (Min, _) => own.high <= other.low,
-        (Max, _) => own.low >= other.high,
-        _ => false,
-    };
-    let keeps_left = matches!(
-        (operator, b.constant()),
-        (Subtract, Some(0)) | (Divide, Some(1))
-    );
-    if keeps_left || keeps(a.bounds(), b.bounds()) {
-        Some(a.clone())
-    } else {
-        keeps(b.bounds(), a.bounds()).then(|| b.clone())
+    if a.bounds().survives(operator, b.bounds()) {
+        return Some(a.clone());
     }
-}
-
-fn result(operator: Operator, a: ValueSet, b: ValueSet) -> ValueSet {
-    let bounds = a.bounds.after(operator, b.bounds).0;
-    if a.bounds.size().saturating_mul(b.bounds.size()) > 64 {
-        return bounds.into();
-    }
-    ValueSet::of(
-        a.values()
-            .flat_map(|x| b.values().filter_map(move |y| operator.apply(x, y))),
-    )
-    .unwrap_or(bounds.into())
+    let keeps_right = operator.commutes() && b.bounds().survives(operator, a.bounds());
+    keeps_right.then(|| b.clone())
 }

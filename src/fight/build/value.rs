@@ -67,11 +67,7 @@ impl Value {
 
     /// Whether it is other than 0, if that is known.
     pub fn truth(&self) -> Option<bool> {
-        if self.known().contains(0) {
-            self.constant().map(|_| false)
-        } else {
-            Some(true)
-        }
+        self.known().truth()
     }
 
     /// The slot that it rests on, and what that can hold.

@@ -17,6 +17,7 @@
 //! - The rounds start above 0, by so much that their guard is set as the limit of rounds comes near.
 //! - Neighbouring fields make a *group*. A finished trial is recorded with one count for each group, and the counts are
 //!   taken apart into histograms only at the end.
+//! - A series that can fall, or is too large for a field, has a *whole word*. It needs no guard and is in no group.
 
 use crate::engine::exact::Graph;
 use crate::engine::sample::pilot::Pilot;
@@ -62,14 +63,18 @@ pub struct BitRange {
 }
 
 impl BitRange {
-    #[inline(always)]
-    pub fn of(self, words: &[u64]) -> u64 {
-        words[self.word] >> self.shift & ((1 << self.width) - 1)
+    pub fn is_whole_word(self) -> bool {
+        self.width == u64::BITS
     }
 
-    /// The least value that sets the guard.
+    #[inline(always)]
+    pub fn of(self, words: &[u64]) -> u64 {
+        words[self.word] >> self.shift & !u64::MAX.unbounded_shl(self.width)
+    }
+
+    /// The least value that sets the guard, or 0 if there is none.
     fn capacity(self) -> u64 {
-        1 << self.width >> 1
+        1_u64.unbounded_shl(self.width) >> 1
     }
 
     pub fn guard(self) -> u64 {
@@ -97,7 +102,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `None` when a tally can fall, or they need too many words.
+    /// `None` when the series need too many words.
     pub fn new(graph: &Graph, pilot: &Pilot) -> Option<Self> {
         let max_rounds = graph.fight.max_rounds;
         let steps_of_fields = steps_of_fields(graph)?;
@@ -105,6 +110,7 @@ impl Layout {
         highest.push(pilot.longest.saturating_mul(2).min(max_rounds) - 1);
         let mut packer = FieldPacker::new();
         let fields = packer.place_all(&steps_of_fields, &highest)?;
+        let rounds = *fields.last().filter(|field| !field.is_whole_word())?;
         let mut guards = Packed::default();
         let mut steps = vec![Packed::default(); graph.tallies.len()];
         for (field, steps_of_field) in fields.iter().zip(&steps_of_fields) {
@@ -117,7 +123,7 @@ impl Layout {
         let safe_rounds = max_rounds as u64 - rounds_ahead;
         Some(Self {
             words: packer.used.len(),
-            first_round: fields.last()?.capacity().checked_sub(safe_rounds),
+            first_round: rounds.capacity().checked_sub(safe_rounds),
             fields,
             groups: packer.groups,
             guards,
@@ -139,7 +145,7 @@ impl Layout {
     /// A step and then one of the graph's tallies, unless that fills a field.
     pub fn add(&self, step: &Packed, tallies: u32) -> Option<Packed> {
         let next = &self.steps[tallies as usize];
-        let sum: Packed = std::array::from_fn(|word| step[word] + next[word]);
+        let sum: Packed = std::array::from_fn(|word| step[word].wrapping_add(next[word]));
         let fits = (0..MOST_WORDS).all(|word| sum[word] & self.guards[word] == 0);
         fits.then_some(sum)
     }
@@ -153,14 +159,19 @@ fn steps_of_fields(graph: &Graph) -> Option<Vec<Vec<i64>>> {
     }
     let mut steps: Vec<_> = series.iter().map(|series| graph.steps(series)).collect();
     steps.push(graph.steps(&[Counters::ROUNDS]));
-    let only_rise = steps.iter().flatten().all(|step| *step >= 0);
-    only_rise.then_some(steps)
+    Some(steps)
 }
 
 /// Room for a quarter more than the highest value seen, and for any one step, below a guard.
 fn width_of_field(highest: i64, steps: &[i64]) -> u32 {
-    let most = steps.iter().copied().fold(highest + highest / 4, i64::max);
-    most.checked_ilog2().map_or(0, |top_bit| top_bit + 2)
+    let with_room = highest.saturating_add(highest / 4);
+    let most = steps.iter().copied().fold(with_room, i64::max);
+    let width = most.checked_ilog2().map_or(0, |top_bit| top_bit + 2);
+    if width > WIDEST_FIELD || steps.iter().any(|step| *step < 0) {
+        u64::BITS
+    } else {
+        width
+    }
 }
 
 /// Puts each field into the first word that has room.
@@ -197,7 +208,7 @@ impl FieldPacker {
         }
         let with_room = self.used.iter().position(|used| used + width <= 64);
         let word = with_room.unwrap_or(self.used.len());
-        if width > WIDEST_FIELD || word == MOST_WORDS {
+        if word == MOST_WORDS {
             return None;
         }
         if word == self.used.len() {
@@ -207,6 +218,7 @@ impl FieldPacker {
         let field = BitRange { word, shift, width };
         self.used[word] += width;
         match self.groups.iter_mut().rfind(|group| group.word == word) {
+            _ if field.is_whole_word() => {}
             Some(group) if group.width + width <= GROUP_BITS => group.width += width,
             _ => self.groups.push(field),
         }

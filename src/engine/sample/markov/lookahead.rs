@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::layout::{Layout, Packed};
+use super::layout::{LEAVES, Layout, Packed};
 use crate::engine::budget::Budget;
 use crate::engine::exact::{Edge, Graph, NodeId, RoundLimit};
 
@@ -20,6 +20,8 @@ const EDGE_WORK: u64 = 20;
 const EDGES_FOR_AN_OUTCOME: usize = 256;
 /// A future less likely than this has a single one of the 2^64 words, so nothing is gained by looking past it.
 const LEAST_CHANCE: f64 = 1.0 / u64::MAX as f64;
+/// Dice that explode have no last result. A table may leave out so much of a node, which is far less than an `f64` rounds off.
+pub const MOST_UNLISTED: f64 = 1e-18;
 
 /// The chance of each node, with what is tallied on the way there. One that was followed further has a chance of 0.
 pub type Futures = IndexMap<(NodeId, Packed), f64, FxBuildHasher>;
@@ -40,6 +42,8 @@ struct FutureTree<'a> {
     /// The bits of a chance, and its place in the futures. An entry is stale if that chance has changed since.
     likeliest: BinaryHeap<(u64, usize)>,
     edges_followed: usize,
+    /// The chance of a roll whose result is too rare to have an edge.
+    unlisted: f64,
 }
 
 impl Lookahead {
@@ -65,6 +69,7 @@ impl Lookahead {
             outcomes: 0,
             likeliest: BinaryHeap::new(),
             edges_followed: 0,
+            unlisted: 0.0,
         };
         if is_open(graph, root) {
             tree.follow(root, Packed::default(), 1.0);
@@ -80,6 +85,12 @@ impl Lookahead {
             tree.look_past(at, f64::from_bits(bits));
         }
         self.edges_left = self.edges_left.saturating_sub(tree.edges_followed);
+        if tree.unlisted > 0.0 {
+            // The trial stays where it is and is handed over, so that even those results can come up.
+            let mut leaving = Packed::default();
+            leaving[0] = LEAVES;
+            tree.futures.insert((root, leaving), tree.unlisted);
+        }
         tree.futures
     }
 }
@@ -108,6 +119,7 @@ impl FutureTree<'_> {
     /// Adds a future for each edge of a node, which is reached with this step and this chance.
     fn follow(&mut self, node: NodeId, step: Packed, chance: f64) {
         let Self { graph, layout, .. } = *self;
+        self.unlisted += chance * graph.cut(node);
         for edge in graph.edges(node, RoundLimit::NotReached) {
             let sum = layout.add(&step, edge.tallies).unwrap_or_default();
             let entry = self.futures.entry((edge.to, sum));
@@ -125,7 +137,7 @@ impl FutureTree<'_> {
     }
 }
 
-/// Whether all that can follow a node is known.
+/// Whether what can follow a node is known well enough for a table.
 fn is_open(graph: &Graph, node: NodeId) -> bool {
-    !graph.edges(node, RoundLimit::NotReached).is_empty() && graph.cut(node) == 0.0
+    !graph.edges(node, RoundLimit::NotReached).is_empty() && graph.cut(node) <= MOST_UNLISTED
 }

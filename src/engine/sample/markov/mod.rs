@@ -9,7 +9,7 @@ mod tables;
 mod worker;
 
 use self::layout::Layout;
-use self::lookahead::Lookahead;
+use self::lookahead::{Lookahead, MOST_UNLISTED};
 use self::tables::TransitionTables;
 use self::worker::MarkovWorker;
 use super::code_worker::CodeWorker;
@@ -29,7 +29,7 @@ pub struct MarkovSampler<'a> {
 }
 
 impl<'a> MarkovSampler<'a> {
-    /// `None` when the fight has too many states for the budget, or tallies that cannot be packed.
+    /// `None` when the fight has too many states for the budget, or too many tallies to pack.
     pub fn build(fight: &'a Fight, pilot: &Pilot, trials: u64, budget: Budget) -> Option<Self> {
         let mut graph = Graph::new(fight, budget.clone()).ok()?;
         // Opening a node costs about as much as interpreting a trial does.
@@ -76,7 +76,9 @@ impl<'a> MarkovSampler<'a> {
 
 /// How often a trial meets a state that was pruned, or a roll whose results cannot all be listed.
 fn share_handed_over(graph: &Graph, flow: &Flow) -> f64 {
-    let unlisted = graph.nodes().filter(|node| graph.cut(*node) > 0.0);
+    let unlisted = graph
+        .nodes()
+        .filter(|node| graph.cut(*node) > MOST_UNLISTED);
     let visits = unlisted.map(|node| flow.visits(node, RoundLimit::NotReached));
     flow.cut + visits.sum::<f64>()
 }

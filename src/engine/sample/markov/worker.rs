@@ -218,6 +218,16 @@ impl<'a, const W: usize> MarkovWorker<'a, W> {
                 counts[pattern(trial)] += 1;
             }
         }
+        let series = self
+            .interpreter
+            .histograms
+            .iter_mut()
+            .zip(&self.layout.fields);
+        for (histogram, field) in series.filter(|(_, field)| field.is_whole_word()) {
+            histogram.add_each(done, |trial| {
+                self.done[trial % LANES][field.word % W] as i64
+            });
+        }
     }
 }
 

@@ -6,12 +6,16 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
 use super::runtime;
-use crate::dice::Operator;
+use crate::dice::{Bounds, Operator};
 
 impl Emitter<'_> {
-    /// `known` is the right operand, if it is a constant.
-    pub fn math(&mut self, operator: Operator, a: Value, b: Value, known: Option<i64>) -> Value {
+    /// `known` is what has been proved of the operands.
+    pub fn math(&mut self, operator: Operator, a: Value, b: Value, known: [Bounds; 2]) -> Value {
+        let is_natural = known[0].low >= 0;
+        let known = known[1].constant();
         match operator {
+            Operator::Divide if is_natural && known > Some(0) => self.ins().udiv(a, b),
+            Operator::Remainder if is_natural && known > Some(0) => self.ins().urem(a, b),
             Operator::Add => self.ins().iadd(a, b),
             Operator::Subtract => self.ins().isub(a, b),
             Operator::Multiply => self.ins().imul(a, b),
@@ -45,7 +49,7 @@ impl Emitter<'_> {
         } else if operator == Operator::Multiply {
             self.ins().smul_overflow(a, b)
         } else {
-            let result = self.math(operator, a, b, None);
+            let result = self.math(operator, a, b, [Bounds::ANY; 2]);
             (result, self.cannot_divide(a, b))
         }
     }

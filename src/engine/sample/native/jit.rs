@@ -1,4 +1,4 @@
-//! Cranelift, set up to compile one function for this processor, and the memory that the function lives in.
+//! Cranelift, set up to compile functions for this processor, and the memory that they live in.
 
 use std::mem::ManuallyDrop;
 use std::sync::{Mutex, PoisonError};
@@ -22,33 +22,40 @@ const SETTINGS: &[(&str, &str)] = &[
     ("probestack_strategy", "inline"),
 ];
 
-pub struct JitFunction {
+pub struct JitFunctions {
     /// The lock is never taken. It lets threads share this.
     module: ManuallyDrop<Mutex<JITModule>>,
-    address: usize,
+    addresses: Vec<usize>,
 }
 
-impl JitFunction {
-    /// Compiles the function that `build` writes.
+impl JitFunctions {
+    /// Compiles so many functions. `build` writes each, by its number.
     pub fn new(
-        build: impl FnOnce(&mut Function, TargetFrontendConfig) -> Result<(), CompileError>,
+        count: usize,
+        build: impl Fn(usize, &mut Function, TargetFrontendConfig) -> Result<(), CompileError>,
     ) -> Result<Self, CompileError> {
         let builder = JITBuilder::with_isa(this_processor()?, default_libcall_names());
         let mut module = JITModule::new(builder);
         let mut context = module.make_context();
-        build(&mut context.func, module.target_config())?;
-        let function = module.declare_anonymous_function(&context.func.signature)?;
-        module.define_function(function, &mut context)?;
+        let mut functions = Vec::new();
+        for number in 0..count {
+            build(number, &mut context.func, module.target_config())?;
+            let function = module.declare_anonymous_function(&context.func.signature)?;
+            module.define_function(function, &mut context)?;
+            module.clear_context(&mut context);
+            functions.push(function);
+        }
         module.finalize_definitions()?;
+        let address = |function| module.get_finalized_function(function).expose_provenance();
         Ok(Self {
-            address: module.get_finalized_function(function).expose_provenance(),
+            addresses: functions.into_iter().map(address).collect(),
             module: ManuallyDrop::new(Mutex::new(module)),
         })
     }
 
     /// It may be called for as long as `self` lives.
-    pub fn address(&self) -> *const u8 {
-        std::ptr::with_exposed_provenance(self.address)
+    pub fn address(&self, number: usize) -> *const u8 {
+        std::ptr::with_exposed_provenance(self.addresses[number])
     }
 }
 
@@ -65,12 +72,12 @@ fn this_processor() -> Result<OwnedTargetIsa, CompileError> {
     Ok(processor.finish(settings::Flags::new(flags))?)
 }
 
-impl Drop for JitFunction {
+impl Drop for JitFunctions {
     fn drop(&mut self) {
         // SAFETY: the module is not used again.
         let module = unsafe { ManuallyDrop::take(&mut self.module) };
         let module = module.into_inner().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the function may be called only while `self` lives.
+        // SAFETY: the functions may be called only while `self` lives.
         unsafe { module.free_memory() }
     }
 }
@@ -92,7 +99,7 @@ mod tests {
 
     #[test]
     fn a_function_that_cranelift_refuses_gives_a_warning_with_the_reason() {
-        let compiled = JitFunction::new(|function, _| {
+        let compiled = JitFunctions::new(1, |_, function, _| {
             let empty = function.dfg.make_block();
             function.layout.append_block(empty);
             Ok(())

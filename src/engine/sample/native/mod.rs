@@ -1,89 +1,120 @@
-//! The native backend: the IR compiled to the processor's own code. It draws exactly what the interpreter would.
+//! The native backend: each segment of a plan compiled to the processor's own code. It draws what the interpreter would.
 //!
-//! The code is safe to run for the same reasons that the interpreter cannot panic. Every slot that it names lies within the
-//! fight's, every index is clamped to its array, and between two checks of the random words no roll is passed twice.
+//! The code is safe to run whatever the optimiser has proved. Every lane is below the plan's count, every index is
+//! clamped or masked, the memory has room for any masked index, and between two checks of the random words no roll is
+//! passed twice.
 
 mod arithmetic;
+mod columns;
 mod cost;
 mod data;
 mod emitter;
 mod error;
 mod jit;
+mod layout;
 mod rolls;
 mod runtime;
+mod segment;
 mod slots;
 mod translate;
-mod usage;
+mod trial;
 
-pub use error::CompileError;
+use std::ops::Range;
 
-use self::data::ConstantData;
-use self::jit::JitFunction;
+use self::columns::Columns;
+pub use self::cost::pay;
+use self::data::WORD_BYTES;
+pub use self::error::CompileError;
+use self::jit::JitFunctions;
+use self::layout::CodeLayout;
 use self::runtime::TrialFrame;
+pub use self::trial::NativeTrial;
+use super::batch::{BatchPlan, Lanes, Sweep};
 use super::dice_tables::DiceTables;
-use super::host::SampleHost;
-use crate::engine::budget::Budget;
+use super::random_words::RandomWords;
 use crate::engine::interpret::Trap;
-use crate::fight::Fight;
 
-/// The code finds an item at an offset that has to fit an `i32`, and the largest items have 16 bytes.
-const MOST_ITEMS: usize = i32::MAX as usize / 16;
-
-/// Gives 0, or one more than the number of a fault.
-type TrialFunction = unsafe extern "C" fn(
+/// Plays the lanes of a sweep from `first` up to `end`, which are at least one. Gives 0, or one more than the number of
+/// a fault.
+type SegmentFunction = unsafe extern "C" fn(
     frame: *mut TrialFrame,
-    slots: *mut i64,
-    counters: *mut i64,
-    data: *const i64,
+    memory: *mut i64,
+    first: *mut u16,
+    end: *mut u16,
 ) -> i64;
 
 pub struct NativeCode {
-    trial: TrialFunction,
-    /// Owns the code that `trial` points to.
-    _function: JitFunction,
-    data: ConstantData,
-    slots: usize,
-    counters: usize,
+    /// One for each segment.
+    functions: JitFunctions,
+    columns: Columns,
+    /// As a batch starts.
+    memory: Vec<i64>,
     /// How many words a trial can draw between two checks.
     reserve: usize,
 }
 
+pub struct NativeLanes<'a> {
+    code: &'a NativeCode,
+    dice: &'a DiceTables,
+    memory: Vec<i64>,
+}
+
 impl NativeCode {
-    pub fn compile(
-        fight: &Fight,
-        dice: &DiceTables,
-        mut budget: Budget,
-    ) -> Result<Self, CompileError> {
-        cost::pay(&fight.code, &mut budget).map_err(|_| CompileError::TooLarge)?;
-        let data = ConstantData::new(fight, dice);
-        let slots = fight.code.slots.len();
-        let counters = fight.counters.count;
-        if data.words.len().max(slots).max(counters) > MOST_ITEMS {
+    pub fn compile(plan: &BatchPlan, dice: &DiceTables) -> Result<Self, CompileError> {
+        let layout = CodeLayout::new(plan, dice);
+        // The code finds a number at an offset that has to fit an `i32`.
+        if i32::try_from(layout.columns.end).is_err() {
             return Err(CompileError::TooLarge);
         }
-        let function = JitFunction::new(|function, target| {
-            translate::translate(function, target, fight, dice, &data)
+        let functions = JitFunctions::new(plan.segments.len(), |number, function, target| {
+            segment::translate(function, target, &layout, &plan.segments[number])
         })?;
-        // SAFETY: `translate` gave the function this signature, in the platform's own calling convention.
-        let trial = unsafe { std::mem::transmute::<*const u8, TrialFunction>(function.address()) };
+        let rolls = plan.segments.iter().map(|it| layout.rolls_in(&it.blocks));
         Ok(Self {
-            trial,
-            _function: function,
-            data,
-            slots,
-            counters,
-            reserve: fight.code.ops.iter().filter(|op| op.is_roll()).count(),
+            functions,
+            memory: layout.memory(),
+            reserve: rolls.max().unwrap_or(0),
+            columns: layout.columns,
         })
     }
 
+    pub fn lanes<'a>(&'a self, dice: &'a DiceTables) -> NativeLanes<'a> {
+        NativeLanes {
+            code: self,
+            dice,
+            memory: self.memory.clone(),
+        }
+    }
+}
+
+fn words(bytes: &Range<usize>) -> Range<usize> {
+    bytes.start / WORD_BYTES..bytes.end / WORD_BYTES
+}
+
+impl Lanes for NativeLanes<'_> {
+    fn restart(&mut self) {
+        let state = words(&self.code.columns.state);
+        self.memory[state.clone()].copy_from_slice(&self.code.memory[state]);
+        self.memory[words(&self.code.columns.counts)].fill(0);
+    }
+
     #[inline]
-    pub fn play(&self, slots: &mut [i64], host: SampleHost) -> Result<(), Trap> {
-        let slots = slots[..self.slots].as_mut_ptr();
-        let counters = host.counters[..self.counters].as_mut_ptr();
-        let data = self.data.words.as_ptr();
-        let mut frame = TrialFrame::new(host.dice, host.random, self.reserve);
-        // SAFETY: the arrays are as long as the code was compiled for, and the frame holds `reserve` words. See above.
-        let ended = unsafe { (self.trial)(&raw mut frame, slots, counters, data) };
+    fn play(
+        &mut self,
+        segment: usize,
+        sweep: &mut Sweep,
+        random: &mut RandomWords,
+    ) -> Result<(), Trap> {
+        let address = self.code.functions.address(segment);
+        // SAFETY: `translate` gave the function this signature, in the platform's own calling convention.
+        let function = unsafe { std::mem::transmute::<*const u8, SegmentFunction>(address) };
+        let mut frame = TrialFrame::new(self.dice, random, self.code.reserve);
+        let count = sweep.count;
+        let first = std::ptr::from_mut(sweep).cast::<u16>();
+        let end = first.wrapping_add(count);
+        // SAFETY: the memory is laid out for this code, the queues only hold the plan's lanes, and the frame holds
+        // `reserve` words. See above.
+        let ended = unsafe { function(&raw mut frame, self.memory.as_mut_ptr(), first, end) };
         frame.mark_used();
         if ended == 0 {
             return Ok(());
@@ -92,5 +123,23 @@ impl NativeCode {
             fault: ended as u32 - 1,
             value: frame.refused,
         })
+    }
+
+    fn add_counter(&self, counter: usize, sums: &mut [i64]) {
+        let slot = self.code.columns.counter(counter);
+        let Some(column) = self.code.columns.of(slot) else {
+            return;
+        };
+        let values = &self.memory[column.offset_of(slot, 0) / WORD_BYTES..];
+        if column.length == 1 {
+            sums.iter_mut()
+                .zip(values)
+                .for_each(|(sum, value)| *sum += value);
+        } else {
+            let values = values.chunks(column.length);
+            sums.iter_mut()
+                .zip(values)
+                .for_each(|(sum, row)| *sum += row[0]);
+        }
     }
 }

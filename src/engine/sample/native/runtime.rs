@@ -4,6 +4,7 @@ use crate::dice::Operator;
 use crate::engine::interpret;
 use crate::engine::sample::dice_tables::DiceTables;
 use crate::engine::sample::random_words::RandomWords;
+use crate::fight::VACANT;
 
 /// Native code reads and writes the first three fields.
 #[repr(C)]
@@ -62,7 +63,7 @@ pub extern "C" fn refill(frame: &mut TrialFrame, _: i64, _: i64) -> i64 {
 
 pub extern "C" fn roll(frame: &mut TrialFrame, dice: i64, _: i64) -> i64 {
     frame.mark_used();
-    let result = frame.dice.roll(dice, frame.random);
+    let result = frame.dice.roll_one_by_one(dice, frame.random);
     frame.point_at_words();
     result
 }
@@ -76,11 +77,16 @@ pub unsafe extern "C" fn insert(first: *mut i64, length: usize, value: i64) -> i
     0
 }
 
+/// Only the filled places are emptied, since a pool whose size is not known has room for far more dice than it gets.
+///
 /// # Safety
 /// As for [`insert`].
-pub unsafe extern "C" fn fill(first: *mut i64, length: usize, value: i64) -> i64 {
+pub unsafe extern "C" fn clear(first: *mut i64, length: usize, _: i64) -> i64 {
     // SAFETY: as the caller promises.
-    unsafe { std::slice::from_raw_parts_mut(first, length) }.fill(value);
+    let sorted = unsafe { std::slice::from_raw_parts_mut(first, length) };
+    for item in sorted.iter_mut().take_while(|item| **item != VACANT) {
+        *item = VACANT;
+    }
     0
 }
 

@@ -1,185 +1,133 @@
-//! The IR translated, one operation at a time, into a Cranelift function that plays a trial.
-
-use std::mem::offset_of;
+//! The operations of the IR as Cranelift instructions, one block at a time.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, BlockArg, Function, InstBuilder, Value};
-use cranelift_codegen::isa::TargetFrontendConfig;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use rustc_hash::FxHashMap;
 
-use super::data::{ConstantData, WORD_BYTES};
-use super::emitter::{self, Emitter};
+use super::emitter::{Emitter, ItemAddress};
 use super::error::CompileError;
+use super::layout::CodeLayout;
 use super::rolls::NativeRolls;
-use super::runtime::TrialFrame;
 use super::slots::NativeSlots;
-use crate::dice::Bounds;
-use crate::engine::sample::dice_tables::DiceTables;
-use crate::fight::{Counters, Fight, Op, Slot};
+use crate::dice::{Bounds, Operator};
+use crate::fight::{Array, Counters, Op, Slot};
 use crate::source::limits;
 
-struct Translator<'a> {
-    fight: &'a Fight,
-    data: &'a ConstantData,
-    emitter: Emitter<'a>,
-    slots: NativeSlots,
-    rolls: NativeRolls<'a>,
-    /// The block that starts at each place that is jumped to.
-    blocks: FxHashMap<usize, Block>,
+/// Past this many, values are read from memory again, and not kept from one block for the next.
+const MOST_AT_HAND: usize = 64;
+
+pub struct Translator<'a> {
+    pub layout: &'a CodeLayout<'a>,
+    pub emitter: Emitter<'a>,
+    pub slots: NativeSlots<'a>,
+    pub rolls: NativeRolls<'a>,
     /// Where a trap goes. It takes what the function gives, and the number that was refused.
-    trapped: Block,
-    counters: Value,
-    data_address: Value,
-    steps_left: Variable,
-}
-
-pub fn translate(
-    function: &mut Function,
-    target: TargetFrontendConfig,
-    fight: &Fight,
-    dice: &DiceTables,
-    data: &ConstantData,
-) -> Result<(), CompileError> {
-    function.signature = emitter::signature(4, target);
-    let mut context = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(function, &mut context);
-    let entry = builder.create_block();
-    let trapped = builder.create_block();
-    let mut blocks = FxHashMap::default();
-    for place in fight.code.ops.iter().filter_map(|op| op.target()) {
-        blocks
-            .entry(place)
-            .or_insert_with(|| builder.create_block());
-    }
-    let [frame, slots, counters, data_address] =
-        [I64; 4].map(|ty| builder.append_block_param(entry, ty));
-    let [ended, refused] = [I64; 2].map(|ty| builder.append_block_param(trapped, ty));
-    builder.switch_to_block(entry);
-
-    let mut emitter = Emitter::new(builder, target);
-    let mut translator = Translator {
-        fight,
-        data,
-        slots: NativeSlots::new(&mut emitter, &fight.code, slots),
-        rolls: NativeRolls::new(&mut emitter, &dice.heads, data, data_address, frame),
-        steps_left: emitter.builder.declare_var(I64),
-        emitter,
-        blocks,
-        trapped,
-        counters,
-        data_address,
-    };
-    translator.body()?;
-
-    let mut emitter = translator.emitter;
-    emitter.builder.switch_to_block(trapped);
-    emitter.builder.set_cold_block(trapped);
-    emitter.store(refused, frame, offset_of!(TrialFrame, refused));
-    emitter.ins().return_(&[ended]);
-    emitter.builder.seal_all_blocks();
-    emitter.builder.finalize(target);
-    Ok(())
+    pub trapped: Block,
 }
 
 impl Translator<'_> {
-    fn body(&mut self) -> Result<(), CompileError> {
-        let steps = self.emitter.number(limits::STEPS.most as i64);
-        self.emitter.builder.def_var(self.steps_left, steps);
-        let ops = &self.fight.code.ops;
-        let mut falls_through = true;
-        for (place, &op) in ops.iter().enumerate() {
-            if let Some(&block) = self.blocks.get(&place) {
-                if falls_through {
-                    self.emitter.ins().jump(block, &[]);
-                }
-                self.emitter.builder.switch_to_block(block);
-            } else if !falls_through {
-                continue;
-            }
-            self.operation(place, op)?;
-            falls_through = op.falls_through();
+    /// All but the jump that ends it.
+    pub fn block(&mut self, block: usize) -> Result<(), CompileError> {
+        let CodeLayout {
+            graph,
+            live,
+            arrays,
+            ..
+        } = self.layout;
+        if self.slots.at_hand.len() > MOST_AT_HAND {
+            self.slots.at_hand.clear();
         }
-        if falls_through || self.blocks.contains_key(&ops.len()) {
-            return Err(CompileError::Defect(
-                "play can run off the end of the code".to_owned(),
-            ));
+        let ops = || graph.places(block).zip(graph.ops(block));
+        let writes = ops().filter_map(|(place, op)| Some((op.result()?, place)));
+        let last_writes: FxHashMap<Slot, usize> = writes.collect();
+        for (place, op) in ops().filter(|(place, _)| live.is_needed(*place)) {
+            let (Some(value), Some(to)) = (self.operation(place, *op)?, op.result()) else {
+                continue;
+            };
+            self.slots.at_hand.insert(to, value);
+            let is_read_later = last_writes[&to] == place && live.is_live_after(to, block, graph);
+            if is_read_later || arrays.contains(to as usize) {
+                self.slots.save(&mut self.emitter, to)?;
+            }
         }
         Ok(())
     }
 
-    fn operation(&mut self, place: usize, op: Op) -> Result<(), CompileError> {
-        let code = &self.fight.code;
-        match op {
-            Op::Copy { to, from } => {
-                let value = self.get(from)?;
-                self.set(to, value);
-            }
-            Op::Math { to, operator, a, b } => {
+    /// Of an operation with two ways out: whether play goes on to the next.
+    pub fn test_of(&mut self, op: Op) -> Result<Value, CompileError> {
+        if let Op::Unless { test, .. } = op {
+            return self.get(test);
+        }
+        let counter = self.layout.columns.counter(Counters::ROUNDS);
+        let address = self.slots.address(&mut self.emitter, counter)?;
+        let rounds = self.emitter.load_item(address);
+        let most = self.layout.plan.fight.max_rounds;
+        Ok(self.emitter.compare(IntCC::SignedLessThan, rounds, most))
+    }
+
+    /// Gives its result, if it has one.
+    fn operation(&mut self, place: usize, op: Op) -> Result<Option<Value>, CompileError> {
+        let result = match op {
+            Op::Copy { from, .. } => self.get(from)?,
+            Op::Math { operator, a, b, .. } => {
                 let left = self.get(a)?;
                 let right = self.get(b)?;
-                let result = self.emitter.math(operator, left, right, code.constant(b));
-                self.set(to, result);
+                self.emitter.math(
+                    operator,
+                    left,
+                    right,
+                    [a, b].map(|slot| self.layout.bounds_of(slot)),
+                )
             }
             Op::Checked {
-                to,
                 operator,
                 a,
                 b,
                 fault,
+                ..
             } => {
                 let left = self.get(a)?;
                 let right = self.get(b)?;
                 let (result, fails) = self.emitter.checked(operator, left, right);
                 self.trap_if(fails, fault, right);
-                self.set(to, result);
+                result
             }
-            Op::Select { to, test, yes, no } => {
+            Op::Select { test, yes, no, .. } => {
                 let test = self.get(test)?;
                 let yes = self.get(yes)?;
                 let no = self.get(no)?;
-                let result = self.emitter.ins().select(test, yes, no);
-                self.set(to, result);
+                self.emitter.ins().select(test, yes, no)
             }
-            Op::Fetch {
-                to,
-                list,
-                low,
-                index,
-            } => {
-                let index = self.get(index)?;
-                let item = self.fetch(list as usize, low, index);
-                self.set(to, item);
+            Op::Fetch { low, index, .. } => self.fetch(place, low, index)?,
+            Op::Load { array, index, .. } => {
+                let address = self.item(place, array, index)?;
+                self.emitter.load_item(address)
             }
-            Op::Load { to, array, index } => {
-                let index = self.get(index)?;
-                let item = self.slots.load(&mut self.emitter, array, index);
-                self.set(to, item);
+            Op::Die { faces, .. } => {
+                let faces = self.get(faces)?;
+                self.rolls.die(&mut self.emitter, faces)
+            }
+            Op::Roll { dice, .. } => {
+                let known = self.layout.index_at(place);
+                let dice = self.get(dice)?;
+                self.rolls.roll(&mut self.emitter, dice, known)
             }
             Op::Store { array, index, from } => {
-                let index = self.get(index)?;
+                let address = self.item(place, array, index)?;
                 let value = self.get(from)?;
-                self.slots.store(&mut self.emitter, array, index, value);
+                self.slots.forget(array);
+                self.emitter.store_item(value, address);
+                return Ok(None);
             }
-            Op::Clear(array) => self.slots.clear(&mut self.emitter, array),
+            Op::Clear(array) => return self.slots.clear(&mut self.emitter, array).map(|()| None),
             Op::Insert { array, from } => {
                 let value = self.get(from)?;
-                self.slots.insert(&mut self.emitter, array, value);
+                self.slots.insert(&mut self.emitter, array, value)?;
+                return Ok(None);
             }
-            Op::Die { to, faces } => {
-                let faces = self.get(faces)?;
-                let result = self.rolls.die(&mut self.emitter, faces);
-                self.set(to, result);
+            Op::Tally { counter, amount } => {
+                return self.tally(place, counter, amount).map(|()| None);
             }
-            Op::Roll { to, dice } => {
-                let number = self.get(dice)?;
-                let result = self
-                    .rolls
-                    .roll(&mut self.emitter, number, code.constant(dice));
-                self.set(to, result);
-            }
-            Op::Tally { counter, amount } => self.tally(counter, amount)?,
             Op::Within {
                 value,
                 bounds,
@@ -188,89 +136,82 @@ impl Translator<'_> {
                 let value = self.get(value)?;
                 let fails = self.is_outside(value, bounds);
                 self.trap_if(fails, fault, value);
+                return Ok(None);
             }
-            Op::Jump(target) => self.jump(target),
-            Op::Unless { test, target } => {
-                let test = self.get(test)?;
-                self.emitter.go_on_if(test, self.block(target));
-            }
-            Op::Round { exit } => self.end_round(exit),
-            Op::Loop {
-                target,
-                steps,
-                fault,
-            } => {
-                self.count_steps(steps, fault);
-                if code.ops[target as usize..place]
-                    .iter()
-                    .any(|op| op.is_roll())
-                {
-                    let top = self.block(target);
-                    self.rolls.refill_unless(&mut self.emitter, top);
-                }
-                self.jump(target);
-            }
-            Op::Halt => {
-                self.rolls.store_cursor(&mut self.emitter);
-                let no_fault = self.emitter.number(0);
-                self.emitter.ins().return_(&[no_fault]);
-            }
-            Op::Show(_) | Op::Note(_) | Op::Label(_) => {}
-        }
-        Ok(())
+            Op::Loop { steps, fault, .. } => return self.count_steps(steps, fault).map(|()| None),
+            Op::Jump(_)
+            | Op::Unless { .. }
+            | Op::Round { .. }
+            | Op::Halt
+            | Op::Show(_)
+            | Op::Note(_)
+            | Op::Label(_) => return Ok(None),
+        };
+        Ok(Some(result))
     }
 
     fn get(&mut self, slot: Slot) -> Result<Value, CompileError> {
         self.slots.get(&mut self.emitter, slot)
     }
 
-    fn set(&mut self, slot: Slot, value: Value) {
-        self.slots.set(&mut self.emitter, slot, value);
+    fn item(
+        &mut self,
+        place: usize,
+        array: Array,
+        index: Slot,
+    ) -> Result<ItemAddress, CompileError> {
+        let index = self.get(index)?;
+        let known = self.layout.index_at(place);
+        self.slots.item(&mut self.emitter, array, index, known)
     }
 
-    fn block(&self, target: u32) -> Block {
-        self.blocks[&(target as usize)]
-    }
-
-    fn jump(&mut self, target: u32) {
-        let block = self.block(target);
-        self.emitter.ins().jump(block, &[]);
-    }
-
-    fn fetch(&mut self, list: usize, low: i64, index: Value) -> Value {
+    fn fetch(&mut self, place: usize, low: i64, index: Slot) -> Result<Value, CompileError> {
+        let list = self.layout.data.lists[&place];
+        let index = self.get(index)?;
         let emitter = &mut self.emitter;
-        let length = self.fight.code.lists[list].len();
-        let index = emitter.ins().iadd_imm_s(index, low.wrapping_neg());
-        let address = emitter.item(self.data_address, index, length, WORD_BYTES);
-        emitter.load_constant(address, WORD_BYTES * self.data.lists[list])
+        let index = if list.is_ring {
+            emitter.mask(index, list.length)
+        } else {
+            let index = emitter.ins().iadd_imm_s(index, low.wrapping_neg());
+            emitter.clamp(index, list.length)
+        };
+        let address = emitter.item(list.offset, list.width, index);
+        Ok(emitter.load_constant(address))
     }
 
-    fn tally(&mut self, counter: Slot, amount: Slot) -> Result<(), CompileError> {
+    fn tally(&mut self, place: usize, counter: Slot, amount: Slot) -> Result<(), CompileError> {
+        let columns = &self.layout.columns;
+        let known = self.layout.index_at(place);
+        let counters = columns.counters_within(known);
+        let first = i64::from(counters.first - columns.counter(0));
         let counter = self.get(counter)?;
+        let index = self.emitter.ins().iadd_imm_s(counter, -first);
+        let known = known.after(Operator::Subtract, Bounds::only(first)).0;
+        let address = self.slots.item(&mut self.emitter, counters, index, known)?;
         let amount = self.get(amount)?;
-        let emitter = &mut self.emitter;
-        let count = self.fight.counters.count;
-        let address = emitter.item(self.counters, counter, count, WORD_BYTES);
-        let old = emitter.load(address, 0);
-        let new = emitter.ins().iadd(old, amount);
-        emitter.store(new, address, 0);
+        self.add_to(address, amount);
         Ok(())
     }
 
-    fn end_round(&mut self, exit: u32) {
-        let exit = self.block(exit);
-        let emitter = &mut self.emitter;
-        let rounds = emitter.load(self.counters, WORD_BYTES * Counters::ROUNDS);
-        let has_more = emitter.compare(IntCC::SignedLessThan, rounds, self.fight.max_rounds);
-        emitter.go_on_if(has_more, exit);
+    /// Gives the sum.
+    fn add_to(&mut self, address: ItemAddress, amount: Value) -> Value {
+        let old = self.emitter.load_item(address);
+        let new = self.emitter.ins().iadd(old, amount);
+        self.emitter.store_item(new, address);
+        new
     }
 
-    fn count_steps(&mut self, steps: u32, fault: u32) {
-        let before = self.emitter.builder.use_var(self.steps_left);
-        let left = self.emitter.ins().iadd_imm_s(before, -i64::from(steps));
-        self.emitter.builder.def_var(self.steps_left, left);
-        let is_over = self.emitter.compare(IntCC::SignedLessThan, left, 0);
-        self.trap_if(is_over, fault, left);
+    fn count_steps(&mut self, steps: u32, fault: u32) -> Result<(), CompileError> {
+        let address = self
+            .slots
+            .address(&mut self.emitter, self.layout.columns.steps())?;
+        let steps = self.emitter.number(steps.into());
+        let taken = self.add_to(address, steps);
+        let most = limits::STEPS.most as i64;
+        let is_over = self.emitter.compare(IntCC::SignedGreaterThan, taken, most);
+        let nothing = self.emitter.number(0);
+        self.trap_if(is_over, fault, nothing);
+        Ok(())
     }
 
     /// One unsigned comparison tests both ends, since a value below the bounds wraps round to far above them.

@@ -1,0 +1,73 @@
+//! Passes that make the IR quicker to sample. They keep the odds of every outcome, and every fault that play can meet.
+//!
+//! They take some time, and may roll dice that the rules would not have, so only a long sampled run uses them.
+
+// A new operation has to be given its part in each pass.
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod algebra;
+mod arrays;
+mod assumptions;
+mod dead_code;
+mod draft;
+mod flow_graph;
+mod if_convert;
+mod infer;
+mod knowledge;
+mod live_slots;
+pub mod profile;
+mod proven;
+mod rewrite;
+mod simplify;
+mod tabulate;
+mod values;
+
+pub use self::arrays::ArrayGroups;
+use self::assumptions::Assumptions;
+pub use self::flow_graph::FlowGraph;
+pub use self::live_slots::LiveSlots;
+use self::profile::BlockCounts;
+pub use self::proven::Proven;
+use super::Fight;
+
+/// A fight whose code is being improved.
+pub struct Optimiser {
+    fight: Fight,
+    assumptions: Assumptions,
+}
+
+impl Optimiser {
+    /// Does all that needs no profile.
+    pub fn new(fight: &Fight) -> Self {
+        let mut optimiser = Self {
+            fight: fight.clone(),
+            assumptions: Assumptions::default(),
+        };
+        // The second pass starts from the narrower ranges that the first has proved.
+        optimiser.simplify();
+        optimiser.simplify();
+        optimiser
+    }
+
+    pub fn fight(&self) -> &Fight {
+        &self.fight
+    }
+
+    /// `counts` has an entry for each block of the code as it now is.
+    pub fn remove_branches(&mut self, counts: &[BlockCounts]) {
+        self.fight.code = if_convert::if_convert(&self.fight.code, counts);
+        self.simplify();
+    }
+
+    pub fn finish(mut self) -> (Fight, Proven) {
+        let Fight { code, interned, .. } = &self.fight;
+        let proven = simplify::simplify(code, interned, &mut self.assumptions).proven;
+        (self.fight, proven)
+    }
+
+    fn simplify(&mut self) {
+        let Fight { code, interned, .. } = &mut self.fight;
+        *code = simplify::simplify(code, interned, &mut self.assumptions).code;
+        dead_code::drop_dead_code(code);
+    }
+}
