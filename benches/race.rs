@@ -15,7 +15,7 @@ struct Case {
     trials: u64,
 }
 
-const CASES: [Case; 5] = [
+const CASES: [Case; 7] = [
     Case {
         name: "burst",
         game: "firefight",
@@ -29,6 +29,16 @@ const CASES: [Case; 5] = [
     Case {
         name: "sniper",
         game: "firefight",
+        trials: 10_000_000,
+    },
+    Case {
+        name: "brawl",
+        game: "cryptworld",
+        trials: 10_000_000,
+    },
+    Case {
+        name: "sniped",
+        game: "cryptworld",
         trials: 10_000_000,
     },
     Case {
@@ -76,6 +86,12 @@ fn main() {
             || plain_loop(case),
             || simulate(&ours, "rounds"),
         );
+    }
+    if is_wanted("games") {
+        whole_games();
+    }
+    if is_wanted("edits") {
+        small_edits();
     }
     if is_wanted("threads") {
         let on = |threads: u32| {
@@ -164,6 +180,43 @@ fn plain_loop(case: &Case) -> Timing {
     let total: u64 = counts.map(|(rounds, count)| rounds * count).sum();
     let mean = total as f64 / trials as f64;
     Timing { seconds, mean }
+}
+
+/// No one has written these by hand. Their rival is the reference engine, which is given a tenth of the trials.
+fn whole_games() {
+    for (name, scenario) in [("mechs", "brawler_and_lancer"), ("day", "long_day")] {
+        let run = |flags: &str| {
+            let words = format!("scenarios/{scenario}.toml --threads 1 {flags}");
+            simulate(&words, "rounds")
+        };
+        let walked = || {
+            let mut timing = run("--trials 100k --engine walk");
+            timing.seconds *= 10.0;
+            timing
+        };
+        race(name, "the reference engine", 0.02, walked, || {
+            run("--trials 1M")
+        });
+    }
+}
+
+/// What one small change to the rules costs a duel, for each round that is played.
+fn small_edits() {
+    let cost_of = |edit: &str| {
+        let words =
+            format!("benches/edits/duel.toml --threads 1 --trials 20M --set settings.edit={edit}");
+        let timing = fastest((0..TURNS).map(|_| simulate(&words, "rounds")));
+        timing.seconds / timing.mean
+    };
+    for (edit, before) in [
+        ("exploding", "plain"),
+        ("falling", "plain"),
+        ("large", "plain"),
+        ("open_pool", "pool"),
+    ] {
+        let times = cost_of(edit) / cost_of(before);
+        println!("{edit:12} {times:6.2} times as long a round as `{before}`");
+    }
 }
 
 fn against_icepool() {
