@@ -73,7 +73,7 @@ fn a_loop_that_seldom_ends_is_played_to_its_end() {
 #[test]
 fn rules_too_costly_to_compile_are_sampled_without_it() {
     let variables: String = (0..900)
-        .map(|at| format!("fight v{at}: 0..9 = 0\n"))
+        .map(|at| format!("let v{at} = 0\n"))
         .collect();
     let loops: String = (0..900)
         .map(|at| format!("while d3 == 1 {{ v{at} = (v{at} + d2) % 9 }}\n"))
@@ -81,8 +81,7 @@ fn rules_too_costly_to_compile_are_sampled_without_it() {
     let sums: String = (0..900)
         .map(|at| format!("foe.points += v{at}\n"))
         .collect();
-    let desk = duel(&format!("{loops}{sums}me.points += d2"), 1);
-    desk.write("game.rules", variables + &desk.read("game.rules"));
+    let desk = duel(&format!("{variables}{loops}{sums}me.points += d2"), 1);
     desk.refuses(
         &["fight.toml", "--engine", "native", "--trials", "10"],
         &["cannot be sampled that way"],
