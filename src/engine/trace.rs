@@ -194,11 +194,27 @@ impl Tracer<'_> {
                 ));
             }
             Note::Draw(deck) => {
-                let deck = &program.decks[*deck];
-                let cards = &program.tables[deck.table].frame.axes[0].written;
-                let card = &cards[values[0] as usize];
-                self.say(format!("draws {card} from {}", deck.name));
+                let card = self.card_name(*deck, values[1]);
+                self.say(format!(
+                    "draws {card} from {}",
+                    self.deck_name(*deck, values[0])
+                ));
             }
+            Note::Shuffle(deck) if values[1] > 0 => {
+                let cards = names::counted(values[1] as usize, "card");
+                self.say(format!(
+                    "shuffles {cards} back into {}",
+                    self.deck_name(*deck, values[0])
+                ));
+            }
+            Note::Remove(deck) if values[2] == 0 => {
+                let card = self.card_name(*deck, values[1]);
+                self.say(format!(
+                    "removes {card} from {}",
+                    self.deck_name(*deck, values[0])
+                ));
+            }
+            Note::Shuffle(_) | Note::Remove(_) => {}
             Note::Break(side) => {
                 let side = &fight.forces.sides[*side];
                 self.say(format!("{side} breaks, and leaves the fight"));
@@ -228,16 +244,33 @@ impl Tracer<'_> {
         self.add_to_last(if met == 1 { ": met" } else { ": not met" });
     }
 
-    fn tell_change(&mut self, variable: &Variable, owner: i64, old: i64, new: i64) {
-        if old == new {
-            return;
-        }
-        let whose = match variable.owner {
+    /// What follows a variable's name, unless it is the fight's or the acting figure's.
+    fn whose(&self, variable: &Variable, owner: i64) -> String {
+        match variable.owner {
             Owner::Fight => String::new(),
             Owner::Figure if self.is_acting(owner) => String::new(),
             Owner::Figure => format!(" of {}", self.text(owner, Type::Figure)),
             Owner::Side => format!(" of {}", self.text(owner, Type::Side)),
-        };
+        }
+    }
+
+    fn deck_name(&self, deck: usize, owner: i64) -> String {
+        let program = &self.fight.rules.program;
+        let variable = &program.variables[program.decks[deck].variable];
+        format!("{}{}", variable.family.name, self.whose(variable, owner))
+    }
+
+    fn card_name(&self, deck: usize, place: i64) -> String {
+        let program = &self.fight.rules.program;
+        let family = &program.variables[program.decks[deck].variable].family;
+        family.written_at(place as usize).concat()
+    }
+
+    fn tell_change(&mut self, variable: &Variable, owner: i64, old: i64, new: i64) {
+        if old == new {
+            return;
+        }
+        let whose = self.whose(variable, owner);
         let old = self.text(old, variable.ty);
         let new = self.text(new, variable.ty);
         let name = variable.family.title_at(variable.place);

@@ -29,8 +29,12 @@ pub enum Note {
     AtRandom,
     /// Each die of a pool, after its size.
     Pool,
-    /// The card that came from this deck.
+    /// The owner of this deck, and the place of the card that came from it.
     Draw(usize),
+    /// The owner of this deck, and how many cards go back into it.
+    Shuffle(usize),
+    /// The owner of this deck, the place of a card, and whether it had none of it to remove.
+    Remove(usize),
     /// The number of the encounter that begins, from 0.
     Encounter,
     /// The steps of `between` or of `finish` begin.

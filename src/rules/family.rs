@@ -1,6 +1,7 @@
 //! A name with a value for each label, such as `armour[Location]`.
 
-use super::Type;
+use super::{Program, Type};
+use crate::dice::Bounds;
 use crate::source::{Diagnostic, Result, Span, names};
 use crate::table::Choice;
 
@@ -21,6 +22,35 @@ pub struct FamilyAxis {
     /// The value that means its first label.
     pub low: i64,
     pub labels: Choice,
+}
+
+impl FamilyAxis {
+    pub fn of_choice(name: &str, choice: usize, program: &Program) -> Self {
+        Self {
+            name: name.to_owned(),
+            ty: Type::Choice(choice),
+            low: 0,
+            labels: program.choices[choice].clone(),
+        }
+    }
+
+    pub fn of_flag(name: &str) -> Self {
+        Self::listed(name, Type::Flag, 0, [false, true].into_iter())
+    }
+
+    pub fn of_numbers(name: &str, numbers: Bounds) -> Self {
+        Self::listed(name, Type::Number, numbers.low, numbers.values())
+    }
+
+    fn listed(name: &str, ty: Type, low: i64, values: impl Iterator<Item: ToString>) -> Self {
+        let labels = values.map(|value| value.to_string()).collect();
+        Self {
+            name: name.to_owned(),
+            ty,
+            low,
+            labels: Choice::new(name, labels, "the rules".to_owned()),
+        }
+    }
 }
 
 impl Family {

@@ -19,7 +19,9 @@ pub use id::{TableId, VariableId};
 pub use include::{RulesFile, locate_rules};
 pub use measure::{Count, Ratio, Total};
 pub use parse::reads_as_rules;
-pub use program::{Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View};
+pub use program::{
+    Cards, Deck, NOT_STATS, Order, Owner, Program, Rule, TableAxis, Type, Variable, View,
+};
 pub use tree::{
-    Addition, Effects, Expr, Group, Kind, LikeDice, NOBODY, Pick, Piece, Query, Reference,
+    Addition, DeckUse, Effects, Expr, Group, Kind, LikeDice, NOBODY, Pick, Piece, Query, Reference,
 };

@@ -69,6 +69,7 @@ pub enum Type {
     Side,
     Dice,
     Pool,
+    Deck(Cards),
     /// By its contest.
     Needed(usize),
     Compound(usize),
@@ -122,11 +123,39 @@ pub struct Variable {
     pub is_assigned: bool,
 }
 
+/// A number for each label, from which the rules draw.
 #[derive(Clone, Debug)]
 pub struct Deck {
-    pub name: String,
-    /// It holds a count for each card.
-    pub table: TableId,
+    /// The first of the variables that count each card that is left to draw.
+    pub variable: VariableId,
+    pub cards: Cards,
+    /// The table that it starts from, if it was declared with `deck`.
+    pub table: Option<TableId>,
+}
+
+/// What is drawn from a deck.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cards {
+    /// Those of this choice.
+    Labels(usize),
+    Numbers,
+}
+
+impl Cards {
+    pub fn of(ty: Type) -> Option<Self> {
+        match ty {
+            Type::Choice(choice) => Some(Self::Labels(choice)),
+            Type::Number => Some(Self::Numbers),
+            _ => None,
+        }
+    }
+
+    pub fn ty(self) -> Type {
+        match self {
+            Self::Labels(choice) => Type::Choice(choice),
+            Self::Numbers => Type::Number,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -188,6 +217,21 @@ impl Program {
         let declared = &self.variables[variable];
         let first = variable - declared.place;
         (0..declared.family.size()).map(move |place| first + place)
+    }
+
+    /// The deck whose cards this variable counts some of.
+    pub fn deck_of(&self, variable: VariableId) -> Option<usize> {
+        let first = variable - self.variables[variable].place;
+        self.decks.iter().position(|deck| deck.variable == first)
+    }
+
+    /// The variables that an expression reads by itself, apart from those within it.
+    pub fn read_by(&self, value: &Expr) -> Vec<VariableId> {
+        match &value.kind {
+            Kind::Variable(reference) => self.meant_by(reference),
+            Kind::Deck(reference) => self.family_of(reference.variable).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Every variable that a reference may mean in play.
@@ -277,10 +321,8 @@ impl Program {
         let mut decides = index_vec::index_vec![false; self.variables.len()];
         for out in &self.out {
             self.visit(out, &mut |part| {
-                if let Kind::Variable(reference) = &part.kind {
-                    for variable in self.meant_by(reference) {
-                        decides[variable] = true;
-                    }
+                for variable in self.read_by(part) {
+                    decides[variable] = true;
                 }
             });
         }
@@ -300,6 +342,10 @@ impl Program {
             {
                 return format!("a cell that holds {} or a word", self.describe(base));
             }
+            Type::Deck(Cards::Labels(choice)) => {
+                return format!("a deck of `{}`", self.choices[choice].name());
+            }
+            Type::Deck(Cards::Numbers) => "a deck of numbers",
             Type::Number => "a number",
             Type::Flag => "true or false",
             Type::Figure => "a figure",

@@ -118,6 +118,14 @@ pub enum TypeText {
     Range(Bounds),
 }
 
+/// The kind of what a rule is handed or gives, or of a `let`.
+#[derive(Debug)]
+pub enum LocalTypeText {
+    Plain(TypeText),
+    /// `deck of Card`.
+    DeckOf(Span),
+}
+
 /// `health`, or `armour[Location]`.
 #[derive(Debug)]
 pub struct FamilyText {
@@ -145,6 +153,8 @@ pub enum SetBy {
 #[derive(Debug)]
 pub struct DeckText {
     pub name: Span,
+    pub owner: Owner,
+    pub set_by: SetBy,
     /// The table that counts its cards.
     pub table: Span,
 }
@@ -153,7 +163,7 @@ pub struct DeckText {
 pub struct RuleText {
     pub name: Span,
     pub parameters: Vec<ParameterText>,
-    pub gives: Option<TypeText>,
+    pub gives: Option<LocalTypeText>,
     pub body: ExprText,
 }
 
@@ -161,7 +171,7 @@ pub struct RuleText {
 pub struct ParameterText {
     pub name: Span,
     /// A figure, if none is given.
-    pub kind: Option<TypeText>,
+    pub kind: Option<LocalTypeText>,
 }
 
 #[derive(Debug)]
@@ -215,7 +225,7 @@ pub enum Form {
     If(Box<ExprText>, Box<ExprText>, Option<Box<ExprText>>),
     Match(Box<ExprText>, Vec<ArmText>),
     Block(Vec<ExprText>),
-    Let(Span, Option<TypeText>, Box<ExprText>),
+    Let(Span, Option<LocalTypeText>, Box<ExprText>),
     Assign(Box<AssignText>),
     For(Box<QueryText>, Box<ExprText>),
     Repeat(Box<ExprText>, Option<Box<ExprText>>, Box<ExprText>),

@@ -64,9 +64,10 @@ pub enum Kind {
     PoolSize(Box<Expr>),
     /// Counted from 1, the highest first.
     PoolAt(Box<Expr>, Box<Expr>),
-    Draw(usize),
-    Shuffle(usize),
-    CardsLeft(usize),
+    /// The deck whose first variable this is.
+    Deck(Reference),
+    /// A deck, and then what the use needs.
+    UseDeck(DeckUse, Vec<Expr>),
     Pick(Pick, Box<Query>),
     /// The figure or side, or the second expression if it is nobody.
     Else(Box<Expr>, Box<Expr>),
@@ -89,6 +90,19 @@ pub enum Kind {
     /// The mistake of asking for the `max` or the `min` of a group that has no member.
     EmptyGroup,
     Say(Vec<Piece>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DeckUse {
+    Draw,
+    Shuffle,
+    Size,
+    /// How many are left of a card.
+    Copies,
+    /// It needs a card, and how many there are to be left of it.
+    SetCopies,
+    /// It needs a card.
+    Remove,
 }
 
 /// Those dice of a pool that are alike.
@@ -176,9 +190,10 @@ impl Kind {
     pub fn children(&self) -> Vec<&Expr> {
         use Kind::*;
         match self {
-            Constant(_) | Dice(_) | Local(_) | Round | Draw(_) | Shuffle(_) | CardsLeft(_)
-            | Skip | Stop | EmptyGroup => vec![],
-            Variable(reference) | Starting(reference) | Default(reference) => reference.children(),
+            Constant(_) | Dice(_) | Local(_) | Round | Skip | Stop | EmptyGroup => vec![],
+            Variable(reference) | Starting(reference) | Default(reference) | Deck(reference) => {
+                reference.children()
+            }
             SideOf(a)
             | UnitOf(a)
             | IsStanding(a)
@@ -198,7 +213,7 @@ impl Kind {
             Tally(addition) => addition.children(),
             If(a, b, c) => vec![a, b, c],
             Pool(all) => all.iter().flat_map(|it| [&it.count, &it.die]).collect(),
-            Locate(_, all) | Call(_, all) | Block(all) => all.iter().collect(),
+            Locate(_, all) | Call(_, all) | UseDeck(_, all) | Block(all) => all.iter().collect(),
             Set(reference, value) => [reference.children(), vec![value]].concat(),
             Pick(_, query) => query.children(),
             For(query, body) => [query.children(), vec![body]].concat(),

@@ -62,6 +62,10 @@ pub const FACES: Limit = Limit {
     most: 1_000_000,
     what: "faces on a die",
 };
+pub const CARDS: Limit = Limit {
+    most: FACES.most,
+    what: "cards in a deck",
+};
 pub const CELLS: Limit = Limit {
     most: 1_000_000,
     what: "filled cells in a table",

@@ -14,6 +14,8 @@ choice Trait from gear usually keen, cursed
 table gear[Kind] -> { weight: number = 1, traits[Trait]: number, wards[Kind]: needed d4, bursts[Trait]: dice } from "gear.csv"
 table clash[roll: 1..2] -> (winner: Kind, loss: number with stuns = "T", extra: dice) from "clash.csv"
 deck pile from cards
+figure deck hand from cards
+side pips[pip: 1..2] = 1
 setting edge = 1
 stat health: 0..9 = 2
 stat kind: Kind = a
@@ -35,6 +37,11 @@ rule hurt(by_whom, victim, amount: number) {
     if amount <= 0 { return }
     victim.health -= min(amount, victim.health)
     by_whom.hits += 1
+}
+
+rule flip(cards: deck) {
+    if size(cards) == 0 { shuffle(cards) }
+    if size(cards) == 0 { none } else { draw(cards) }
 }
 
 rule sign(x: number) -> number {
@@ -149,6 +156,8 @@ impl Inventor {
             "total",
             "starting($w.health)",
             "size(pile)",
+            "size($w.hand)",
+            "$w.hand[high]",
             "gear[$k].weight",
             "$w.plates[$k]",
             "starting($w.plates[$k])",
@@ -234,6 +243,7 @@ impl Inventor {
             "total = clamp(total + $n, -3, 3)",
             "$w.side.spirit = clamp($n, 0, 2)",
             "last = $w",
+            "$w.hand[high] = clamp($n, 0, 2)",
             "$w.kind = $k",
             "$w.health = min($w.health + 1, 2)",
             "$w.plates[$k] = clamp($n, 0, 2)",
@@ -260,6 +270,9 @@ impl Inventor {
             "if size(pile) == 0 { shuffle(pile) }\nif draw(pile) == high { hurt(me, foe, 1) }",
             "while d2 == d2 { me.marked = true }",
             "$w.points -= d2",
+            "if flip(if $f { pile } else { $w.hand }) == high { hurt(me, foe, 1) }",
+            "remove(foe.hand, flip(foe.hand))",
+            "shuffle(me.side.pips)\nme.points += draw(me.side.pips)",
             "$w.dents[shift(Kind.a, d2)] += 1",
         ];
         let count = self.random.random_range(1..=2);

@@ -1,6 +1,7 @@
 //! Units as the rules see them, `max` and `min` over a group, and several sort keys.
 
 use crate::fight::{Fight, assert_says, counted};
+use crate::harness::{assert_close, mean};
 
 /// Five figures in three units. `b` is on `a`'s side.
 const UNITS: &str = "
@@ -193,4 +194,48 @@ fn a_later_sort_key_may_roll() {
 fn there_is_a_limit_to_sort_keys() {
     let order = format!("highest {}", ["it.speed"; 17].join(", "));
     places(&order).is_refused(&["game.rules:8:", "limit of 16"]);
+}
+
+/// No die is rolled, so every engine has to play the very same fight. The walk looks at every figure in every pick.
+#[test]
+fn a_pick_from_a_large_army_sees_every_change() {
+    let declarations = "figure worth = 0
+figure fatigue[leg: 1..2] = 0 each round
+side panic = 0
+fight tide = 1
+fight marked: figure = nobody
+rule threat(it) { let sum = it.worth; for leg in 1..2 { sum += it.fatigue[leg] }; sum }
+setup { for it in figures { tide = (tide * 17 + 5) % 101; it.worth = tide; marked = it } }";
+    for pick in [
+        "it in enemies of me by lowest it.worth",
+        "it in allies of me where it.worth % 3 > 0 by highest it.health, lowest threat(it)",
+        "it in figures by lowest (it.worth + it.side.panic) * tide % 13",
+        "it in standing by lowest abs(it.worth - me.worth)",
+        "it in standing by lowest abs(it.worth - marked.worth)",
+        "it in standing by lowest (it.worth + round * 40) % 101",
+    ] {
+        let round = format!(
+            "for me in standing {{
+    let foe = first({pick}) else skip
+    me.score += foe.worth
+    foe.worth = (foe.worth + me.worth) % 101
+    me.fatigue[1 + me.worth % 2] += 9
+    if foe.worth % 7 == 0 {{ foe.health = 1 - foe.health }}
+    if foe.worth % 23 == 0 {{ foe.side.panic += 1 }}
+    if foe.worth % 29 == 0 {{ tide += 1 }}
+}}"
+        );
+        let armies =
+            game(declarations, &round).set("max_rounds=3 units.a.count=70 units.c.count=80");
+        let [walked, solved, compiled] = [
+            &["--engine", "walk", "--trials", "2"][..],
+            &["--exact"],
+            &["--engine", "native", "--trials", "2"],
+        ]
+        .map(|flags| armies.run(flags).expect(0).json());
+        for metric in ["a.score", "b.score", "c.score", "x.out", "c.out"] {
+            assert_close(mean(&solved, metric), mean(&walked, metric));
+            assert_close(mean(&compiled, metric), mean(&walked, metric));
+        }
+    }
 }

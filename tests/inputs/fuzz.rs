@@ -92,7 +92,7 @@ fn dice() {
 
 #[test]
 fn rules() {
-    const GAMES: [&str; 9] = [
+    const GAMES: [&str; 10] = [
         "adventuring_day",
         "mech_duel",
         "minimal",
@@ -102,6 +102,7 @@ fn rules() {
         "d20_combat",
         "hit_wound_save",
         "odds_table",
+        "modifier_decks",
     ];
     let desk = Desk::new();
     let code = GAMES.map(|game| {

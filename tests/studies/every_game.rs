@@ -5,7 +5,7 @@ use crate::pages::assert_written;
 use crate::reading::{list, number, words};
 
 /// Each with one of its scenarios.
-pub const GAMES: [(&str, &str); 9] = [
+pub const GAMES: [(&str, &str); 10] = [
     ("firefight", "sniper"),
     ("cryptworld", "melee"),
     ("dice_battle", "armies"),
@@ -14,6 +14,7 @@ pub const GAMES: [(&str, &str); 9] = [
     ("mech_duel", "brawler_and_lancer"),
     ("hit_wound_save", "elite_and_horde"),
     ("odds_table", "assault"),
+    ("modifier_decks", "guard_room"),
     ("minimal", "first_fight"),
 ];
 

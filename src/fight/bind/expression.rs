@@ -128,15 +128,8 @@ impl<'a> Binder<'a> {
                 let place = self.expr(place)?;
                 pool.die_at(&mut self.builder, place, span)
             }
-            Kind::Draw(deck) => {
-                let card = self.state.decks[*deck].draw(&mut self.builder, span)?;
-                self.builder.tell(Note::Draw(*deck), &[&card]);
-                Ok(card)
-            }
-            Kind::Shuffle(deck) => self.state.decks[*deck]
-                .shuffle(&mut self.builder, span)
-                .map(nothing),
-            Kind::CardsLeft(deck) => Ok(self.state.decks[*deck].cards_left(&mut self.builder)),
+            Kind::Deck(reference) => self.deck_number(reference),
+            Kind::UseDeck(how, parts) => self.use_deck(*how, parts, span),
 
             Kind::Call(rule, values) => self.call(*rule, values),
             Kind::If(test, yes, no) => {

@@ -110,7 +110,7 @@ impl Word {
         builder.assume(member, known)
     }
 
-    fn each<W: Writer>(
+    pub fn each<W: Writer>(
         &self,
         writer: &mut W,
         known: ValueSet,

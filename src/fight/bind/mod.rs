@@ -4,15 +4,18 @@
 //! proved its assumptions, and its code is kept.
 //!
 //! The [`Binder`] goes through the rules' expressions. What has a shape of its own in the code (a set of figures, a pool,
-//! a deck, a band) is a type or a function apart, which needs only a [`Builder`].
+//! counts of cards, a band) is a type or a function apart, which needs only a [`Builder`].
 
 mod band;
 mod bits;
+mod card_counts;
 mod change;
 mod deck;
+mod deck_state;
 mod encounter;
 mod expression;
 mod findings;
+mod leader_cache;
 mod locals;
 mod members;
 mod open_cells;

@@ -180,28 +180,26 @@ impl Members<'_> {
     }
 
     /// The first of those with the highest keys.
-    pub fn best<W: Writer>(&self, writer: &mut W, keys: SortKeys<W>) -> Written<Value> {
+    pub fn best<W: Writer>(&self, writer: &mut W, mut keys: SortKeys<W>) -> Written<Value> {
         let Some(known) = self.known(&self.whole()) else {
             return Ok(NO_MEMBER);
         };
         let leader = Leader::new(writer.builder(), known, keys.count);
         self.each(writer, keys.size, &mut |writer, candidate| {
-            let keys = (keys.measure)(writer, candidate.clone())?;
-            leader.consider(writer.builder(), &candidate, &keys);
-            Ok(())
+            leader.consider(writer, candidate, &mut keys)
         })?;
-        Ok(writer.builder().get(leader.member))
+        Ok(leader.member(writer.builder()))
     }
 }
 
 /// The best member so far, and its keys.
-struct Leader {
+pub struct Leader {
     member: Scratch,
     keys: Vec<Scratch>,
 }
 
 impl Leader {
-    fn new(builder: &mut Builder, members: ValueSet, keys: usize) -> Self {
+    pub fn new(builder: &mut Builder, members: ValueSet, keys: usize) -> Self {
         let lowest = Value::Constant(i64::MIN);
         Self {
             member: builder.scratch(&NO_MEMBER, members.join(NO_MEMBER.known())),
@@ -211,7 +209,22 @@ impl Leader {
         }
     }
 
-    fn consider(&self, builder: &mut Builder, candidate: &Value, keys: &[Value]) {
+    pub fn member(&self, builder: &mut Builder) -> Value {
+        builder.get(self.member)
+    }
+
+    pub fn consider<W: Writer>(
+        &self,
+        writer: &mut W,
+        candidate: Value,
+        keys: &mut SortKeys<W>,
+    ) -> Written {
+        let keys = (keys.measure)(writer, candidate.clone())?;
+        self.take_if_better(writer.builder(), &candidate, &keys);
+        Ok(())
+    }
+
+    fn take_if_better(&self, builder: &mut Builder, candidate: &Value, keys: &[Value]) {
         let old_member = builder.get(self.member);
         let old_keys: Vec<Value> = self.keys.iter().map(|key| builder.get(*key)).collect();
         let mut leads = is_above(builder, keys, &old_keys);

@@ -89,27 +89,40 @@ impl<'a> Binder<'a> {
 
     pub(super) fn pick(&mut self, pick: Pick, query: &'a Query, span: &Span) -> Written<Value> {
         let (members, filters) = self.members(query)?;
-        let pick_from = |binder: &mut Self| {
-            if pick == Pick::First && query.keys.is_empty() && !filters.tests.is_empty() {
+        let pick_from = |binder: &mut Self| match pick {
+            Pick::First if !query.keys.is_empty() => binder.best(query, members, filters, span),
+            Pick::First if !filters.tests.is_empty() => {
                 let mut test = |binder: &mut Self, member| binder.passes(member, filters);
-                return members.first_passing(binder, filters.size(span), &mut test);
+                members.first_passing(binder, filters.size(span), &mut test)
             }
-            let members = binder.filtered(members, filters, span)?;
-            match pick {
-                Pick::Count => members.count(&mut binder.builder, span),
-                Pick::Random => members.random(&mut binder.builder, span),
-                Pick::First if query.keys.is_empty() => members.first(&mut binder.builder, span),
-                Pick::First => {
-                    let keys = SortKeys {
-                        measure: &mut |binder: &mut Self, member| binder.keys_of(query, member),
-                        count: query.keys.len(),
-                        size: size_of_keys(query, span),
-                    };
-                    members.best(binder, keys)
-                }
+            Pick::First => members.first(&mut binder.builder, span),
+            Pick::Count => {
+                (binder.filtered(members, filters, span)?).count(&mut binder.builder, span)
+            }
+            Pick::Random => {
+                (binder.filtered(members, filters, span)?).random(&mut binder.builder, span)
             }
         };
         self.in_context(|context| context.in_turn = true, pick_from)
+    }
+
+    fn best(
+        &mut self,
+        query: &'a Query,
+        members: Members<'a>,
+        filters: Filters<'a>,
+        span: &Span,
+    ) -> Written<Value> {
+        let keys = SortKeys {
+            measure: &mut |binder: &mut Self, member| binder.keys_of(query, member),
+            count: query.keys.len(),
+            size: size_of_keys(query, span),
+        };
+        let Some(cache) = self.leader_cache(query, &members) else {
+            return self.filtered(members, filters, span)?.best(self, keys);
+        };
+        let mut test = |binder: &mut Self, member| binder.passes(member, filters);
+        cache.best(self, &members, &mut test, keys)
     }
 
     fn keys_of(&mut self, query: &'a Query, member: Value) -> Written<Vec<Value>> {

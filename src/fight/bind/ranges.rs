@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::deck_state::deck_numbers;
 use crate::dice::Bounds;
 use crate::fight::Interned;
 use crate::fight::resolve::{Holding, ResolvedScenario};
@@ -15,6 +16,10 @@ pub enum Place {
     Local(usize),
     /// Whether the figures of this unit stand.
     Standing(UnitId),
+    /// Whether the rules ever use the cards that were drawn from this deck.
+    AsksForDrawn(usize),
+    /// Whether the pick whose member is this local is ever made from more than a word of figures.
+    PicksFromMany(usize),
 }
 
 #[derive(Default)]
@@ -123,6 +128,11 @@ pub fn every_value(
         Type::Figure => Bounds::new(NOBODY, resolved.forces.figures() as i64 - 1),
         Type::Unit => Bounds::new(NOBODY, resolved.forces.units.len() as i64 - 1),
         Type::Side => Bounds::new(NOBODY, resolved.forces.sides.len() as i64 - 1),
+        Type::Deck(_) => below(
+            deck_numbers(resolved)
+                .last()
+                .map_or(0, |run| run.high as usize + 1),
+        ),
         Type::Dice => below(interned.dice().len()),
         Type::Needed(_) | Type::Compound(_) => below(interned.lists()),
         Type::List(list) => {

@@ -136,6 +136,7 @@ impl<'a> Binder<'a> {
             Some(start) if !declared.is_input => self.expr(start)?,
             _ => self.starting(&target)?,
         };
+        self.forget_drawn(&target);
         self.assign_quietly(&target, value, &declared.span)
     }
 }

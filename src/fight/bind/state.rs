@@ -4,7 +4,8 @@ use index_vec::IndexVec;
 use indexmap::IndexMap;
 
 use super::change::ChangeSchedule;
-use super::deck::DeckState;
+use super::deck_state::DeckState;
+use super::leader_cache::LeaderCache;
 use super::ranges::Place;
 use super::referee::NO_VERDICT;
 use super::standing::Standing;
@@ -14,8 +15,7 @@ use crate::fight::build::{Value, Written};
 use crate::fight::resolve::{Holding, ResolvedScenario};
 use crate::fight::value_set::ValueSet;
 use crate::fight::{Array, Slot};
-use crate::rules::{Deck, VariableId};
-use crate::source::{Diagnostic, limits};
+use crate::rules::VariableId;
 
 /// Where the state of a fight is kept.
 pub struct State<'a> {
@@ -30,6 +30,8 @@ pub struct State<'a> {
     /// With a `wins when`, the ending that it has brought about, or [`NO_VERDICT`].
     pub verdict: Option<Slot>,
     pub decks: Vec<DeckState>,
+    /// By the local that holds the members of a pick.
+    pub leaders: IndexMap<usize, LeaderCache>,
 }
 
 impl<'a> State<'a> {
@@ -42,6 +44,7 @@ impl<'a> State<'a> {
             rounds_begun: 0,
             verdict: None,
             decks: Vec::new(),
+            leaders: IndexMap::new(),
         }
     }
 }
@@ -58,8 +61,14 @@ impl<'a> Binder<'a> {
         let changes = self.plan_changes(&mut starts)?;
         self.find_who_starts_out()?;
         for (holding, value) in starts {
-            self.ranges
-                .add(Place::Variable(holding), ValueSet::only(value), None);
+            // Drawing can bring any count of a deck down to 0.
+            let is_of_a_deck = self.program().deck_of(holding.variable).is_some();
+            let lowest = if is_of_a_deck { 0 } else { value };
+            self.ranges.add(
+                Place::Variable(holding),
+                Bounds::new(lowest, value).into(),
+                None,
+            );
         }
         self.lay_out()?;
         for counter in std::mem::take(&mut self.starts.cells_read) {
@@ -113,12 +122,11 @@ impl<'a> Binder<'a> {
         if !self.program().wins.is_empty() {
             self.state.verdict = Some(self.builder.array([NO_VERDICT]).first);
         }
-        for deck in &self.program().decks {
-            let full = self.card_counts(deck)?;
-            self.state
-                .decks
-                .push(DeckState::new(&mut self.builder, &deck.name, full));
+        for deck in 0..self.program().decks.len() {
+            let state = self.lay_out_deck(deck)?;
+            self.state.decks.push(state);
         }
+        self.state.leaders = self.lay_out_leader_caches();
         self.lay_out_recordings();
         self.lay_out_open_cells();
         self.builder.end_state();
@@ -127,7 +135,7 @@ impl<'a> Binder<'a> {
 
     /// If one of its variables can change they all get slots, so that any label is found by its place.
     fn lay_out_family(&mut self, first: VariableId) -> Written {
-        let mut varies = !self.builder.style.folds;
+        let mut varies = !self.builder.style.folds || self.program().deck_of(first).is_some();
         for variable in self.program().family_of(first) {
             varies |= self.can_change(variable);
         }
@@ -158,24 +166,5 @@ impl<'a> Binder<'a> {
             values.push(self.start(Holding { variable, holder })?);
         }
         Ok(self.builder.array(values))
-    }
-
-    fn card_counts(&mut self, deck: &Deck) -> Written<Vec<i64>> {
-        let table = &self.program().tables[deck.table];
-        let mut counts = Vec::new();
-        for card in 0..table.cells.len() {
-            let read = |binder: &mut Self| Ok(binder.read_cell(deck.table, &card.into(), 0));
-            counts.push(self.evaluate(0, read)?);
-        }
-        let most = limits::FACES.most as i64;
-        let are_sound = counts.iter().all(|count| (0..=most).contains(count));
-        if are_sound && counts.iter().sum::<i64>() <= most {
-            return Ok(counts);
-        }
-        let name = &deck.name;
-        let message =
-            format!("the deck `{name}` has a count below 0, or is past the limit of {most} cards");
-        let hint = format!("mend the counts in `{}`", table.origin.short());
-        Err(Diagnostic::new(message).hint(hint).into())
     }
 }

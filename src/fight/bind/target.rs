@@ -35,6 +35,18 @@ impl Target {
         }
     }
 
+    /// The variable at a place in the family that `first` begins.
+    pub fn at(first: VariableId, owner: &Value, place: Value) -> Self {
+        match place.constant() {
+            Some(place) => Self::new(first + place as usize, owner),
+            None => Self {
+                first,
+                owner: owner.clone(),
+                place,
+            },
+        }
+    }
+
     /// Its variable, unless that is only known in play.
     pub fn only(&self) -> Option<VariableId> {
         self.place.constant().map(|_| self.first)
@@ -57,14 +69,7 @@ impl<'a> Binder<'a> {
         };
         let family = &self.program().variables[first].family;
         let place = self.place_in(family, reference.place.as_deref())?;
-        Ok(match place.constant() {
-            Some(place) => Target::new(first + place as usize, &owner),
-            None => Target {
-                first,
-                owner,
-                place,
-            },
-        })
+        Ok(Target::at(first, &owner, place))
     }
 
     pub(super) fn place_in(&mut self, family: &Family, place: Option<&'a Expr>) -> Written<Value> {
@@ -83,9 +88,15 @@ impl<'a> Binder<'a> {
 
     /// Each variable that a target may be, with each unit or side that may hold it.
     pub(super) fn holdings(&mut self, target: &Target) -> Vec<Holding> {
-        let holders = self.holders(target);
+        let variables: Vec<VariableId> = target.variables().collect();
+        self.holdings_of(&variables, &target.owner)
+    }
+
+    /// The same for some variables of one family.
+    pub(super) fn holdings_of(&mut self, variables: &[VariableId], owner: &Value) -> Vec<Holding> {
+        let holders = self.holders(&Target::new(variables[0], owner));
         let mut holdings = Vec::new();
-        for variable in target.variables() {
+        for &variable in variables {
             holdings.extend(holders.iter().map(|&holder| Holding { variable, holder }));
         }
         self.builder.budget.count(4 * holdings.len() as u64);

@@ -134,17 +134,36 @@ impl<'a> Binder<'a> {
             self.ranges
                 .add(Place::Variable(holding), value.known(), Some(widening));
         }
-        if let Some(Address { array, index }) = self.address(target) {
+        if let Some((deck, card)) = self.card_counted_by(target) {
+            self.set_copies(&deck, &card, &value, span)?;
+        } else if let Some(Address { array, index }) = self.address(target) {
             self.builder.store(array, &index, &value);
         }
-        if !target.variables().any(|it| self.state.decides_out[it]) {
+        let variables: Vec<VariableId> = target.variables().collect();
+        let just_assigned = target.only().filter(|_| declared.owner == Owner::Figure);
+        self.in_scope(
+            |scope| scope.just_assigned = just_assigned.zip(Some(value)),
+            |binder| binder.after_change(&variables, &target.owner, span),
+        )
+    }
+
+    /// Looks again at all that rests on some variables of one family, since one of them may have changed.
+    pub(super) fn after_change(
+        &mut self,
+        variables: &[VariableId],
+        owner: &Value,
+        span: &Span,
+    ) -> Written {
+        let figure =
+            Some(owner).filter(|_| self.program().variables[variables[0]].owner == Owner::Figure);
+        for cache in self.state.leaders.values() {
+            cache.note_change(&mut self.builder, variables, figure);
+        }
+        if !variables.iter().any(|it| self.state.decides_out[*it]) {
             return Ok(());
         }
-        if declared.owner == Owner::Figure {
-            return self.in_scope(
-                |scope| scope.just_assigned = target.only().map(|variable| (variable, value)),
-                |binder| binder.judge(&target.owner),
-            );
+        if let Some(figure) = figure {
+            return self.judge(figure);
         }
         let everyone = 0..self.resolved.forces.figures();
         self.each_figure(everyone, LoopSize::new(50, span), &mut |binder, figure| {

@@ -48,6 +48,11 @@ impl Builder {
         array
     }
 
+    /// What its slots hold as a trial starts.
+    pub fn starts_of(&self, array: Array) -> &[i64] {
+        &self.code.slots[array.slots()]
+    }
+
     pub fn fresh(&mut self) -> Slot {
         self.array([0]).first
     }

@@ -3,18 +3,18 @@
 use super::Checker;
 use super::scope::{Access, ValueKind};
 use crate::dice::Operator;
-use crate::rules::syntax::{AssignText, ExprText, Form, TypeText};
-use crate::rules::{Addition, Expr, Kind, Owner, Type};
+use crate::rules::syntax::{AssignText, ExprText, Form, LocalTypeText};
+use crate::rules::{Addition, DeckUse, Expr, Kind, Owner, Type};
 use crate::source::{Diagnostic, Result, Span, names};
 
 impl Checker<'_> {
     pub(super) fn new_value(
         &mut self,
         name: &Span,
-        stated: Option<&TypeText>,
+        stated: Option<&LocalTypeText>,
         node: &ExprText,
     ) -> Result<Kind> {
-        let stated = stated.map(|kind| self.resolve(kind)).transpose()?;
+        let stated = stated.map(|kind| self.resolve_local(kind)).transpose()?;
         let value = match stated {
             Some(kind) => self.check(node, Some(kind.ty))?,
             None => self.check(node, None).map(|value| self.rolled(value))?,
@@ -54,11 +54,22 @@ impl Checker<'_> {
         }
         let mut steps = Vec::new();
         let mut old = self.check(&text.target, None)?;
-        if let Kind::Variable(reference) = &mut old.kind {
-            // Whose it is, and which, are worked out once.
-            for part in reference.owner.iter_mut().chain(&mut reference.place) {
-                **part = self.hold((**part).clone(), &mut steps);
+        if let Kind::Deck(_) = old.kind {
+            let error = Diagnostic::new("a deck is changed one card at a time").at(span);
+            let deck = text.target.span.text();
+            return Err(error.hint(format!("write `{deck}[card] += 1`")));
+        }
+        // Whose it is, and which, are worked out once.
+        let parts: Vec<&mut Expr> = match &mut old.kind {
+            Kind::Variable(reference) => {
+                let parts = reference.owner.iter_mut().chain(&mut reference.place);
+                parts.map(Box::as_mut).collect()
             }
+            Kind::UseDeck(DeckUse::Copies, parts) => parts.iter_mut().collect(),
+            _ => Vec::new(),
+        };
+        for part in parts {
+            *part = self.hold(part.clone(), &mut steps);
         }
         let new = match text.operator {
             Some(operator) => {
@@ -96,6 +107,10 @@ impl Checker<'_> {
                     self.program.variables[variable].is_assigned = true;
                 }
                 Ok(Kind::Set(reference, Box::new(new)))
+            }
+            Kind::UseDeck(DeckUse::Copies, mut values) if !text.to_tally => {
+                values.push(new);
+                Ok(Kind::UseDeck(DeckUse::SetCopies, values))
             }
             _ => {
                 let error = Diagnostic::new(format!("{what} cannot be changed")).at(target);

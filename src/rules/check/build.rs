@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::dice::{Bounds, Operator};
-use crate::rules::{Effects, Expr, Group, Kind, Pick, Query, Type};
+use crate::rules::{DeckUse, Effects, Expr, Group, Kind, Pick, Query, Type};
 use crate::source::{Result, Span, limits};
 
 impl Checker<'_> {
@@ -159,11 +159,16 @@ fn own_effects(kind: &Kind) -> Effects {
                 | Kind::Roll(_)
                 | Kind::Die(_)
                 | Kind::Pool(..)
-                | Kind::Draw(_)
+                | Kind::UseDeck(DeckUse::Draw, _)
         ),
         changes: matches!(
             kind,
-            Kind::Set(..) | Kind::Tally(..) | Kind::Draw(_) | Kind::Shuffle(_)
+            Kind::Set(..)
+                | Kind::Tally(..)
+                | Kind::UseDeck(
+                    DeckUse::Draw | DeckUse::Shuffle | DeckUse::SetCopies | DeckUse::Remove,
+                    _
+                )
         ),
     }
 }

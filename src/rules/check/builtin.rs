@@ -4,7 +4,7 @@ use super::Checker;
 use super::pool::is_pool;
 use crate::dice::{self, Bounds, Operator};
 use crate::rules::syntax::{ExprText, Form};
-use crate::rules::{Expr, Kind, Reference, Type};
+use crate::rules::{DeckUse, Expr, Kind, Reference, Type};
 use crate::source::{Diagnostic, Result, Span, limits};
 use crate::table::ratio;
 
@@ -77,7 +77,7 @@ impl Checker<'_> {
     pub(super) fn call(&mut self, call: &CallText, hint: Option<Type>) -> Result<Expr> {
         let name = call.name.text();
         let span = call.span;
-        // A rule of the designer's may be called `last` or `guess`, and then keeps that name.
+        // A rule of the designer's may be called `last`, `guess` or `remove`, and then keeps that name.
         let is_own = self.rule_names().any(|rule| rule == name);
         match (name, call.values) {
             ("first", [value]) if !is_own && let Some(choice) = self.named_choice(value) => {
@@ -87,6 +87,7 @@ impl Checker<'_> {
                 Ok(self.constant(self.last_label(choice), Type::Choice(choice), span))
             }
             ("guess", [value]) if !is_own => self.guess(value, hint, span),
+            ("remove", [_, _]) if !is_own => self.use_deck(DeckUse::Remove, call),
             ("die", [faces]) => self.die(faces, span),
             ("pool", [dice]) if !matches!(dice.form, Form::Binary(..)) => self.pool(dice),
             ("pool", [size, dice]) if !is_pool(size) => self.pool_of(size, dice, span),
@@ -147,13 +148,7 @@ impl Checker<'_> {
             ("roll", [times, dice]) => self.roll_many(times, dice, span),
             ("meets", [needed]) => self.meets(call, needed, None),
             ("meets", [needed, bonus]) => self.meets(call, needed, Some(bonus)),
-            ("size", [deck]) if let Ok(deck) = self.deck_named(deck) => {
-                Ok(self.make(Kind::CardsLeft(deck), Type::Number, span))
-            }
-            ("size", [pool]) => {
-                let pool = self.held_pool(pool, steps)?;
-                Ok(self.pool_size(pool, span))
-            }
+            ("size", [deck_or_pool]) => self.size(deck_or_pool, steps, span),
             ("highest", [pool]) => {
                 let pool = self.held_pool(pool, steps)?;
                 let first = self.constant(1, Type::Number, span);
@@ -174,11 +169,8 @@ impl Checker<'_> {
             {
                 self.successes(dice, *operator, needed, steps, span)
             }
-            ("draw", [deck]) => Ok(self.drawn_card(self.deck_named(deck)?, span)),
-            ("shuffle", [deck]) => {
-                let deck = self.deck_named(deck)?;
-                Ok(self.make(Kind::Shuffle(deck), Type::Nothing, span))
-            }
+            ("draw", [_]) => self.use_deck(DeckUse::Draw, call),
+            ("shuffle", [_]) => self.use_deck(DeckUse::Shuffle, call),
             ("starting", [variable]) => {
                 let value = self.check(variable, None)?;
                 let Kind::Variable(reference) = value.kind else {

@@ -58,17 +58,14 @@ impl Checker<'_> {
     fn check_names(&self) -> Result<()> {
         let file = self.file;
         let of = |owner: Owner| {
-            file.variables
-                .iter()
-                .filter(move |text| text.owner == owner)
-                .map(|text| &text.family.name)
+            let variables = file.variables.iter().map(|it| (it.owner, &it.family.name));
+            let decks = file.decks.iter().map(|it| (it.owner, &it.name));
+            let own = variables.chain(decks).filter(move |(own, _)| *own == owner);
+            own.map(|(_, name)| name)
         };
         distinct("stat or variable", of(Owner::Figure))?;
         distinct("variable", of(Owner::Side))?;
-        distinct(
-            "setting, variable or deck",
-            of(Owner::Fight).chain(file.decks.iter().map(|deck| &deck.name)),
-        )?;
+        distinct("setting, variable or deck", of(Owner::Fight))?;
         let tallies = || file.tallies.iter().map(|tally| &tally.name);
         distinct("tally", tallies())?;
         let totals = file.totals.iter().map(|total| &total.name);

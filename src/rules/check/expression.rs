@@ -50,8 +50,14 @@ impl Checker<'_> {
             Form::Dice(dice) => Ok(self.literal_dice(dice, span)),
             Form::Counted(..) | Form::Kept(..) => self.composed_dice(node),
             Form::DiceList(_) if let Some(dice) = self.as_notation(span) => Ok(dice),
+            Form::Name(_) | Form::Quoted(_)
+                if let Some(Type::Deck(_)) = hint
+                    && let Some(deck) = self.declared_deck(node) =>
+            {
+                Ok(deck)
+            }
             Form::Quoted(name) => self.label(name, hint),
-            Form::Name(name) => self.single_value(self.name(name, hint)?),
+            Form::Name(name) => self.deck_or_single_value(self.name(name, hint)?, hint),
             Form::Not(inner) => self.flag(inner).map(|inner| self.negated(inner)),
             Form::Negative(inner) => {
                 let zero = self.constant(0, Type::Number, span);
@@ -61,7 +67,7 @@ impl Checker<'_> {
             Form::Binary(operator, a, b) => self.binary(*operator, a, b, span),
             Form::Field(owner, name) => {
                 let value = self.field(owner, name, span)?;
-                self.single_value(value)
+                self.deck_or_single_value(value, hint)
             }
             Form::Index(table, keys) => self.index(table, keys, span),
             Form::Call(name, values) => self.call(&CallText { name, values, span }, hint),

@@ -6,7 +6,6 @@ use crate::dice::{Bounds, Operator};
 use crate::rules::syntax::{AxisText, ExprText, FamilyText};
 use crate::rules::{Expr, Family, FamilyAxis, Kind, Reference, Type};
 use crate::source::{Diagnostic, Result, Span, limits, names};
-use crate::table::Choice;
 
 impl Checker<'_> {
     pub(super) fn family(&mut self, text: &FamilyText) -> Result<Family> {
@@ -30,28 +29,21 @@ impl Checker<'_> {
         let how = "name a choice between the brackets, and list its labels in a line like `choice Part = head, body`";
         let kind = self.resolve(&axis.kind).map_err(|error| error.note(how));
         let ValueKind { ty, bounds } = kind?;
-        let listed = |labels| Choice::new(name, labels, "the rules".to_owned());
         let has_ends = bounds.low > i64::MIN && bounds.high < i64::MAX;
-        let labels = match ty {
-            Type::Choice(choice) => self.program.choices[choice].clone(),
-            Type::Flag => listed(vec![false.to_string(), true.to_string()]),
+        match ty {
+            Type::Choice(choice) => Ok(FamilyAxis::of_choice(name, choice, &self.program)),
+            Type::Flag => Ok(FamilyAxis::of_flag(name)),
             Type::Number if has_ends => {
                 let count = limits::LABELS.check(bounds.size());
                 count.map_err(|error| error.at(&axis.name))?;
-                listed(bounds.values().map(|number| number.to_string()).collect())
+                Ok(FamilyAxis::of_numbers(name, bounds))
             }
             _ => {
                 let error = Diagnostic::new("a value for each label needs a list of labels");
                 let hint = "give a choice, or a range with both ends, as in `[level: 1..9]`";
-                return Err(error.at(&axis.name).hint(hint));
+                Err(error.at(&axis.name).hint(hint))
             }
-        };
-        Ok(FamilyAxis {
-            name: name.to_owned(),
-            ty,
-            low: if ty == Type::Number { bounds.low } else { 0 },
-            labels,
-        })
+        }
     }
 
     /// A default for one value of a family. `locals` are those that it reads the labels from, one for each axis.

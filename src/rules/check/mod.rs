@@ -30,7 +30,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use self::scope::{Scope, ValueKind};
-use super::syntax::{AxisText, RulesText, TypeText};
+use super::syntax::{AxisText, LocalTypeText, RulesText, TypeText};
 use super::{Expr, Program, TableId, Type, include, parse};
 use crate::source::{Diagnostic, Files, Location, Result, Span, names};
 use crate::table::SheetRef;
@@ -130,6 +130,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn resolve_local(&self, kind: &LocalTypeText) -> Result<ValueKind> {
+        match kind {
+            LocalTypeText::DeckOf(cards) => self.deck_of(cards).map(ValueKind::any),
+            LocalTypeText::Plain(kind) => self.resolve(kind),
+        }
+    }
+
     fn resolve(&self, kind: &TypeText) -> Result<ValueKind> {
         match kind {
             TypeText::Range(bounds) => Ok(ValueKind {
@@ -152,12 +159,15 @@ impl<'a> Checker<'a> {
         if let Some(table) = tables.position(|table| table.name == name.text()) {
             return Ok(self.found_in(table));
         }
-        // A choice or a table may have this name.
-        if name.text() == "unit" {
-            return Ok(Type::Unit);
+        // A choice or a table may have one of these names.
+        match name.text() {
+            "unit" => Ok(Type::Unit),
+            "deck" => self.only_kind_of_deck(name),
+            text => {
+                let known = known.iter().map(|(name, _)| *name).chain(["unit", "deck"]);
+                Err(names::unknown("kind of value", text, known).at(name))
+            }
         }
-        let known = known.iter().map(|(name, _)| name).chain([&"unit"]);
-        Err(names::unknown("kind of value", name.text(), known).at(name))
     }
 
     /// The type of `table[...]`.

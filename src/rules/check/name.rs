@@ -212,7 +212,8 @@ impl Checker<'_> {
         })
     }
 
-    /// `subject[keys]`, if the subject is a variable or a list. A table of the same name is told from it by its labels.
+    /// `subject[keys]`, if the subject is a variable or a list. A table of the same name is told from it by its labels,
+    /// and always wins over a deck.
     fn value_by_label(
         &mut self,
         subject: &ExprText,
@@ -233,7 +234,8 @@ impl Checker<'_> {
             && matches!(subject.form, Form::Name(_) | Form::Field(..))
             && let axes = self.program.variables[whole.variable].family.axes.len()
             && (axes > 0 || !matches!(value.ty, Type::List(_)))
-            && (axes == keys.len() || table.is_none())
+            && let is_deck = self.cards_as_declared(whole.variable).is_some()
+            && ((axes == keys.len() && !is_deck) || table.is_none())
         {
             let reference = self.with_labels(whole.clone(), keys, span)?;
             return Ok(Some(self.make(Kind::Variable(reference), value.ty, span)));
@@ -242,6 +244,7 @@ impl Checker<'_> {
             Type::List(list) => self
                 .listed(list, self.single_value(value)?, keys, span)
                 .map(Some),
+            Type::Deck(_) => self.copies(value, keys, span).map(Some),
             _ => Ok(None),
         }
     }

@@ -69,6 +69,9 @@ impl Checker<'_> {
         let error = names::unknown("rule", name, self.rule_names().chain(builtin::names()));
         match self.program.table(name) {
             Some(_) => error.hint("a table is read with `[ ]`"),
+            None if ["add", "add_card", "insert", "put", "remove", "discard"].contains(&name) => {
+                error.note("add a card to a deck with `pile[card] += 1`, and take one out for good with `remove(pile, card)`")
+            }
             None => error,
         }
     }
@@ -89,7 +92,7 @@ impl Checker<'_> {
         let mut parameters = Vec::new();
         for parameter in &text.parameters {
             let kind = match &parameter.kind {
-                Some(kind) => self.resolve(kind)?,
+                Some(kind) => self.resolve_local(kind)?,
                 None => ValueKind::any(Type::Figure),
             };
             let local = self.name_local(&parameter.name, kind, Access::ReadOnly);
@@ -98,7 +101,7 @@ impl Checker<'_> {
         let stated = text
             .gives
             .as_ref()
-            .map(|kind| self.resolve(kind))
+            .map(|kind| self.resolve_local(kind))
             .transpose()?;
         let gives = Gives {
             rule: text.name.clone(),

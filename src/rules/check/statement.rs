@@ -112,7 +112,10 @@ impl Checker<'_> {
             let value = self.check(&parse::expression(&rest.part(open + 1..close))?, None)?;
             if value.effects.rolls
                 || value.effects.changes
-                || matches!(value.ty, Type::Nothing | Type::Never | Type::Pool)
+                || matches!(
+                    value.ty,
+                    Type::Nothing | Type::Never | Type::Pool | Type::Deck(_)
+                )
             {
                 let error = Diagnostic::new("`say` can only show a value that is already known")
                     .at(&value.span);

@@ -23,6 +23,10 @@ impl Checker<'_> {
         };
         let is_input = text.set_by == SetBy::Scenario;
         let can_be_typed = matches!(ty, Type::Number | Type::Flag | Type::Choice(_) | Type::Dice);
+        if let Type::Deck(_) = ty {
+            let error = Diagnostic::new("a deck is declared from a table of its cards").at(name);
+            return Err(error.hint(format!("write `figure deck {} from cards`", name.text())));
+        }
         if matches!(ty, Type::Pool | Type::Nothing | Type::Never) || (is_input && !can_be_typed) {
             let kind = self.program.describe(ty);
             let error = Diagnostic::new(format!("`{}` cannot hold {kind}", name.text()));
@@ -114,8 +118,10 @@ impl Checker<'_> {
         let mut found = false;
         self.program.visit(value, &mut |part| {
             found |= match &part.kind {
-                Kind::Round | Kind::IsStanding(_) | Kind::Pick(..) | Kind::CardsLeft(_) => true,
-                Kind::Variable(read) => is_shared(&self.program.variables[read.variable]),
+                Kind::Round | Kind::IsStanding(_) | Kind::Pick(..) => true,
+                Kind::Variable(read) | Kind::Deck(read) => {
+                    is_shared(&self.program.variables[read.variable])
+                }
                 _ => false,
             };
         });

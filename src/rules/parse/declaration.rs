@@ -2,15 +2,16 @@
 //!
 //! ```text
 //! declaration = choice | table | variable | rule | order | view | require | total | ratio
-//!             | "tally" family,+ | "deck" name "from" name | "out" "when" expression
+//!             | "tally" family,+ | holder? "deck" name "from" name | "out" "when" expression
 //!             | "wins" "when" expression | ("setup" | "round" | "between" | "finish") block
 //! choice      = "choice" name ("=" label,+ | "from" name ("usually" label,+)?)
-//! variable    = ("setting" | "stat" | "figure" | "side" | "fight") family (":" kind)?
-//!               ("=" expression)? ("each" "round")?
+//! variable    = holder family (":" kind)? ("=" expression)? ("each" "round")?
+//! holder      = "setting" | "stat" | "figure" | "side" | "fight"
 //! family      = name axes?
-//! rule        = "rule" name "(" (name (":" kind)?),* ")" ("->" kind)? block
+//! rule        = "rule" name "(" (name (":" local_kind)?),* ")" ("->" local_kind)? block
 //! order       = "order" name,+ "{" (("rises" | "falls") "along" name (":" label,+)?),* "}"
 //! view        = "view" name axes QUOTED? block
+//! local_kind  = kind | "deck" "of" name
 //! kind        = name | signed? ".." signed?
 //! signed      = "-"? NUMBER
 //! ```
@@ -20,8 +21,8 @@ use crate::dice::Bounds;
 use crate::rules::Owner;
 use crate::rules::lex::Class;
 use crate::rules::syntax::{
-    ChoiceText, DeckText, ExprText, FamilyText, OrderText, ParameterText, RuleText, RulesText,
-    SetBy, TypeText, VariableText, ViewText,
+    ChoiceText, DeckText, ExprText, FamilyText, LocalTypeText, OrderText, ParameterText, RuleText,
+    RulesText, SetBy, TypeText, VariableText, ViewText,
 };
 use crate::source::{Diagnostic, Result, Span};
 
@@ -30,6 +31,8 @@ const DECLARATIONS: [&str; 22] = [
     "rule", "setup", "require", "round", "between", "finish", "wins", "order", "view", "include",
     "total", "ratio",
 ];
+
+const OWNED_DECK: &str = "a deck for each figure is declared as `figure deck hand from cards`";
 
 impl RulesParser {
     pub(super) fn declaration(&mut self, file: &mut RulesText) -> Result<()> {
@@ -42,25 +45,15 @@ impl RulesParser {
         match word.text() {
             "choice" => file.choices.push(self.choice()?),
             "table" => file.tables.push(self.table()?),
-            "setting" => file
-                .variables
-                .push(self.variable(Owner::Fight, SetBy::Scenario)?),
-            "stat" => file
-                .variables
-                .push(self.variable(Owner::Figure, SetBy::Scenario)?),
-            "figure" => file
-                .variables
-                .push(self.variable(Owner::Figure, SetBy::Rules)?),
-            "side" => file
-                .variables
-                .push(self.variable(Owner::Side, SetBy::Rules)?),
-            "fight" => file
-                .variables
-                .push(self.variable(Owner::Fight, SetBy::Rules)?),
+            "setting" => self.held(file, Owner::Fight, SetBy::Scenario)?,
+            "stat" => self.held(file, Owner::Figure, SetBy::Scenario)?,
+            "figure" => self.held(file, Owner::Figure, SetBy::Rules)?,
+            "side" => self.held(file, Owner::Side, SetBy::Rules)?,
+            "fight" => self.held(file, Owner::Fight, SetBy::Rules)?,
             "tally" => file.tallies.extend(self.several(Self::family)?),
             "total" => file.totals.push(self.total()?),
             "ratio" => file.ratios.push(self.ratio()?),
-            "deck" => file.decks.push(self.deck()?),
+            "deck" => file.decks.push(self.deck(Owner::Fight, SetBy::Rules)?),
             "out" => {
                 self.expect("when")?;
                 file.out.push(self.expression()?);
@@ -104,11 +97,42 @@ impl RulesParser {
         Ok(ChoiceText { name, labels, from })
     }
 
-    fn deck(&mut self) -> Result<DeckText> {
+    /// What follows a word such as `figure`: a deck or a variable.
+    fn held(&mut self, file: &mut RulesText, owner: Owner, set_by: SetBy) -> Result<()> {
+        if self.ahead(1).class == Class::Word && self.eat("deck") {
+            file.decks.push(self.deck(owner, set_by)?);
+            return Ok(());
+        }
+        let variable = self.variable(owner, set_by);
+        if self.continues_with("from") {
+            return Err(self.expected("the end of the line").hint(OWNED_DECK));
+        }
+        file.variables.push(variable?);
+        Ok(())
+    }
+
+    fn deck(&mut self, owner: Owner, set_by: SetBy) -> Result<DeckText> {
         let name = self.name()?;
-        self.expect("from")?;
+        self.expect("from")
+            .map_err(|error| error.note(OWNED_DECK))?;
         let table = self.name()?;
-        Ok(DeckText { name, table })
+        if self.peek().class == Class::Word && !self.peek().starts_line {
+            return Err(self.expected("the end of the line").hint(OWNED_DECK));
+        }
+        Ok(DeckText {
+            name,
+            owner,
+            set_by,
+            table,
+        })
+    }
+
+    pub(super) fn local_type_text(&mut self) -> Result<LocalTypeText> {
+        if self.ahead(1).span.text() == "of" && self.eat("deck") {
+            self.next();
+            return self.name().map(LocalTypeText::DeckOf);
+        }
+        self.type_text().map(LocalTypeText::Plain)
     }
 
     pub(super) fn type_text(&mut self) -> Result<TypeText> {
@@ -198,7 +222,7 @@ impl RulesParser {
     fn rule(&mut self) -> Result<RuleText> {
         let name = self.name()?;
         let parameters = self.list("(", Self::parameter)?;
-        let gives = self.after("->", Self::type_text)?;
+        let gives = self.after("->", Self::local_type_text)?;
         let body = self.block()?;
         Ok(RuleText {
             name,
@@ -210,7 +234,13 @@ impl RulesParser {
 
     fn parameter(&mut self) -> Result<ParameterText> {
         let name = self.name()?;
-        let kind = self.after(":", Self::type_text)?;
+        let kind = self.after(":", Self::local_type_text)?;
+        if self.sees("[") {
+            let error = self
+                .expected("`,` or `)`")
+                .note("of the values for each label, a rule can only be handed a deck");
+            return Err(error.hint(format!("write `{}: deck of Card`", name.text())));
+        }
         Ok(ParameterText { name, kind })
     }
 

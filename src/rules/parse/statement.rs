@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! block     = "{" (statement end?)* "}"
-//! statement = "let" name (":" kind)? "=" expression
+//! statement = "let" name (":" local_kind)? "=" expression
 //!           | "for" query block
 //!           | "repeat" expression ("while" expression)? block
 //!           | "while" expression block
@@ -57,7 +57,7 @@ impl RulesParser {
         let start = self.peek().span.clone();
         let form = if self.eat("let") {
             let name = self.name()?;
-            let kind = self.after(":", Self::type_text)?;
+            let kind = self.after(":", Self::local_type_text)?;
             self.expect("=")?;
             Form::Let(name, kind, self.boxed()?)
         } else if self.eat("for") {
