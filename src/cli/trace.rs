@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::command::{Done, SharedFlags};
 use super::console;
-use super::flags::{Changes, Printing};
+use super::flags::{self, Changes, Printing};
 use super::session::{Command, Session};
+use crate::engine::TraceDetail;
 use crate::fight::Style;
-use crate::outcome::{pretty, to_json};
+use crate::outcome::{MetricName, pretty, to_json};
 use crate::report;
 use crate::scenario::Scenario;
 use crate::source::Result;
@@ -16,10 +17,18 @@ use crate::study::trace::TraceRequest;
 
 /// Tell one fight roll by roll, with each table cell that is read
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  simulate trace scenarios/sniper.toml --seed 7")]
+#[command(
+    after_help = "Examples:\n  simulate trace scenarios/sniper.toml --seed 7\n  simulate trace scenarios/sniper.toml --where 'red.wins and rounds <= 2' --brief"
+)]
 pub struct TraceCommand {
     /// A .toml file
     scenario: PathBuf,
+    /// Find a fight in which this holds: 'red.wins', 'blue.kills >= 3 and rounds <= 2'
+    #[arg(long = "where", value_name = "METRIC", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// Tell each action in one line, without its rolls and table cells
+    #[arg(long)]
+    brief: bool,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -70,6 +79,14 @@ impl Command for TraceCommand {
         let answer = session.ask(&TraceRequest {
             scenario: self.scenario.clone(),
             overrides: self.changes.overrides()?,
+            condition: flags::spans("--where", self.condition.as_slice())
+                .first()
+                .map(MetricName::new),
+            detail: if self.brief {
+                TraceDetail::Brief
+            } else {
+                TraceDetail::Full
+            },
         })?;
         let text = if self.printing.json {
             pretty(&to_json(&answer))

@@ -19,4 +19,4 @@ pub use budget::Budget;
 pub use course::{AfterRound, Course, SampledCourse, sample_course};
 pub use exact::{Solution, solve};
 pub use sample::{Backend, ReplayWorker, Replayer, RowListener, Sampler, Stream, TrialRows};
-pub use trace::{TraceLine, trace};
+pub use trace::{SeedSearch, TraceDetail, TraceLine, trace};

@@ -10,6 +10,8 @@ pub enum Note {
     Round,
     /// The figure whose turn in a loop begins.
     Turn,
+    /// The figure that rolls for its place in the order of a loop.
+    RollForOrder,
     TurnEnds,
     /// The cell that is read of this table.
     Cell(TableId),

@@ -214,6 +214,8 @@ fn each_study_can_be_cancelled_once_it_is_ready() {
     let trace = TraceRequest {
         scenario: unsaved_scenario(),
         overrides: Overrides::default(),
+        condition: None,
+        detail: Default::default(),
     };
     let odds = OddsRequest {
         expressions: vec![Source::line("the roll", "meets(to_hit[light])")],

@@ -34,6 +34,7 @@ mod shapes;
 mod sides;
 mod syntax;
 mod trace;
+mod trace_search;
 mod traps;
 mod unlike_dice;
 mod warnings;

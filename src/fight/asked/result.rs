@@ -70,6 +70,15 @@ impl AskedMetric {
         })
     }
 
+    pub fn is_true_or_false(&self) -> bool {
+        self.is_event || (self.possible.low >= 0 && self.possible.high <= 1)
+    }
+
+    /// Whether it is true of a trial that ended with these counters.
+    pub fn holds_in(&self, counters: &[i64]) -> bool {
+        self.in_trial(counters).is_ok_and(|it| it.value != 0)
+    }
+
     fn with_its_range(&self, metric: Metric) -> Metric {
         if self.is_event {
             return metric.event(|value| value == 1);

@@ -70,7 +70,7 @@ impl<'a> Binder<'a> {
             }
             let mut measure = |binder: &mut Self, member: Value| {
                 if is_turn && query.keys.iter().any(|key| key.effects.rolls) {
-                    binder.builder.tell(Note::Turn, &[&member]);
+                    binder.builder.tell(Note::RollForOrder, &[&member]);
                 }
                 binder.keys_of(query, member)
             };
