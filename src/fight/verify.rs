@@ -24,6 +24,7 @@ enum CodeDefect {
     LabelIsLeft,
     /// Only a loop goes backward, since only a loop counts toward the limit of steps.
     JumpsTheWrongWay,
+    /// Only the loop through one word of a large set may take none, and the loop over the words is then counted for it.
     LoopTakesNoSteps,
     RunsOffTheEnd,
     ReadsUnwrittenSlot(usize),
@@ -116,8 +117,14 @@ fn check_jump(code: &Code, op: Op, place: usize) -> Result<(), CodeDefect> {
         let is_loop = matches!(op, Op::Loop { .. });
         require(is_loop == (target <= place), CodeDefect::JumpsTheWrongWay)?;
     }
-    let is_free = matches!(op, Op::Loop { steps: 0, .. });
-    require(!is_free, CodeDefect::LoopTakesNoSteps)?;
+    if let Op::Loop {
+        steps: 0, target, ..
+    } = op
+    {
+        let counts_for_it = |outer: &Op| matches!(outer, Op::Loop { steps: 1.., target: start, .. } if *start <= target);
+        let is_counted = code.ops[place..].iter().any(counts_for_it);
+        require(is_counted, CodeDefect::LoopTakesNoSteps)?;
+    }
     let stays_within = op.successors(place).all(|next| next < code.ops.len());
     require(stays_within, CodeDefect::RunsOffTheEnd)
 }

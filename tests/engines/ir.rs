@@ -20,6 +20,13 @@ fn every_shipped_scenario_passes_the_verifier() {
 }
 
 #[test]
+fn large_armies_pass_the_verifier() {
+    let army = "{ count = 500, target = 'weakest' }";
+    let scenario = format!("rules = 'firefight'\nunits.a = {army}\nunits.b = {army}\n");
+    assert_verified(&Desk::with(&[("fight.toml", &scenario)]), "fight.toml");
+}
+
+#[test]
 fn every_random_game_passes_the_verifier() {
     for seed in 0..games() {
         let (desk, _) = desk_with_game(seed);
