@@ -262,15 +262,23 @@ fn scale() {
         "trials",
         many / few
     );
+    for target in ["first", "weakest"] {
+        scale_figures(target);
+    }
+}
+
+fn scale_figures(target: &str) {
     let [small, large] = [50, 500].map(|count| {
-        let counts = format!("--set units.veteran.count={count} --set units.recruit.count={count}");
-        let timing = best(&format!(
-            "scenarios/rifles.toml --threads 1 --trials 20k {counts}"
-        ));
+        let sets = ["veteran", "recruit"].map(|unit| {
+            format!("--set units.{unit}.count={count} --set units.{unit}.target={target}")
+        });
+        let sets = sets.join(" ");
+        let words = format!("scenarios/rifles.toml --threads 1 --trials 20k {sets}");
+        let timing = fastest((0..TURNS).map(|_| simulate(&words, "rounds")));
         timing.seconds / timing.mean
     });
     println!(
-        "{:12} {:6.2} times as long a round for 500 a side as for 50",
+        "{:12} {:6.2} times as long a round for 500 a side as for 50, with the target `{target}`",
         "figures",
         large / small
     );

@@ -72,9 +72,7 @@ fn a_loop_that_seldom_ends_is_played_to_its_end() {
 /// Each variable would be carried through each loop, so compiling would take gigabytes. The interpreter needs none.
 #[test]
 fn rules_too_costly_to_compile_are_sampled_without_it() {
-    let variables: String = (0..900)
-        .map(|at| format!("let v{at} = 0\n"))
-        .collect();
+    let variables: String = (0..900).map(|at| format!("let v{at} = 0\n")).collect();
     let loops: String = (0..900)
         .map(|at| format!("while d3 == 1 {{ v{at} = (v{at} + d2) % 9 }}\n"))
         .collect();
