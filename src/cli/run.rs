@@ -62,14 +62,16 @@ impl Command for RunCommand {
                 .zip(rows.clone())
                 .map(|(file, sink)| RowsWanted { file, sink }),
         })?;
+        let done = Done::of(&answer, answer.runs.iter().map(story::run));
         if let Some((path, rows)) = self.rows.as_ref().zip(rows) {
+            session.keep_apart(path, &done.reports)?;
             rows.finish()?;
             console::note(&format!(
                 "Wrote a row for each trial to {}.",
                 path.display()
             ));
         }
-        Ok(Done::of(&answer, answer.runs.iter().map(story::run)))
+        Ok(done)
     }
 }
 

@@ -1,5 +1,6 @@
 //! One run of a command: it puts requests to studies, shows their progress and warnings, and then their reports.
 
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -75,6 +76,17 @@ impl Session<'_> {
             progress: self,
             ..Context::new(self.files)
         }
+    }
+
+    /// Refuses a file of the user's naming that one of the reports would then replace.
+    pub fn keep_apart(&self, file: &Path, reports: &[Report]) -> Result<()> {
+        let state = self.state();
+        let mut placed = reports.iter().zip(&state.folders);
+        if placed.any(|(report, folder)| report.has_sheet_at(folder, file)) {
+            let message = format!("the report has a file of its own at `{}`", file.display());
+            return Err(Diagnostic::new(message).hint("choose another name"));
+        }
+        Ok(())
     }
 
     /// For each report that has a folder, what was written where.

@@ -109,8 +109,12 @@ impl SeriesResults<'_> {
                 is_event: declared.is_percent,
                 ..Metric::of_ratio(ratio)
             };
-            let title = declared.title.clone();
-            (readout.key.clone(), TitledRatio { title, metric })
+            let titled = TitledRatio {
+                name: declared.name.clone(),
+                title: declared.title.clone(),
+                metric,
+            };
+            (readout.key.clone(), titled)
         };
         fight.ratios.iter().map(titled).collect()
     }

@@ -10,7 +10,7 @@ impl Outcome {
         let unsure: Vec<String> = self
             .metrics
             .iter()
-            .filter(|(name, metric)| metric.is_unsure() && !self.forces.repeats_its_side(name))
+            .filter(|(name, metric)| metric.is_unsure() && !self.is_repeat(name))
             .map(|(name, _)| format!("`{name}`"))
             .collect();
         let means = match &unsure[..] {

@@ -38,6 +38,9 @@ pub struct Outcome {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct TitledRatio {
+    /// As the rules declare it, with no owner.
+    #[serde(skip)]
+    pub name: String,
     pub title: String,
     #[serde(flatten)]
     pub metric: Metric,
@@ -101,6 +104,25 @@ impl Outcome {
         metrics
             .flat_map(|(key, metric)| self.spellings(key).map(move |name| (name, metric)))
             .collect()
+    }
+
+    /// Whether a metric says nothing that another does not, so that a list of what is notable can leave it out.
+    pub(crate) fn is_repeat(&self, key: &MetricKey) -> bool {
+        self.forces.repeats_its_side(key) || self.is_total_of_one_tally(key)
+    }
+
+    /// Whether it is a total to which only its first tally ever added.
+    pub(crate) fn is_total_of_one_tally(&self, key: &MetricKey) -> bool {
+        let MetricKind::Count { owner } = key.kind() else {
+            return false;
+        };
+        let adds_nothing = |part: &String| {
+            let metric = self.metrics.get(&MetricKey::tally(owner, part));
+            metric.is_some_and(Metric::is_always_zero)
+        };
+        let mut totals = self.forces.totals.iter();
+        let total = totals.find(|total| MetricKey::tally(owner, &total.name) == *key);
+        total.is_some_and(|total| total.parts[1..].iter().all(adds_nothing))
     }
 
     /// As if no metric had been asked for.

@@ -35,6 +35,7 @@ enum PageBlock<'a> {
     Chart {
         title: &'a str,
         note: &'a str,
+        own_method: Option<&'a str>,
         legend: &'a [(String, Colour)],
         panels: Vec<PagePanel<'a>>,
     },
@@ -118,6 +119,7 @@ fn page_chart(chart: &Chart) -> Result<PageBlock<'_>> {
     Ok(PageBlock::Chart {
         title: &chart.title,
         note: &chart.note,
+        own_method: chart.own_method.as_deref(),
         legend: &chart.legend,
         panels: chart.panels.iter().map(page_panel).collect::<Result<_>>()?,
     })

@@ -16,6 +16,8 @@ pub mod terminal;
 pub mod trace;
 mod wrap;
 
+use std::path::Path;
+
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -27,7 +29,7 @@ pub use self::number::Reading;
 pub use self::replace::{lock_writing, replace};
 pub use self::rows::RowsFile;
 use crate::outcome::{Inputs, pretty};
-use crate::source::Result;
+use crate::source::{Result, real_path};
 
 #[derive(Default)]
 pub struct Report {
@@ -134,6 +136,13 @@ impl Report {
         }
     }
 
+    /// Whether it would write a CSV file to this place.
+    pub fn has_sheet_at(&self, folder: &Folder, place: &Path) -> bool {
+        let path = |sheet: &CsvTable| folder.path().join(format!("{}.csv", sheet.name));
+        let mut paths = self.sheets.iter().map(path);
+        paths.any(|path| real_path(&path) == real_path(place))
+    }
+
     fn charts(&self) -> Vec<&Chart> {
         let charts = self.blocks.iter().filter_map(|(_, block)| match block {
             Block::Chart(chart) => Some(chart),
@@ -163,7 +172,8 @@ impl Report {
     fn pictures(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let picture = |(chart, name): (&Chart, String)| {
             let name = format!("{name}.png");
-            let png = chart.png(&self.method, &folder::mark(self.stem, &name))?;
+            let method = chart.own_method.as_ref().unwrap_or(&self.method);
+            let png = chart.png(method, &folder::mark(self.stem, &name))?;
             Ok((name, png))
         };
         let charts = self.charts();

@@ -161,7 +161,8 @@ impl CompareAnswer {
     }
 
     fn is_notable(&self, difference: &Difference) -> bool {
-        let is_repeat = self.before.forces.repeats_its_side(&difference.metric);
+        let key = &difference.metric;
+        let is_repeat = self.before.is_repeat(key) && self.after.is_repeat(key);
         self.is_asked(difference)
             || difference.metric.is_win()
             || (difference.is_real && !is_repeat)

@@ -5,10 +5,13 @@ use index_vec::IndexVec;
 use super::Context;
 use crate::engine::{Course, SampledCourse, Solution, sample_course};
 use crate::fight::{Fight, Style, TargetCounters};
-use crate::outcome::{Method, UnitId};
+use crate::outcome::{Method, Metric, UnitId};
 use crate::scenario::Scenario;
 use crate::source::Result;
 use crate::stats::Estimate;
+
+/// Chances that should add up to 1 may fall short by this much.
+const ROUNDING: f64 = 1e-9;
 
 pub struct Unfolding {
     /// If the run was sampled, this may rest on fewer trials.
@@ -40,6 +43,24 @@ pub(super) fn followed(scenario: &Scenario, plain: &Fight) -> Result<Fight> {
 }
 
 impl Unfolding {
+    /// The length of the fights that end in one way. `None` if none does, or if some outlast the rounds that were followed.
+    pub fn rounds_to_end(&self, ending: usize) -> Option<Metric> {
+        let all_endings = self.course.iter().flat_map(|after| &after.ends_now);
+        let ended: f64 = all_endings.map(|chance| chance.mean).sum();
+        let chances = || self.course.iter().map(|after| after.ends_now[ending].mean);
+        let share: f64 = chances().sum();
+        if share == 0.0 || ended < 1.0 - ROUNDING {
+            return None;
+        }
+        let rounds = (1..).zip(chances().map(|chance| chance / share));
+        let trials = self.method.trials();
+        let trials = trials.map(|all| (all as f64 * share).round() as u64);
+        Some(Metric::of(
+            rounds.filter(|(_, chance)| *chance > 0.0).collect(),
+            trials,
+        ))
+    }
+
     pub(super) fn of_solution(followed: &Fight, solution: &mut Solution) -> Self {
         let means = &solution.means[followed.counters.targets.all()];
         let means: Vec<Estimate> = means.iter().copied().map(Estimate::exactly).collect();

@@ -7,6 +7,9 @@ use serde_json::Value;
 
 use crate::outcome::Inputs;
 
+/// The name of an edit to the rules.
+pub const RULES_FILE: &str = "the rules file";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Edit {
     /// As `--set` names it. A cell has no `tables.` before it.
@@ -39,7 +42,7 @@ pub fn edits(before: &Inputs, after: &Inputs) -> Vec<Edit> {
     edits.extend(differences(&old, &new));
     if before.rules_digest != after.rules_digest {
         edits.push(Edit {
-            name: "the rules file".to_owned(),
+            name: RULES_FILE.to_owned(),
             before: None,
             after: None,
             is_cell: false,

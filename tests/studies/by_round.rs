@@ -148,6 +148,26 @@ fn rounds_are_counted_through_all_encounters() {
     }
 }
 
+/// Ann wins in round n with a chance of 2 / 4^n, and Bob with half of that. Either takes 4/3 rounds on average.
+#[test]
+fn the_length_of_a_fight_is_told_for_each_winner() {
+    let desk = crate::duel::desk();
+    desk.run(&words("duel.toml --exact --out out")).expect(0);
+    let rows = rows(&desk, "out/rounds_by_winner.csv");
+    assert!(rows.len() > 40);
+    for row in rows {
+        let bobs = 0.25_f64.powi(row["round"].parse().unwrap());
+        let right = match row["metric"].as_str() {
+            "ann.wins" => 2.0 * bobs,
+            "bob.wins" => bobs,
+            _ => 0.0,
+        };
+        assert_close(row["mean"].parse().unwrap(), right);
+    }
+    let page = desk.read("out/report.html");
+    assert_says(&page, &["ann wins, in 1.333 rounds", "bob wins, in 1.333"]);
+}
+
 #[test]
 fn a_fight_of_one_round_has_its_row_and_no_chart_of_time() {
     let desk = crate::duel::desk();

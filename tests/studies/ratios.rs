@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::harness::{Desk, assert_close, mean, project};
-use crate::reading::{assert_estimates, assert_says, number, rows, words};
+use crate::reading::{assert_estimates, assert_says, cell, number, rows, words};
 
 /// A shot hits on 4 or more, and grazes on a 3. Either kills.
 const RULES: &str = r#"
@@ -163,5 +163,32 @@ fn in_firefight_nobody_is_killed_without_a_hit_of_some_kind() {
         assert!(mean(&report, "blue.kills") > 0.5);
         assert_eq!(mean(&report, unexplained), 0.0);
         assert_says(&desk.run(&run).expect(0).out, &["all hits", "kills"]);
+        let page = desk.read(&format!("reports/{scenario}/report.html"));
+        assert_eq!(page.contains(": hits by side"), scenario == "squads");
+        assert_says(&page, &[": all hits by side", "hits, strays, direct hits"]);
     }
+}
+
+#[test]
+fn a_total_that_only_repeats_its_tally_is_not_listed_as_a_change() {
+    let sniper = project("scenarios/sniper.toml");
+    let compare = ["compare", &sniper, "--set=units.patrol.count=1", "--exact"];
+    let shown = Desk::new().run(&compare).expect(0).out;
+    assert!(shown.contains("blue.hits"), "{shown}");
+    assert!(!shown.contains("all_hits"), "{shown}");
+}
+
+/// The sniper needs 8 against a walking man, and 6 with his bonus. The patrol needs 19 and then 13.
+#[test]
+fn the_sniper_hits_as_often_as_the_view_says_and_his_summary_fits_one_screen() {
+    let sniper = project("scenarios/sniper.toml");
+    let desk = Desk::new();
+    let report = desk.json(&[&sniper, "--exact"]);
+    assert_close(ratio(&report, "blue.hit_rate"), 0.75);
+    assert_close(ratio(&report, "patrol.hit_rate"), 0.1 * 0.4);
+    let view = desk.json(&["table", &sniper, "sniper_specialty_hit_chance"]);
+    assert_close(number(&cell(&view, "walking,expert,still")["value"]), 0.75);
+    let ran = desk.run(&[&sniper]).expect(0);
+    let lines = ran.out.lines().count() + ran.err.lines().count();
+    assert!(lines < 24, "{}", ran.out);
 }

@@ -69,6 +69,10 @@ fn rows_that_cannot_be_saved_are_refused_and_nothing_is_lost() {
         ("--rows=rows.csv --exact", "no trials"),
         ("--rows=rows.csv again.toml", "one at a time"),
         ("--rows=./hit.csv", "which the scenario reads"),
+        (
+            "--rows=out/summary.csv --out=out --trials=9",
+            "a file of its own",
+        ),
         ("--rows=folder.csv", "folder.csv"),
         ("--rows=rows.csv --trials=101M", "limit"),
     ] {

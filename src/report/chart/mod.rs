@@ -27,6 +27,8 @@ pub struct Chart {
     pub file: String,
     pub title: String,
     pub note: String,
+    /// How it was worked out, if not as the rest of its report was.
+    pub own_method: Option<String>,
     pub legend: Vec<(String, Colour)>,
     pub panels: Vec<Panel>,
 }
@@ -60,6 +62,7 @@ impl Chart {
             file,
             title,
             note: String::new(),
+            own_method: None,
             legend: Vec::new(),
             panels,
         }

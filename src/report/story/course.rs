@@ -1,6 +1,6 @@
 //! The fight in time: who has won and who still stands after each round, and how long it takes each side to win.
 
-use super::{ending_label, sample_sizes};
+use super::{ending_label, method_of, sample_sizes};
 use crate::engine::AfterRound;
 use crate::outcome::{MetricKey, Outcome, UnitId};
 use crate::report::Reading;
@@ -18,6 +18,22 @@ const MOST_COLUMNS: usize = 90;
 pub struct CourseStory<'a> {
     pub outcome: &'a Outcome,
     pub unfolding: &'a Unfolding,
+}
+
+struct RoundRow<'a> {
+    round: i64,
+    key: &'a MetricKey,
+    estimate: &'a Estimate,
+}
+
+fn sheet(name: &'static str, rows: &[RoundRow]) -> CsvTable {
+    let intervals: Vec<Interval> = rows.iter().map(|row| row.estimate.interval()).collect();
+    CsvTable::new(name)
+        .whole("round", rows.iter().map(|row| row.round))
+        .text("metric", rows.iter().map(|row| row.key))
+        .decimal("mean", rows.iter().map(|row| row.estimate.mean))
+        .decimal("low", intervals.iter().map(|interval| interval.low))
+        .decimal("high", intervals.iter().map(|interval| interval.high))
 }
 
 /// One line of a chart.
@@ -43,21 +59,10 @@ impl RoundCurve {
     }
 }
 
-/// A sentence for what rests on other trials than the rest of a run's report.
-pub fn about_its_trials(outcome: &Outcome, unfolding: &Unfolding) -> String {
-    match unfolding.method.trials() {
-        Some(trials) if Some(trials) < outcome.trials() => {
-            format!(
-                "This rests on a smaller sample of its own, of {}.",
-                sample_sizes(&[trials])
-            )
-        }
-        Some(trials) => format!(
-            "This rests on a sample of its own, of {}.",
-            sample_sizes(&[trials])
-        ),
-        None => String::new(),
-    }
+/// For a chart of what a sampled run follows in trials of its own.
+pub fn own_method(unfolding: &Unfolding) -> Option<String> {
+    let is_sampled = unfolding.method.trials().is_some();
+    is_sampled.then(|| method_of([unfolding.method]))
 }
 
 impl CourseStory<'_> {
@@ -83,29 +88,29 @@ impl CourseStory<'_> {
         (!parts.is_empty()).then(|| format!("by_round.csv {}.", parts.join(", and ")))
     }
 
-    pub fn sheet(&self) -> CsvTable {
+    /// How the fight stands after each round, and the chance that it ends in each.
+    pub fn sheets(&self) -> [CsvTable; 2] {
         let forces = &self.outcome.forces;
         let endings = forces.endings();
-        let outs: Vec<MetricKey> = forces
-            .units
-            .iter()
-            .map(|unit| MetricKey::out(&unit.name))
-            .collect();
-        let mut rows = Vec::new();
+        let units = forces.units.iter();
+        let outs: Vec<MetricKey> = units.map(|unit| MetricKey::out(&unit.name)).collect();
+        let mut standing = Vec::new();
+        let mut ending = Vec::new();
         for (round, after) in (1..).zip(&self.unfolding.course) {
-            let endings = endings.iter().zip(&after.endings);
-            let endings = endings.filter(|(key, _)| **key != MetricKey::draw());
-            for (key, estimate) in endings.chain(outs.iter().zip(&after.out)) {
-                rows.push((round, key, estimate));
-            }
+            let row = |(key, estimate)| RoundRow {
+                round,
+                key,
+                estimate,
+            };
+            let so_far = endings.iter().zip(&after.endings).map(row);
+            standing.extend(so_far.filter(|row| *row.key != MetricKey::draw()));
+            standing.extend(outs.iter().zip(&after.out).map(row));
+            ending.extend(endings.iter().zip(&after.ends_now).map(row));
         }
-        let intervals: Vec<Interval> = rows.iter().map(|(.., it)| it.interval()).collect();
-        CsvTable::new("by_round")
-            .whole("round", rows.iter().map(|(round, ..)| *round as i64))
-            .text("metric", rows.iter().map(|(_, key, _)| key))
-            .decimal("mean", rows.iter().map(|(.., estimate)| estimate.mean))
-            .decimal("low", intervals.iter().map(|interval| interval.low))
-            .decimal("high", intervals.iter().map(|interval| interval.high))
+        [
+            sheet("by_round", &standing),
+            sheet("rounds_by_winner", &ending),
+        ]
     }
 
     /// `None` for a fight of one round, as are the other charts.
@@ -127,7 +132,15 @@ impl CourseStory<'_> {
             "Share of fights",
             room,
         );
-        Some(self.chart(file, "how long it lasts, by who wins", "", &curves, panel))
+        let mut chart = self.chart(file, "how long it lasts, by who wins", "", &curves, panel);
+        for (side, key) in self.outcome.forces.endings().iter().enumerate() {
+            let mut labels = chart.legend.iter_mut().map(|(label, _)| label);
+            let label = labels.find(|label| key.is_win() && **label == ending_label(key));
+            if let Some((label, rounds)) = label.zip(self.unfolding.rounds_to_end(side)) {
+                *label += &format!(", in {} rounds on average", Reading::from(&rounds).text());
+            }
+        }
+        Some(chart)
     }
 
     /// A line for each unit, or for each side where the units are too many to tell apart.
@@ -255,10 +268,7 @@ impl CourseStory<'_> {
         curves: &[RoundCurve],
         panel: Panel,
     ) -> Chart {
-        let mut notes = vec![
-            note.to_owned(),
-            about_its_trials(self.outcome, self.unfolding),
-        ];
+        let mut notes = vec![note.to_owned()];
         if self.outcome.forces.sides.len() > Colour::SERIES.len() {
             notes.push(format!(
                 "The first {} sides are drawn.",
@@ -268,6 +278,7 @@ impl CourseStory<'_> {
         notes.retain(|note| !note.is_empty());
         Chart {
             note: notes.join(" "),
+            own_method: own_method(self.unfolding),
             legend: curves
                 .iter()
                 .map(|curve| (curve.label.clone(), curve.colour))

@@ -18,6 +18,7 @@ mod spread;
 mod starter;
 mod sweep;
 mod table;
+mod tallies;
 mod targets;
 mod tune;
 
@@ -82,10 +83,11 @@ fn sample_sizes(trials: &[u64]) -> String {
     text
 }
 
-/// Every metric, for `--watch` to follow.
+/// The metrics for `--watch` to follow.
 fn readings_of(outcome: &Outcome) -> Vec<(String, Reading)> {
     let metrics = outcome.metrics.iter();
     metrics
+        .filter(|(key, _)| !outcome.is_total_of_one_tally(key))
         .map(|(key, metric)| (key.to_string(), metric.into()))
         .collect()
 }

@@ -81,6 +81,12 @@ impl<'a> Owners<'a> {
         ratio.unwrap_or_else(|| &self.outcome.metrics[&key])
     }
 
+    /// Nobody has a ratio that is over nothing.
+    fn has_any(&self, owner: &OwnerRow, columns: &[CountColumn]) -> bool {
+        let mut metrics = columns.iter().map(|column| self.metric(owner, column.name));
+        metrics.any(Metric::is_defined)
+    }
+
     fn is_ever_counted(&self, count: &str) -> bool {
         self.rows
             .iter()
@@ -116,18 +122,13 @@ impl<'a> Owners<'a> {
     fn ratios(&self) -> Vec<CountColumn<'a>> {
         let mut seen = IndexSet::new();
         let mut columns = Vec::new();
-        for (key, ratio) in &self.outcome.ratios {
-            let Some(name) = key
-                .as_str()
-                .strip_prefix(self.rows[0].name)
-                .and_then(|it| it.strip_prefix('.'))
-            else {
-                continue;
-            };
+        let all = self.outcome.ratios.values();
+        let declared: IndexSet<(&str, &str)> = all.map(|it| (&*it.name, &*it.title)).collect();
+        for (name, title) in declared {
             let metrics = || self.rows.iter().map(|owner| self.metric(owner, name));
             let means: Vec<u64> = metrics().map(|metric| metric.mean().to_bits()).collect();
             if metrics().any(Metric::is_defined) && seen.insert(means) {
-                let title = ratio.title.clone();
+                let title = title.to_owned();
                 columns.push(CountColumn { name, title });
             }
         }
@@ -165,9 +166,15 @@ impl<'a> Owners<'a> {
         if rows.len() > MOST_WITH_RATIOS {
             rows.retain(|owner| owner.is_side);
         }
-        if !ratios.is_empty() {
-            report.add_to(Shown::InTerminal, self.grid("", &rows, &ratios));
+        if let Some(grid) = self.ratio_grid(rows, &ratios) {
+            report.add_to(Shown::InTerminal, grid);
         }
+    }
+
+    /// It leaves out those who have none of the ratios.
+    fn ratio_grid(&self, mut rows: Vec<&OwnerRow>, ratios: &[CountColumn]) -> Option<Block> {
+        rows.retain(|owner| self.has_any(owner, ratios));
+        (!rows.is_empty()).then(|| self.grid("", &rows, ratios))
     }
 
     pub fn add_to_page(&self, report: &mut Report) {
@@ -182,9 +189,8 @@ impl<'a> Owners<'a> {
         tallies.extend(others.filter(|tally| self.is_ever_counted(tally)));
         let tallies: Vec<CountColumn> = tallies.into_iter().map(CountColumn::of_tally).collect();
         report.add_to(Shown::OnPage, self.grid("mean a fight", &rows, &tallies));
-        let ratios = self.ratios();
-        if !ratios.is_empty() {
-            report.add_to(Shown::OnPage, self.grid("", &rows, &ratios));
+        if let Some(grid) = self.ratio_grid(rows, &self.ratios()) {
+            report.add_to(Shown::OnPage, grid);
         }
         if !self.outcome.ratios.is_empty() {
             report.sheets.push(self.ratio_sheet());
@@ -217,31 +223,33 @@ impl<'a> Owners<'a> {
     /// `None` if the rules declare no ratio that anyone has.
     pub fn ratio_chart(&self, file: &str) -> Option<Chart> {
         let ratios = self.ratios();
-        let titles = names::list(
-            ratios
-                .iter()
-                .take(2)
-                .map(|ratio| ratio.title.to_lowercase()),
-        );
-        let more = if ratios.len() > 2 { " and more" } else { "" };
-        let title = format!("{}: {titles}{more}", self.outcome.name);
-        (!ratios.is_empty()).then(|| self.chart(file, title, &ratios, "Over all fights"))
+        let what = match &ratios[..] {
+            [] => return None,
+            [only] => only.title.to_lowercase(),
+            [first, second] => format!("{}, and {}", first.title, second.title).to_lowercase(),
+            _ => "the rates of each unit".to_owned(),
+        };
+        let title = format!("{}: {what}", self.outcome.name);
+        Some(self.chart(file, title, &ratios, "Over all fights"))
     }
 
     /// A panel for each column, with a bar for each unit.
     fn chart(&self, file: &str, title: String, columns: &[CountColumn], axis: &str) -> Chart {
         let has_units_below = |at: usize| self.rows.get(at + 1).is_some_and(|next| !next.is_side);
         let rows = self.rows.iter().enumerate();
-        let units: Vec<&OwnerRow> = rows
+        let mut units: Vec<&OwnerRow> = rows
             .filter(|(at, owner)| !(owner.is_side && has_units_below(*at)))
             .map(|(_, owner)| owner)
             .collect();
+        units.retain(|owner| self.has_any(owner, columns));
         let drawn = &units[..units.len().min(MOST_BARS)];
         let panels = columns.iter().map(|column| self.panel(drawn, column, axis));
         let mut chart = Chart::new(file, title, panels.collect());
         let sides = &self.outcome.forces.sides;
         if sides.len() <= Colour::SERIES.len() {
             chart.legend = sides.iter().cloned().zip(Colour::SERIES).collect();
+            let is_drawn = |colour: Colour| drawn.iter().any(|owner| owner.colour == colour);
+            chart.legend.retain(|(_, colour)| is_drawn(*colour));
         }
         if drawn.len() < units.len() {
             chart.note = format!(

@@ -7,13 +7,12 @@ use super::line_up::LineUp;
 use super::owners::Owners;
 use super::spread::{Spread, SpreadChart, range_label};
 use super::targets::TargetStory;
-use super::{bar, by_label, ending_label, headline, method_of, readings_of};
+use super::{bar, ending_label, method_of, readings_of, tallies};
 use crate::dice::Bounds;
 use crate::outcome::{Forces, Metric, MetricKey, Outcome, to_json};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, file_names, terminal};
-use crate::rules::Total;
 use crate::source::names;
 use crate::study::run::Run;
 
@@ -69,7 +68,7 @@ pub fn run(run: &Run) -> Report {
             file,
         );
     }
-    for chart in tally_charts(outcome, &owners) {
+    for chart in tallies::charts(outcome, &owners.telling_totals()) {
         report.add(captioned(chart, &line_up));
     }
     report.add_to(Shown::OnPage, heading("Every metric that is not always 0"));
@@ -100,7 +99,7 @@ fn add_course(
     line_up: &LineUp,
     file: impl Fn(&str) -> String,
 ) {
-    report.sheets.push(story.sheet());
+    report.sheets.extend(story.sheets());
     let charts = [
         story.wins_chart(&file("by_round")),
         story.standing_chart(&file("standing_by_round")),
@@ -177,12 +176,13 @@ fn endings_grid(run: &Run) -> TextTable {
         ]
     };
     let mut rows = Vec::new();
+    let mut asked: IndexSet<&MetricKey> = run.outcome.asked.values().collect();
     for (at, ending) in run.endings().iter().enumerate() {
         if at < MOST_WINS || ending.winner.is_none() {
+            asked.shift_remove(ending.key);
             rows.push(row(ending_label(ending.key), ending.chance));
         }
     }
-    let asked: IndexSet<&MetricKey> = run.outcome.asked.values().collect();
     for key in asked {
         rows.push(row(key.to_string(), &run.outcome.metrics[key]));
     }
@@ -224,65 +224,14 @@ fn rounds_chart(outcome: &Outcome) -> Chart {
     chart.draw()
 }
 
-/// A tally that leaves out something of its kind says so, and comes after the total of them all.
-fn tally_charts(outcome: &Outcome, owners: &Owners) -> Vec<Chart> {
-    let totals = owners.telling_totals();
-    let mut charts = Vec::new();
-    for tally in &outcome.forces.tallies {
-        let mut own = tally_chart(outcome, &tally.name);
-        let starts_with_it =
-            |total: &&&Total| total.parts[0].split('[').next() == Some(&tally.name);
-        for total in totals.iter().filter(starts_with_it) {
-            let Some(mut whole) = tally_chart(outcome, &total.name) else {
-                continue;
-            };
-            let words = |parts: &[String]| names::list(parts).replace('_', " ");
-            whole.note = format!("It adds up: {}. {}", words(&total.parts), whole.note);
-            if let Some(own) = own.as_mut().filter(|_| total.parts[0] == tally.name) {
-                own.note += &format!(
-                    " Counted apart, and in {}.png: {}.",
-                    whole.file,
-                    words(&total.parts[1..])
-                );
-            }
-            charts.push(whole);
-        }
-        charts.extend(own);
-        charts.extend(by_label::chart(outcome, tally));
-    }
-    charts
-}
-
-/// `None` for one that is always 0, unless it is in the headline.
-fn tally_chart(outcome: &Outcome, tally: &str) -> Option<Chart> {
-    let sides = outcome.forces.sides.iter().enumerate();
-    let spreads: Vec<Spread> = sides
-        .map(|(at, side)| Spread {
-            label: side.clone(),
-            metric: &outcome.metrics[&MetricKey::tally(side, tally)],
-            colour: Colour::series(at),
-        })
-        .collect();
-    let is_always_zero = spreads.iter().all(|spread| spread.metric.is_always_zero());
-    if is_always_zero && !headline(&outcome.forces).contains(&tally) {
-        return None;
-    }
-    let words = tally.replace('_', " ");
-    let chart = SpreadChart {
-        file: file_names::of_tally(tally),
-        title: format!("{}: {words} by side", outcome.name),
-        what: format!("{words} in one fight"),
-        spreads,
-    };
-    Some(chart.draw())
-}
-
 fn full_grid(outcome: &Outcome) -> TextTable {
+    let says_nothing =
+        |key, metric: &Metric| metric.is_always_zero() || outcome.is_total_of_one_tally(key);
     let mut rows = Vec::new();
     for (key, metric) in &outcome.metrics {
         let quantiles = if metric.is_event || metric.ratio.is_some() {
             QUANTILES.map(|_| String::new())
-        } else if metric.is_always_zero() && !key.is_asked() {
+        } else if says_nothing(key, metric) && !outcome.asked.values().any(|it| it == key) {
             continue;
         } else {
             QUANTILES.map(|(_, share)| metric.distribution.quantile(share).to_string())

@@ -1,7 +1,7 @@
 //! Who does what to whom, such as who puts out whom.
 
-use super::course::about_its_trials;
-use crate::outcome::{Outcome, UnitId};
+use super::course::own_method;
+use crate::outcome::{MetricKey, Outcome, UnitId};
 use crate::report::Reading;
 use crate::report::chart::{Chart, Colour, Heat, Patch};
 use crate::report::csv::CsvTable;
@@ -22,20 +22,36 @@ struct TargetRow<'a> {
     mean: Estimate,
 }
 
-fn rows_of(grid: &TargetGrid) -> impl Iterator<Item = TargetRow<'_>> {
-    grid.means.iter_enumerated().flat_map(move |(unit, means)| {
-        means
-            .iter_enumerated()
-            .map(move |(target, mean)| TargetRow {
+impl TargetStory<'_> {
+    /// Side by side.
+    fn units(&self) -> Vec<UnitId> {
+        let units = &self.outcome.forces.units;
+        let mut ordered: Vec<UnitId> = units.indices().collect();
+        ordered.sort_by_key(|unit| units[*unit].side);
+        ordered
+    }
+
+    fn rows_of<'g>(&self, grid: &'g TargetGrid) -> Vec<TargetRow<'g>> {
+        let units = self.units();
+        let mut rows = Vec::new();
+        for &unit in &units {
+            // What the run knows to be impossible is not merely unseen.
+            let whole = &self.outcome.metrics[&MetricKey::tally(self.name(unit), &grid.tally)];
+            let is_impossible = whole.is_always_zero() && whole.possible.width() == 0.0;
+            rows.extend(units.iter().map(|&target| TargetRow {
                 tally: &grid.tally,
                 unit,
                 target,
-                mean: *mean,
-            })
-    })
-}
+                mean: if is_impossible {
+                    Estimate::exactly(0.0)
+                } else {
+                    grid.means[unit][target]
+                },
+            }));
+        }
+        rows
+    }
 
-impl TargetStory<'_> {
     fn name(&self, unit: UnitId) -> &str {
         &self.outcome.forces.units[unit].name
     }
@@ -48,7 +64,11 @@ impl TargetStory<'_> {
 
     /// `None` if the rules count nothing against a figure.
     pub fn sheet(&self) -> Option<CsvTable> {
-        let rows = self.unfolding.targets.iter().flat_map(rows_of);
+        let rows = self
+            .unfolding
+            .targets
+            .iter()
+            .flat_map(|grid| self.rows_of(grid));
         let rows: Vec<TargetRow> = rows.filter(|row| self.is_told(row)).collect();
         let sheet = CsvTable::new("against")
             .text("tally", rows.iter().map(|row| row.tally))
@@ -62,7 +82,7 @@ impl TargetStory<'_> {
 
     /// `None` for a tally that was always 0.
     pub fn chart(&self, file: &str, grid: &TargetGrid) -> Option<Chart> {
-        let cells: Vec<TargetRow> = rows_of(grid).collect();
+        let cells = self.rows_of(grid);
         let most = cells
             .iter()
             .map(|row| row.mean.mean.abs())
@@ -74,19 +94,16 @@ impl TargetStory<'_> {
         ]);
         let panels = Heat::panels(&frame, |cell| self.patch(&cells[cell], most));
         let title = format!("{}: {words}, by whom and against whom", self.outcome.name);
-        let note = format!(
-            "The mean in one fight, over all figures of the two units. {}",
-            about_its_trials(self.outcome, self.unfolding)
-        );
         (most > 0.0).then(|| Chart {
-            note: note.trim_end().to_owned(),
+            note: "The mean in one fight, over all figures of the two units.".to_owned(),
+            own_method: own_method(self.unfolding),
             ..Chart::new(file, title, panels)
         })
     }
 
     fn axis(&self, name: &str) -> Axis {
-        let units = self.outcome.forces.units.iter();
-        let labels: Vec<String> = units.map(|unit| unit.name.clone()).collect();
+        let units = self.units().into_iter();
+        let labels: Vec<String> = units.map(|unit| self.name(unit).to_owned()).collect();
         Axis {
             name: name.to_owned(),
             written: labels.clone(),

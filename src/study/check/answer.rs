@@ -115,11 +115,10 @@ impl Checked {
         self.mode == CheckMode::Update && self.verdict() != Verdict::Fail
     }
 
-    /// The metrics that moved, but for those of a side's only unit, which say nothing that the side's do not.
+    /// The metrics that moved, but for those that only repeat another.
     pub fn moved(&self) -> Vec<&Moved> {
-        let forces = &self.outcome.forces;
         self.against_baseline()
-            .filter(|metric| metric.has_moved && !forces.repeats_its_side(&metric.key))
+            .filter(|metric| metric.has_moved && !self.outcome.is_repeat(&metric.key))
             .collect()
     }
 

@@ -16,7 +16,8 @@ pub use drift::Moved;
 pub use expect::Expected;
 pub use verdict::Verdict;
 
-use self::baseline::{Baseline, Stored};
+use self::baseline::{Baseline, GameVersion, Stored};
+use super::edits::RULES_FILE;
 use super::{Context, Effort, Overrides, Plan, RunSpec, Study, edits};
 use crate::fight::Fight;
 use crate::outcome::Inputs;
@@ -150,7 +151,11 @@ fn edits_since(baseline: &Baseline, inputs: &Inputs, fight: &Fight) -> Vec<EditS
     // The cells of the inputs are in the order of the tables.
     let readable: Vec<bool> = fight.readable.raw.concat();
     let mut all = Vec::new();
-    for edit in edits(&baseline.inputs, inputs) {
+    let game = baseline.game_version(&fight.rules.location, inputs);
+    for mut edit in edits(&baseline.inputs, inputs) {
+        if edit.name == RULES_FILE && game == GameVersion::Newer {
+            edit.name = "simulate's own copy of the game".to_owned();
+        }
         let cell = inputs
             .cells
             .get_index_of(&edit.name)

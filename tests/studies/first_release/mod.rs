@@ -18,7 +18,8 @@ fn it_passes_although_the_game_now_counts_more() {
     let desk = desk();
     assert!(!desk.read("grenades.baseline.json").contains("all_hits"));
     assert!(desk.json(&["grenades.toml", "--exact"])["metrics"]["blue.all_hits"].is_object());
-    desk.run(&["check", "."]).expect(0);
+    let shown = desk.run(&["check", "."]).expect(0).out;
+    assert_says(&shown, &["simulate's own copy of the game was edited"]);
 }
 
 #[test]
