@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use polars::io::{csv, parquet};
-use polars::prelude::{Column, CsvWriter, DataFrame, ParquetWriter, PolarsResult, SerWriter};
+use polars::prelude::{
+    Column, CsvWriter, DataFrame, Int64Chunked, IntoColumn, ParquetCompression, ParquetWriter,
+    PolarsResult, SerWriter, StatisticsOptions,
+};
 
 use super::CsvStyle;
 use super::csv::as_text;
@@ -83,7 +86,7 @@ impl RowsFile {
                 RowsFormat::Csv(_) => as_text(&column.name),
                 RowsFormat::Parquet => column.name.clone(),
             };
-            Column::new(name.into(), &column.values)
+            whole_numbers(&name, &column.values)
         });
         let frame = DataFrame::new_infer_height(columns.collect())?;
         let mut draft = self.draft();
@@ -106,7 +109,10 @@ impl RowsFile {
                 BatchWriter::Csv(Box::new(writer.batched(first.schema())?))
             }
             RowsFormat::Parquet => {
-                let writer = ParquetWriter::new(file.try_clone()?);
+                // Statistics help nobody among random rows, and zstd is built unoptimised.
+                let writer = ParquetWriter::new(file.try_clone()?)
+                    .with_statistics(StatisticsOptions::empty())
+                    .with_compression(ParquetCompression::Snappy);
                 BatchWriter::Parquet(Box::new(writer.batched(first.schema())?))
             }
         };
@@ -115,6 +121,14 @@ impl RowsFile {
 
     fn failure(&self, error: &dyn std::fmt::Display) -> Diagnostic {
         Diagnostic::new(format!("cannot write `{}`: {error}", self.path.display()))
+    }
+}
+
+/// Polars takes over a column with no blanks as it is, where it would copy any other value by value.
+fn whole_numbers(name: &str, values: &[Option<i64>]) -> Column {
+    match values.iter().copied().collect::<Option<Vec<i64>>>() {
+        Some(all) => Int64Chunked::from_vec(name.into(), all).into_column(),
+        None => Column::new(name.into(), values),
     }
 }
 

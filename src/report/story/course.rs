@@ -6,6 +6,7 @@ use crate::outcome::{MetricKey, Outcome, UnitId};
 use crate::report::Reading;
 use crate::report::chart::{Chart, ChartAxis, Colour, Curve, CurvePlot, Panel, Plot, Point};
 use crate::report::csv::CsvTable;
+use crate::source::names;
 use crate::stats::{Estimate, Interval};
 use crate::study::course::Unfolding;
 
@@ -83,7 +84,10 @@ impl CourseStory<'_> {
             .quantile(1.0 - TAIL)
             > followed
         {
-            parts.push(format!("stops at round {followed}"));
+            parts.push(format!(
+                "stops at round {}",
+                names::grouped(followed as u64)
+            ));
         }
         (!parts.is_empty()).then(|| format!("by_round.csv {}.", parts.join(", and ")))
     }

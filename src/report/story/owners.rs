@@ -10,7 +10,7 @@ use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::rules::Total;
 use crate::source::names;
 
-/// A longer grid would scroll the finding off the terminal, and more bars could not be read.
+/// A longer grid would scroll the finding off the terminal, so it has the sides only. More bars could not be read.
 const MOST_IN_TERMINAL: usize = 40;
 const MOST_BARS: usize = 40;
 /// With more rows than this, the terminal has ratios for the sides only.
@@ -150,7 +150,10 @@ impl<'a> Owners<'a> {
     }
 
     pub fn add_to_terminal(&self, report: &mut Report) {
-        let mut rows: Vec<&OwnerRow> = self.rows.iter().take(MOST_IN_TERMINAL).collect();
+        let mut rows: Vec<&OwnerRow> = self.rows.iter().collect();
+        if rows.len() > MOST_IN_TERMINAL {
+            rows.retain(|owner| owner.is_side);
+        }
         let tallies = self.headline().into_iter().chain(["out"]);
         let tallies: Vec<CountColumn> = tallies.map(CountColumn::of_tally).collect();
         report.add_to(
@@ -158,7 +161,10 @@ impl<'a> Owners<'a> {
             self.grid("mean a fight", &rows, &tallies),
         );
         if let more @ 1.. = self.rows.len() - rows.len() {
-            let note = format!("The report has the other {}.", names::counted(more, "row"));
+            let note = format!(
+                "The report has a row for each of {}.",
+                names::counted(more, "unit")
+            );
             report.add_to(Shown::InTerminal, Block::Text(note));
         }
         let mut ratios = self.ratios();
