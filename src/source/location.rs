@@ -1,7 +1,7 @@
 //! Where a file is, on the disk or inside the binary, and how its bytes are fetched from there.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
@@ -145,7 +145,15 @@ impl fmt::Display for Location {
 }
 
 fn read_built_in(path: &Path) -> io::Result<Vec<u8>> {
-    match BUILT_IN.iter().find(|(name, _)| Path::new(name) == path) {
+    // A scenario finds its roster by way of `..`.
+    let mut direct = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = direct.pop(),
+            part => direct.push(part),
+        }
+    }
+    match BUILT_IN.iter().find(|(name, _)| Path::new(name) == direct) {
         Some((_, bytes)) => Ok(bytes.to_vec()),
         None => Err(io::ErrorKind::NotFound.into()),
     }

@@ -37,4 +37,5 @@ mod trace;
 mod trace_search;
 mod traps;
 mod unlike_dice;
+mod warbands;
 mod warnings;

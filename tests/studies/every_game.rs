@@ -5,7 +5,7 @@ use crate::pages::assert_written;
 use crate::reading::{list, number, words};
 
 /// Each with one of its scenarios.
-pub const GAMES: [(&str, &str); 10] = [
+pub const GAMES: [(&str, &str); 11] = [
     ("firefight", "sniper"),
     ("cryptworld", "melee"),
     ("dice_battle", "armies"),
@@ -13,6 +13,7 @@ pub const GAMES: [(&str, &str); 10] = [
     ("adventuring_day", "troll_den"),
     ("mech_duel", "brawler_and_lancer"),
     ("hit_wound_save", "elite_and_horde"),
+    ("warbands", "heavies_and_brutes"),
     ("odds_table", "assault"),
     ("modifier_decks", "guard_room"),
     ("minimal", "first_fight"),

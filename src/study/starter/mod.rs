@@ -77,6 +77,9 @@ impl Study for StarterRequest {
         let mut scenarios = Vec::new();
         for example in examples_of(files, &rules)? {
             let name = example.location.file_name();
+            if let Some((SheetRef { location, .. }, _)) = &example.roster.file {
+                new_files.add(&location.file_name(), files.bytes(location)?.to_vec());
+            }
             let text = scenario::text(&example, &rules_file, replacements, context);
             context.cancel.check()?;
             match text {

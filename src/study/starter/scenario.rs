@@ -61,6 +61,15 @@ pub fn text(
         .map_err(|error| Diagnostic::new(format!("{error}")))?;
     document["rules"] = toml_edit::value(rules_file);
     document.entry("check").or_insert_with(check_section)["order"] = toml_edit::value(true);
+    if let Some((sheet, _)) = &built_in.roster.file {
+        let roster = &mut document["roster"];
+        let file = if roster.is_table_like() {
+            &mut roster["file"]
+        } else {
+            roster
+        };
+        *file = toml_edit::value(sheet.short());
+    }
     if replacements.is_empty() {
         return Ok(document.to_string());
     }
