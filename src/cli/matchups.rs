@@ -10,7 +10,7 @@ use crate::report::story;
 use crate::scenario::whole;
 use crate::source::{Result, Span};
 use crate::study::Prefer;
-use crate::study::matchups::MatchupsRequest;
+use crate::study::matchups::{Entrants, MatchupsRequest};
 
 /// How does each unit fare against each other one?
 #[derive(clap::Args)]
@@ -23,6 +23,11 @@ pub struct MatchupsCommand {
     /// Give each side as many figures as these points buy, by each unit's `cost`
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     budget: Option<String>,
+    /// Also show a grid of this: rounds, kills, 'damage - against.damage'
+    #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
+    metric: Vec<String>,
+    #[command(flatten)]
+    rows: RosterRows,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -41,13 +46,31 @@ impl Command for MatchupsCommand {
             scenario: self.scenario.clone(),
             effort: self.work.effort(Prefer::Either)?,
             overrides: self.changes.overrides()?,
+            entrants: self.rows.entrants(),
+            metrics: flags::metrics(&self.metric),
             budget: flags::optional("--budget", &self.budget, budget)?,
         })?;
         Ok(Done::of(&answer, [story::matchups(&answer)]))
     }
 }
 
-fn budget(span: &Span) -> Result<u64> {
+#[derive(clap::Args)]
+pub struct RosterRows {
+    /// Take every row of the roster, in place of the units that the scenario lists
+    #[arg(long)]
+    every_row: bool,
+}
+
+impl RosterRows {
+    pub fn entrants(&self) -> Entrants {
+        match self.every_row {
+            true => Entrants::EveryRow,
+            false => Entrants::Listed,
+        }
+    }
+}
+
+pub fn budget(span: &Span) -> Result<u64> {
     let points = whole(span, "the budget", Bounds::new(1, i64::MAX))?;
     Ok(points as u64)
 }

@@ -12,6 +12,7 @@ mod invocation;
 mod matchups;
 mod new;
 mod odds;
+mod price;
 mod run;
 mod schema;
 mod session;
@@ -58,6 +59,7 @@ enum Commands {
     Compare(compare::CompareCommand),
     Sweep(sweep::SweepCommand),
     Matchups(matchups::MatchupsCommand),
+    Price(price::PriceCommand),
     Audit(audit::AuditCommand),
     Tune(tune::TuneCommand),
     New(new::NewCommand),
@@ -115,6 +117,7 @@ impl Commands {
             Self::Compare(command) => execute(command),
             Self::Sweep(command) => execute(command),
             Self::Matchups(command) => execute(command),
+            Self::Price(command) => execute(command),
             Self::Audit(command) => execute(command),
             Self::Tune(command) => execute(command),
             Self::New(command) => execute(command),

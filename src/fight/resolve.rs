@@ -32,6 +32,7 @@ pub struct ResolvedScenario {
     /// What is counted for the metrics that were asked for.
     pub recordings: Recordings,
     pub other_values: super::OtherValues,
+    pub usual_owner: Option<&'static str>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -58,6 +59,7 @@ impl ResolvedScenario {
             breaks_at: IndexVec::new(),
             winner_at_limit: None,
             recordings: Recordings::default(),
+            usual_owner: scenario.usual_owner,
             warnings: [&rules.warnings[..], &scenario.warnings].concat(),
             other_values: IndexMap::new(),
             rules,

@@ -8,13 +8,16 @@ use unicode_normalization::UnicodeNormalization;
 pub const OF_ENCOUNTERS: &str = "encounters";
 /// The charts that `run` draws whatever the game.
 const OF_A_RUN: [&str; 2] = ["outcomes", "rounds"];
-/// The other commands' charts have these names. `sweep` also numbers its charts, as in `sweep_2`.
-const OF_OTHER_COMMANDS: [&str; 7] = [
+/// The other commands' charts have these names. `sweep` and `matchups` also number their charts, as in `sweep_2`.
+const OF_OTHER_COMMANDS: [&str; 10] = [
     "audit",
     "compare",
     "matchups",
     "matchups_first",
     "odds",
+    "price",
+    "price_pairs",
+    "price_stats",
     "sweep",
     "tune",
 ];
@@ -59,13 +62,14 @@ pub fn distinct(wanted: &[&str]) -> Vec<String> {
 }
 
 fn belongs_to_another_command(name: &str) -> bool {
-    let is_numbered_sweep = name
+    let is_numbered = name
         .strip_prefix("sweep_")
+        .or(name.strip_prefix("matchups_"))
         .is_some_and(|rest| rest.parse::<u32>().is_ok());
     let has_a_prefix = PREFIXES_OF_OTHER_COMMANDS
         .iter()
         .any(|prefix| name.starts_with(prefix));
-    OF_OTHER_COMMANDS.contains(&name) || is_numbered_sweep || has_a_prefix
+    OF_OTHER_COMMANDS.contains(&name) || is_numbered || has_a_prefix
 }
 
 /// Windows takes these for devices, whatever their extension.

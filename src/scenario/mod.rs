@@ -21,7 +21,7 @@ pub use number::{decimal, flag, seed, trials, whole};
 pub use rules::Rules;
 pub use schema::schema;
 pub use set::unknown_in_section;
-pub use unit::UnitSpec;
+pub use unit::{CostCell, UnitSpec};
 
 use crate::outcome::MetricName;
 use crate::rules::Replacement;
@@ -53,6 +53,8 @@ pub struct Scenario {
     pub(crate) holds_order: bool,
     /// The metrics that a run is to have, beside those that every run has.
     pub(crate) asked: Vec<MetricName>,
+    /// Whose a metric is that names no unit or side, as `kills` does not.
+    pub(crate) usual_owner: Option<&'static str>,
     /// Those that reading its roster gave.
     pub(crate) warnings: Vec<Diagnostic>,
     loaded: rules::Cache,
@@ -152,6 +154,7 @@ impl Scenario {
             tolerance: 0.0,
             holds_order: false,
             asked: Vec::new(),
+            usual_owner: None,
             warnings: Vec::new(),
             loaded: rules::Cache::default(),
         };

@@ -2,9 +2,9 @@
 
 use super::number::decimal;
 use super::set::{NATURAL, checked_name, counted, give};
-use super::{Assignment, AssignmentKind, GivenValue};
+use super::{Assignment, AssignmentKind, GivenValue, ValueOrigin};
 use crate::source::{Diagnostic, Result, Span, limits, names};
-use crate::table::{Address, SheetRef};
+use crate::table::CellAddress;
 
 /// What `[units.NAME]` says. Its row of the roster is in it only after [`Scenario::with_rows`](super::Scenario::with_rows).
 #[derive(Clone, Debug)]
@@ -22,16 +22,17 @@ pub struct UnitSpec {
 #[derive(Clone, Debug)]
 pub struct Cost {
     pub points: f64,
-    /// `None` if the scenario itself gives it.
-    #[expect(dead_code, reason = "nothing writes costs back yet")]
+    pub origin: ValueOrigin,
+    /// Whether the scenario gives it as `unit_cost`.
+    pub is_of_whole_unit: bool,
+    /// Where its row lists a cost, even one that the scenario replaces.
     pub cell: Option<CostCell>,
 }
 
 /// Where a roster lists a cost.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CostCell {
-    pub sheet: SheetRef,
-    pub address: Address,
+    pub address: CellAddress,
     /// How many figures the cell pays for.
     pub figures: u64,
 }
@@ -76,7 +77,7 @@ impl UnitSpec {
             }
             UnitKey::ROW => {}
             "side" => self.side = checked_name(&assignment.value)?,
-            "cost" => self.assign_cost(assignment, 1)?,
+            "cost" => self.assign_cost(key)?,
             "count" => {
                 self.count = counted(self.count, "`count`", NATURAL, assignment)?;
                 limits::FIGURES
@@ -88,8 +89,14 @@ impl UnitSpec {
         Ok(())
     }
 
-    /// Takes a cost that is for so many figures.
-    pub(super) fn assign_cost(&mut self, assignment: &Assignment, figures: u64) -> Result<()> {
+    /// Takes a `cost`, or a `unit_cost` for as many figures as it has now.
+    pub(super) fn assign_cost(&mut self, key: &UnitKey) -> Result<()> {
+        let assignment = &key.assignment;
+        let figures = if key.is(UnitKey::UNIT_COST) {
+            self.count
+        } else {
+            1
+        };
         let value = &assignment.value;
         let amount = points(value)? / figures.max(1) as f64;
         let old = self.cost.as_ref().map_or(0.0, |cost| cost.points);
@@ -102,7 +109,12 @@ impl UnitSpec {
             let error = Diagnostic::new(format!("this makes `cost` {points}")).at(value);
             return Err(error.hint("it has to be above 0"));
         }
-        self.cost = Some(Cost { points, cell: None });
+        self.cost = Some(Cost {
+            points,
+            origin: ValueOrigin::Scenario,
+            is_of_whole_unit: key.is(UnitKey::UNIT_COST),
+            cell: self.cost.take().and_then(|old| old.cell),
+        });
         Ok(())
     }
 }

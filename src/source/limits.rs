@@ -22,6 +22,15 @@ pub const RECORD_COLUMNS: Limit = Limit {
     most: 1_000,
     what: "columns in a roster",
 };
+pub const PRICED_UNITS: Limit = Limit {
+    most: 200,
+    what: "units to price",
+};
+/// Two sides may each grow to twice this, and a little over, within [`FIGURES`].
+pub const PRICED_FIGURES: Limit = Limit {
+    most: 2_000,
+    what: "figures that a budget buys of one unit",
+};
 pub const SIDES: Limit = Limit {
     most: 64,
     what: "sides",

@@ -30,6 +30,11 @@ impl Interval {
         }
     }
 
+    /// The 95% interval of an estimate whose error is normal, with this variance.
+    pub fn of_normal(mean: f64, squared_error: f64) -> Self {
+        Self::around(mean, z(USUAL_ERROR) * squared_error.sqrt())
+    }
+
     /// The distance from `value` to the farther end.
     pub fn reach(self, value: f64) -> f64 {
         (value - self.low).max(self.high - value)
@@ -93,6 +98,20 @@ impl Estimate {
             variance: 0.0,
             spread: 0.0,
             trials: None,
+            is_chance: false,
+            possible: Interval::UNBOUNDED,
+        }
+    }
+
+    /// A figure that is no mean of trials, as an estimate with about this 95% interval.
+    pub fn with_interval(mean: f64, interval: Interval) -> Self {
+        const TRIALS: u64 = 1_000_000;
+        let error = interval.reach(mean) / z(USUAL_ERROR);
+        Self {
+            mean,
+            variance: error * error * TRIALS as f64,
+            spread: interval.width(),
+            trials: (error > 0.0).then_some(TRIALS),
             is_chance: false,
             possible: Interval::UNBOUNDED,
         }

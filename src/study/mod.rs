@@ -17,6 +17,7 @@ pub mod matchups;
 pub mod odds;
 pub mod order;
 mod overrides;
+pub mod price;
 pub mod rows;
 pub mod run;
 pub mod schema;

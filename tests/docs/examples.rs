@@ -35,6 +35,12 @@ fn the_balancing_guide_works_and_its_edit_is_the_one_that_tune_wrote() {
 }
 
 #[test]
+fn the_pricing_guide_works_and_changes_the_copy_of_the_roster() {
+    let desk = Reader::follow("pricing").desk;
+    assert_ne!(desk.read("army.csv"), desk.read("priced/army.csv"));
+}
+
+#[test]
 fn the_way_from_own_tables_to_a_chart_works() {
     assert!(
         Reader::follow("own-tables")

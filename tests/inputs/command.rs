@@ -3,7 +3,7 @@
 use crate::harness::{Desk, Ran, project};
 
 const COMMANDS: &str =
-    "run trace odds table check compare sweep matchups audit tune new schema completions";
+    "run trace odds table check compare sweep matchups price audit tune new schema completions";
 
 #[test]
 fn each_command_is_listed_and_has_an_example_in_its_help() {

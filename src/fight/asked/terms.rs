@@ -215,6 +215,7 @@ impl Vocabulary for MetricTerms<'_> {
         let key = names::key(name);
         self.find_key(&key)
             .or_else(|| self.find_key(&without_quotes(&key)?))
+            .or_else(|| self.find_key(&format!("{}.{key}", self.resolved.usual_owner?)))
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {

@@ -24,11 +24,13 @@ pub struct RosterSpec {
     columns: Vec<Assignment>,
     /// Assignments to rows, in a scenario that lists no units.
     to_rows: Vec<Assignment>,
+    /// Whether the units have their rows in them already.
+    is_read: bool,
 }
 
 impl RosterSpec {
-    fn is_given(&self) -> bool {
-        self.file.is_some() || !self.columns.is_empty()
+    fn is_to_be_read(&self) -> bool {
+        !self.is_read && (self.file.is_some() || !self.columns.is_empty())
     }
 }
 
@@ -85,7 +87,7 @@ impl Scenario {
         key: &Span,
         assignment: &Assignment,
     ) -> Result<()> {
-        let has_roster = self.roster.is_given();
+        let has_roster = self.roster.is_to_be_read();
         if has_roster && self.units.is_empty() {
             self.roster.to_rows.push(assignment.clone());
             return Ok(());
@@ -106,9 +108,12 @@ impl Scenario {
 
     /// The same scenario, with each unit's row in it and no more need of a roster.
     pub(crate) fn with_rows(&self) -> Result<Cow<'_, Self>> {
+        if self.roster.is_read {
+            return Ok(Cow::Borrowed(self));
+        }
         let mut keys = self.units.iter().flat_map(|unit| &unit.keys);
         let has_roster_keys = keys.any(|key| key.is(UnitKey::ROW) || key.is(UnitKey::UNIT_COST));
-        if !self.roster.is_given() && !has_roster_keys {
+        if !self.roster.is_to_be_read() && !has_roster_keys {
             return Ok(Cow::Borrowed(self));
         }
         self.filled_in(Rows::Listed).map(Cow::Owned)
@@ -117,6 +122,20 @@ impl Scenario {
     /// The same, for a study of many units. If the scenario lists none, every row is one.
     pub(crate) fn with_entrants(&self) -> Result<Self> {
         self.filled_in(Rows::AllIfNoneListed)
+    }
+
+    /// Drops the units that it lists, and the changes to them, so that every row of its roster takes part.
+    pub(crate) fn unlist_units(&mut self) -> Result<()> {
+        if !self.roster.is_to_be_read() {
+            let message = format!("`{}` has no roster to take every row of", self.location);
+            return Err(Diagnostic::new(message).hint("add `roster = \"army.csv\"` at the top"));
+        }
+        self.units.clear();
+        for change in &mut self.changes {
+            let is_to_a_unit = |each: &Assignment| names::key(each.path[0].text()) == "units";
+            change.assignments.retain(|each| !is_to_a_unit(each));
+        }
+        Ok(())
     }
 
     fn filled_in(&self, rows: Rows) -> Result<Self> {
@@ -151,7 +170,7 @@ impl Scenario {
             spell_sides_alike(&mut units);
         }
         filled.units = units;
-        filled.roster = RosterSpec::default();
+        filled.roster.is_read = true;
         Ok(filled)
     }
 
@@ -218,8 +237,7 @@ fn with_keys(mut unit: UnitSpec, written: &UnitSpec, program: &Program) -> Resul
     let (costs, others): (Vec<&UnitKey>, Vec<&UnitKey>) = written.keys.iter().partition(is_cost);
     Mistakes::collect(others.into_iter().map(|key| unit.assign(key)))?;
     for key in costs {
-        let figures = if is_unit_cost(key) { unit.count } else { 1 };
-        unit.assign_cost(&key.assignment, figures)?;
+        unit.assign_cost(key)?;
     }
     Ok(unit)
 }

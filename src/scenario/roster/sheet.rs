@@ -7,10 +7,9 @@ use crate::scenario::set::{checked_name, is_forbidden_in_a_name};
 use crate::scenario::unit::{Cost, CostCell, UnitKey, points};
 use crate::scenario::{Assignment, AssignmentKind, Scenario, UnitSpec, ValueOrigin};
 use crate::source::{Diagnostic, Mistakes, Result, Source, Span, limits, names};
-use crate::table::{Address, Record, Records, RecordsShape, SheetRef};
+use crate::table::{Address, Record, Records, RecordsShape};
 
 pub(super) struct Roster<'a> {
-    origin: &'a SheetRef,
     keys: &'a [ColumnKey],
     records: Records<'a>,
     /// The rows that a name may mean, by the key of the name that a unit would have.
@@ -47,7 +46,6 @@ impl<'a> Roster<'a> {
             by_name.entry(key).or_default().push(at);
         }
         let roster = Self {
-            origin,
             keys: &columns.keys,
             records,
             by_name,
@@ -213,9 +211,10 @@ impl<'a> Roster<'a> {
             }
             Ok(Cost {
                 points: listed / figures as f64,
+                origin: ValueOrigin::Roster,
+                is_of_whole_unit: false,
                 cell: Some(CostCell {
-                    sheet: self.origin.clone(),
-                    address: cell.address,
+                    address: self.records.cell_address(cell.address),
                     figures,
                 }),
             })

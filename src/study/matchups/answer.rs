@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::metric::GridMetric;
+use super::pair::{Entrant, Matchup};
 use crate::outcome::{Header, Inputs, Method};
 use crate::source::Diagnostic;
-use crate::stats::{Estimate, Shift, are_real, difference};
+use crate::stats::{Interval, are_real};
 use crate::study::Answer;
 
 #[derive(Serialize)]
@@ -14,14 +16,17 @@ pub struct MatchupsAnswer {
     pub name: String,
     /// `None` if every duel was solved exactly.
     pub seed: Option<u64>,
+    pub budget: Option<u64>,
     /// The units that clearly beat every other.
     pub beats_all: Vec<String>,
     /// The units that clearly beat no other.
     pub beats_none: Vec<String>,
+    /// The best first.
+    pub units: Vec<RankedUnit>,
     /// Every unit against every other, so each two appear twice.
     pub pairs: Vec<Matchup>,
     #[serde(skip)]
-    pub entrants: Vec<Entrant>,
+    pub metrics: Vec<GridMetric>,
     /// For each duel.
     #[serde(skip)]
     pub methods: Vec<Method>,
@@ -31,35 +36,47 @@ pub struct MatchupsAnswer {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Clone)]
-pub struct Entrant {
-    /// Its place among the entrants.
-    pub place: usize,
-    pub name: String,
-    pub figures: u64,
+/// How one unit fares, on average over all the others.
+#[derive(Serialize)]
+pub struct RankedUnit {
+    #[serde(skip)]
+    pub entrant: Entrant,
+    pub unit: String,
+    pub count: u64,
+    pub wins: f64,
+    pub losses: f64,
+    pub undecided: f64,
+    /// Its wins less its losses, and the two ends of that figure's interval.
+    pub margin: f64,
+    pub low: f64,
+    pub high: f64,
+    /// What its figures cost, if it has a cost.
+    pub points: Option<f64>,
+    /// What is left of the budget, if there is one.
+    pub unspent: Option<f64>,
 }
 
-/// One unit against another, over both acting orders.
-#[derive(Clone, Serialize)]
-#[serde(into = "MatchupJson")]
-pub struct Matchup {
-    pub unit: Entrant,
-    pub against: Entrant,
-    pub wins: Estimate,
-    pub losses: Estimate,
-    /// The unit's wins when it acts first.
-    pub wins_first: Estimate,
-    pub wins_second: Estimate,
-}
-
-impl Matchup {
-    /// Whether the unit wins more often than it loses, beyond doubt.
-    pub fn is_clear_win(&self) -> bool {
-        self.wins.interval().low > self.losses.interval().high + 1e-9
-    }
-
-    pub fn worth_of_going_first(&self) -> Shift {
-        difference(&self.wins_second, &self.wins_first)
+impl RankedUnit {
+    /// `own` are its matchups. It has no points yet.
+    pub(super) fn of(own: &[Matchup]) -> Self {
+        let others = own.len() as f64;
+        let mean = |of: fn(&Matchup) -> f64| own.iter().map(of).sum::<f64>() / others;
+        let margin = mean(Matchup::margin);
+        let interval = Interval::of_normal(margin, mean(|pair| pair.squared_error) / others);
+        let entrant = own[0].unit.clone();
+        Self {
+            unit: entrant.name.clone(),
+            count: entrant.figures as u64,
+            entrant,
+            wins: mean(|pair| pair.wins.mean),
+            losses: mean(|pair| pair.losses.mean),
+            undecided: mean(|pair| pair.undecided.mean),
+            margin,
+            low: interval.low.max(-1.0),
+            high: interval.high.min(1.0),
+            points: None,
+            unspent: None,
+        }
     }
 }
 
@@ -70,17 +87,9 @@ impl Answer for MatchupsAnswer {
 }
 
 impl MatchupsAnswer {
-    /// A unit against each other one.
-    pub fn matchups_of(&self, unit: &Entrant) -> &[Matchup] {
-        let others = self.entrants.len() - 1;
-        &self.pairs[unit.place * others..][..others]
-    }
-
     /// Each two units once.
     fn meetings(&self) -> impl Iterator<Item = &Matchup> {
-        self.pairs
-            .iter()
-            .filter(|pair| pair.unit.place < pair.against.place)
+        self.pairs.iter().filter(|pair| pair.is_in_order())
     }
 
     /// Each two units once, starting with those between whom going first is worth most.
@@ -97,54 +106,9 @@ impl MatchupsAnswer {
     }
 }
 
-/// The names of the units that clearly beat just so many others.
-pub(super) fn units_that_beat(
-    count: usize,
-    entrants: &[Entrant],
-    pairs: &[Matchup],
-) -> Vec<String> {
+/// The names of the units that clearly beat just so many of the others.
+pub(super) fn units_that_beat(count: usize, others: usize, pairs: &[Matchup]) -> Vec<String> {
     let beaten = |own: &[Matchup]| own.iter().filter(|pair| pair.is_clear_win()).count();
-    entrants
-        .iter()
-        .zip(pairs.chunks(entrants.len() - 1))
-        .filter(|(_, own)| beaten(own) == count)
-        .map(|(entrant, _)| entrant.name.clone())
-        .collect()
-}
-
-#[derive(Serialize)]
-struct MatchupJson {
-    unit: String,
-    against: String,
-    wins: f64,
-    losses: f64,
-    low: f64,
-    high: f64,
-    wins_first: f64,
-    wins_second: f64,
-    count: u64,
-    method: &'static str,
-    trials: Option<u64>,
-}
-
-impl From<Matchup> for MatchupJson {
-    fn from(pair: Matchup) -> Self {
-        let interval = pair.wins.interval();
-        Self {
-            unit: pair.unit.name,
-            against: pair.against.name,
-            wins: pair.wins.mean,
-            losses: pair.losses.mean,
-            low: interval.low,
-            high: interval.high,
-            wins_first: pair.wins_first.mean,
-            wins_second: pair.wins_second.mean,
-            count: pair.unit.figures,
-            method: match pair.wins.trials {
-                Some(_) => "sample",
-                None => "exact",
-            },
-            trials: pair.wins.trials,
-        }
-    }
+    let units = pairs.chunks(others).filter(|own| beaten(own) == count);
+    units.map(|own| own[0].unit.name.clone()).collect()
 }

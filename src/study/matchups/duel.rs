@@ -1,11 +1,9 @@
 //! One unit against another, in one acting order.
 
-use super::entrants;
 use crate::outcome::{Method, MetricKey, MetricName};
-use crate::scenario::{Scenario, UnitSpec};
+use crate::scenario::Scenario;
 use crate::source::{Diagnostic, ErrorKind, Result};
 use crate::stats::Estimate;
-use crate::study::threads::in_order;
 use crate::study::{Context, Effort, RunSpec};
 
 /// The places of two entrants.
@@ -15,81 +13,113 @@ pub struct ActingOrder {
     pub second: usize,
 }
 
+#[derive(Clone)]
 pub struct Duel {
-    pub order: ActingOrder,
     pub method: Method,
-    pub first_wins: Estimate,
-    pub second_wins: Estimate,
-    /// Those that are known before it is played.
+    /// As the unit that acts first sees them.
+    pub odds: DuelOdds,
+    /// Those of its inputs, and of the engine that played it.
     pub warnings: Vec<Diagnostic>,
     /// The warning that it was never won, although it could have been.
     pub never_won: Option<Diagnostic>,
 }
 
-pub struct Duels<'a> {
-    pub scenario: &'a Scenario,
-    pub units: &'a [UnitSpec],
-    /// For all of them together.
-    pub effort: Effort,
+/// How a duel ends, as one of the two sees it. What is left over is the chance of a draw.
+#[derive(Clone, Copy, Default)]
+pub struct DuelOdds {
+    pub wins: f64,
+    pub losses: f64,
+    pub undecided: f64,
+    /// `None` if they are exact.
+    pub trials: Option<u64>,
 }
 
-impl Duels<'_> {
-    /// Each unit before each other one, sorted by their acting orders.
-    pub fn play_all(&self, context: &Context) -> Result<Vec<Duel>> {
-        let places = || 0..self.units.len();
-        let orders: Vec<ActingOrder> = places()
-            .flat_map(|first| places().map(move |second| ActingOrder { first, second }))
-            .filter(|order| order.first != order.second)
-            .collect();
-        context.progress.begin(orders.len() as u64, "fights");
-        in_order(orders.len(), |at| {
-            let duel = self.play(orders[at], at as u64, &context.quiet())?;
-            context.progress.advance(1);
-            Ok(duel)
-        })
+impl ActingOrder {
+    /// Each of so many entrants before each other one, in order.
+    pub fn all(entrants: usize) -> Vec<Self> {
+        let before = |first| (0..entrants).map(move |second| Self { first, second });
+        let orders = (0..entrants).flat_map(before);
+        orders.filter(|order| order.first != order.second).collect()
     }
 
-    fn play(&self, order: ActingOrder, stream: u64, context: &Context) -> Result<Duel> {
-        let effort = Effort {
-            shared_by: (self.units.len() * (self.units.len() - 1)) as u64,
-            ..self.effort
-        };
-        let first = &self.units[order.first];
-        let second = &self.units[order.second];
-        let scenario = entrants::duel(self.scenario, first, second);
-        let fight = effort.bind(&scenario)?;
-        let wins = |side: usize| MetricName::from(&MetricKey::wins(&fight.forces.sides[side]));
-        let mut for_wins = fight.clone();
-        for_wins.keep_only(&[wins(0), wins(1)])?;
-        let spec = |fight| RunSpec::new(&scenario, fight).on_stream(stream);
-        let outcome = effort.outcome(spec(&for_wins), context)?;
-        let first_wins = outcome.measure(&wins(0))?.estimate();
-        let second_wins = outcome.measure(&wins(1))?.estimate();
-        let mut never_won = None;
-        if first_wins.mean == 0.0 && second_wins.mean == 0.0 {
-            let mut warnings = effort
-                .warnings_of_run(spec(&fight), &[], context)?
-                .into_iter();
-            never_won = warnings.find(|warning| warning.kind() == ErrorKind::NeverWon);
+    pub fn reversed(self) -> Self {
+        Self {
+            first: self.second,
+            second: self.first,
         }
-        Ok(Duel {
-            order,
-            method: outcome.method,
-            first_wins,
-            second_wins,
-            warnings: fight.warnings,
-            never_won,
-        })
     }
 }
 
 impl Duel {
-    /// The same two in the other acting order, among all that were played.
-    pub fn reverse<'a>(&self, duels: &'a [Self]) -> &'a Self {
-        let order = ActingOrder {
-            first: self.order.second,
-            second: self.order.first,
+    /// `scenario` has just the two units.
+    pub fn play(
+        scenario: &Scenario,
+        effort: Effort,
+        stream: u64,
+        context: &Context,
+    ) -> Result<Self> {
+        let mut fight = effort.bind(scenario)?;
+        let wins = |side: usize| MetricKey::wins(&fight.forces.sides[side]);
+        let endings = [wins(0), wins(1), MetricKey::undecided()].map(|key| MetricName::from(&key));
+        fight.keep_only(&endings)?;
+        let spec = RunSpec::new(scenario, &fight).on_stream(stream);
+        let outcome = effort.outcome(spec, &context.quiet())?;
+        let chance = |ending: usize| outcome.measure(&endings[ending]).map(|it| it.mean());
+        let mut of_outcome = effort.warnings_about(&outcome, &fight).into_iter();
+        Ok(Self {
+            method: outcome.method,
+            odds: DuelOdds {
+                wins: chance(0)?,
+                losses: chance(1)?,
+                undecided: chance(2)?,
+                trials: outcome.method.trials(),
+            },
+            never_won: of_outcome.find(|warning| warning.kind() == ErrorKind::NeverWon),
+            warnings: [fight.warnings, outcome.warnings].concat(),
+        })
+    }
+}
+
+impl DuelOdds {
+    /// As the other unit sees them.
+    pub fn reversed(self) -> Self {
+        Self {
+            wins: self.losses,
+            losses: self.wins,
+            ..self
+        }
+    }
+
+    /// The odds of a duel that is each of these with the chance beside it.
+    /// Its trials are as many as would leave it no surer than the parts do.
+    pub fn mixed(parts: &[(f64, Self)]) -> Self {
+        let mean = |of: fn(&Self) -> f64| parts.iter().map(|(share, it)| share * of(it)).sum();
+        let doubt = |(share, odds): &(f64, Self)| Some(share * share / odds.trials? as f64);
+        let doubt: f64 = parts.iter().filter_map(doubt).sum();
+        Self {
+            wins: mean(|odds| odds.wins),
+            losses: mean(|odds| odds.losses),
+            undecided: mean(|odds| odds.undecided),
+            trials: (doubt > 0.0).then(|| doubt.recip().round() as u64),
+        }
+    }
+
+    /// One of its chances, with how sure that is.
+    pub fn estimate(self, chance: f64) -> Estimate {
+        Estimate::chance(chance, self.trials)
+    }
+
+    /// Its wins less its losses.
+    pub fn margin(self) -> f64 {
+        self.wins - self.losses
+    }
+
+    /// The variance of the margin. Trials that all went one way count as if one had not.
+    pub fn squared_error(self) -> f64 {
+        let Some(trials) = self.trials.map(|trials| trials as f64) else {
+            return 0.0;
         };
-        &duels[duels.partition_point(|duel| duel.order < order)]
+        let variance = self.wins + self.losses - self.margin().powi(2);
+        variance.max(trials.recip()) / trials
     }
 }

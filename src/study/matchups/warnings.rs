@@ -1,43 +1,57 @@
 //! Which warnings of single duels hold for the matchups as a whole.
 
-use indexmap::IndexSet;
+use std::collections::BTreeMap;
 
-use super::answer::Entrant;
-use super::duel::Duel;
+use indexmap::{IndexMap, IndexSet};
+
+use super::duel::{ActingOrder, Duel};
+use crate::scenario::UnitSpec;
 use crate::source::{Diagnostic, ErrorKind, names};
 
-/// An input that some duel reads does matter, so it gets no warning from the others.
-pub fn of_inputs(duels: &[Duel], entrants: usize) -> Vec<Diagnostic> {
-    let duels_with = |warning: &Diagnostic| {
-        let has_it = |duel: &&Duel| duel.warnings.iter().any(|own| own.is_same_as(warning));
-        duels.iter().filter(has_it).count()
-    };
-    let holds = |warning: &Diagnostic| match warning.kind() {
-        ErrorKind::UnreadStat => duels_with(warning) == 2 * (entrants - 1),
-        ErrorKind::UnreadInput => duels_with(warning) == duels.len(),
-        _ => true,
-    };
-    // The other acting order says the same, with the names the other way round.
-    let meetings = duels.iter().filter(|it| it.order.first < it.order.second);
-    let mut warnings: Vec<Diagnostic> = Vec::new();
-    for warning in meetings.flat_map(|duel| &duel.warnings) {
-        if !warnings.iter().any(|known| known.is_same_as(warning)) {
-            warnings.push(warning.clone());
-        }
-    }
-    warnings.retain(holds);
+pub fn of_duels(duels: &BTreeMap<ActingOrder, Duel>, units: &[UnitSpec]) -> Vec<Diagnostic> {
+    let mut warnings = of_inputs(duels, units.len());
+    warnings.extend(never_won(duels, units));
     warnings
 }
 
-/// One warning for all the duels that were never won, which names them.
-pub fn never_won(duels: &[Duel], entrants: &[Entrant]) -> Option<Diagnostic> {
-    let warning = duels.iter().find_map(|duel| duel.never_won.clone())?;
-    let title = |duel: &Duel| {
-        let earlier = &entrants[duel.order.first.min(duel.order.second)];
-        let later = &entrants[duel.order.first.max(duel.order.second)];
-        format!("{} against {}", earlier.name, later.name)
+/// A warning, and the duels that gave it.
+struct Repeated<'a> {
+    warning: &'a Diagnostic,
+    orders: Vec<ActingOrder>,
+}
+
+/// An input that some duel reads does matter, so it gets no warning from the others.
+fn of_inputs(duels: &BTreeMap<ActingOrder, Duel>, entrants: usize) -> Vec<Diagnostic> {
+    let mut all: IndexMap<String, Repeated> = IndexMap::new();
+    for (order, duel) in duels {
+        for warning in &duel.warnings {
+            let orders = Vec::new();
+            let repeated = all.entry(warning.to_string());
+            repeated
+                .or_insert(Repeated { warning, orders })
+                .orders
+                .push(*order);
+        }
+    }
+    let holds = |repeated: &Repeated| match repeated.warning.kind() {
+        ErrorKind::UnreadStat => repeated.orders.len() >= 2 * (entrants - 1),
+        ErrorKind::UnreadInput => repeated.orders.len() >= duels.len(),
+        // The other acting order says the same, with the names the other way round.
+        _ => repeated.orders.iter().any(|it| it.first < it.second),
     };
-    let stuck = duels.iter().filter(|duel| duel.never_won.is_some());
-    let titles: IndexSet<String> = stuck.map(title).collect();
+    let held = all.into_values().filter(holds);
+    held.map(|repeated| repeated.warning.clone()).collect()
+}
+
+/// One warning for all the duels that were never won, which names them.
+fn never_won(duels: &BTreeMap<ActingOrder, Duel>, units: &[UnitSpec]) -> Option<Diagnostic> {
+    let warning = duels.values().find_map(|duel| duel.never_won.clone())?;
+    let title = |order: &ActingOrder| {
+        let earlier = &units[order.first.min(order.second)];
+        let later = &units[order.first.max(order.second)];
+        format!("{} against {}", earlier.name.text(), later.name.text())
+    };
+    let stuck = duels.iter().filter(|(_, duel)| duel.never_won.is_some());
+    let titles: IndexSet<String> = stuck.map(|(order, _)| title(order)).collect();
     Some(warning.note(format!("in {}", names::list(titles))))
 }

@@ -136,6 +136,13 @@ pub fn typed_value(text: &str) -> Value {
     if let Ok(number) = text.parse::<i64>() {
         return number.into();
     }
+    if let Some(number) = text
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && it.to_string() == text)
+    {
+        return number.into();
+    }
     match text.parse::<bool>() {
         Ok(flag) => flag.into(),
         Err(_) => text.into(),

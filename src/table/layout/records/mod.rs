@@ -11,7 +11,7 @@ pub use self::rows::Record;
 pub use self::value::FieldKind;
 use crate::source::{Diagnostic, Files, Result, Span, limits};
 use crate::table::sheet::{self, Sheet, SheetCell};
-use crate::table::{Address, SheetRef};
+use crate::table::{Address, CellAddress, SheetRef};
 
 /// A column to look for.
 pub struct Field {
@@ -72,6 +72,11 @@ impl<'a> Records<'a> {
     /// Such as `army.xlsx#Units, cell C4`.
     pub fn place(&self, at: Address) -> String {
         self.sheet.place(at)
+    }
+
+    /// Where to write in the file.
+    pub fn cell_address(&self, at: Address) -> CellAddress {
+        self.sheet.structure().address(at)
     }
 
     /// The row around a cell, with the cell marked.
