@@ -1,4 +1,4 @@
-//! The commands that guard and balance a game: `check`, `compare`, `table`, `sweep`, `matchups`, `audit` and `tune`.
+//! The commands that guard and balance a game: `check`, `compare`, `table`, `sweep`, `matchups`, `price`, `audit` and `tune`.
 
 #[path = "../harness/mod.rs"]
 mod harness;
@@ -25,6 +25,8 @@ mod order;
 mod own_workbook;
 mod pages;
 mod precision;
+mod price;
+mod price_write;
 mod ratios;
 mod reading;
 mod roster;

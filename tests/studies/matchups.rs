@@ -161,3 +161,78 @@ fn an_acting_order_that_is_worth_nothing_is_said_to_be() {
         assert_says(&ran.out, &["Going first makes no clear difference"]);
     }
 }
+
+#[test]
+fn units_are_ranked_by_their_wins_less_their_losses() {
+    let report = ladder().json(&words("matchups duel.toml"));
+    let wins = |own, other| first_wins(own, other).midpoint(1.0 - first_wins(other, own));
+    let ranking = [
+        ("veteran", wins(6, 11) + wins(6, 16)),
+        ("trained", wins(11, 6) + wins(11, 16)),
+        ("green", wins(16, 6) + wins(16, 11)),
+    ];
+    assert_eq!(list(&report["units"]).len(), 3);
+    for (found, (name, wins)) in list(&report["units"]).iter().zip(ranking) {
+        assert_eq!(found["unit"], name);
+        assert_close(number(&found["margin"]), wins - 1.0);
+    }
+}
+
+#[test]
+fn the_points_that_a_side_leaves_unspent_are_shown() {
+    let desk = desk("[units.hero]\ncost = 21\n[units.mob]\ncost = 12.5\n");
+    let ran = desk.run(&words("matchups duel.toml --budget 40"));
+    let told = [
+        "unspent",
+        "3 × mob",
+        "37.5 2.5",
+        "hero",
+        "21 19",
+        "weaker than they are: hero.",
+    ];
+    assert_says(&ran.expect(0).out, &told);
+    let hero = &rows(&desk, "reports/duel/matchups_units.csv")[1];
+    assert_close(hero["unspent"].parse().unwrap(), 19.0);
+}
+
+#[test]
+fn a_metric_is_that_of_the_unit_in_the_row_over_both_acting_orders() {
+    let desk = ladder();
+    let metrics = ["hits", "against.hits", "rounds", "hits - against.hits"];
+    let flags = metrics.map(|metric| ["--metric", metric]).concat();
+    let report = desk.json(&[&["matchups", "duel.toml", "--out", "out"], &flags[..]].concat());
+    // One hit wins, and a round goes on only if a half and a quarter both miss.
+    let found = pair(&report, "veteran", "trained");
+    let wins = first_wins(6, 11).midpoint(1.0 - first_wins(11, 6));
+    for (metric, right) in metrics
+        .into_iter()
+        .zip([wins, 1.0 - wins, 8.0 / 7.0, 2.0 * wins - 1.0])
+    {
+        assert_close(number(&found["metrics"][metric]["mean"]), right);
+    }
+    assert!(desk.path("out/matchups_4.png").is_file());
+    assert!(rows(&desk, "out/matchups.csv")[0].contains_key("rounds"));
+    desk.refuses(
+        &words("matchups duel.toml --metric hist"),
+        &["hist", "against."],
+    );
+}
+
+#[test]
+fn a_stalemate_is_not_taken_for_an_even_fight() {
+    let desk = desk("max_rounds = 1\n[units.a]\nskill = \"green\"\n[units.b]\nskill = \"green\"\n");
+    let ran = desk.run(&words("matchups duel.toml")).expect(0);
+    assert_says(&ran.out, &["Stalemates", "a against b: 56.25% undecided"]);
+}
+
+#[test]
+fn encounters_are_left_out_with_a_warning() {
+    let units = "units = { hero.cost = 1, rat.cost = 1, bat.cost = 1 }\n";
+    let day = "[[encounter]]\nunits = [\"rat\"]\n[[encounter]]\nunits = [\"bat\"]\n";
+    let desk = desk(&format!("{units}{day}"));
+    for command in ["matchups", "price"] {
+        let ran = desk.run(&[command, "duel.toml", "--json"]).expect(0);
+        assert_eq!(ran.err.matches("encounters are left out").count(), 1);
+        assert_close(number(&pair(&ran.json(), "hero", "bat")["wins"]), 0.5);
+    }
+}
