@@ -62,8 +62,12 @@ impl OddsCommand {
     fn expressions(&self) -> Result<Vec<Span>> {
         let words = [std::slice::from_ref(&self.expression), &self.others].concat();
         let signs = ['+', '-', '*', '/', '<', '>', '=', ','];
-        let is_split =
-            |pair: &[String]| pair[0].ends_with(signs) || pair[1].trim().starts_with(signs);
+        let is_bare = |word: &str| !word.contains(' ');
+        let is_split = |pair: &[String]| {
+            let ends_early = is_bare(&pair[0]) && pair[0].ends_with(signs);
+            let starts_late = is_bare(&pair[1]) && pair[1].starts_with(signs);
+            ends_early || starts_late
+        };
         if !words.windows(2).any(is_split) {
             return Ok(flags::spans("the roll", &words));
         }
