@@ -33,6 +33,7 @@ mod source;
 mod stats;
 mod study;
 mod table;
+mod workbench;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -52,6 +52,7 @@ impl Command for CheckCommand {
             },
             effort: self.work.effort(Prefer::Either)?,
             overrides: self.changes.overrides()?,
+            among: None,
         };
         if let Some(path) = &self.markdown {
             Folder::around(path)?;

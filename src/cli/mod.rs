@@ -12,6 +12,7 @@ mod invocation;
 mod matchups;
 mod new;
 mod odds;
+mod open;
 mod price;
 mod run;
 mod schema;
@@ -42,7 +43,7 @@ use crate::study::on_threads;
 )]
 #[command(override_usage = "simulate SCENARIO... [OPTIONS]\n       simulate COMMAND [OPTIONS]")]
 #[command(
-    after_help = "Examples:\n  simulate new my_game\n  simulate my_game/first_fight.toml\n  simulate sweep --help"
+    after_help = "Examples:\n  simulate open my_game\n  simulate new my_game\n  simulate my_game/first_fight.toml\n  simulate sweep --help"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -51,6 +52,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Commands {
+    Open(open::OpenCommand),
     Run(run::RunCommand),
     Trace(trace::TraceCommand),
     Odds(odds::OddsCommand),
@@ -106,6 +108,7 @@ fn with_a_command(mut words: Vec<OsString>) -> Vec<OsString> {
 impl Commands {
     fn execute(&self) -> Result<Status> {
         match self {
+            Self::Open(command) => command.execute(),
             Self::Run(command) => {
                 command.refuse_misspelt(&command_names())?;
                 execute(command)

@@ -1,7 +1,7 @@
 //! One run of a command: it puts requests to studies, shows their progress and warnings, and then their reports.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use super::command::{Done, SharedFlags};
@@ -9,7 +9,7 @@ use super::console::{self, ProgressMeter};
 use super::invocation::command_line;
 use crate::outcome::pretty;
 use crate::report::{Folder, Report, story, terminal};
-use crate::source::{Diagnostic, Files, Result, names};
+use crate::source::{Diagnostic, Files, Result, locked, names};
 use crate::study::{Answer, Context, Plan, Progress, Study};
 
 pub trait Command: Sync {
@@ -138,7 +138,7 @@ impl Session<'_> {
     }
 
     fn state(&self) -> MutexGuard<'_, SessionState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 }
 

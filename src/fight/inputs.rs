@@ -52,12 +52,20 @@ impl Fight {
         self.forces.units.iter().enumerate().map(stats_of).collect()
     }
 
+    /// What a stat or a setting starts at, with a label as the designer wrote it.
+    pub fn start_text(&self, variable: VariableId, holder: usize) -> String {
+        let program = &self.rules.program;
+        let start = self.starts[variable][holder];
+        self.interned
+            .text(start, program.variables[variable].ty, program, &self.forces)
+    }
+
     /// One with labels lists those that are not 0 or false, as in `(head: 2, body: 3)`.
-    fn given_stat(&self, first: VariableId, holder: usize) -> GivenStat {
+    pub fn given_stat(&self, first: VariableId, holder: usize) -> GivenStat {
         let program = &self.rules.program;
         let Variable { family, ty, .. } = &program.variables[first];
         let start = |place: usize| self.starts[first + place][holder];
-        let text = |place| self.interned.text(start(place), *ty, program, &self.forces);
+        let text = |place: usize| self.start_text(first + place, holder);
         let item = |place| {
             let labels = family.written_at(place).join(" ");
             match (ty, start(place)) {

@@ -22,6 +22,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use self::chart::Chart;
+pub use self::chart::Colour;
 pub use self::csv::CsvStyle;
 use self::csv::CsvTable;
 pub use self::folder::Folder;
@@ -111,6 +112,10 @@ impl TextTable {
 }
 
 impl Report {
+    pub fn finding(&self) -> &str {
+        &self.finding
+    }
+
     fn add(&mut self, block: Block) {
         self.blocks.push((Shown::Everywhere, block));
     }
@@ -151,9 +156,14 @@ impl Report {
         charts.collect()
     }
 
+    /// Its page, which says that `command` would make it again.
+    pub fn page(&self, command: &str) -> Result<String> {
+        html::page(self, command)
+    }
+
     /// Writes every file, and removes the charts of an earlier run that are no longer drawn. `command` would make them again.
     pub fn write(&self, folder: &Folder, command: &str) -> Result<usize> {
-        let (pictures, page) = rayon::join(|| self.pictures(), || html::page(self, command));
+        let (pictures, page) = rayon::join(|| self.pictures(), || self.page(command));
         let mut files = pictures?;
         files.push((format!("{}.html", self.stem), page?.into_bytes()));
         for sheet in &self.sheets {

@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::source::{Diagnostic, Result, reason};
+use crate::source::{Diagnostic, Result, locked, reason};
 
 const DRAFT_PREFIX: &str = ".unfinished-needed-roll-";
 /// The random letters and digits that follow the prefix.
@@ -25,7 +25,7 @@ static WRITING: Mutex<()> = Mutex::new(());
 
 /// Held while drafts exist. Whoever ends the process takes it first, so that none is left behind.
 pub fn lock_writing() -> MutexGuard<'static, ()> {
-    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&WRITING)
 }
 
 /// Writes all the files in full before any takes its place.

@@ -65,15 +65,16 @@ pub fn locate_rules(files: &Files, from: &Location, name: &Span) -> Result<Locat
 
 /// The declarations of a file, with those of each file that it includes where its first `include` stands.
 pub fn read(files: &Files, location: &Location) -> Result<RulesText> {
-    let mut reader = RulesReader {
-        files,
-        identities: Vec::new(),
-        open: Vec::new(),
-        words: 0,
-    };
     let mut text = RulesText::default();
-    reader.read(location, &mut text)?;
+    RulesReader::new(files).read(location, &mut text)?;
     Ok(text)
+}
+
+/// A rules file and those that it includes, up to the one with the first slip of syntax.
+pub fn rules_files(files: &Files, location: &Location) -> Vec<Location> {
+    let mut text = RulesText::default();
+    _ = RulesReader::new(files).read(location, &mut text);
+    text.sources.into_iter().map(|file| file.location).collect()
 }
 
 struct RulesReader<'a> {
@@ -86,7 +87,16 @@ struct RulesReader<'a> {
     words: usize,
 }
 
-impl RulesReader<'_> {
+impl<'a> RulesReader<'a> {
+    fn new(files: &'a Files) -> Self {
+        Self {
+            files,
+            identities: Vec::new(),
+            open: Vec::new(),
+            words: 0,
+        }
+    }
+
     fn read(&mut self, location: &Location, text: &mut RulesText) -> Result<()> {
         let source = self.files.text(location)?;
         let number = text.sources.len();

@@ -16,7 +16,7 @@ pub use cell_type::{Compound, CompoundKind, ListColumn, ListKey};
 pub use check::{Replacement, check_question, load};
 pub use family::{Family, FamilyAxis};
 pub use id::{TableId, VariableId};
-pub use include::{RulesFile, locate_rules};
+pub use include::{RulesFile, locate_rules, rules_files};
 pub use measure::{Count, Ratio, Total};
 pub use parse::reads_as_rules;
 pub use program::{

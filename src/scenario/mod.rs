@@ -5,6 +5,7 @@ mod document;
 mod encounter;
 mod file;
 mod number;
+mod rewrite;
 mod roster;
 mod rules;
 mod schema;
@@ -18,6 +19,7 @@ pub use assign::{Assignment, AssignmentKind, split};
 pub use document::same_name;
 pub use encounter::EncounterSpec;
 pub use number::{decimal, flag, seed, trials, whole};
+pub use rewrite::{ScenarioDocument, typed_value};
 pub use rules::Rules;
 pub use schema::schema;
 pub use set::unknown_in_section;
@@ -132,6 +134,12 @@ impl Scenario {
         self.asked.extend_from_slice(metrics);
     }
 
+    /// Asks for the metric of each `[[expect]]`.
+    pub(crate) fn ask_for_expected(&mut self) {
+        let expected = self.expectations.iter().map(|each| each.metric.clone());
+        self.asked.extend(expected);
+    }
+
     /// A scenario with no rules and no units yet.
     pub(crate) fn blank(files: &Files, location: &Location) -> Self {
         let mut scenario = Self {
@@ -162,19 +170,13 @@ impl Scenario {
         scenario
     }
 
+    /// What the designer wants to know of it, as the comment at the top of its file says.
+    pub(crate) fn question(&self) -> Option<String> {
+        self.files.text(&self.location).ok()?.opening_comment()
+    }
+
     pub(crate) fn stem(&self) -> String {
-        let stem = self
-            .location
-            .path()
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
-        // The stem of `...toml` is `..`, which would lead out of the report folder.
-        if stem.chars().all(|letter| letter == '.') {
-            "scenario".to_owned()
-        } else {
-            stem.into_owned()
-        }
+        stem_of(self.location.path())
     }
 
     pub(crate) fn unit(&self, name: &Span) -> Result<usize> {
@@ -190,6 +192,17 @@ impl Scenario {
                 Err(names::unknown("unit", name.text(), known()).at(name))
             }
         }
+    }
+}
+
+/// What the reports and the baseline of a scenario's file are named after.
+pub fn stem_of(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    // The stem of `...toml` is `..`, which would lead out of the report folder.
+    if stem.chars().all(|letter| letter == '.') {
+        "scenario".to_owned()
+    } else {
+        stem.into_owned()
     }
 }
 

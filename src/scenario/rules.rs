@@ -1,10 +1,10 @@
 //! A scenario's rules, with its own tables and cells in them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Scenario;
 use crate::rules::{self, Program, Replacement, TableId};
-use crate::source::{Diagnostic, Location, Mistakes, Result, Span, built_in_games, names};
+use crate::source::{Diagnostic, Location, Mistakes, Result, Span, built_in_games, locked, names};
 use crate::table::{CellEdit, EditedCells, Table};
 use index_vec::IndexVec;
 
@@ -83,7 +83,7 @@ impl Scenario {
     }
 
     fn program(&self, location: &Location, span: &Span) -> Result<Arc<Program>> {
-        let mut cache = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = locked(&self.loaded.0);
         if let Some(cached) = cache.as_ref()
             && cached.is_from(location, &self.replacements)
         {

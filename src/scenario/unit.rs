@@ -67,6 +67,11 @@ impl UnitSpec {
         }
     }
 
+    /// What `[units.NAME]` says of it, in order.
+    pub fn assignments(&self) -> impl Iterator<Item = &Assignment> {
+        self.keys.iter().map(|key| &key.assignment)
+    }
+
     pub(super) fn assign(&mut self, key: &UnitKey) -> Result<()> {
         let assignment = &key.assignment;
         match names::key(key.name.text()).as_str() {

@@ -10,10 +10,6 @@ use super::{Diagnostic, ErrorKind, Result};
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "the command line ends its process")
-    )]
     pub fn set(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

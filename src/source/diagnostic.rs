@@ -148,6 +148,14 @@ impl Diagnostic {
         self.0.span.as_ref()
     }
 
+    pub(crate) fn fix(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &str> {
+        self.0.notes.iter().map(String::as_str)
+    }
+
     fn write_excerpt(&self, out: &mut fmt::Formatter, span: &Span, number: &str) -> fmt::Result {
         let Excerpt {
             before,

@@ -3,11 +3,11 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 
-use super::{Location, Result, Source, decode};
+use super::{Location, Result, Source, decode, locked};
 
 /// Every file that a study has asked for. Each is read once, so all runs of one study see the same bytes.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +29,7 @@ type Bytes = Arc<[u8]>;
 
 impl Files {
     /// The disk as it would be if these files were saved. Neither they nor their folders need exist.
-    pub fn with_unsaved(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
+    pub fn with_unsaved<B: Into<Bytes>>(files: impl IntoIterator<Item = (PathBuf, B)>) -> Self {
         let unsaved = files
             .into_iter()
             .map(|(path, bytes)| (real_path(&path), bytes.into()));
@@ -114,6 +114,13 @@ impl Files {
             .any(|(location, read)| self.fetch(location).ok().as_ref() != read.as_ref().ok())
     }
 
+    /// Whether each file that was read from here is the same among some others.
+    pub fn reads_the_same_as(&self, others: &Self) -> bool {
+        let read = locked(&self.bytes).clone();
+        let mut read = read.into_iter();
+        read.all(|(location, own)| others.bytes(&location).ok() == own.ok())
+    }
+
     fn fetch(&self, location: &Location) -> Result<Bytes> {
         if let Location::Disk(path) = location
             && let Some(bytes) = self.unsaved(path)
@@ -147,8 +154,4 @@ pub fn real_path(path: &Path) -> PathBuf {
         }
     }
     real
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

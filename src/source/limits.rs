@@ -175,6 +175,18 @@ pub const OPERATIONS: Limit = Limit {
     most: 2_000_000,
     what: "operations in the rules, with every call written out",
 };
+pub const CALL_MB: Limit = Limit {
+    most: 20,
+    what: "MB in a request to the workbench",
+};
+pub const UNSAVED_EDITS: Limit = Limit {
+    most: 2_000,
+    what: "edits that are not saved",
+};
+pub const GRID_CELLS: Limit = Limit {
+    most: 20_000,
+    what: "cells in a table of the workbench",
+};
 
 pub const MB: u64 = 1_000_000;
 pub const FINEST_PRECISION: f64 = 1e-6;

@@ -9,7 +9,7 @@ pub struct Source {
     pub name: String,
     pub text: String,
     /// Whether a line and column follow the name. A flag or a cell of a sheet has no use for them.
-    pub(super) has_lines: bool,
+    pub has_lines: bool,
 }
 
 impl Source {
@@ -19,6 +19,17 @@ impl Source {
             text: text.into(),
             has_lines: true,
         })
+    }
+
+    /// The first paragraph of the comment that it starts with, as one line. A line for editors, `#:schema`, is no part of it.
+    pub fn opening_comment(&self) -> Option<String> {
+        let lines = self
+            .text
+            .lines()
+            .skip_while(|line| line.starts_with("#:") || line.is_empty());
+        let comment = lines.map_while(|line| Some(line.strip_prefix('#')?.trim()));
+        let paragraph: Vec<&str> = comment.take_while(|line| !line.is_empty()).collect();
+        (!paragraph.is_empty()).then(|| paragraph.join(" "))
     }
 
     /// One line whose name says all there is to say of its place.

@@ -35,7 +35,7 @@ pub use cell_pattern::CellPattern;
 pub use context::{Context, Plan, Progress};
 pub use edits::{Edit, edits};
 pub use effort::{Effort, Prefer, RunSpec};
-pub use overrides::Overrides;
+pub use overrides::{Overrides, is_scenario};
 pub use threads::on_threads;
 pub use vary::{Grid, Input};
 

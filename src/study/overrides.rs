@@ -54,14 +54,17 @@ impl Overrides {
     }
 }
 
+/// Whether a file of a folder is taken for one of its scenarios.
+pub fn is_scenario(path: &Path) -> bool {
+    let file = Location::Disk(path.to_owned());
+    file.extension() == "toml" && !file.file_name().starts_with('.')
+}
+
 fn scenario_paths(files: &Files, path: &Path) -> Result<Vec<PathBuf>> {
     let Some(mut within) = files.list(path) else {
         return Ok(vec![path.to_owned()]);
     };
-    within.retain(|file| {
-        let file = Location::Disk(file.clone());
-        file.extension() == "toml" && !file.file_name().starts_with('.')
-    });
+    within.retain(|file| is_scenario(file));
     if within.is_empty() {
         let message = format!("the folder `{}` has no scenario in it", path.display());
         return Err(Diagnostic::new(message).hint("a scenario is a `.toml` file"));

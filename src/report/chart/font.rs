@@ -1,9 +1,11 @@
 //! Text for charts: our own font, and a system font for each letter that it lacks.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use ab_glyph::{Font, FontArc, FontVec, Glyph, PxScale, ScaleFont, point};
 use rustc_hash::FxHashMap;
+
+use crate::source::locked;
 
 static REGULAR: LazyLock<Option<FontArc>> =
     LazyLock::new(|| FontArc::try_from_slice(dejavu::sans::regular()).ok());
@@ -119,7 +121,7 @@ fn font_for(letter: char, weight: Weight) -> Option<FontArc> {
     if own.glyph_id(letter).0 != 0 {
         return Some(own);
     }
-    let mut system = SYSTEM.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut system = locked(&SYSTEM);
     let known = system.by_letter.get(&letter).cloned();
     let found = known.unwrap_or_else(|| system.search(letter));
     system.by_letter.insert(letter, found.clone());

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod course;
 mod encounters;
+mod glance;
 mod index;
 mod line_up;
 mod lines;
@@ -24,9 +25,10 @@ mod tallies;
 mod targets;
 mod tune;
 
-pub use audit::audit;
+pub use audit::{audit, effect_of_a_step};
 pub use check::check;
 pub use compare::compare;
+pub use glance::{CheckGlance, Glance};
 pub use index::{INDEX_PAGE, index};
 pub use lines::GridForm;
 pub use matchups::matchups;
@@ -36,7 +38,7 @@ pub use price::price;
 pub use run::run;
 pub use starter::starter;
 pub use sweep::sweep;
-pub use table::table;
+pub use table::{shades, table};
 pub use tune::tune;
 
 use super::Reading;

@@ -168,6 +168,11 @@ fn chart(file: &str, table: &Tabulation) -> Chart {
     }
 }
 
+/// The colour of each cell.
+pub fn shades(table: &Tabulation) -> Vec<Colour> {
+    levels(table).into_iter().map(Colour::shade).collect()
+}
+
 /// How dark each cell is shaded among those of its kind: from 0 to 1, or from -1 for a difference.
 fn levels(table: &Tabulation) -> Vec<f64> {
     let extremes: Vec<Option<RankExtremes>> = (0..table.kinds)

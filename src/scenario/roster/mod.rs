@@ -106,6 +106,18 @@ impl Scenario {
         Ok(())
     }
 
+    pub(crate) fn has_roster(&self) -> bool {
+        self.roster.file.is_some()
+    }
+
+    /// The name of each row of its roster, if it has one.
+    pub(crate) fn roster_rows(&self) -> Result<Vec<String>> {
+        let columns = self.roster.columns(&self.rules()?.program)?;
+        let roster = Roster::read(self, &columns)?;
+        let rows = roster.iter().flat_map(Roster::names);
+        Ok(rows.map(|name| name.to_string()).collect())
+    }
+
     /// The same scenario, with each unit's row in it and no more need of a roster.
     pub(crate) fn with_rows(&self) -> Result<Cow<'_, Self>> {
         if self.roster.is_read {

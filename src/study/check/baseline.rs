@@ -1,6 +1,6 @@
 //! A result that is committed beside its scenario.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::outcome::{
     Document, FORMAT, Inputs, Method, Metric, MetricKey, Outcome, pretty, to_json,
 };
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, stem_of};
 use crate::source::{Diagnostic, ErrorKind, Location, Result, Span};
 use crate::stats::Distribution;
 
@@ -76,10 +76,7 @@ impl Baseline {
     }
 
     pub fn path(scenario: &Scenario) -> PathBuf {
-        scenario
-            .location
-            .path()
-            .with_file_name(format!("{}.baseline.json", scenario.stem()))
+        baseline_of(scenario.location.path())
     }
 
     pub fn text(outcome: &Outcome, inputs: &Inputs) -> String {
@@ -207,4 +204,9 @@ fn tails(distribution: &Distribution) -> Vec<i64> {
         .collect();
     values.dedup();
     values
+}
+
+/// Where the baseline of a scenario's file is kept.
+pub fn baseline_of(scenario: &Path) -> PathBuf {
+    scenario.with_file_name(format!("{}.baseline.json", stem_of(scenario)))
 }

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use answer::EditSinceBaseline;
 pub use answer::{CheckAnswer, CheckMode, Checked};
+pub use baseline::baseline_of;
 pub use drift::Moved;
 pub use expect::Expected;
 pub use verdict::Verdict;
@@ -30,6 +31,8 @@ pub struct CheckRequest {
     pub overrides: Overrides,
     pub mode: CheckMode,
     pub effort: Effort,
+    /// For a part of a folder that is to get the verdicts of the whole: how many expectations the whole has.
+    pub among: Option<usize>,
 }
 
 /// A scenario that is ready to be checked.
@@ -55,10 +58,8 @@ impl Study for CheckRequest {
         }
         context.progress.ready(&plan)?;
 
-        let expectations = cases
-            .iter()
-            .map(|case| case.scenario.expectations.len())
-            .sum();
+        let own = cases.iter().map(|case| case.scenario.expectations.len());
+        let expectations = self.among.unwrap_or(own.sum());
         let scenarios = cases
             .iter()
             .map(|case| self.check(case, expectations, context))
@@ -73,8 +74,7 @@ impl Study for CheckRequest {
 
 impl CheckRequest {
     fn case(&self, mut scenario: Scenario) -> Result<CheckCase> {
-        let expected = scenario.expectations.iter().map(|each| each.metric.clone());
-        scenario.ask_for(&expected.collect::<Vec<_>>());
+        scenario.ask_for_expected();
         let fight = self.effort.bind(&scenario)?;
         let baseline = match (Baseline::read(&scenario)?, self.mode) {
             (Stored::Whole(baseline), _) => Some(*baseline),

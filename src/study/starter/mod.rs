@@ -128,6 +128,31 @@ impl StarterRequest {
     }
 }
 
+/// The names of those of a game's tables that some files have.
+pub fn fitting_tables(files: &Files, game: &Program, given: &[Span]) -> Result<Vec<String>> {
+    let replacements = matching::find(files, game, given)?.replacements;
+    Ok(replacements.into_iter().map(|new| new.table).collect())
+}
+
+/// Built-in rules under this name, and their tables, each by its path within a new folder.
+pub fn copy_of_rules(
+    files: &Files,
+    rules: &Location,
+    name: &str,
+) -> Result<Vec<(String, Vec<u8>)>> {
+    let program = &rules::load(files, rules, &[])?;
+    let mut new_files = NewFiles::default();
+    new_files.add_rules(
+        name,
+        &GameFiles {
+            files,
+            rules,
+            program,
+        },
+    )?;
+    Ok(new_files.into_list())
+}
+
 fn built_in_game(name: &Span) -> Result<&'static str> {
     let games = built_in_games();
     match names::position(&games, name.text()) {

@@ -47,7 +47,7 @@ pub(super) fn rounded(value: f64) -> f64 {
 }
 
 impl Tabulation {
-    pub(super) fn of_table(table: &Table) -> Self {
+    pub fn of_table(table: &Table) -> Self {
         // Working out a roll's odds is slow, and a table repeats its rolls.
         let mut known = FxHashMap::default();
         let mut cells = Vec::new();

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::document::{ScenarioDocument, typed_value};
 use crate::fight::Fight;
-use crate::scenario::{Assignment, Scenario};
+use crate::scenario::{Assignment, Scenario, ScenarioDocument, typed_value};
 use crate::source::{Result, Span, names};
 use crate::study::edits::text_of;
 
@@ -87,7 +86,7 @@ impl EncounterEdits<'_> {
                 let place = self.scenario.encounter(&assignment.path[1])?;
                 let lines = self.scenario.encounters[place].assignments.iter();
                 let lines = lines.map(|line| (line.path_text(), typed_value(line.value.text())));
-                document.set_lines_of_encounter(place, lines.collect());
+                document.set_in_list("encounter", place, "set", Some(lines.collect()));
             }
         }
         Ok(())

@@ -25,6 +25,7 @@ pub fn add(
         overrides: Overrides::default(),
         mode: CheckMode::Update,
         effort: Effort::default(),
+        among: None,
     };
     let unsaved = copies
         .files

@@ -5,11 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::assignments::{self, EncounterEdits};
-use super::document::ScenarioDocument;
 use super::table_copies::TableCopies;
 use crate::fight::{Fight, Style};
 use crate::rules::RulesFile;
-use crate::scenario::{Assignment, Rules, Scenario};
+use crate::scenario::{Assignment, Rules, Scenario, ScenarioDocument};
 use crate::source::{Diagnostic, Files, Location, Result, SavedAs, Span};
 use crate::table::SheetRef;
 
@@ -133,7 +132,7 @@ impl Copier<'_> {
         location: &Location,
         mut encounters: Option<EncounterEdits>,
     ) -> Result<()> {
-        if let Some(encounters) = encounters.take_if(|_| document.has("encounter")) {
+        if let Some(encounters) = encounters.take_if(|_| document.get(&["encounter"]).is_some()) {
             encounters.write(document)?;
         }
         let Some(path) = document.extends() else {

@@ -7,7 +7,6 @@ mod baselines;
 mod cells;
 pub(super) mod copies;
 pub(super) mod destination;
-mod document;
 mod edits;
 mod grid;
 mod json;

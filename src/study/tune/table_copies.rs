@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::copies::{Copier, written};
-use super::document::{ScenarioDocument, typed_value};
 use crate::fight::Fight;
-use crate::scenario::Rules;
+use crate::scenario::{Rules, ScenarioDocument, typed_value};
 use crate::source::{Diagnostic, Location, Result};
 use crate::table::{Table, rewrite};
 

@@ -5,6 +5,7 @@ mod words;
 
 use indexmap::{IndexMap, IndexSet};
 
+pub use self::words::effect_of_a_step;
 use super::method_of;
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable};

@@ -10,6 +10,12 @@ pub fn effect(cell: &AuditedCell) -> String {
     }
 }
 
+/// In a sentence of its own.
+pub fn effect_of_a_step(cell: &AuditedCell) -> String {
+    let metric = &cell.subject.metric;
+    format!("One step up moves `{metric}` by {}.", effect(cell))
+}
+
 /// A count of reads is only a guide, so two digits are enough.
 pub fn reads(cell: &AuditedCell) -> String {
     let reads = cell.weight.reads;

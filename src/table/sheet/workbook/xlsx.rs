@@ -1,7 +1,7 @@
 //! Excel workbooks.
 
 use std::io::Cursor;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use super::archive::{Archive, damaged};
 use super::number_format::{Format, number_text, percentage_text};
 use super::xlsx_markup::{self, SharedTexts, SheetMarkup};
 use super::xlsx_package::Package;
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Result, locked};
 use crate::table::sheet::address::{Address, Area};
 use crate::table::sheet::grid::{Content, Flaw, Sheet};
 use crate::table::sheet::runs::{self, Font};
@@ -64,7 +64,7 @@ impl XlsxWorkbook {
             .get(title)
             .ok_or_else(|| damaged("a sheet is missing"))?;
         let markup = SheetMarkup::read(archive, file, &self.shared_texts)?;
-        let mut values = self.values.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut values = locked(&self.values);
         self.read_cells(&mut values, title, &markup, sheet)?;
         self.read_formulas(&mut values, title, sheet)?;
         for area in values.merge_cells_by_sheet_name(title).map_err(damaged)? {
@@ -81,7 +81,7 @@ impl XlsxWorkbook {
 
     /// The code of the number format of each style that a cell can have.
     pub fn number_formats(&self, title: &str) -> Result<Vec<String>> {
-        let mut values = self.values.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut values = locked(&self.values);
         let cells = values.worksheet_cells_reader(title).map_err(damaged)?;
         let code = |style: usize| {
             let format = cells.styles().get(style)?.number_format.as_ref()?;
