@@ -143,6 +143,8 @@ impl Inventor {
             "(0 + clash[d2].loss)",
             "roll(clash[1 + $w.health % 2].extra)",
             "lowest(pool({d2, $w.blow}))",
+            "highest(pool(d2, d3, d4))",
+            "count(face in pool(3d3) where face > $w.health)",
             "(max(it.health + d2 for it in allies of $w) else 0)",
         ];
         let plain = [
@@ -273,6 +275,8 @@ impl Inventor {
             "if flip(if $f { pile } else { $w.hand }) == high { hurt(me, foe, 1) }",
             "remove(foe.hand, flip(foe.hand))",
             "shuffle(me.side.pips)\nme.points += draw(me.side.pips)",
+            "for face in pool(2d3) { if face > me.health { $w.points += face } else { $w.marked = true } }",
+            "if true {\nlet hand = pool(3d2)\nhurt(me, foe, hand[2] - 1)\n$w.points += count(hand == hand[1]) * d2\n}",
             "$w.dents[shift(Kind.a, d2)] += 1",
         ];
         let count = self.random.random_range(1..=2);

@@ -7,5 +7,6 @@ mod harness;
 mod invent;
 mod ir;
 mod loops;
+mod pools;
 mod property;
 mod shipped;

@@ -29,6 +29,7 @@ mod mech_duel;
 mod mistakes;
 mod modifier_decks;
 mod own_labels;
+mod pools;
 mod set;
 mod shapes;
 mod sides;

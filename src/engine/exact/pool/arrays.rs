@@ -28,6 +28,9 @@ impl Execution<'_, '_> {
         index: Slot,
         from: Slot,
     ) -> Result<(), PoolFailure> {
+        if self.extent.pools.contains(&array) {
+            return Err(PoolFailure::Unsuited);
+        }
         let value = self.read(from);
         for (slot, is_meant) in self.slots_at(array, index)? {
             self.values[slot] = self.formulas.choose(is_meant, value, self.values[slot]);

@@ -45,7 +45,7 @@ pub enum NodeKind {
     Item {
         list: u32,
     },
-    /// No number, but a way out of the code, with the values that are taken along.
+    /// No number, but a way out of the code, with the values that are taken along. An offset adds to the last of them.
     Exit(u32),
     /// As `Select`, between exits.
     Branch,

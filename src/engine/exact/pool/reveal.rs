@@ -138,7 +138,10 @@ impl Frontier<'_> {
             if operands.clone().any(|value| value.node().is_some()) {
                 return true;
             }
-            let values = operands.map(|value| value.offset).collect();
+            let mut values: Vec<i64> = operands.map(|value| value.offset).collect();
+            if let Some(last) = values.last_mut() {
+                *last += state.rest.offset;
+            }
             *self.settled.entry(Settled { exit, values }).or_default() += *chance;
             false
         });

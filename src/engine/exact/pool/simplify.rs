@@ -19,10 +19,22 @@ impl Formulas<'_> {
             NodeKind::Math(operator) => self.math(operator, operands[0], operands[1]),
             NodeKind::Item { list } => self.item(list, operands[0]),
             NodeKind::Branch if operands[1] == operands[2] => operands[1],
-            NodeKind::Branch | NodeKind::Exit(_) | NodeKind::Die { .. } => {
-                self.intern(kind, operands, Bounds::FLAG)
-            }
+            NodeKind::Exit(_) => self.exit(kind, operands),
+            NodeKind::Branch | NodeKind::Die { .. } => self.intern(kind, operands, Bounds::FLAG),
         }
+    }
+
+    /// The offset of the last value stays outside, so that all the sums so far of a total share one node.
+    fn exit(&mut self, kind: NodeKind, values: &[Formula]) -> Formula {
+        let mut inside = std::mem::take(&mut self.gathered);
+        values.clone_into(&mut inside);
+        let offset = match inside.last_mut() {
+            Some(last) if i32::try_from(last.offset).is_ok() => std::mem::take(&mut last.offset),
+            _ => 0,
+        };
+        let exit = self.intern(kind, &inside, Bounds::FLAG);
+        self.gathered = inside;
+        Formula { offset, ..exit }
     }
 
     /// An operation that fails, which only happens where play does not get to it, gives 0.

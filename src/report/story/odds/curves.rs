@@ -176,7 +176,11 @@ impl RollSeries<'_> {
         };
         let [least, most] = [least, most].map(|point| self.readings[point].value());
         Chart {
-            note: format!("Darker is higher.{}", Heat::caveat(frame)),
+            note: format!(
+                "Each cell is the {}. Darker is higher.{}",
+                self.what().to_lowercase(),
+                Heat::caveat(frame)
+            ),
             legend: shade_key([(least, 0.0), (most, 1.0)]),
             ..Chart::new("odds", title, Heat::panels(frame, patch))
         }
