@@ -8,8 +8,10 @@ use crate::engine::TrialRows;
 use crate::fight::{AskedMetric, Fight, Readout};
 use crate::source::Result;
 
-/// A batch is handed on once it has so many cells.
-const CELLS_IN_A_BATCH: usize = 1 << 20;
+/// A batch is handed on once it has so many rows, or cells. Parquet keeps a few kilobytes to the end for each column of
+/// each batch, so they may not be small.
+const ROWS_IN_A_BATCH: usize = 1 << 16;
+const CELLS_IN_A_BATCH: usize = 1 << 22;
 
 /// The values of one metric. One with a condition has none in a trial where that does not hold.
 pub struct RowColumn {
@@ -71,7 +73,8 @@ impl<'a> RowBatcher<'a> {
                     }
                 });
             }
-            if batch.len() * batch[0].values.len() >= CELLS_IN_A_BATCH {
+            let held = batch[0].values.len();
+            if held >= ROWS_IN_A_BATCH || held * batch.len() >= CELLS_IN_A_BATCH {
                 self.hand_on(&mut batch)?;
             }
         }
