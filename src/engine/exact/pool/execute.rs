@@ -7,7 +7,6 @@ use super::formula::{Formula, Formulas, NodeKind};
 use super::handfuls::Handfuls;
 use super::paths::{CodePath, WaitingPath, WaitingPaths};
 use super::{Allowance, PoolFailure};
-use crate::dice::{Bounds, Operator};
 use crate::engine::exact::liveness::Liveness;
 use crate::engine::exact::region::{OddsCache, Rolled};
 use crate::fight::{Fight, Op, Slot};
@@ -25,7 +24,7 @@ pub struct PoolExit {
 }
 
 /// An exit, and a flag for the dice that lead to it.
-struct TakenExit {
+pub struct TakenExit {
     test: Formula,
     exit: Formula,
 }
@@ -47,7 +46,7 @@ pub struct ExecutionProgress {
     waiting: WaitingPaths,
     pub exits: Vec<PoolExit>,
     /// In the order of play, in which the first that is met ends the trial.
-    faults: Vec<TakenExit>,
+    pub faults: Vec<TakenExit>,
     endings: Vec<TakenExit>,
     /// Those turns of loops that were taken under another condition than the turn before.
     undecided_turns: usize,
@@ -133,7 +132,20 @@ impl Execution<'_, '_> {
                 let total = path.tallies.entry(counter).or_insert(Formula::ZERO);
                 *total = self.formulas.sum(&[*total, amount]);
             }
-            _ => {}
+            Op::Copy { .. }
+            | Op::Math { .. }
+            | Op::Checked { .. }
+            | Op::Select { .. }
+            | Op::Fetch { .. }
+            | Op::Load { .. }
+            | Op::Die { .. }
+            | Op::Roll { .. }
+            | Op::Within { .. }
+            | Op::Round { .. }
+            | Op::Show(_)
+            | Op::Note(_)
+            | Op::Label(_)
+            | Op::Halt => {}
         }
         if let Some(to) = op.result() {
             let value = self.result(op, allowance)?;
@@ -164,7 +176,19 @@ impl Execution<'_, '_> {
             Op::Load { array, index, .. } => return self.load(array, index),
             Op::Die { faces, .. } => Rolled::Die(self.number(faces)?.max(1)),
             Op::Roll { dice, .. } => Rolled::Dice(self.number(dice)?),
-            _ => return Err(PoolFailure::Unsuited),
+            Op::Store { .. }
+            | Op::Clear(_)
+            | Op::Insert { .. }
+            | Op::Tally { .. }
+            | Op::Within { .. }
+            | Op::Jump(_)
+            | Op::Unless { .. }
+            | Op::Loop { .. }
+            | Op::Round { .. }
+            | Op::Show(_)
+            | Op::Note(_)
+            | Op::Label(_)
+            | Op::Halt => return Err(PoolFailure::Unsuited),
         };
         let odds = self.odds.of(rolled, self.fight, allowance.budget)?;
         Ok(self.handfuls.roll(&mut self.formulas, odds))
@@ -256,71 +280,15 @@ impl Execution<'_, '_> {
         Ok(())
     }
 
-    fn add_exit(&mut self, exit: PoolExit, values: &[Formula], test: Formula) -> TakenExit {
+    pub(super) fn add_exit(
+        &mut self,
+        exit: PoolExit,
+        values: &[Formula],
+        test: Formula,
+    ) -> TakenExit {
         let kind = NodeKind::Exit(self.progress.exits.len() as u32);
         self.progress.exits.push(exit);
         let exit = self.formulas.rebuild(kind, values);
         TakenExit { test, exit }
-    }
-
-    /// Dice for which an operation traps get an exit to it, where the interpreter then finds the fault.
-    fn is_sure_fault(
-        &mut self,
-        op: Op,
-        place: usize,
-        path: &CodePath,
-    ) -> Result<bool, PoolFailure> {
-        let slots: Vec<usize> = op.operands().map(|slot| slot as usize).collect();
-        let values: Vec<Formula> = op.operands().map(|slot| self.read(slot)).collect();
-        let fails = match op {
-            Op::Within { bounds, .. } => self.is_outside(values[0], bounds),
-            Op::Checked { operator, .. } => self.fails(operator, values[0], values[1])?,
-            _ => Formula::ZERO,
-        };
-        if fails != Formula::ZERO {
-            let test = path.test(&mut self.formulas);
-            let test = self.formulas.min(test, fails);
-            let exit = PoolExit {
-                place,
-                slots,
-                counters: Vec::new(),
-            };
-            let fault = self.add_exit(exit, &values, test);
-            self.progress.faults.push(fault);
-        }
-        Ok(fails == Formula::ONE)
-    }
-
-    fn is_outside(&mut self, value: Formula, allowed: Bounds) -> Formula {
-        let possible = self.formulas.bounds(value);
-        let Some(inside) = possible.meet(allowed) else {
-            return Formula::ONE;
-        };
-        let [low, high] = [inside.low, inside.high].map(Formula::constant);
-        let is_below = self.formulas.math(Operator::Less, value, low);
-        let is_above = self.formulas.math(Operator::Greater, value, high);
-        self.formulas.max(&[is_below, is_above])
-    }
-
-    fn fails(
-        &mut self,
-        operator: Operator,
-        a: Formula,
-        b: Formula,
-    ) -> Result<Formula, PoolFailure> {
-        if let (Some(a), Some(b)) = (a.as_constant(), b.as_constant()) {
-            return Ok(Formula::constant(operator.apply(a, b).is_none().into()));
-        }
-        let (_, can_overflow) = self
-            .formulas
-            .bounds(a)
-            .after(operator, self.formulas.bounds(b));
-        match operator {
-            _ if can_overflow => Err(PoolFailure::Unsuited),
-            Operator::Divide | Operator::Remainder => {
-                Ok(self.formulas.math(Operator::Equal, b, Formula::ZERO))
-            }
-            _ => Ok(Formula::ZERO),
-        }
     }
 }

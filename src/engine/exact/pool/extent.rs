@@ -72,10 +72,10 @@ impl PoolExtent {
             let op = code.ops[place];
             let is_live = |pool: &Array| liveness.any_at(place, pool.slots());
             let is_needed = place == start || pools.iter().any(is_live);
-            let is_inside = match op {
-                Op::Round { .. } | Op::Halt => false,
-                Op::Loop { target, .. } => is_needed && target as usize > start,
-                _ => is_needed || is_arithmetic(op, code),
+            let is_inside = if let Op::Loop { target, .. } = op {
+                is_needed && target as usize > start
+            } else {
+                !matches!(op, Op::Round { .. } | Op::Halt) && (is_needed || is_arithmetic(op, code))
             };
             if is_inside {
                 places.insert(place);
@@ -155,20 +155,19 @@ fn counters(ops: &[Op], pools: &[Array]) -> FxHashSet<usize> {
     let mut sources: FxHashMap<Slot, Vec<Slot>> = FxHashMap::default();
     let mut waiting = Vec::new();
     for &op in ops {
-        let (to, from) = match op {
-            Op::Load { array, index, .. } if pools.contains(&array) => {
-                waiting.push(index);
-                continue;
-            }
-            Op::Copy { to, from } => (to, [from, from]),
-            Op::Select { to, yes, no, .. } => (to, [yes, no]),
-            Op::Math { to, operator, a, b }
-            | Op::Checked {
-                to, operator, a, b, ..
-            } if !operator.compares() => (to, [a, b]),
-            _ => continue,
-        };
-        sources.entry(to).or_default().extend(from);
+        if let Op::Load { array, index, .. } = op
+            && pools.contains(&array)
+        {
+            waiting.push(index);
+        } else if let Op::Copy { to, from } = op {
+            sources.entry(to).or_default().push(from);
+        } else if let Op::Select { to, yes, no, .. } = op {
+            sources.entry(to).or_default().extend([yes, no]);
+        } else if let Op::Math { to, operator, .. } | Op::Checked { to, operator, .. } = op
+            && !operator.compares()
+        {
+            sources.entry(to).or_default().extend(op.operands());
+        }
     }
     let mut counters = FxHashSet::default();
     while let Some(slot) = waiting.pop() {

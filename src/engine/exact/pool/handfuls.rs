@@ -96,7 +96,9 @@ impl Handfuls {
                 let place = place as u32;
                 formulas.intern(NodeKind::Die { handful, place }, &[], *faces)
             }
-            _ => Formula::constant(VACANT),
+            RolledHandful::Pool { .. } | RolledHandful::Single(_) | RolledHandful::Pooled => {
+                Formula::constant(VACANT)
+            }
         }
     }
 

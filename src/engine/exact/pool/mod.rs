@@ -10,6 +10,7 @@
 mod arrays;
 mod execute;
 mod extent;
+mod faults;
 mod formula;
 mod handfuls;
 mod paths;

@@ -64,7 +64,14 @@ impl Formulas<'_> {
                 let difference = self.difference(a, b);
                 self.is_not_zero(difference)
             }
-            _ => {
+            Operator::Multiply
+            | Operator::Divide
+            | Operator::Remainder
+            | Operator::And
+            | Operator::Or
+            | Operator::Xor
+            | Operator::NthBit
+            | Operator::SharedBits => {
                 let (bounds, _) = self.bounds(a).after(operator, self.bounds(b));
                 self.intern(NodeKind::Math(operator), &[a, b], bounds)
             }

@@ -91,14 +91,13 @@ impl<'o, 'a> Substitution<'o, 'a> {
     fn of_node(&mut self, node: usize, placed: u32) -> Formula {
         let kind = self.old.kind(node);
         let operands = self.old.operands(node);
-        match kind {
-            NodeKind::Die { .. } => return self.of_die(node, placed),
-            NodeKind::Select | NodeKind::Branch => {
-                if let Some(test) = self.of(operands[0], placed).as_constant() {
-                    return self.of(operands[if test == 0 { 2 } else { 1 }], placed);
-                }
-            }
-            _ => {}
+        if let NodeKind::Die { .. } = kind {
+            return self.of_die(node, placed);
+        }
+        if let NodeKind::Select | NodeKind::Branch = kind
+            && let Some(test) = self.of(operands[0], placed).as_constant()
+        {
+            return self.of(operands[if test == 0 { 2 } else { 1 }], placed);
         }
         let start = self.stack.len();
         for &operand in operands {
