@@ -73,6 +73,7 @@ fn check_request(mode: CheckMode) -> CheckRequest {
         overrides: Overrides::default(),
         mode,
         effort: Effort::default(),
+        among: None,
     }
 }
 
