@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Fight;
-use crate::outcome::{GivenStat, Inputs, Unit};
+use crate::outcome::{GivenStat, GivenUnit, Inputs, Unit};
 use crate::rules::{Owner, Type, Variable, VariableId};
 use crate::scenario::{Assignment, Scenario, Threshold};
 use crate::source::{Result, Span, names};
@@ -31,13 +31,14 @@ impl Fight {
             digest,
             rules_digest,
             cells,
+            question: scenario.question.clone(),
             line_up: self.line_up(&*scenario.with_rows()?),
         })
     }
 
-    fn line_up(&self, scenario: &Scenario) -> Vec<Vec<GivenStat>> {
+    fn line_up(&self, scenario: &Scenario) -> Vec<GivenUnit> {
         let program = &self.rules.program;
-        let stats_of = |(holder, unit): (usize, &Unit)| {
+        let given_unit = |(holder, unit): (usize, &Unit)| {
             let given = scenario
                 .units
                 .iter()
@@ -47,9 +48,19 @@ impl Fight {
                 .filter_map(|input| program.variable(Owner::Figure, input.name.text()))
                 .collect();
             let stats = stats.into_iter();
-            stats.map(|stat| self.given_stat(stat, holder)).collect()
+            GivenUnit {
+                name: unit.name.clone(),
+                side: self.forces.sides[unit.side].clone(),
+                figures: unit.figures.len(),
+                stats: stats.map(|stat| self.given_stat(stat, holder)).collect(),
+            }
         };
-        self.forces.units.iter().enumerate().map(stats_of).collect()
+        self.forces
+            .units
+            .iter()
+            .enumerate()
+            .map(given_unit)
+            .collect()
     }
 
     /// What a stat or a setting starts at, with a label as the designer wrote it.

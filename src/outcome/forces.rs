@@ -47,6 +47,16 @@ impl Forces {
         owners
     }
 
+    /// The side that a metric is of, or that its unit is on. An expression goes by the name that it starts with.
+    pub fn side_of(&self, metric: &MetricKey) -> Option<SideId> {
+        let is_owner = |name: &String| {
+            let rest = metric.as_str().strip_prefix(name.as_str());
+            rest.is_some_and(|rest| rest.starts_with('.'))
+        };
+        let unit = self.units.iter().find(|unit| is_owner(&unit.name));
+        self.sides.position(is_owner).or(unit.map(|unit| unit.side))
+    }
+
     pub fn figures(&self) -> usize {
         self.units.last().map_or(0, |unit| unit.figures.end)
     }

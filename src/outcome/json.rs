@@ -21,9 +21,20 @@ pub struct Inputs {
     pub rules_digest: String,
     /// The text of each cell, by its name as `--set` has it.
     pub cells: IndexMap<String, String>,
-    /// For each unit, the stats that the scenario gives it.
+    /// What the designer wants to know.
     #[serde(skip)]
-    pub line_up: Vec<Vec<GivenStat>>,
+    pub question: Option<String>,
+    #[serde(skip)]
+    pub line_up: Vec<GivenUnit>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GivenUnit {
+    pub name: String,
+    pub side: String,
+    pub figures: usize,
+    /// Those that the scenario gives it.
+    pub stats: Vec<GivenStat>,
 }
 
 #[derive(Clone, Debug)]

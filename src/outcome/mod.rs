@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 
 pub use forces::{Forces, SideId, Unit, UnitId};
 pub use formula::{Formula, MetricExpression};
-pub use json::{Document, FORMAT, GivenStat, Header, Inputs, pretty, to_json};
+pub use json::{Document, FORMAT, GivenStat, GivenUnit, Header, Inputs, pretty, to_json};
 pub use key::{MetricKey, MetricKind};
 pub use metric::Metric;
 pub use name::MetricName;

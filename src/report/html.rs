@@ -16,7 +16,8 @@ pub const MARK: &str = r#"<meta name="generator" content="Needed Roll">"#;
 #[derive(Serialize)]
 struct ReportPage<'a> {
     title: &'a str,
-    finding: &'a str,
+    question: Option<&'a str>,
+    finding: Prose<'a>,
     method: &'a str,
     command: &'a str,
     version: &'a str,
@@ -24,12 +25,27 @@ struct ReportPage<'a> {
     inputs: Vec<PageInputs<'a>>,
 }
 
+/// Words and code by turns, with words first.
+#[derive(Serialize)]
+struct Prose<'a>(Vec<&'a str>);
+
+impl<'a> Prose<'a> {
+    /// Code stands between backticks. Where they do not pair off, they are part of some name.
+    fn of(text: &'a str) -> Self {
+        if text.matches('`').count().is_multiple_of(2) {
+            Self(text.split('`').collect())
+        } else {
+            Self(vec![text])
+        }
+    }
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 enum PageBlock<'a> {
     Heading(&'a str),
-    Text(&'a str),
-    List(&'a [String]),
+    Text(Prose<'a>),
+    List(Vec<Prose<'a>>),
     Links(&'a [Link]),
     Grid(&'a TextTable),
     Chart {
@@ -89,7 +105,8 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
     });
     let page = ReportPage {
         title: &report.title,
-        finding: &report.finding,
+        question: report.question.as_deref(),
+        finding: Prose::of(&report.finding),
         method: &report.method,
         command,
         version: env!("CARGO_PKG_VERSION"),
@@ -107,8 +124,9 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
 fn page_block(block: &Block) -> Result<PageBlock<'_>> {
     Ok(match block {
         Block::Heading(heading) => PageBlock::Heading(heading),
-        Block::Text(text) | Block::Typed(text) => PageBlock::Text(text),
-        Block::List(items) => PageBlock::List(items),
+        Block::Text(text) => PageBlock::Text(Prose::of(text)),
+        Block::Typed(text) => PageBlock::Text(Prose(vec!["", text.as_str()])),
+        Block::List(items) => PageBlock::List(items.iter().map(|item| Prose::of(item)).collect()),
         Block::Links(links) => PageBlock::Links(links),
         Block::Grid(table) => PageBlock::Grid(table),
         Block::Chart(chart) => page_chart(chart)?,

@@ -37,6 +37,8 @@ pub struct Report {
     /// The stem of its files.
     stem: &'static str,
     title: String,
+    /// What the designer asked, which the page opens with.
+    question: Option<String>,
     /// What was found, in a sentence.
     finding: String,
     /// How it was worked out.

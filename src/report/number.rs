@@ -67,13 +67,17 @@ impl Reading {
         }
         let places = places(reach);
         let step = 10_f64.powi(-places);
-        // What was never seen, or hardly, is not called impossible.
-        if self.estimate.counts_to_one() && mean < step / 2.0 {
-            let bound = fixed((high * scale / step).ceil() * step, places);
-            Rounded::alone(format!("<{bound}{unit}"))
-        } else if self.estimate.is_chance && self.is_event && 100.0 - mean < step / 2.0 {
-            let bound = fixed((low * scale / step).floor() * step, places);
-            Rounded::alone(format!(">{bound}%"))
+        let floor = fixed((low * scale / step).floor() * step, places);
+        let ceiling = fixed((high * scale / step).ceil() * step, places);
+        // What was never seen, or hardly, is not called impossible. Nor is it given a `±` that is larger than itself.
+        let is_faint = reach > mean.abs() && reach.is_finite();
+        let is_nearly_certain = self.estimate.is_chance && self.is_event && reach > 100.0 - mean;
+        if is_nearly_certain && mean > 50.0 {
+            Rounded::alone(format!(">{floor}%"))
+        } else if is_faint && (self.estimate.counts_to_one() || low == 0.0) {
+            Rounded::alone(format!("<{ceiling}{unit}"))
+        } else if is_faint {
+            Rounded::alone(format!("{floor} to {ceiling}{unit}"))
         } else {
             Rounded {
                 value: fixed(mean, places) + unit,
@@ -112,6 +116,7 @@ fn places(reach: f64) -> i32 {
 }
 
 /// `+1.2 points ±0.3`. A change in a chance is in percentage points.
+/// One that is smaller than its `±` is given as a range.
 pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
     if by.is_nan() {
         return NO_NUMBER.to_owned();
@@ -123,8 +128,15 @@ pub fn change(by: f64, interval: Interval, is_event: bool) -> String {
         return exact_change(by, scale) + unit;
     }
     let places = places(reach);
-    let value = with_sign(by, &fixed(by.abs() * scale, places));
-    format!("{value}{unit} ±{}", fixed(reach, places))
+    let signed = |value: f64| with_sign(value, &fixed(value.abs() * scale, places));
+    if reach > by.abs() * scale && reach.is_finite() {
+        return format!(
+            "{} to {}{unit}",
+            signed(interval.low),
+            signed(interval.high)
+        );
+    }
+    format!("{}{unit} ±{}", signed(by), fixed(reach, places))
 }
 
 pub fn shift(shift: Shift, is_event: bool) -> String {
@@ -160,6 +172,15 @@ mod tests {
         // 1.96 * sqrt(p(1 - p) / n) is 3.0 points, and then 0.096.
         assert_eq!(seen(613, 1_000), "61% ±3");
         assert_eq!(seen(613_456, 1_000_000), "61.3% ±0.1");
+    }
+
+    #[test]
+    fn no_interval_is_wider_than_its_value() {
+        // Wilson's interval for 1 in 1,000 ends at 0.564%.
+        assert_eq!(seen(1, 1_000), "<0.6%");
+        assert_eq!(seen(999, 1_000), ">99.4%");
+        let interval = Interval::around(0.001, 0.003);
+        assert_eq!(change(0.001, interval, true), "-0.2 to +0.4 points");
     }
 
     #[test]

@@ -33,6 +33,7 @@ impl Scenario {
             self.extend(&location.beside(path.text()), chain)
                 .map_err(|error| error.at(&path))?;
         }
+        self.question = question(&source.text);
         let mut mistakes = Mistakes::default();
         for entry in &entries {
             mistakes.keep(self.take_entry(&file, location, entry));
@@ -101,6 +102,21 @@ impl Scenario {
             .check(self.units.len())
             .map_err(|error| error.at(&name))
     }
+}
+
+/// The first paragraph of the opening comment. One that asks nothing is a note, and not for readers of a report.
+fn question(text: &str) -> Option<String> {
+    const MOST_LETTERS: usize = 400;
+    let is_for_an_editor = |line: &&str| line.is_empty() || line.starts_with("#:");
+    let lines = text.lines().map(str::trim).skip_while(is_for_an_editor);
+    let comments = lines.map_while(|line| line.strip_prefix('#'));
+    let paragraph: Vec<&str> = comments
+        .map(|comment| comment.trim_start_matches('#').trim())
+        .take_while(|comment| !comment.is_empty())
+        .collect();
+    let paragraph = paragraph.join(" ");
+    let asks = paragraph.contains(['?', '？', '؟']);
+    asks.then(|| names::shortened(&paragraph, MOST_LETTERS))
 }
 
 fn check_size(text: &str) -> Result<()> {

@@ -36,6 +36,8 @@ pub struct Scenario {
     pub(crate) location: Location,
     pub(crate) files: Files,
     pub(crate) name: String,
+    /// The comment that its file opens with, if that asks something.
+    pub(crate) question: Option<String>,
     pub(crate) rules: Option<(Location, Span)>,
     pub(crate) trials: u64,
     pub(crate) seed: u64,
@@ -146,6 +148,7 @@ impl Scenario {
             location: location.clone(),
             files: files.clone(),
             name: String::new(),
+            question: None,
             rules: None,
             trials: 1_000_000,
             seed: 1,

@@ -116,6 +116,21 @@ pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     }
 }
 
+/// `half_cover` as `half cover`. The name of a file stays as it is.
+pub fn spaced(name: &str) -> String {
+    if name.contains(['.', '/', '\\']) {
+        name.to_owned()
+    } else {
+        name.replace('_', " ")
+    }
+}
+
+/// `patrol's weapon`, `bandits' armour`.
+pub fn owned_by(owner: &str, thing: &str) -> String {
+    let ending = if owner.ends_with('s') { "'" } else { "'s" };
+    format!("{}{ending} {}", spaced(owner), spaced(thing))
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::outcome::Inputs;
+use crate::source::names;
 
 /// The name of an edit to the rules.
 pub const RULES_FILE: &str = "the rules file";
@@ -18,6 +19,28 @@ pub struct Edit {
     pub after: Option<String>,
     #[serde(skip)]
     pub is_cell: bool,
+}
+
+impl Edit {
+    /// Such as `patrol's weapon: rifle → machine gun`.
+    pub fn in_words(&self) -> String {
+        let name = match self.name.split_once('.') {
+            _ if self.is_cell => return self.to_string(),
+            Some(("settings", setting)) => names::spaced(setting),
+            Some(("units" | "sides", rest)) => match rest.rsplit_once('.') {
+                Some((owner, name)) => names::owned_by(owner, name),
+                None => names::spaced(rest),
+            },
+            _ => names::spaced(&self.name),
+        };
+        let worded = Self {
+            name,
+            before: self.before.as_deref().map(names::spaced),
+            after: self.after.as_deref().map(names::spaced),
+            is_cell: false,
+        };
+        worded.to_string()
+    }
 }
 
 impl fmt::Display for Edit {

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Serialize, Serializer};
 
 use super::threads::in_order;
-use super::{Answer, Context, Effort, Grid, Overrides, Plan, RunSpec, Study};
-use crate::outcome::{Document, Inputs, Metric, MetricKey, MetricName, Outcome};
+use super::{Answer, Context, Effort, Grid, Input, Overrides, Plan, RunSpec, Study};
+use crate::fight::Fight;
+use crate::outcome::{Document, Forces, Inputs, Metric, MetricKey, MetricName, Outcome};
 use crate::scenario::Scenario;
 use crate::source::{Diagnostic, Result, Span};
+use crate::stats::Interval;
 
 /// A larger sweep keeps only the metrics that it draws, to bound its memory.
 const MOST_POINTS_IN_FULL: usize = 2_000;
@@ -30,6 +32,12 @@ pub struct SweepAnswer {
     /// The metrics to draw. A point lacks one whose unit it leaves out.
     pub metrics: Vec<MetricKey>,
     pub points: Vec<Outcome>,
+    /// Of the point with the most metrics.
+    pub forces: Forces,
+    /// For each input, its value in the scenario as it stands.
+    pub present: Vec<Option<String>>,
+    /// The range that the scenario expects of a metric. An open end is infinite.
+    pub expected: IndexMap<MetricKey, Interval>,
     pub inputs: Inputs,
     pub warnings: Vec<Diagnostic>,
 }
@@ -58,7 +66,7 @@ impl Study for SweepRequest {
         if drawn.is_empty() {
             drawn.push(MetricName::from(&preview.fight.forces.usual_metric()));
         }
-        let metrics = preview.fight.keys_of(&drawn)?;
+        let metrics: IndexSet<MetricKey> = preview.fight.keys_of(&drawn)?.into_iter().collect();
         let mut warnings = context.warnings();
         warnings.add(&preview.warnings);
         context.progress.ready(&Plan::of(&scenario))?;
@@ -77,15 +85,34 @@ impl Study for SweepRequest {
         let all_metrics = points.iter().flat_map(|point| point.metrics.values());
         let shortfall = self.effort.shortfall(all_metrics.map(Metric::estimate));
         warnings.add(shortfall.as_slice());
+        let present_value = |input: &Input| {
+            let value = input.present_value(&scenario, &preview.inputs);
+            value.filter(|_| preview.is_playable_as_it_stands)
+        };
         Ok(SweepAnswer {
+            present: grid.inputs.iter().map(present_value).collect(),
+            expected: expected_ranges(&scenario, &preview.fight),
+            forces: preview.fight.forces,
             name: scenario.name,
             grid,
-            metrics,
+            metrics: metrics.into_iter().collect(),
             points,
             inputs: preview.inputs,
             warnings: warnings.into_vec(),
         })
     }
+}
+
+fn expected_ranges(scenario: &Scenario, fight: &Fight) -> IndexMap<MetricKey, Interval> {
+    let mut ranges = IndexMap::new();
+    for expectation in &scenario.expectations {
+        if let Ok(key) = fight.key_of(&expectation.metric) {
+            let range = ranges.entry(key).or_insert(Interval::UNBOUNDED);
+            range.low = range.low.max(expectation.min.unwrap_or(range.low));
+            range.high = range.high.min(expectation.max.unwrap_or(range.high));
+        }
+    }
+    ranges
 }
 
 struct PointRunner<'a> {
@@ -122,6 +149,17 @@ impl PointRunner<'_> {
 }
 
 impl SweepAnswer {
+    /// The place among an input's values of the one that it has as the scenario stands.
+    pub fn present_place(&self, input: usize) -> Option<usize> {
+        self.grid.inputs[input].place_of(self.present[input].as_ref()?)
+    }
+
+    /// The point that is the scenario as it stands, if one is.
+    pub fn present_point(&self) -> Option<usize> {
+        let places = (0..self.present.len()).map(|input| self.present_place(input));
+        Some(self.grid.point(&places.collect::<Option<Vec<usize>>>()?))
+    }
+
     /// A metric at each point where it has a mean.
     pub fn values_of(&self, key: &MetricKey) -> Vec<MetricAtPoint<'_>> {
         let at_point = |point: usize| {

@@ -27,6 +27,7 @@ mod pages;
 mod precision;
 mod price;
 mod price_write;
+mod publishing;
 mod ratios;
 mod reading;
 mod roster;

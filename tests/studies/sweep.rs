@@ -147,7 +147,7 @@ fn two_inputs_make_a_map() {
         .expect(0);
     assert_says(
         &ran.out,
-        &["0 66.67% 57.14% 50%", "5 85.71% 80% 75%", "exactly"],
+        &["0 [66.67%] 57.14% 50%", "5 85.71% 80% 75%", "exactly"],
     );
     let rows: Vec<_> = rows(&desk, "reports/duel/sweep.csv")
         .into_iter()
@@ -183,11 +183,11 @@ fn three_inputs_make_a_map_for_each_value_of_the_third() {
     assert_says(
         &page,
         &[
-            "units.bob.bonus=0",
+            "s bonus: 0</h3>",
             "<table",
             "40%",
             "</table>",
-            "units.bob.bonus=5",
+            "s bonus: 5</h3>",
             "<table",
             "30.77%",
         ],

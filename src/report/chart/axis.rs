@@ -12,6 +12,10 @@ pub struct ChartAxis {
     pub low: f64,
     pub high: f64,
     pub ticks: Vec<Tick>,
+    /// Each is a dashed line across the plot.
+    pub marks: Vec<Tick>,
+    /// Whether its ticks are labels, of which a reader could not work out one that was left off.
+    pub is_of_labels: bool,
 }
 
 #[derive(Clone)]
@@ -69,6 +73,8 @@ impl ChartAxis {
             low: first as f64 * step,
             high: last as f64 * step,
             ticks,
+            marks: Vec::new(),
+            is_of_labels: false,
         }
     }
 
@@ -103,6 +109,8 @@ impl ChartAxis {
             low: low - margin,
             high: high + margin,
             ticks,
+            marks: Vec::new(),
+            is_of_labels: false,
         }
     }
 
@@ -121,6 +129,16 @@ impl ChartAxis {
             low: -0.5,
             high: labels.len() as f64 - 0.5,
             ticks,
+            marks: Vec::new(),
+            is_of_labels: true,
+        }
+    }
+
+    /// Marks a value, if it is on the axis.
+    pub fn mark(&mut self, value: f64, label: &str) {
+        if (self.low..=self.high).contains(&value) {
+            let label = label.to_owned();
+            self.marks.push(Tick { value, label });
         }
     }
 

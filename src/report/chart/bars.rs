@@ -85,6 +85,10 @@ impl Bars {
             let top = y - ROW / 2.0 - labels.height();
             pen.tip(spot(0.0, top), spot(size.width, y + ROW / 2.0), tip);
         }
+        for mark in &self.axis.marks {
+            let x = self.axis.place(mark.value, across);
+            pen.dashed_rule(spot(x, 2.0), spot(x, size.height - BELOW), Colour::INK);
+        }
     }
 
     fn label_place(&self, room: f64) -> LabelPlace {

@@ -11,6 +11,8 @@ use crate::stats::Interval;
 /// A curve with more points than this is a line without dots.
 const MOST_DOTS: usize = 45;
 const WIDEST_TICK_LABEL: f64 = 110.0;
+/// The width of a label that reads upward.
+const UPRIGHT_LABEL: f64 = 12.0;
 /// How much of their room the columns at one value fill.
 const COLUMN_SHARE: f64 = 0.84;
 
@@ -32,6 +34,11 @@ pub struct Goal {
 impl Goal {
     pub const BAND: Colour = Colour::SERIES[2];
     pub const MARK: Colour = Colour::SERIES[1];
+
+    /// The colour that its band comes out in, for a legend.
+    pub fn swatch() -> Colour {
+        Self::BAND.toward(Colour::PAPER, 0.8)
+    }
 }
 
 pub struct Curve {
@@ -49,22 +56,26 @@ pub struct Point {
 
 impl CurvePlot {
     pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, size: Size) {
+        let across = Extent {
+            start: TextStyle::QUIET.widest(self.y.labels()) + 30.0,
+            end: size.width - 12.0,
+        };
+        let upright_labels = self.room_for_upright_labels(across);
         let placed = PlacedPlot {
             plot: self,
-            across: Extent {
-                start: TextStyle::QUIET.widest(self.y.labels()) + 30.0,
-                end: size.width - 12.0,
-            },
+            across,
             up: Extent {
-                start: size.height - 46.0,
+                start: size.height - 46.0 - upright_labels.unwrap_or(0.0),
                 end: 10.0,
             },
+            upright_labels,
         };
         placed.draw_ticks(pen);
         placed.draw_titles(pen);
         if let Some(goal) = &self.goal {
             placed.draw_range(pen, goal.range);
         }
+        placed.draw_marks(pen);
         for (number, curve) in self.curves.iter().enumerate() {
             match self.column_room {
                 Some(room) => placed.draw_columns(pen, number, room),
@@ -76,6 +87,14 @@ impl CurvePlot {
         }
         placed.add_tips(pen);
     }
+
+    /// The height that the labels of `x` need, if they are too wide to lie side by side.
+    fn room_for_upright_labels(&self, across: Extent) -> Option<f64> {
+        let widest = TextStyle::QUIET.widest(self.x.labels());
+        let widest = widest.min(WIDEST_TICK_LABEL);
+        let is_crowded = (widest + 6.0) * self.x.ticks.len() as f64 > across.length();
+        (self.x.is_of_labels && is_crowded).then_some(widest)
+    }
 }
 
 /// A plot, with where its axes run.
@@ -83,6 +102,7 @@ struct PlacedPlot<'a> {
     plot: &'a CurvePlot,
     across: Extent,
     up: Extent,
+    upright_labels: Option<f64>,
 }
 
 impl PlacedPlot<'_> {
@@ -102,23 +122,40 @@ impl PlacedPlot<'_> {
             pen.text(left.moved(-6.0, 0.0), &tick.label, style.right_aligned());
         }
         let room = self.across.length() / x.ticks.len().max(1) as f64;
-        let widest = style.widest(x.labels()).min(WIDEST_TICK_LABEL);
-        let every = ((widest + 6.0) / room).ceil().max(1.0) as usize;
+        let (width, style, below) = match self.upright_labels {
+            Some(_) => (UPRIGHT_LABEL, style.upward().right_aligned(), 8.0),
+            None => {
+                let widest = style.widest(x.labels()).min(WIDEST_TICK_LABEL);
+                (widest + 6.0, style.centred(), 14.0)
+            }
+        };
+        let every = (width / room).ceil().max(1.0) as usize;
         for tick in x.ticks.iter().step_by(every) {
             let top = spot(x.place(tick.value, self.across), self.up.start);
             pen.rule(top, top.moved(0.0, 4.0), Colour::GREY);
-            pen.text_within(
-                top.moved(0.0, 14.0),
-                &tick.label,
-                style.centred(),
-                WIDEST_TICK_LABEL,
-            );
+            pen.text_within(top.moved(0.0, below), &tick.label, style, WIDEST_TICK_LABEL);
+        }
+    }
+
+    fn draw_marks<B: DrawingBackend>(&self, pen: &mut Pen<B>) {
+        let CurvePlot { x, y, .. } = self.plot;
+        let style = TextStyle::QUIET;
+        for mark in &y.marks {
+            let right = self.spot(x.high, mark.value);
+            pen.dashed_rule(self.spot(x.low, mark.value), right, Colour::QUIET);
+            pen.text(right.moved(0.0, 9.0), &mark.label, style.right_aligned());
+        }
+        for mark in &x.marks {
+            let top = self.spot(mark.value, y.high);
+            pen.dashed_rule(self.spot(mark.value, y.low), top, Colour::QUIET);
+            pen.text(top.moved(0.0, -5.0), &mark.label, style.centred());
         }
     }
 
     fn draw_titles<B: DrawingBackend>(&self, pen: &mut Pen<B>) {
         let style = TextStyle::PLAIN.centred();
-        let below = spot(self.across.middle(), self.up.start + 35.0);
+        let below_labels = self.up.start + self.upright_labels.unwrap_or(0.0);
+        let below = spot(self.across.middle(), below_labels + 35.0);
         pen.text_within(below, &self.plot.x.title, style, self.across.length());
         let beside = spot(8.0, self.up.middle());
         pen.text_within(beside, &self.plot.y.title, style.upward(), self.up.length());

@@ -26,6 +26,8 @@ pub struct Chart {
     /// Without `.png`.
     pub file: String,
     pub title: String,
+    /// Who fights. Only a picture says so, since a page opens with that.
+    pub line_up: String,
     pub note: String,
     /// How it was worked out, if not as the rest of its report was.
     pub own_method: Option<String>,
@@ -61,6 +63,7 @@ impl Chart {
         Self {
             file,
             title,
+            line_up: String::new(),
             note: String::new(),
             own_method: None,
             legend: Vec::new(),

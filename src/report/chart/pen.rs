@@ -106,6 +106,18 @@ impl<B: DrawingBackend> Pen<B> {
         self.line(&[from, to], 1.0, colour);
     }
 
+    pub fn dashed_rule(&mut self, from: Spot, to: Spot, colour: Colour) {
+        const DASH_AND_GAP: f64 = 10.0;
+        let across = to.x - from.x;
+        let down = to.y - from.y;
+        let dashes = (across.hypot(down) / DASH_AND_GAP).ceil();
+        let after = |done: f64| from.moved(across * done / dashes, down * done / dashes);
+        for dash in 0..dashes as u32 {
+            let start = f64::from(dash);
+            self.rule(after(start), after(start + 0.6), colour);
+        }
+    }
+
     pub fn dot(&mut self, centre: Spot, radius: f64, colour: Colour) {
         if self.surface == Surface::Bitmap {
             return self.paint_segment(centre, centre, 2.0 * radius, colour);

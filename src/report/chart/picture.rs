@@ -26,7 +26,7 @@ const PANEL_TITLE: TextStyle = TextStyle::new(13.0, Weight::Bold);
 struct ChartLayout {
     /// With the margins, within which every spot here is counted.
     size: Size,
-    notes: Vec<String>,
+    notes: Vec<(String, TextStyle)>,
     legend: Vec<Spot>,
     panel_corners: Vec<Spot>,
     plot_sizes: Vec<Size>,
@@ -91,7 +91,8 @@ impl Chart {
         let title_width = TITLE.width(&self.title).clamp(480.0, ROOM);
         let width = panels.size.width.max(title_width);
         let note = format!("{} {method}", self.note);
-        let notes = wrap(note.trim(), width, |text| TextStyle::QUIET.width(text));
+        let mut notes = lines(&self.line_up, TextStyle::PLAIN, width);
+        notes.extend(lines(note.trim(), TextStyle::QUIET, width));
         let legend = self.lay_out_legend(width);
         let legend_top = 38.0 + LINE * notes.len() as f64;
         let panels_top = legend_top + legend.size.height + 12.0;
@@ -151,12 +152,8 @@ impl Chart {
         let room = layout.size.width - 2.0 * MARGIN + 1.0;
         pen.origin = spot(MARGIN, MARGIN);
         pen.text_within(spot(0.0, 10.0), &self.title, TITLE, room);
-        for (number, line) in layout.notes.iter().enumerate() {
-            pen.text(
-                spot(0.0, 38.0 + LINE * number as f64),
-                line,
-                TextStyle::QUIET,
-            );
+        for (number, (line, style)) in layout.notes.iter().enumerate() {
+            pen.text(spot(0.0, 38.0 + LINE * number as f64), line, *style);
         }
         for (corner, (label, colour)) in layout.legend.iter().zip(&self.legend) {
             let border = colour.toward(Colour::INK, 0.2);
@@ -176,6 +173,12 @@ impl Chart {
             panel.plot.draw(pen, size);
         }
     }
+}
+
+fn lines(text: &str, style: TextStyle, width: f64) -> Vec<(String, TextStyle)> {
+    let mut lines = wrap(text, width, |text| style.width(text));
+    lines.retain(|line| !line.is_empty());
+    lines.into_iter().map(|line| (line, style)).collect()
 }
 
 fn title_height(panel: &Panel) -> f64 {

@@ -1,8 +1,10 @@
 //! How a tally with a value for each label is shared among its labels.
 
 use super::bar;
-use crate::outcome::{Metric, MetricKey, Outcome};
-use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Panel, Plot};
+use super::colours::side_colours;
+use super::titles::side_title;
+use crate::outcome::{Metric, MetricKey, Outcome, SideId};
+use crate::report::chart::{Bars, Chart, ChartAxis, Panel, Plot};
 use crate::report::file_names;
 use crate::rules::Family;
 use crate::source::names;
@@ -11,7 +13,7 @@ use crate::source::names;
 const MOST_LABELS: usize = 20;
 const MOST_SIDES: usize = 4;
 
-/// A panel for each side, with a bar for each label. `None` if the tally has no labels, or is always 0.
+/// A panel for each side that has any, with a bar for each label. `None` if the tally has no labels, or is always 0.
 pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
     let sides: Vec<&String> = outcome.forces.sides.iter().take(MOST_SIDES).collect();
     let metric = |side: &str, place| -> &Metric {
@@ -26,14 +28,19 @@ pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
 
     let all_means: Vec<f64> = places.iter().flat_map(|place| means(*place)).collect();
     let words = tally.name.replace('_', " ");
+    let colours = side_colours(&outcome.forces);
+    let has_any = |(_, side): &(usize, &&String)| {
+        let mut metrics = places.iter().map(|place| metric(side, *place));
+        metrics.any(|metric| !metric.is_always_zero())
+    };
     let panel = |(at, side): (usize, &&String)| {
         let of_label = |&place: &usize| {
-            let label = tally.written_at(place).join(", ");
-            bar(label, metric(side, place).into(), Colour::series(at))
+            let label = names::spaced(&tally.written_at(place).join(", "));
+            bar(label, metric(side, place).into(), colours[at])
         };
         let axis = format!("Mean {words} in one fight");
         Panel {
-            title: (*side).clone(),
+            title: side_title(&outcome.forces, SideId::new(at)),
             plot: Plot::Bars(Bars {
                 axis: ChartAxis::of_readings(&axis, all_means.iter().copied(), false),
                 bars: places.iter().map(of_label).collect(),
@@ -44,7 +51,12 @@ pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
     let mut chart = Chart::new(
         &file_names::of_tally(&format!("{}_by_label", tally.name)),
         format!("{}: {words} by {}", outcome.name, axes.replace('_', " ")),
-        sides.iter().enumerate().map(panel).collect(),
+        sides
+            .iter()
+            .enumerate()
+            .filter(has_any)
+            .map(panel)
+            .collect(),
     );
     if places.len() < tally.size() || sides.len() < outcome.forces.sides.len() {
         chart.note = format!(

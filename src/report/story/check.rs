@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::readings_of;
+use super::titles::metric_subject;
 use crate::outcome::Metric;
 use crate::report::{Block, Reading, Report, TextTable, number};
 use crate::source::names;
@@ -10,6 +11,8 @@ use crate::stats::difference;
 use crate::study::check::{CheckAnswer, CheckMode, Checked, Expected, Moved, Verdict};
 
 const MOST_MOVED: usize = 12;
+/// The finding gives the chance to win in so many scenarios.
+const MOST_LEADS: usize = 3;
 
 /// `command` is the one that accepts the new balance.
 pub fn check(answer: &CheckAnswer, command: &str) -> Report {
@@ -46,7 +49,46 @@ pub fn check(answer: &CheckAnswer, command: &str) -> Report {
     report
 }
 
+/// It leads with the chance to win, wherever that moved.
 fn finding(answer: &CheckAnswer) -> String {
+    let leads = answer.scenarios.iter().filter_map(moved_win);
+    let mut sentences: Vec<String> = leads.collect();
+    if let more @ 1.. = sentences.len().saturating_sub(MOST_LEADS) {
+        sentences.truncate(MOST_LEADS);
+        let others = names::counted(more, "other scenario");
+        sentences.push(format!("The chance to win also moved in {others}."));
+    }
+    sentences.push(overall(answer));
+    sentences.join(" ")
+}
+
+/// Of the first side whose chance moved.
+fn moved_win(checked: &Checked) -> Option<String> {
+    let forces = &checked.outcome.forces;
+    let win = wins_first(checked)
+        .into_iter()
+        .find(|moved| moved.key.is_win() && moved.before.is_some() && moved.after.is_some())?;
+    Some(format!(
+        "{} went from {} to {} in {}.",
+        metric_subject(forces, &win.key),
+        Reading::from(win.before.as_ref()?).value(),
+        Reading::from(win.after.as_ref()?).value(),
+        checked.stem
+    ))
+}
+
+/// The wins that moved, in the order of the sides, and then the other metrics from the largest change down.
+fn wins_first(checked: &Checked) -> Vec<&Moved> {
+    let forces = &checked.outcome.forces;
+    let mut moved = checked.moved();
+    moved.sort_by_key(|moved| {
+        let winner = forces.side_of(&moved.key).filter(|_| moved.key.is_win());
+        winner.map_or(usize::MAX, |side| side.index())
+    });
+    moved
+}
+
+fn overall(answer: &CheckAnswer) -> String {
     let all = || answer.scenarios.iter();
     let verdict = answer.verdict();
     let count = all().filter(|checked| checked.verdict() == verdict).count();
@@ -125,13 +167,16 @@ fn add_edits(report: &mut Report, checked: &Checked) {
 }
 
 fn add_moved(report: &mut Report, checked: &Checked) {
-    let moved = checked.moved();
+    let moved = wins_first(checked);
     if moved.is_empty() {
         return;
     }
     let mut heading = format!("{}: what moved", checked.stem);
     if moved.len() > MOST_MOVED {
-        heading += &format!(" (the largest {MOST_MOVED} of {})", moved.len());
+        heading += &format!(
+            " ({MOST_MOVED} of {}: the wins, and the largest)",
+            moved.len()
+        );
     }
     report.add(Block::Heading(heading));
     let rows = moved.into_iter().take(MOST_MOVED).map(moved_row);

@@ -2,9 +2,12 @@
 
 use indexmap::IndexSet;
 
+use super::colours::{faded, metric_colour};
+use super::line_up::{LineUpOf, introduce};
 use super::spread::{Spread, SpreadChart};
-use super::{bar, ending_label, headline, method_of, readings_of};
-use crate::outcome::{MetricKey, Outcome};
+use super::titles::{metric_subject, metric_title, side_title};
+use super::{bar, headline, method_of, readings_of};
+use crate::outcome::{MetricKey, Outcome, SideId};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, number};
@@ -18,7 +21,8 @@ const MOST_SIDES_DRAWN: usize = 4;
 struct Version<'a> {
     word: &'static str,
     outcome: &'a Outcome,
-    colour: Colour,
+    /// What it makes of the colour of a side.
+    shade: fn(Colour) -> Colour,
 }
 
 fn versions(answer: &CompareAnswer) -> [Version<'_>; 2] {
@@ -26,12 +30,12 @@ fn versions(answer: &CompareAnswer) -> [Version<'_>; 2] {
         Version {
             word: "before",
             outcome: &answer.before,
-            colour: Colour::GREY,
+            shade: faded,
         },
         Version {
             word: "after",
             outcome: &answer.after,
-            colour: Colour::SERIES[0],
+            shade: std::convert::identity,
         },
     ]
 }
@@ -56,7 +60,7 @@ pub fn compare(answer: &CompareAnswer) -> Report {
     };
     let edits = answer.edits.iter().map(ToString::to_string);
     report.add_list("What was changed", edits.collect());
-    report.add(Block::Chart(endings_chart(answer)));
+    report.add(with_edits(endings_chart(answer), answer));
     let notable = answer.notable();
     let first_few = notable.iter().copied().take(MOST_IN_TERMINAL);
     report.add_to(Shown::InTerminal, Block::Grid(grid(first_few)));
@@ -73,10 +77,14 @@ pub fn compare(answer: &CompareAnswer) -> Report {
         }
     }
     for chart in spread_charts(answer) {
-        report.add(Block::Chart(chart));
+        report.add(with_edits(chart, answer));
     }
-    report.add_to(Shown::OnPage, Block::Heading("Every metric".to_owned()));
-    report.add_to(Shown::OnPage, Block::Grid(grid(&answer.differences)));
+    let heading = "Every metric that is not always 0".to_owned();
+    let is_telling = |it: &&Difference| !(it.before.is_always_zero() && it.after.is_always_zero());
+    let telling = answer.differences.iter().filter(is_telling);
+    report.add_to(Shown::OnPage, Block::Heading(heading));
+    report.add_to(Shown::OnPage, Block::Grid(grid(telling)));
+    introduce(&mut report, &answer.inputs_after, LineUpOf::TheFightAfter);
     report
 }
 
@@ -99,7 +107,7 @@ fn finding(answer: &CompareAnswer) -> String {
             "These are the same fight, so every difference is exactly 0: \
              no rule that is played depends on what was changed."
         }
-        Some(lead) => return finding_about(lead, &answer.differences),
+        Some(lead) => return finding_about(lead, answer),
         None if answer.before.trials().is_none() => "No mean changed.",
         None => {
             "No difference is larger than luck would explain. More trials could show a smaller one."
@@ -108,8 +116,10 @@ fn finding(answer: &CompareAnswer) -> String {
     finding.to_owned()
 }
 
-fn finding_about(lead: &Difference, all: &[Difference]) -> String {
-    let [metric, before, after, shift] = texts(lead);
+fn finding_about(lead: &Difference, answer: &CompareAnswer) -> String {
+    let metric = metric_subject(&answer.after.forces, &lead.metric);
+    let [_, before, after, shift] = texts(lead);
+    let all = &answer.differences;
     let real = all.iter().filter(|difference| difference.is_real).count();
     let metrics = names::counted(all.len(), "metric");
     format!("{metric} goes from {before} to {after} ({shift}). {real} of {metrics} really changed.")
@@ -157,11 +167,13 @@ fn endings_chart(answer: &CompareAnswer) -> Chart {
     let endings: IndexSet<MetricKey> = wins.chain(answer.before.forces.endings()).collect();
     let mut bars = Vec::new();
     for ending in &endings {
+        let colour = metric_colour(&answer.after.forces, ending);
         let mut pair = Vec::new();
         for version in &versions {
             if let Some(chance) = version.outcome.metrics.get(ending) {
-                let label = format!("{}, {}", ending_label(ending), version.word);
-                pair.push(bar(label, chance.into(), version.colour));
+                let title = metric_title(&version.outcome.forces, ending);
+                let label = format!("{title}, {}", version.word);
+                pair.push(bar(label, chance.into(), (version.shade)(colour)));
             }
         }
         if ending.is_win() || pair.iter().any(|bar| bar.value > 0.0) {
@@ -171,18 +183,20 @@ fn endings_chart(answer: &CompareAnswer) -> Chart {
     let axis = ChartAxis::of_readings("Share of fights", [1.0], true);
     let plot = Plot::Bars(Bars { axis, bars });
     let title = format!("{}: who wins, before and after", answer.after.name);
-    let note = match &answer.edits[..] {
-        [] => String::new(),
-        [only] => format!("Changed: {only}."),
-        [first, rest @ ..] => format!("Changed: {first}, and {} more.", rest.len()),
+    Chart::new("compare", title, vec![plot.into()])
+}
+
+/// It opens its note with what was changed.
+fn with_edits(mut chart: Chart, answer: &CompareAnswer) -> Block {
+    let edits = match &answer.edits[..] {
+        [] => return Block::Chart(chart),
+        [only] => only.in_words(),
+        [first, rest @ ..] => format!("{}, and {} more", first.in_words(), rest.len()),
     };
-    Chart {
-        note,
-        legend: versions
-            .map(|version| (version.word.to_owned(), version.colour))
-            .into(),
-        ..Chart::new("compare", title, vec![plot.into()])
-    }
+    chart.note = format!("Changed: {edits}. {}", chart.note)
+        .trim_end()
+        .to_owned();
+    Block::Chart(chart)
 }
 
 /// Rounds, and each headline tally.
@@ -197,18 +211,24 @@ fn spread_charts(answer: &CompareAnswer) -> Vec<Chart> {
 
 /// `None` unless both versions have the metric.
 fn spread_chart(answer: &CompareAnswer, key: &MetricKey, what: &str) -> Option<Chart> {
+    let forces = &answer.after.forces;
+    let owner = match forces.side_of(key) {
+        Some(side) => format!("{}, ", names::spaced(&forces.sides[side])),
+        None => String::new(),
+    };
     let mut spreads = Vec::new();
     for version in versions(answer) {
         spreads.push(Spread {
-            label: format!("{key} {}", version.word),
+            label: format!("{owner}{}", version.word),
             metric: version.outcome.metrics.get(key)?,
-            colour: version.colour,
+            colour: (version.shade)(metric_colour(forces, key)),
         });
     }
+    let words = names::spaced(what);
     let chart = SpreadChart {
         file: format!("compare_{what}"),
-        title: format!("{}: {what}, before and after", answer.after.name),
-        what: format!("{what} in one fight"),
+        title: format!("{}: {words}, before and after", answer.after.name),
+        what: format!("{words} in one fight"),
         spreads,
     };
     Some(chart.draw())
@@ -216,14 +236,16 @@ fn spread_chart(answer: &CompareAnswer, key: &MetricKey, what: &str) -> Option<C
 
 /// A pair of panels for each side.
 fn tally_chart(answer: &CompareAnswer, tally: &str) -> Option<Chart> {
-    let of_side = |side: &String| {
-        let mut chart = spread_chart(answer, &MetricKey::tally(side, tally), tally)?;
+    let forces = &answer.after.forces;
+    let of_side = |side: SideId| {
+        let mut chart = spread_chart(answer, &MetricKey::tally(&forces.sides[side], tally), tally)?;
+        let side = side_title(forces, side);
         for panel in &mut chart.panels {
             panel.title = format!("{side}: {}", panel.title.replacen('C', "c", 1));
         }
         Some(chart)
     };
-    let sides = answer.after.forces.sides.iter().take(MOST_SIDES_DRAWN);
+    let sides = forces.sides.indices().take(MOST_SIDES_DRAWN);
     sides.filter_map(of_side).reduce(joined)
 }
 

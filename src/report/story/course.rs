@@ -1,6 +1,8 @@
 //! The fight in time: who has won and who still stands after each round, and how long it takes each side to win.
 
-use super::{ending_label, method_of, sample_sizes};
+use super::colours::{side_colours, tint};
+use super::titles::{metric_title, side_title};
+use super::{method_of, sample_sizes};
 use crate::engine::AfterRound;
 use crate::outcome::{MetricKey, Outcome, UnitId};
 use crate::report::Reading;
@@ -138,8 +140,9 @@ impl CourseStory<'_> {
         );
         let mut chart = self.chart(file, "how long it lasts, by who wins", "", &curves, panel);
         for (side, key) in self.outcome.forces.endings().iter().enumerate() {
+            let title = metric_title(&self.outcome.forces, key);
             let mut labels = chart.legend.iter_mut().map(|(label, _)| label);
-            let label = labels.find(|label| key.is_win() && **label == ending_label(key));
+            let label = labels.find(|label| key.is_win() && **label == title);
             if let Some((label, rounds)) = label.zip(self.unfolding.rounds_to_end(side)) {
                 *label += &format!(", in {} rounds on average", Reading::from(&rounds).text());
             }
@@ -151,18 +154,19 @@ impl CourseStory<'_> {
     pub fn standing_chart(&self, file: &str) -> Option<Chart> {
         let forces = &self.outcome.forces;
         let mut curves = Vec::new();
+        let colours = side_colours(forces);
         let by_unit = forces.units.len() <= Colour::SERIES.len();
         for (side, name) in forces.sides.iter_enumerated().take(Colour::SERIES.len()) {
             let units: Vec<UnitId> = forces.units_on(side).map(|(unit, _)| unit).collect();
-            let colour = Colour::series(side.index());
+            let colour = colours[side.index()];
             if !by_unit {
-                curves.push(self.standing_curve(name.clone(), colour, &units)?);
+                curves.push(self.standing_curve(side_title(forces, side), colour, &units)?);
                 continue;
             }
             for (at, unit) in units.iter().enumerate() {
                 let label = match &forces.units[*unit].name {
-                    own if own == name => own.clone(),
-                    own => format!("{own} ({name})"),
+                    own if own.starts_with(name.as_str()) => names::spaced(own),
+                    own => format!("{} ({})", names::spaced(name), names::spaced(own)),
                 };
                 curves.push(self.standing_curve(label, tint(colour, at, units.len()), &[*unit])?);
             }
@@ -190,6 +194,7 @@ impl CourseStory<'_> {
     /// Each side's wins, and each other ending that comes about.
     fn ending_curves(&self, chances: fn(&AfterRound) -> &Vec<Estimate>) -> Option<Vec<RoundCurve>> {
         let rounds = self.drawn_rounds()?;
+        let colours = side_colours(&self.outcome.forces);
         let mut curves = Vec::new();
         for (at, key) in self.outcome.forces.endings().iter().enumerate() {
             let readings: Vec<Reading> = rounds
@@ -198,12 +203,12 @@ impl CourseStory<'_> {
                 .collect();
             let comes_about = readings.iter().any(|reading| reading.estimate.mean > 0.0);
             let colour = match key {
-                _ if key.is_win() && at < Colour::SERIES.len() => Colour::series(at),
+                _ if key.is_win() && at < Colour::SERIES.len() => colours[at],
                 _ if key.is_win() || !comes_about => continue,
                 _ if *key == MetricKey::draw() => Colour::QUIET,
                 _ => Colour::GREY,
             };
-            let label = ending_label(key);
+            let label = metric_title(&self.outcome.forces, key);
             curves.push(RoundCurve {
                 label,
                 colour,
@@ -290,15 +295,4 @@ impl CourseStory<'_> {
             ..Chart::new(file, format!("{}: {what}", self.outcome.name), vec![panel])
         }
     }
-}
-
-/// One of so many shades of a side's colour, from dark to light.
-fn tint(colour: Colour, number: usize, of: usize) -> Colour {
-    let level = (2 * number + 1) as f64 / of as f64 - 1.0;
-    let toward = if level < 0.0 {
-        Colour::INK
-    } else {
-        Colour::PAPER
-    };
-    colour.toward(toward, 0.8 * level.abs())
 }

@@ -1,80 +1,134 @@
-//! Who fights, in the designer's own labels.
+//! Who fights and why, in the designer's own words.
 
-use crate::outcome::{Forces, GivenStat, SideId, Unit, UnitId};
-use crate::report::TextTable;
+use indexmap::IndexMap;
+
+use crate::outcome::{GivenStat, GivenUnit, Inputs};
+use crate::report::{Block, Report, Shown, TextTable};
 use crate::source::names;
 
 /// A longer line-up would crowd a chart out.
-const MOST_LETTERS_ON_A_CHART: usize = 330;
+const MOST_LETTERS_ON_A_CHART: usize = 240;
+/// A longer one would push the results off the screen, so it follows them.
+const MOST_UNITS_AT_THE_TOP: usize = 12;
 
-pub struct LineUp<'a> {
-    pub forces: &'a Forces,
-    /// For each unit.
-    pub stats: &'a [Vec<GivenStat>],
+/// Which fight a line-up is that of, where a report tells of several.
+#[derive(Clone, Copy)]
+pub enum LineUpOf {
+    TheOnlyFight,
+    TheFightAsItStands,
+    TheFightAfter,
 }
 
-impl LineUp<'_> {
-    pub fn grid(&self) -> TextTable {
-        let row = |(unit, stats): (&Unit, &Vec<GivenStat>)| {
-            let stats = stats
-                .iter()
-                .map(|stat| format!("{} {}", stat.name.replace('_', " "), stat.value));
-            vec![
-                unit.name.clone(),
-                self.forces.sides[unit.side].clone(),
-                unit.figures.len().to_string(),
-                names::list(stats),
-            ]
-        };
-        let rows = self.forces.units.iter().zip(self.stats).map(row);
-        TextTable::new(["unit", "side", "figures", "stats"], rows).with_words_in([0, 1, 3])
-    }
+/// How much a caption says of each unit.
+#[derive(Clone, Copy)]
+enum Detail {
+    Stats,
+    Labels,
+    Names,
+}
 
-    /// Such as `blue: sniper (Elite, Braced). red: 3 × patrol (Trained, Walking).`
-    pub fn caption(&self) -> Option<String> {
-        let sides: Vec<String> = self
-            .forces
-            .sides
-            .indices()
-            .map(|side| self.side_caption(side))
-            .collect();
-        let caption = sides.join(" ");
-        (caption.chars().count() <= MOST_LETTERS_ON_A_CHART).then_some(caption)
-    }
-
-    fn side_caption(&self, side: SideId) -> String {
-        let name = &self.forces.sides[side];
-        let units = names::list(
-            self.forces
-                .units_on(side)
-                .map(|(unit, _)| self.unit_caption(unit)),
-        );
-        let is_named_already = self
-            .forces
-            .units_on(side)
-            .any(|(_, unit)| unit.name == *name);
-        if is_named_already {
-            format!("{units}.")
-        } else {
-            format!("{name}: {units}.")
+/// Opens the page with the question and the line-up, and says who is who on each chart that the report has by now.
+pub fn introduce(report: &mut Report, inputs: &Inputs, fight: LineUpOf) {
+    let units = &inputs.line_up;
+    let (heading, opening) = match fight {
+        LineUpOf::TheOnlyFight => ("Who fights", ""),
+        LineUpOf::TheFightAsItStands => ("Who fights, as it stands", "As it stands, "),
+        LineUpOf::TheFightAfter => ("Who fights, after the change", "After the change, "),
+    };
+    report.question = inputs.question.clone();
+    if let Some(caption) = caption(units) {
+        for (_, block) in &mut report.blocks {
+            if let Block::Chart(chart) = block {
+                chart.line_up = format!("{opening}{caption}.");
+            }
         }
     }
+    let place = match units.len() {
+        0 => return,
+        1..=MOST_UNITS_AT_THE_TOP => 0,
+        _ => report.blocks.len(),
+    };
+    let blocks = [Block::Heading(heading.to_owned()), Block::Grid(grid(units))];
+    let on_page = blocks.map(|block| (Shown::OnPage, block));
+    report.blocks.splice(place..place, on_page);
+}
 
-    fn unit_caption(&self, number: UnitId) -> String {
-        let unit = &self.forces.units[number];
-        let name = match unit.figures.len() {
-            1 => unit.name.clone(),
-            count => format!("{count} × {}", unit.name),
-        };
-        let labels = self.stats[number.index()]
-            .iter()
-            .filter(|stat| stat.is_label)
-            .map(|stat| stat.value.as_str());
-        let labels: indexmap::IndexSet<&str> = labels.filter(|label| *label != unit.name).collect();
-        if labels.is_empty() {
-            name
-        } else {
-            format!("{name} ({})", names::list(labels))
-        }
+/// It has no column that repeats another, or is empty.
+fn grid(units: &[GivenUnit]) -> TextTable {
+    let has_sides = units.iter().any(|unit| unit.side != unit.name);
+    let has_stats = units.iter().any(|unit| !unit.stats.is_empty());
+    let shown = |side: String, unit: String, figures: String, stats: String| {
+        let mut cells = Vec::from_iter(has_sides.then_some(side));
+        cells.extend([unit, figures]);
+        cells.extend(has_stats.then_some(stats));
+        cells
+    };
+    let row = |unit: &GivenUnit| {
+        shown(
+            names::spaced(&unit.side),
+            names::spaced(&unit.name),
+            unit.figures.to_string(),
+            names::list(unit.stats.iter().map(stat_words)),
+        )
+    };
+    let [side, unit, figures, stats] = ["side", "unit", "figures", "stats"].map(String::from);
+    let head = shown(side, unit, figures, stats);
+    let words = (0..head.len()).filter(|column| head[*column] != "figures");
+    TextTable::new(&head, units.iter().map(row)).with_words_in(words)
+}
+
+/// Such as `blue: sniper (handling: Elite) against red: 3 × patrol`, in as much detail as fits.
+/// `None` if that would only name the sides, as each chart does.
+fn caption(units: &[GivenUnit]) -> Option<String> {
+    let says_no_more = |unit: &GivenUnit| {
+        unit.name == unit.side && unit_words(unit, Detail::Stats) == names::spaced(&unit.name)
+    };
+    if units.iter().all(says_no_more) {
+        return None;
+    }
+    let mut sides = IndexMap::<&str, Vec<&GivenUnit>>::new();
+    for unit in units {
+        sides.entry(unit.side.as_str()).or_default().push(unit);
+    }
+    let captions = [Detail::Stats, Detail::Labels, Detail::Names].map(|detail| {
+        let each = sides.values().map(|units| side_words(units, detail));
+        each.collect::<Vec<_>>().join(" against ")
+    });
+    let fits = |caption: &String| caption.chars().count() <= MOST_LETTERS_ON_A_CHART;
+    captions.into_iter().find(fits)
+}
+
+fn side_words(units: &[&GivenUnit], detail: Detail) -> String {
+    let listed = names::list(units.iter().map(|unit| unit_words(unit, detail)));
+    match units {
+        [only] if only.name == only.side => listed,
+        _ => format!("{}: {listed}", names::spaced(&units[0].side)),
+    }
+}
+
+fn unit_words(unit: &GivenUnit, detail: Detail) -> String {
+    let mut words = names::spaced(&unit.name);
+    if unit.figures > 1 {
+        words = format!("{} × {words}", unit.figures);
+    }
+    let is_told = |stat: &&GivenStat| match detail {
+        _ if names::key(&stat.value) == names::key(&unit.name) => false,
+        Detail::Stats => true,
+        Detail::Labels => stat.is_label,
+        Detail::Names => false,
+    };
+    let stats = names::list(unit.stats.iter().filter(is_told).map(stat_words));
+    if stats.is_empty() {
+        words
+    } else {
+        format!("{words} ({stats})")
+    }
+}
+
+fn stat_words(stat: &GivenStat) -> String {
+    let name = names::spaced(&stat.name);
+    match stat.value.as_str() {
+        "true" => name,
+        value => format!("{name}: {}", names::spaced(value)),
     }
 }

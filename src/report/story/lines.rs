@@ -32,7 +32,7 @@ pub struct LineFamily<'a> {
 
 /// What each axis of a frame is used for.
 pub struct AxisRoles {
-    across: usize,
+    pub across: usize,
     /// `None` where there is no second axis, and so one line.
     lines: Option<usize>,
     panels: Vec<usize>,
@@ -73,6 +73,10 @@ impl LineFamily<'_> {
     /// Adds the chart, and the same numbers as a table for each panel.
     pub fn add_to(&self, report: &mut Report) {
         report.add(Block::Chart(self.chart()));
+        self.add_tables_to(report);
+    }
+
+    pub fn add_tables_to(&self, report: &mut Report) {
         for panel in 0..self.panel_count().min(MOST_PANELS) {
             if self.panel_count() > 1 {
                 report.add(Block::Heading(self.panel_title(panel)));

@@ -3,6 +3,7 @@
 mod audit;
 mod by_label;
 mod check;
+mod colours;
 mod compare;
 mod course;
 mod encounters;
@@ -23,6 +24,7 @@ mod sweep;
 mod table;
 mod tallies;
 mod targets;
+mod titles;
 mod tune;
 
 pub use audit::{audit, effect_of_a_step};

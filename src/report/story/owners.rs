@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::colours::side_colours;
 use super::{bar, headline};
 use crate::outcome::{Metric, MetricKey, Outcome};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Panel, Plot};
@@ -49,9 +50,10 @@ pub struct Owners<'a> {
 impl<'a> Owners<'a> {
     pub fn of(outcome: &'a Outcome) -> Self {
         let forces = &outcome.forces;
+        let colours = side_colours(forces);
         let mut rows = Vec::new();
         for (side, name) in forces.sides.iter_enumerated() {
-            let colour = Colour::series(side.index());
+            let colour = colours[side.index()];
             let units: Vec<&String> = forces.units_on(side).map(|(_, unit)| &unit.name).collect();
             let label = match units[..] {
                 [only] if only != name => format!("{name} ({only})"),
@@ -253,7 +255,8 @@ impl<'a> Owners<'a> {
         let mut chart = Chart::new(file, title, panels.collect());
         let sides = &self.outcome.forces.sides;
         if sides.len() <= Colour::SERIES.len() {
-            chart.legend = sides.iter().cloned().zip(Colour::SERIES).collect();
+            let labels = sides.iter().map(|side| names::spaced(side));
+            chart.legend = labels.zip(side_colours(&self.outcome.forces)).collect();
             let is_drawn = |colour: Colour| drawn.iter().any(|owner| owner.colour == colour);
             chart.legend.retain(|(_, colour)| is_drawn(*colour));
         }
@@ -274,7 +277,7 @@ impl<'a> Owners<'a> {
             if metric.is_defined() {
                 is_event = metric.is_event;
                 bars.push(bar(
-                    self.unit_name(owner).to_owned(),
+                    names::spaced(self.unit_name(owner)),
                     metric.into(),
                     owner.colour,
                 ));

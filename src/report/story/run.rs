@@ -2,14 +2,16 @@
 
 use indexmap::IndexSet;
 
+use super::colours::side_colours;
 use super::course::CourseStory;
-use super::line_up::LineUp;
+use super::line_up::{LineUpOf, introduce};
 use super::owners::Owners;
 use super::spread::{Spread, SpreadChart, range_label};
 use super::targets::TargetStory;
+use super::titles::{metric_title, side_title};
 use super::{bar, ending_label, method_of, readings_of, tallies};
 use crate::dice::Bounds;
-use crate::outcome::{Forces, Metric, MetricKey, Outcome, to_json};
+use crate::outcome::{Forces, Metric, MetricKey, Outcome, SideId, to_json};
 use crate::report::chart::{Bars, Chart, ChartAxis, Colour, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable, file_names, terminal};
@@ -22,10 +24,6 @@ const QUANTILES: [(&str, f64); 3] = [("p5", 0.05), ("median", 0.5), ("p95", 0.95
 
 pub fn run(run: &Run) -> Report {
     let outcome = &run.outcome;
-    let line_up = LineUp {
-        forces: &outcome.forces,
-        stats: &run.inputs.line_up,
-    };
     let mut report = Report {
         stem: "report",
         title: outcome.name.clone(),
@@ -39,10 +37,8 @@ pub fn run(run: &Run) -> Report {
     };
     let heading = |text: &str| Block::Heading(text.to_owned());
     report.add_to(Shown::InTerminal, Block::Grid(endings_grid(run)));
-    report.add(captioned(endings_chart(run), &line_up));
+    report.add(Block::Chart(endings_chart(run)));
     super::encounters::add_to(&mut report, run);
-    report.add_to(Shown::OnPage, heading("Who fights"));
-    report.add_to(Shown::OnPage, Block::Grid(line_up.grid()));
     report.add_to(Shown::OnPage, heading("The mean in one fight"));
     let owners = Owners::of(outcome);
     owners.add_to_terminal(&mut report);
@@ -61,18 +57,14 @@ pub fn run(run: &Run) -> Report {
     report.add_to(Shown::OnPage, heading("The fight in time"));
     report.add(Block::Chart(rounds_chart(outcome)));
     if let Some(unfolding) = &run.unfolding {
-        add_course(
-            &mut report,
-            &CourseStory { outcome, unfolding },
-            &line_up,
-            file,
-        );
+        add_course(&mut report, &CourseStory { outcome, unfolding }, file);
     }
     for chart in tallies::charts(outcome, &owners.telling_totals()) {
-        report.add(captioned(chart, &line_up));
+        report.add(Block::Chart(chart));
     }
     report.add_to(Shown::OnPage, heading("Every metric that is not always 0"));
     report.add_to(Shown::OnPage, Block::Grid(full_grid(outcome)));
+    introduce(&mut report, &run.inputs, LineUpOf::TheOnlyFight);
     report
 }
 
@@ -93,12 +85,7 @@ fn add_targets(report: &mut Report, story: &TargetStory, file: impl Fn(&str) -> 
     }
 }
 
-fn add_course(
-    report: &mut Report,
-    story: &CourseStory,
-    line_up: &LineUp,
-    file: impl Fn(&str) -> String,
-) {
+fn add_course(report: &mut Report, story: &CourseStory, file: impl Fn(&str) -> String) {
     report.sheets.extend(story.sheets());
     let charts = [
         story.wins_chart(&file("by_round")),
@@ -106,20 +93,11 @@ fn add_course(
         story.length_chart(&file("rounds_by_winner")),
     ];
     for chart in charts.into_iter().flatten() {
-        report.add(captioned(chart, line_up));
+        report.add(Block::Chart(chart));
     }
     if let Some(caveat) = story.caveat() {
         report.add(Block::Text(caveat));
     }
-}
-
-fn captioned(mut chart: Chart, line_up: &LineUp) -> Block {
-    if let Some(caption) = line_up.caption() {
-        chart.note = format!("{caption} {}", chart.note.trim_start())
-            .trim_end()
-            .to_owned();
-    }
-    Block::Chart(chart)
 }
 
 fn who_wins(run: &Run) -> String {
@@ -128,9 +106,9 @@ fn who_wins(run: &Run) -> String {
     let draw = &outcome.metrics[&MetricKey::draw()];
     let undecided = &outcome.metrics[&MetricKey::undecided()];
     let endings = run.endings();
-    let wins: Vec<(&String, &Metric)> = endings
+    let wins: Vec<(SideId, &Metric)> = endings
         .iter()
-        .filter_map(|ending| Some((&outcome.forces.sides[ending.winner?], ending.chance)))
+        .filter_map(|ending| Some((SideId::new(ending.winner?), ending.chance)))
         .collect();
     if wins.iter().all(|(_, chance)| chance.is_always_zero()) {
         if draw.mean() > undecided.mean() {
@@ -141,6 +119,7 @@ fn who_wins(run: &Run) -> String {
     let [(first, most), (second, next), ..] = wins[..] else {
         return String::new();
     };
+    let [first, second] = [first, second].map(|side| side_title(&outcome.forces, side));
     let mut text = format!(
         "{} of fights go to {first}, and {} to {second}",
         share(most),
@@ -190,9 +169,15 @@ fn endings_grid(run: &Run) -> TextTable {
 }
 
 fn endings_chart(run: &Run) -> Chart {
+    let forces = &run.outcome.forces;
+    let colours = side_colours(forces);
     let bars = run.endings().into_iter().map(|ending| {
-        let colour = ending.winner.map_or(Colour::GREY, Colour::series);
-        bar(ending_label(ending.key), ending.chance.into(), colour)
+        let colour = ending.winner.map_or(Colour::GREY, |side| colours[side]);
+        bar(
+            metric_title(forces, ending.key),
+            ending.chance.into(),
+            colour,
+        )
     });
     let plot = Plot::Bars(Bars {
         axis: ChartAxis::of_readings("Share of fights", [1.0], true),
@@ -200,13 +185,21 @@ fn endings_chart(run: &Run) -> Chart {
     });
     let title = format!("{}: who wins", run.outcome.name);
     let mut chart = Chart::new("outcomes", title, vec![plot.into()]);
-    chart.note =
-        "In a draw nobody is left standing, or two sides win at once. An undecided fight reached the limit of rounds.".to_owned();
-    let sides = &run.outcome.forces.sides;
-    if sides.len() <= Colour::SERIES.len() {
-        chart.legend = sides.iter().cloned().zip(Colour::SERIES).collect();
-        chart.legend.push(("no winner".to_owned(), Colour::GREY));
-    }
+    let meanings = [
+        (
+            MetricKey::draw(),
+            "In a draw nobody is left standing, or two sides win at once.",
+        ),
+        (
+            MetricKey::undecided(),
+            "An undecided fight reached the limit of rounds.",
+        ),
+    ];
+    let that_come_about = meanings
+        .iter()
+        .filter(|(ending, _)| !run.outcome.metrics[ending].is_always_zero());
+    let notes: Vec<&str> = that_come_about.map(|(_, meaning)| *meaning).collect();
+    chart.note = notes.join(" ");
     chart
 }
 
@@ -216,7 +209,7 @@ fn rounds_chart(outcome: &Outcome) -> Chart {
         title: format!("{}: how long it lasts", outcome.name),
         what: "rounds played".to_owned(),
         spreads: vec![Spread {
-            label: "rounds".to_owned(),
+            label: "all fights".to_owned(),
             metric: &outcome.metrics[&MetricKey::rounds()],
             colour: Colour::QUIET,
         }],

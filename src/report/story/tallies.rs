@@ -1,9 +1,11 @@
 //! The chart of each tally and total of a run.
 
+use super::colours::side_colours;
 use super::spread::{Spread, SpreadChart};
+use super::titles::side_title;
 use super::{by_label, headline};
-use crate::outcome::{MetricKey, Outcome};
-use crate::report::chart::{Chart, Colour};
+use crate::outcome::{MetricKey, Outcome, SideId};
+use crate::report::chart::Chart;
 use crate::report::file_names;
 use crate::rules::Total;
 use crate::source::names;
@@ -58,10 +60,11 @@ fn in_words(tallies: &[String]) -> String {
 }
 
 fn by_side(outcome: &Outcome, tally: &str, file: &str) -> Chart {
+    let colours = side_colours(&outcome.forces);
     let spread = |(at, side): (usize, &String)| Spread {
-        label: side.clone(),
+        label: side_title(&outcome.forces, SideId::new(at)),
         metric: &outcome.metrics[&MetricKey::tally(side, tally)],
-        colour: Colour::series(at),
+        colour: colours[at],
     };
     let words = tally.replace('_', " ");
     let chart = SpreadChart {

@@ -1,10 +1,12 @@
 //! Who does what to whom, such as who puts out whom.
 
+use super::colours::side_colours;
 use super::course::own_method;
 use crate::outcome::{MetricKey, Outcome, UnitId};
 use crate::report::Reading;
 use crate::report::chart::{Chart, Colour, Heat, Patch};
 use crate::report::csv::CsvTable;
+use crate::source::names;
 use crate::stats::Estimate;
 use crate::study::course::{TargetGrid, Unfolding};
 use crate::table::{Axis, Frame};
@@ -92,7 +94,8 @@ impl TargetStory<'_> {
             self.axis(&format!("{words} by")),
             self.axis("against"),
         ]);
-        let panels = Heat::panels(&frame, |cell| self.patch(&cells[cell], most));
+        let colours = side_colours(&self.outcome.forces);
+        let panels = Heat::panels(&frame, |cell| self.patch(&cells[cell], most, &colours));
         let title = format!("{}: {words}, by whom and against whom", self.outcome.name);
         (most > 0.0).then(|| Chart {
             note: "The mean in one fight, over all figures of the two units.".to_owned(),
@@ -103,7 +106,7 @@ impl TargetStory<'_> {
 
     fn axis(&self, name: &str) -> Axis {
         let units = self.units().into_iter();
-        let labels: Vec<String> = units.map(|unit| self.name(unit).to_owned()).collect();
+        let labels: Vec<String> = units.map(|unit| names::spaced(self.name(unit))).collect();
         Axis {
             name: name.to_owned(),
             written: labels.clone(),
@@ -112,7 +115,7 @@ impl TargetStory<'_> {
         }
     }
 
-    fn patch(&self, row: &TargetRow, most: f64) -> Patch {
+    fn patch(&self, row: &TargetRow, most: f64, side_colours: &[Colour]) -> Patch {
         if !self.is_told(row) {
             return Patch::new("·".to_owned(), String::new(), String::new(), Colour::PAPER);
         }
@@ -126,7 +129,7 @@ impl TargetStory<'_> {
             self.name(row.target),
             reading.text()
         );
-        let colour = Colour::series(self.outcome.forces.units[row.unit].side.index());
+        let colour = side_colours[self.outcome.forces.units[row.unit].side.index()];
         let fill =
             Colour::shade(0.0).toward(colour, row.mean.mean.abs() / most.max(f64::MIN_POSITIVE));
         Patch::new(reading.value(), String::new(), tip, fill)

@@ -106,10 +106,10 @@ impl Input {
     /// What it is in a designer's words, such as `patrol's weapon`.
     pub fn title(&self) -> String {
         let Assignment { path, pattern, .. } = &self.assignment;
-        let words = |name: &Span| name.text().replace('_', " ");
         let mut title = match (names::key(path[0].text()).as_str(), &path[1..]) {
-            ("units" | "sides", [owner, name]) => format!("{}'s {}", owner.text(), words(name)),
-            ("settings", [name]) => words(name),
+            ("units" | "sides", [owner, name]) => names::owned_by(owner.text(), name.text()),
+            ("settings", [name]) => names::spaced(name.text()),
+            ("max_rounds", []) => "the limit of rounds".to_owned(),
             ("tables", [name]) => name.text().to_owned(),
             _ => return self.label(),
         };

@@ -1,6 +1,7 @@
 //! The grid of scenarios that comes of varying some inputs.
 
 mod input;
+mod present;
 mod preview;
 
 pub use input::Input;

@@ -18,6 +18,7 @@ pub struct GridPreview {
     pub fight: Fight,
     /// Of the scenario as it stands, or of the first point if it cannot be played without one.
     pub inputs: Inputs,
+    pub is_playable_as_it_stands: bool,
 }
 
 impl Grid {
@@ -52,14 +53,16 @@ impl Grid {
                 );
             }
         }
-        let inputs = effort
+        let own_inputs = effort
             .bind(scenario)
-            .and_then(|fight| fight.inputs(scenario))
-            .or_else(|_| bind(0)?.inputs(&self.scenario(scenario, 0)?))?;
+            .and_then(|fight| fight.inputs(scenario));
+        let is_playable_as_it_stands = own_inputs.is_ok();
+        let inputs = own_inputs.or_else(|_| bind(0)?.inputs(&self.scenario(scenario, 0)?))?;
         Ok(GridPreview {
             warnings,
             fight: fullest,
             inputs,
+            is_playable_as_it_stands,
         })
     }
 

@@ -8,7 +8,7 @@ use crate::report::csv::CsvTable;
 use crate::report::number::exact;
 use crate::report::story::bar;
 use crate::report::story::spread::{Bins, Spread, SpreadChart, chance_within, range_label};
-use crate::report::{Block, Reading, Report, TextTable, terminal};
+use crate::report::{Block, Reading, Report, Shown, TextTable, terminal};
 use crate::study::odds::RollOdds;
 
 /// A longer list, or one without an end, loses its rarest ends, and then has its values grouped.
@@ -29,7 +29,9 @@ pub fn tell(report: &mut Report, name: &str, odds: &RollOdds) {
     report.readings = followed.map(reading).collect();
     let rows = rows(odds);
     report.add(Block::Chart(chart(name, odds, &rows)));
-    report.add(Block::Grid(grid(odds, &rows)));
+    let with_bars = with_bars(grid(odds, &rows), &rows);
+    report.add_to(Shown::InTerminal, Block::Grid(with_bars));
+    report.add_to(Shown::OnPage, Block::Grid(grid(odds, &rows)));
     let distribution = &odds.metric.distribution;
     let lacks_least = rows
         .first()
@@ -38,7 +40,7 @@ pub fn tell(report: &mut Report, name: &str, odds: &RollOdds) {
         .last()
         .is_some_and(|row| row.values.high < distribution.max());
     if lacks_least || lacks_most {
-        let note = "Rarer values at the ends are not listed. `--json` gives them all.";
+        let note = "Rarer values at the ends are not listed. The CSV and the JSON have them all.";
         report.add(Block::Text(note.to_owned()));
     }
 }
@@ -142,7 +144,6 @@ fn chart(name: &str, odds: &RollOdds, rows: &[OddsRow]) -> Chart {
 
 fn grid(odds: &RollOdds, rows: &[OddsRow]) -> TextTable {
     let has_tails = !odds.metric.is_event;
-    let tallest = tallest(rows);
     let line = |row: &OddsRow| {
         let mut cells = vec![row.label.clone(), row.chance.text()];
         if has_tails {
@@ -150,7 +151,6 @@ fn grid(odds: &RollOdds, rows: &[OddsRow]) -> TextTable {
             let at_most = Bounds::new(i64::MIN, row.values.high);
             cells.extend([at_least, at_most].map(|tail| chance_within(&odds.metric, tail).text()));
         }
-        cells.push(terminal::bar(row.chance.estimate.mean / tallest, 36));
         cells
     };
     let value = MetricKey::value();
@@ -158,7 +158,14 @@ fn grid(odds: &RollOdds, rows: &[OddsRow]) -> TextTable {
     if has_tails {
         head.extend(["at least", "at most"]);
     }
-    let bar_column = head.len();
-    head.push("");
-    TextTable::new(head, rows.iter().map(line)).with_words_in([bar_column])
+    TextTable::new(head, rows.iter().map(line)).with_words_in([])
+}
+
+fn with_bars(mut grid: TextTable, rows: &[OddsRow]) -> TextTable {
+    let tallest = tallest(rows);
+    for (cells, row) in grid.rows.iter_mut().zip(rows) {
+        cells.push(terminal::bar(row.chance.estimate.mean / tallest, 36));
+    }
+    let bar_column = grid.head[0].len();
+    grid.with_words_in([bar_column])
 }

@@ -1,16 +1,20 @@
-//! How metrics vary: lines for one input, a heat map for two, and small multiples for more.
+//! How metrics vary: lines or bars for one input, a heat map for two, and small multiples for more.
 
+mod maps;
+mod marks;
+mod one_input;
+
+use super::line_up::{LineUpOf, introduce};
 use super::lines::{AxisRoles, GridForm, LineFamily};
-use super::{method_of, shade_key};
+use super::method_of;
+use super::titles::{metric_subject, metric_title};
 use crate::dice::Bounds;
 use crate::outcome::MetricKey;
-use crate::report::chart::{
-    Chart, ChartAxis, Colour, Curve, CurvePlot, Heat, Panel, Patch, Plot, Point,
-};
+use crate::report::chart::{ChartAxis, Colour, Curve, Plot, Point};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::source::names;
-use crate::study::sweep::{Extremes, MetricAtPoint, SweepAnswer};
+use crate::study::sweep::SweepAnswer;
 use crate::study::{Grid, Input};
 use crate::table::{Axis, Frame};
 
@@ -21,10 +25,9 @@ const MOST_ROWS_ON_PAGE: usize = 500;
 const ROUNDING: f64 = 1e-12;
 
 pub fn sweep(sweep: &SweepAnswer, form: GridForm) -> Report {
-    let labels = names::list(sweep.grid.inputs.iter().map(Input::label));
     let mut report = Report {
         stem: "sweep",
-        title: format!("{}: varying {labels}", sweep.name),
+        title: format!("{}: varying {}", sweep.name, varied(sweep)),
         finding: finding(sweep),
         method: method_of(sweep.points.iter().map(|point| point.method)),
         sheets: vec![sheet(sweep)],
@@ -34,33 +37,54 @@ pub fn sweep(sweep: &SweepAnswer, form: GridForm) -> Report {
     };
     match &sweep.grid.inputs[..] {
         [] => {}
-        [input] => add_lines(&mut report, sweep, input),
+        [input] => add_one_input(&mut report, sweep, input),
         _ if form == GridForm::Lines => add_families(&mut report, sweep),
         [_, across, ..] => add_heat_maps(&mut report, sweep, across),
     }
+    introduce(&mut report, &sweep.inputs, LineUpOf::TheFightAsItStands);
     report
 }
 
-fn add_lines(report: &mut Report, sweep: &SweepAnswer, input: &Input) {
-    report.add(Block::Chart(lines(sweep, input)));
+/// Such as `patrol's count and sniper's state`.
+fn varied(sweep: &SweepAnswer) -> String {
+    let titles: Vec<String> = sweep.grid.inputs.iter().map(Input::title).collect();
+    titles.join(" and ")
+}
+
+fn chart_title(sweep: &SweepAnswer, metric: &MetricKey) -> String {
+    let metric = metric_title(&sweep.forces, metric);
+    format!("{}: {metric}, by {}", sweep.name, varied(sweep))
+}
+
+fn add_one_input(report: &mut Report, sweep: &SweepAnswer, input: &Input) {
+    report.add(Block::Chart(one_input::chart(sweep, input)));
+    // What lies between two numbers can be guessed, but not what lies between two labels.
+    let most_in_terminal = match input.numbers() {
+        Some(_) => MOST_ROWS_IN_TERMINAL,
+        None => MOST_ROWS_ON_PAGE,
+    };
     for (shown, most) in [
-        (Shown::InTerminal, MOST_ROWS_IN_TERMINAL),
+        (Shown::InTerminal, most_in_terminal),
         (Shown::OnPage, MOST_ROWS_ON_PAGE),
     ] {
         report.add_to(shown, Block::Grid(listing(sweep, input, most)));
-    }
-    if sweep.grid.size > MOST_ROWS_IN_TERMINAL {
-        let note = format!("sweep.csv has all {} points.", sweep.grid.size);
-        report.add_to(Shown::InTerminal, Block::Text(note));
+        if sweep.grid.size > most {
+            let note = format!("sweep.csv has all {} points.", sweep.grid.size);
+            report.add_to(shown, Block::Text(note));
+        }
     }
 }
 
 fn add_heat_maps(report: &mut Report, sweep: &SweepAnswer, across: &Input) {
     for (at, metric) in sweep.metrics.iter().enumerate() {
-        let heading = format!("{metric}, with {} across", across.label());
+        let heading = format!("{metric}, with {} across", across.title());
         let file = file_of_metric(at);
         report.add_to(Shown::InTerminal, Block::Heading(heading));
-        report.add(Block::Chart(heat_maps(&file, sweep, metric)));
+        report.add(Block::Chart(maps::chart(&file, sweep, metric)));
+    }
+    if maps::marked_point(sweep).is_some() {
+        let note = "The scenario as it stands is between brackets.";
+        report.add_to(Shown::InTerminal, Block::Text(note.to_owned()));
     }
 }
 
@@ -69,21 +93,40 @@ fn add_families(report: &mut Report, sweep: &SweepAnswer) {
     for (at, metric) in sweep.metrics.iter().enumerate() {
         let points = 0..sweep.grid.size;
         let readings: Vec<_> = points.map(|point| reading(sweep, point, metric)).collect();
-        let is_chance = readings.iter().flatten().any(|reading| reading.is_event);
         let family = LineFamily {
             file: &file_of_metric(at),
-            title: format!("{}: {metric}", sweep.name),
-            what: if is_chance {
-                "Chance".to_owned()
-            } else {
-                format!("Mean {metric}")
-            },
+            title: chart_title(sweep, metric),
+            what: axis_title(sweep, metric),
             frame: &frame,
             readings,
             roles: AxisRoles::chosen_for(&frame),
         };
         report.add_to(Shown::InTerminal, Block::Heading(metric.to_string()));
-        family.add_to(report);
+        let mut chart = family.chart();
+        for panel in &mut chart.panels {
+            if let Plot::Graph(plot) = &mut panel.plot {
+                marks::add_to_lines(plot, sweep, family.roles.across, &[metric]);
+            }
+        }
+        chart.legend.extend(marks::expected_key(sweep, metric));
+        report.add(Block::Chart(chart));
+        family.add_tables_to(report);
+    }
+}
+
+fn is_chance(sweep: &SweepAnswer, metric: &MetricKey) -> bool {
+    let values = sweep.values_of(metric);
+    values.iter().any(|value| value.metric.is_event)
+}
+
+fn axis_title(sweep: &SweepAnswer, metric: &MetricKey) -> String {
+    let title = metric_title(&sweep.forces, metric);
+    if metric.is_win() {
+        format!("Chance that {title}")
+    } else if is_chance(sweep, metric) {
+        format!("Chance: {title}")
+    } else {
+        format!("Mean: {title}")
     }
 }
 
@@ -117,20 +160,46 @@ fn place(grid: &Grid, point: usize) -> String {
     grid.written_settings(point).join(" and ")
 }
 
+/// What each input is at a point, as in `patrol's weapon: machine gun`.
+fn values_in_words(grid: &Grid, point: usize) -> Vec<String> {
+    let words = |(input, place): (&Input, usize)| {
+        format!(
+            "{}: {}",
+            input.title(),
+            names::spaced(&input.written[place])
+        )
+    };
+    grid.inputs
+        .iter()
+        .zip(grid.places(point))
+        .map(words)
+        .collect()
+}
+
 fn finding(sweep: &SweepAnswer) -> String {
     let metric = &sweep.metrics[0];
     let Some(extremes) = sweep.extremes(metric) else {
         return format!("No point has {metric}.");
     };
+    let subject = metric_subject(&sweep.forces, metric);
     if extremes.spread() < ROUNDING {
         let value = Reading::from(extremes.least.metric).text();
-        return format!("{metric} is {value} at every point.");
+        return format!("{subject} is {value} at every point.");
     }
     let [least, greatest] = [extremes.least, extremes.greatest].map(|end| {
         let value = Reading::from(end.metric).value();
-        format!("{value} with {}", place(&sweep.grid, end.point))
+        format!(
+            "{value} ({})",
+            values_in_words(&sweep.grid, end.point).join(", ")
+        )
     });
-    format!("{metric} runs from {least} to {greatest}.")
+    let mut finding = format!("{subject} runs from {least} to {greatest}.");
+    let present = sweep.present_point();
+    let now = present.and_then(|point| reading(sweep, point, metric));
+    if let Some(now) = now.filter(|now| now.is_defined()) {
+        finding += &format!(" It is {} as the scenario stands.", now.value());
+    }
+    finding
 }
 
 /// Evenly chosen points, and always the last.
@@ -151,10 +220,7 @@ fn listing(sweep: &SweepAnswer, input: &Input, most: usize) -> TextTable {
 
 /// An input as an axis, and where each of its values stands on it.
 pub(super) fn axis_of(input: &Input) -> (ChartAxis, Vec<f64>) {
-    let mut title = input.label();
-    if input.assignment.is_relative() {
-        title.push_str("= this much");
-    }
+    let title = input.title();
     if let Some(numbers) = input.numbers()
         && let Some(bounds) = Bounds::of(numbers.iter().copied())
     {
@@ -165,7 +231,7 @@ pub(super) fn axis_of(input: &Input) -> (ChartAxis, Vec<f64>) {
             numbers.into_iter().map(|number| number as f64).collect(),
         );
     }
-    let axis = ChartAxis::of_labels(&title, &input.written);
+    let axis = ChartAxis::of_labels(&title, &map_axis(input).written);
     (axis, (0..input.values.len()).map(|at| at as f64).collect())
 }
 
@@ -191,108 +257,13 @@ pub(super) fn curve(
     }
 }
 
-/// Chances share a panel. Each other metric has its own.
-fn lines(sweep: &SweepAnswer, input: &Input) -> Chart {
-    let (x, places) = axis_of(input);
-    let mut chances = Vec::new();
-    let mut panels = Vec::new();
-    let mut legend = Vec::new();
-    for (at, metric) in sweep.metrics.iter().enumerate() {
-        let values = sweep.values_of(metric);
-        let readings = values.iter().map(|&MetricAtPoint { point, metric }| {
-            (places[point], place(&sweep.grid, point), metric.into())
-        });
-        let line = curve(metric.as_str(), readings, Colour::series(at));
-        legend.push((metric.to_string(), line.colour));
-        if values.iter().any(|value| value.metric.is_event) {
-            chances.push(line);
-        } else if panels.len() < MOST_MULTIPLES {
-            let y = ChartAxis::of_readings(&format!("Mean {metric}"), reach_of(&line), false);
-            panels.push(line_panel(x.clone(), y, vec![line]));
-        }
-    }
-    if !chances.is_empty() {
-        let y = ChartAxis::of_readings("Chance", chances.iter().flat_map(reach_of), true);
-        panels.insert(0, line_panel(x, y, chances));
-    }
-    let title = format!("{}: as {} varies", sweep.name, input.label());
-    let mut chart = Chart::new("sweep", title, panels);
-    chart.legend = legend;
-    if sweep.points.iter().any(|point| point.trials().is_some()) {
-        chart.note = "The band around a line is its interval.".to_owned();
-    }
-    chart
-}
-
-/// The ends of each interval along a curve.
-fn reach_of(curve: &Curve) -> impl Iterator<Item = f64> {
-    curve
-        .points
-        .iter()
-        .flat_map(|point| [point.interval.low, point.interval.high])
-}
-
-fn line_panel(x: ChartAxis, y: ChartAxis, curves: Vec<Curve>) -> Panel {
-    Panel::from(Plot::Graph(CurvePlot {
-        x,
-        y,
-        curves,
-        column_room: None,
-        goal: None,
-    }))
-}
-
-/// The first two inputs make a map, and there is one for each combination of the others.
-fn heat_maps(file: &str, sweep: &SweepAnswer, metric: &MetricKey) -> Chart {
-    let grid = &sweep.grid;
-    let extremes = sweep.extremes(metric);
-    let frame = Frame::standard(grid.inputs[..2].iter().map(map_axis).collect());
-    let maps = grid.size / frame.size();
-    let mut panels = Vec::new();
-    for map in 0..maps.min(MOST_MULTIPLES) {
-        let title = grid.written_settings(map)[2..].join(", ");
-        let of_cell = |cell: usize| {
-            let point = cell * maps + map;
-            match (reading(sweep, point, metric), &extremes) {
-                (Some(reading), Some(extremes)) if reading.is_defined() => {
-                    patch(reading, &place(grid, point), extremes)
-                }
-                _ => Patch::new(String::new(), String::new(), String::new(), Colour::PAPER),
-            }
-        };
-        for mut panel in Heat::panels(&frame, of_cell) {
-            panel.title = title.clone();
-            panels.push(panel);
-        }
-    }
-    let mut chart = Chart::new(file, format!("{}: {metric}", sweep.name), panels);
-    chart.note = format!("Darker is higher.{}", Heat::caveat(&frame));
-    if maps > MOST_MULTIPLES {
-        chart.note +=
-            &format!(" The first {MOST_MULTIPLES} of {maps} maps are drawn: the CSV has all.");
-    }
-    if let Some(extremes) = extremes {
-        let least = Reading::from(extremes.least.metric).value();
-        let greatest = Reading::from(extremes.greatest.metric).value();
-        chart.legend = shade_key([(least, 0.0), (greatest, 1.0)]);
-    }
-    chart
-}
-
 pub(super) fn map_axis(input: &Input) -> Axis {
     Axis {
-        name: input.label(),
+        name: input.title(),
         labels: input.values.clone(),
-        written: input.written.clone(),
+        written: input.written.iter().map(|it| names::spaced(it)).collect(),
         bands: None,
     }
-}
-
-fn patch(reading: Reading, place: &str, extremes: &Extremes) -> Patch {
-    let above_least = reading.estimate.mean - extremes.least.metric.mean();
-    let shade = Colour::shade(above_least / extremes.spread().max(ROUNDING));
-    let tip = format!("{place}: {}", reading.text());
-    Patch::new(reading.value(), String::new(), tip, shade)
 }
 
 /// A row for each metric at each point.
