@@ -46,8 +46,9 @@ fn each_ability_does_what_the_manual_says() {
 
 #[test]
 fn a_squads_weapons_are_dealt_round_its_models() {
+    // The table has the rifle first, so it goes to the first model of each squad. It has two attacks.
     let squad = volley("2x pistol, 1x battle_rifle").set("units.firer.squad_size=3");
-    for (models, attacks) in [(2, 2.0), (3, 4.0), (7, 9.0)] {
+    for (models, attacks) in [(2, 3.0), (3, 4.0), (7, 10.0)] {
         let fight = squad.set(format!("units.firer.count={models}"));
         fight.has(&[("firer.attacks", attacks)]);
     }
