@@ -10,7 +10,7 @@ use crate::stats::Interval;
 
 /// A curve with more points than this is a line without dots.
 const MOST_DOTS: usize = 45;
-const WIDEST_TICK_LABEL: f64 = 110.0;
+const WIDEST_TICK_LABEL: f64 = 150.0;
 /// The width of a label that reads upward.
 const UPRIGHT_LABEL: f64 = 12.0;
 /// How much of their room the columns at one value fill.
@@ -33,7 +33,7 @@ pub struct Goal {
 
 impl Goal {
     pub const BAND: Colour = Colour::SERIES[2];
-    pub const MARK: Colour = Colour::SERIES[1];
+    pub const MARK: Colour = Colour::SERIES[4];
 
     /// The colour that its band comes out in, for a legend.
     pub fn swatch() -> Colour {
@@ -56,10 +56,7 @@ pub struct Point {
 
 impl CurvePlot {
     pub fn draw<B: DrawingBackend>(&self, pen: &mut Pen<B>, size: Size) {
-        let across = Extent {
-            start: TextStyle::QUIET.widest(self.y.labels()) + 30.0,
-            end: size.width - 12.0,
-        };
+        let across = self.across(size.width);
         let upright_labels = self.room_for_upright_labels(across);
         let placed = PlacedPlot {
             plot: self,
@@ -86,6 +83,18 @@ impl CurvePlot {
             pen.dot(placed.spot(x, y), 6.0, Goal::MARK);
         }
         placed.add_tips(pen);
+    }
+
+    pub fn height(&self, width: f64) -> f64 {
+        let labels = self.room_for_upright_labels(self.across(width));
+        (width * 0.66).min(380.0) + labels.unwrap_or(0.0)
+    }
+
+    fn across(&self, width: f64) -> Extent {
+        Extent {
+            start: TextStyle::QUIET.widest(self.y.labels()) + 30.0,
+            end: width - 12.0,
+        }
     }
 
     /// The height that the labels of `x` need, if they are too wide to lie side by side.

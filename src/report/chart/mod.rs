@@ -86,7 +86,7 @@ impl Plot {
     fn size(&self, width: f64) -> Size {
         let height = match self {
             Self::Bars(bars) => bars.height(width),
-            Self::Graph(_) => (width * 0.66).min(380.0),
+            Self::Graph(graph) => graph.height(width),
             Self::Heat(heat) => return heat.size(),
         };
         Size { width, height }

@@ -13,6 +13,8 @@ use crate::source::Result;
 const MARGIN: f64 = 24.0;
 const GAP: f64 = 26.0;
 const LINE: f64 = 19.0;
+const TITLE_LINE: f64 = 24.0;
+const MOST_TITLE_LINES: usize = 3;
 /// The width that panels share, unless one is wider by itself.
 const ROOM: f64 = 920.0;
 /// So many panels widen the picture by a column, so that it is no long strip.
@@ -26,6 +28,8 @@ const PANEL_TITLE: TextStyle = TextStyle::new(13.0, Weight::Bold);
 struct ChartLayout {
     /// With the margins, within which every spot here is counted.
     size: Size,
+    title: Vec<(String, TextStyle)>,
+    notes_top: f64,
     notes: Vec<(String, TextStyle)>,
     legend: Vec<Spot>,
     panel_corners: Vec<Spot>,
@@ -94,13 +98,18 @@ impl Chart {
         let mut notes = lines(&self.line_up, TextStyle::PLAIN, width);
         notes.extend(lines(note.trim(), TextStyle::QUIET, width));
         let legend = self.lay_out_legend(width);
-        let legend_top = 38.0 + LINE * notes.len() as f64;
+        let mut title = lines(&self.title, TITLE, width + 1.0);
+        title.truncate(MOST_TITLE_LINES);
+        let notes_top = 14.0 + TITLE_LINE * title.len() as f64;
+        let legend_top = notes_top + LINE * notes.len() as f64;
         let panels_top = legend_top + legend.size.height + 12.0;
         ChartLayout {
             size: Size {
                 width: width + 2.0 * MARGIN,
                 height: panels_top + panels.size.height + 2.0 * MARGIN - 6.0,
             },
+            title,
+            notes_top,
             notes,
             legend: legend.corners_below(legend_top),
             panel_corners: panels.corners_below(panels_top),
@@ -151,9 +160,16 @@ impl Chart {
         // With a point to spare, so that rounding cuts nothing that was measured to fit.
         let room = layout.size.width - 2.0 * MARGIN + 1.0;
         pen.origin = spot(MARGIN, MARGIN);
-        pen.text_within(spot(0.0, 10.0), &self.title, TITLE, room);
+        for (number, (line, style)) in layout.title.iter().enumerate() {
+            let start = spot(0.0, 10.0 + TITLE_LINE * number as f64);
+            pen.text_within(start, line, *style, room);
+        }
         for (number, (line, style)) in layout.notes.iter().enumerate() {
-            pen.text(spot(0.0, 38.0 + LINE * number as f64), line, *style);
+            pen.text(
+                spot(0.0, layout.notes_top + LINE * number as f64),
+                line,
+                *style,
+            );
         }
         for (corner, (label, colour)) in layout.legend.iter().zip(&self.legend) {
             let border = colour.toward(Colour::INK, 0.2);

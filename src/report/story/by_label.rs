@@ -28,6 +28,8 @@ pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
 
     let all_means: Vec<f64> = places.iter().flat_map(|place| means(*place)).collect();
     let words = tally.name.replace('_', " ");
+    let axes = names::list(tally.axes.iter().map(|axis| axis.name.to_lowercase()));
+    let axes = names::spaced(&axes);
     let colours = side_colours(&outcome.forces);
     let has_any = |(_, side): &(usize, &&String)| {
         let mut metrics = places.iter().map(|place| metric(side, *place));
@@ -35,7 +37,10 @@ pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
     };
     let panel = |(at, side): (usize, &&String)| {
         let of_label = |&place: &usize| {
-            let label = names::spaced(&tally.written_at(place).join(", "));
+            let mut label = names::spaced(&tally.written_at(place).join(", "));
+            if label.parse::<i64>().is_ok() {
+                label = format!("{axes} {label}");
+            }
             bar(label, metric(side, place).into(), colours[at])
         };
         let axis = format!("Mean {words} in one fight");
@@ -47,10 +52,9 @@ pub fn chart(outcome: &Outcome, tally: &Family) -> Option<Chart> {
             }),
         }
     };
-    let axes = names::list(tally.axes.iter().map(|axis| axis.name.to_lowercase()));
     let mut chart = Chart::new(
         &file_names::of_tally(&format!("{}_by_label", tally.name)),
-        format!("{}: {words} by {}", outcome.name, axes.replace('_', " ")),
+        format!("{}: {words} by {axes}", outcome.name),
         sides
             .iter()
             .enumerate()

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::colours::side_colours;
 use super::{ending_label, method_of};
 use crate::outcome::{Metric, MetricKey};
 use crate::report::chart::Colour;
@@ -73,12 +74,13 @@ impl Glance {
                 saved: before.map(|before| SavedLine::of(before, now)),
             }
         };
+        let colours = side_colours(&run.outcome.forces);
         let mut all = run.endings();
         all.sort_by_key(|ending| ending.winner.unwrap_or(usize::MAX));
         let mut endings = Vec::new();
         for ending in all {
             let mut line = line(ending.key, ending.chance);
-            line.colour = Some(ending.winner.map_or(Colour::GREY, Colour::series));
+            line.colour = Some(ending.winner.map_or(Colour::GREY, |side| colours[side]));
             let before = line.saved.as_ref().map_or(0.0, |saved| saved.value);
             if ending.winner.is_some() || line.value.max(before) >= WORTH_A_LINE {
                 endings.push(line);

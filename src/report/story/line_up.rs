@@ -53,6 +53,13 @@ pub fn introduce(report: &mut Report, inputs: &Inputs, fight: LineUpOf) {
     report.blocks.splice(place..place, on_page);
 }
 
+/// A report on several scenarios has no one line-up.
+pub fn introduce_if_alone(report: &mut Report, inputs: &[(String, Inputs)], fight: LineUpOf) {
+    if let [(_, inputs)] = inputs {
+        introduce(report, inputs, fight);
+    }
+}
+
 /// It has no column that repeats another, or is empty.
 fn grid(units: &[GivenUnit]) -> TextTable {
     let has_sides = units.iter().any(|unit| unit.side != unit.name);
@@ -90,9 +97,15 @@ fn caption(units: &[GivenUnit]) -> Option<String> {
     for unit in units {
         sides.entry(unit.side.as_str()).or_default().push(unit);
     }
+    // After a list of units, a bare word would seem to be about the last of them.
+    let against = if sides.len() < units.len() {
+        "; against "
+    } else {
+        " against "
+    };
     let captions = [Detail::Stats, Detail::Labels, Detail::Names].map(|detail| {
         let each = sides.values().map(|units| side_words(units, detail));
-        each.collect::<Vec<_>>().join(" against ")
+        each.collect::<Vec<_>>().join(against)
     });
     let fits = |caption: &String| caption.chars().count() <= MOST_LETTERS_ON_A_CHART;
     captions.into_iter().find(fits)
@@ -112,7 +125,7 @@ fn unit_words(unit: &GivenUnit, detail: Detail) -> String {
         words = format!("{} × {words}", unit.figures);
     }
     let is_told = |stat: &&GivenStat| match detail {
-        _ if names::key(&stat.value) == names::key(&unit.name) => false,
+        _ if is_named_after(unit, stat) => false,
         Detail::Stats => true,
         Detail::Labels => stat.is_label,
         Detail::Names => false,
@@ -123,6 +136,13 @@ fn unit_words(unit: &GivenUnit, detail: Detail) -> String {
     } else {
         format!("{words} ({stats})")
     }
+}
+
+/// As `orcs` are after `kind = "orc"`.
+fn is_named_after(unit: &GivenUnit, stat: &GivenStat) -> bool {
+    let name = names::key(&unit.name);
+    let value = names::key(&stat.value);
+    name == value || name == value + "s"
 }
 
 fn stat_words(stat: &GivenStat) -> String {

@@ -220,7 +220,7 @@ fn going_first_bar(pair: &Matchup) -> Bar {
         value: worth.by,
         interval: worth.interval,
         text: number::shift(worth, true),
-        colour: Colour::series(0),
+        colour: Colour::QUIET,
         goal: None,
     }
 }

@@ -23,12 +23,20 @@ pub fn side_title(forces: &Forces, side: SideId) -> String {
 pub fn metric_title(forces: &Forces, metric: &MetricKey) -> String {
     match (metric.kind(), forces.side_of(metric)) {
         (MetricKind::Wins, Some(side)) => format!("{} wins", side_title(forces, side)),
-        (MetricKind::Wins, None) => super::ending_label(metric),
-        (MetricKind::Count { owner }, _) => match &metric.as_str()[owner.len() + 1..] {
+        _ => metric_noun(metric),
+    }
+}
+
+/// `blue's wins`, or `patrol's hits`.
+pub fn metric_noun(metric: &MetricKey) -> String {
+    let name = metric.as_str();
+    match metric.kind() {
+        MetricKind::Wins => names::owned_by(name.strip_suffix(".wins").unwrap_or(name), "wins"),
+        MetricKind::Count { owner } => match &name[owner.len() + 1..] {
             "out" => names::owned_by(owner, "figures out"),
             tally => names::owned_by(owner, tally),
         },
-        (MetricKind::Encounters, _) => "encounters won".to_owned(),
+        MetricKind::Encounters => "encounters won".to_owned(),
         _ => metric.to_string(),
     }
 }

@@ -50,6 +50,7 @@ pub enum SearchFindings {
 #[derive(Clone, Copy)]
 pub struct TunedTarget<'a> {
     pub stem: &'a str,
+    pub outcome: &'a Outcome,
     pub target: &'a Target,
     pub before: Option<&'a TargetResult>,
     pub after: &'a TargetResult,
@@ -69,6 +70,7 @@ impl TuneAnswer {
             for (at, target) in scenario.targets.iter().enumerate() {
                 all.push(TunedTarget {
                     stem: &scenario.stem,
+                    outcome: &scenario.outcome,
                     target,
                     before: scenario.before.as_ref().map(|before| &before[at]),
                     after: &scenario.after[at],

@@ -2,8 +2,11 @@
 
 use super::words;
 use crate::report::chart::{Bar, Bars, Chart, ChartAxis, Colour, Heat, Patch, Plot};
-use crate::report::story::shade_key;
 use crate::study::audit::{AuditedCell, MetricEffects, NOT_REACHED};
+
+/// Neither is the usual colour of a side, so that no gain for red is drawn in blue.
+const RAISES: Colour = Colour(0x1b, 0x78, 0x37);
+const LOWERS: Colour = Colour(0x76, 0x2a, 0x83);
 
 pub fn decisive(file: &str, name: &str, effects: &MetricEffects, cells: &[AuditedCell]) -> Chart {
     let bars: Vec<Bar> = cells.iter().filter_map(|it| bar(effects, it)).collect();
@@ -24,8 +27,8 @@ pub fn decisive(file: &str, name: &str, effects: &MetricEffects, cells: &[Audite
     Chart {
         note: note.to_owned(),
         legend: vec![
-            ("raises it".to_owned(), Colour::series(0)),
-            ("lowers it".to_owned(), Colour::series(1)),
+            ("raises it".to_owned(), RAISES),
+            ("lowers it".to_owned(), LOWERS),
         ],
         ..Chart::new(file, title, vec![Plot::Bars(Bars { axis, bars }).into()])
     }
@@ -42,7 +45,7 @@ fn bar(effects: &MetricEffects, cell: &AuditedCell) -> Option<Bar> {
         value: effect.mean,
         interval: effect.interval(),
         text: words::effect(cell),
-        colour: Colour::series(usize::from(effect.mean < 0.0)),
+        colour: colour_of_sign(effect.mean),
         goal: None,
     })
 }
@@ -62,10 +65,10 @@ pub fn table(file: &str, name: &str, effects: &MetricEffects, cells: &[AuditedCe
     let largest = weights.map(|weight| weight.size()).fold(1e-12, f64::max);
     let metric = words::metric(effects);
     let title = format!("{name}: what each cell of {} does to {metric}", table.name);
-    let mut legend = shade_key([
-        (format!("one step up raises {metric}"), 0.7),
-        ("lowers it".to_owned(), -0.7),
-    ]);
+    let mut legend = vec![
+        (format!("one step up raises {metric}"), shade(0.5)),
+        ("lowers it".to_owned(), shade(-0.5)),
+    ];
     let blank = if cells.iter().all(AuditedCell::is_wanted) {
         NOT_REACHED
     } else {
@@ -122,7 +125,12 @@ fn reached_patch(cell: &AuditedCell, largest_effect: f64) -> Patch {
 
 /// A small effect is still darker than a cell that is not reached.
 fn shade(share: f64) -> Colour {
-    Colour::shade(share.signum() * (0.08 + 0.92 * share.abs().sqrt()))
+    let strength = 0.08 + 0.92 * share.abs().min(1.0).sqrt();
+    Colour::shade(0.0).toward(colour_of_sign(share), strength)
+}
+
+fn colour_of_sign(effect: f64) -> Colour {
+    if effect < 0.0 { LOWERS } else { RAISES }
 }
 
 fn blank_patch(cell: &AuditedCell, why: &str) -> Patch {

@@ -6,6 +6,7 @@ mod words;
 use indexmap::{IndexMap, IndexSet};
 
 pub use self::words::effect_of_a_step;
+use super::line_up::{LineUpOf, introduce_if_alone};
 use super::method_of;
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable};
@@ -43,6 +44,7 @@ pub fn audit(answer: &AuditAnswer) -> Report {
     for (at, effects) in answer.all_effects().enumerate() {
         add_table_charts(&mut report, &chart_stem(at), answer, effects);
     }
+    introduce_if_alone(&mut report, &answer.inputs, LineUpOf::TheOnlyFight);
     report
 }
 

@@ -1,6 +1,7 @@
 //! A cell's reads, its effect and what that is on, in words.
 
 use crate::report::number::{change, exact};
+use crate::report::story::titles::metric_noun;
 use crate::study::audit::{AuditedCell, MetricEffects};
 
 pub fn effect(cell: &AuditedCell) -> String {
@@ -31,11 +32,11 @@ pub fn subject(effects: &MetricEffects, cell: &AuditedCell) -> String {
 }
 
 /// The same for all cells.
-pub fn metric(effects: &MetricEffects) -> &str {
+pub fn metric(effects: &MetricEffects) -> String {
     let mut subjects = effects.subjects.iter();
     if subjects.all(|subject| subject.metric == *effects.metric()) {
-        effects.metric().as_str()
+        metric_noun(effects.metric())
     } else {
-        "the first side's wins"
+        "the first side's wins".to_owned()
     }
 }

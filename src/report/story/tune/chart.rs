@@ -7,6 +7,7 @@ use crate::report::Reading;
 use crate::report::chart::{Bar, Bars, Chart, ChartAxis, Colour, CurvePlot, Goal, Panel, Plot};
 use crate::report::story::bar;
 use crate::report::story::sweep::{axis_of, curve};
+use crate::report::story::titles::metric_title;
 use crate::source::names;
 use crate::stats::Interval;
 use crate::study::Input;
@@ -17,7 +18,8 @@ use crate::study::tune::{
 const MOST_BARS: usize = 12;
 /// So many targets are drawn.
 const MOST_TARGETS: usize = 24;
-const TRIED: Colour = Colour::SERIES[0];
+/// The targets may be of any side, so it is the colour of none.
+const TRIED: Colour = Colour::QUIET;
 const BEFORE: Colour = Colour::GREY;
 
 /// What the candidates give for one target.
@@ -37,7 +39,7 @@ pub fn before_and_after(answer: &TuneAnswer, finding: String) -> Chart {
         let measure = if tuned.after.metric.is_event {
             "Chance".to_owned()
         } else {
-            tuned.target.metric.to_string()
+            metric_words(tuned)
         };
         groups.entry(measure).or_default().push(tuned);
     }
@@ -57,10 +59,27 @@ pub fn before_and_after(answer: &TuneAnswer, finding: String) -> Chart {
     }
 }
 
+fn metric_words(tuned: &TunedTarget) -> String {
+    let typed = tuned.target.metric.as_typed();
+    let mut keys = tuned.outcome.metrics.keys();
+    match keys.find(|key| key.as_str() == typed) {
+        Some(key) => metric_title(&tuned.outcome.forces, key),
+        None => typed.to_owned(),
+    }
+}
+
+/// A target's metric, with its scenario if there are several.
+fn title(answer: &TuneAnswer, tuned: &TunedTarget) -> String {
+    match answer.scenarios.len() {
+        1 => metric_words(tuned),
+        _ => format!("{} in {}", metric_words(tuned), tuned.stem),
+    }
+}
+
 fn pair_of_bars(answer: &TuneAnswer, tuned: &TunedTarget) -> Vec<Bar> {
     let before = tuned
         .before
-        .map(|it| result_bar(answer.title_of(tuned), it, tuned.target, BEFORE));
+        .map(|it| result_bar(title(answer, tuned), it, tuned.target, BEFORE));
     let after = result_bar(String::new(), tuned.after, tuned.target, TRIED);
     before.into_iter().chain([after]).collect()
 }
@@ -86,7 +105,7 @@ fn legend(answer: &TuneAnswer, keys: [(&str, Colour); 2]) -> Vec<(String, Colour
         .targets()
         .iter()
         .any(|tuned| tuned.target.has_range());
-    let target = has_range.then(|| ("the target", Goal::BAND.toward(Colour::PAPER, 0.8)));
+    let target = has_range.then(|| ("the target", Goal::swatch()));
     let keys = keys.into_iter().chain(target);
     keys.map(|(label, colour)| (label.to_owned(), colour))
         .collect()
@@ -165,7 +184,7 @@ fn only_numbers(found: &GridFindings) -> Option<&Input> {
 impl TargetPanel<'_> {
     /// A line for one input of numbers, and otherwise a bar for each of the nearest candidates.
     fn draw(&self) -> Panel {
-        let mut title = self.answer.title_of(self.tuned);
+        let mut title = title(self.answer, self.tuned);
         if self.tuned.target.has_range() {
             title += &format!(": the target is {}", range(self.tuned));
         }
@@ -192,7 +211,7 @@ impl TargetPanel<'_> {
     }
 
     fn line(&self, input: &Input) -> Plot {
-        let metric = self.tuned.target.metric.to_string();
+        let metric = metric_words(self.tuned);
         let bars: Vec<Bar> = self
             .found
             .candidates
@@ -217,10 +236,7 @@ impl TargetPanel<'_> {
             chosen: chosen.map(|it| (places[it.point], reading(it).estimate.mean)),
         };
         Plot::Graph(CurvePlot {
-            x: ChartAxis {
-                title: input.title(),
-                ..x
-            },
+            x,
             y,
             curves: vec![curve(&metric, readings, TRIED)],
             column_room: None,
@@ -232,7 +248,7 @@ impl TargetPanel<'_> {
         let nearest = self.found.by_nearness().into_iter().take(MOST_BARS);
         let bars: Vec<Bar> = nearest.map(|candidate| self.bar(candidate)).collect();
         let inputs = names::list(self.found.grid.inputs.iter().map(Input::title));
-        let title = format!("{}, by {inputs}", self.tuned.target.metric);
+        let title = format!("{}, by {inputs}", metric_words(self.tuned));
         let axis = axis(&title, &bars, self.tuned.after.metric.is_event);
         Plot::Bars(Bars { axis, bars })
     }

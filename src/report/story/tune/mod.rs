@@ -5,6 +5,7 @@ mod chart;
 mod grid;
 mod tables;
 
+use super::line_up::{LineUpOf, introduce_if_alone};
 use super::method_of;
 use crate::report::{Block, Reading, Report, TextTable, number};
 use crate::source::names;
@@ -25,6 +26,7 @@ pub fn tune(answer: &TuneAnswer) -> Report {
         SearchFindings::Grid(found) => grid::add(&mut report, answer, found),
         SearchFindings::Cells(found) => cells::add(&mut report, answer, found),
     }
+    introduce_if_alone(&mut report, &answer.inputs, LineUpOf::TheFightAsItStands);
     report
 }
 
