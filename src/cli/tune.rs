@@ -13,10 +13,10 @@ use crate::study::Prefer;
 use crate::study::tune::{Direction, EditedCopies, Objective, Target, TuneRequest};
 
 const EXAMPLES: &str = "Examples:
-  simulate tune scenarios/sniper.toml --vary tables.regular_hit --target blue.wins=0.45..0.55 --write tuned
-  simulate tune scenarios --vary 'tables.regular_hit[full_cover,*,*]'
+  simulate tune my_game --vary tables.regular_hit --write tuned
+  simulate tune scenarios/sniper.toml --vary tables.regular_hit --target blue.wins=0.45..0.55
   simulate tune scenarios/sniper.toml --vary units.patrol.count=1..8 --target blue.wins=0.4..0.6
-  simulate tune scenarios/sniper.toml --vary units.patrol.weapon=all --minimise blue.wins --target rounds=..20";
+  simulate tune scenarios/sniper.toml --vary units.patrol.weapon=all --minimise blue.wins";
 
 /// Which values give the balance that I want? Find the smallest change that does
 #[derive(clap::Args)]

@@ -151,8 +151,8 @@ impl Report {
     }
 
     fn charts(&self) -> Vec<&Chart> {
-        let charts = self.blocks.iter().filter_map(|(_, block)| match block {
-            Block::Chart(chart) => Some(chart),
+        let charts = self.blocks.iter().filter_map(|(shown, block)| match block {
+            Block::Chart(chart) if *shown != Shown::InTerminal => Some(chart),
             _ => None,
         });
         charts.collect()

@@ -73,7 +73,10 @@ fn one_cell_is_moved_as_little_as_will_do_and_is_listed_with_its_address() {
         });
         assert_eq!(report["edits"], json!([edit]));
         assert_eq!(report["set"], json!({ "tables.hit[light,trained]": 14 }));
-        assert_estimates(&report["metrics"]["ann.wins"], first_wins(14, 11));
+        match how {
+            "" => assert_close(mean(&report, "ann.wins"), first_wins(14, 11)),
+            _ => assert_estimates(&report["metrics"]["ann.wins"], first_wins(14, 11)),
+        }
         assert!((number(&report["targets"][0]["before"]) - 2.0 / 3.0).abs() < 0.02);
     }
 }
@@ -206,14 +209,14 @@ fn numbers_dice_and_ordered_results_can_be_tuned() {
         ),
         (
             "dice",
-            "roll(cell)",
+            "cell",
             "low,d4\nmid,d6\nhigh,3d6\n",
             "5.2..6.8",
             vec!["mid=d6+2"],
         ),
         (
             "dice",
-            "roll(cell)",
+            "cell",
             "low,d4\nmid,d6\nhigh,2d6\n",
             "6.8..7.2",
             vec!["mid=2d6"],
@@ -287,6 +290,41 @@ fn the_action_table_keeps_its_marks_and_its_order() {
 }
 
 #[test]
+fn the_most_or_the_least_is_found_among_the_tables_that_meet_the_targets() {
+    let desk = one_blow("number", "cell + d2", "low,1\nmid,4\nhigh,9\n");
+    for how in METHODS {
+        // The fixed neighbours keep the cell from 1 to 9, and the score is 1.5 more.
+        let best = |flags: &str| {
+            let flags = format!("s.toml --vary tables.blow[mid] {flags} {how}");
+            edits(&tune(&desk, &flags, 0))
+        };
+        assert_eq!(best("--maximise ann.score"), ["mid=9"]);
+        assert_eq!(best("--minimise ann.score"), ["mid=1"]);
+        assert_eq!(
+            best("--maximise ann.score --target ann.score=7..9"),
+            ["mid=7"]
+        );
+    }
+}
+
+#[test]
+fn an_objective_moves_several_cells_together_to_keep_a_target() {
+    let pairs = (1..=20).flat_map(|ann| (1..=20).map(move |bob| (ann, bob)));
+    let even = pairs.filter(|(ann, bob)| (0.5..0.6).contains(&first_wins(*ann, *bob)));
+    let miss = |needed: i64| (needed - 1) as f64 / 20.0;
+    let rounds = even.map(|(ann, bob)| 1.0 / (1.0 - miss(ann) * miss(bob)));
+    let flags = "duel.toml --vary tables.hit --target ann.wins=0.499..0.6 --minimise rounds";
+    let desk = duel::desk();
+    let report = tune(&desk, flags, 0);
+    assert!(
+        mean(&report, "rounds") < 1.03 * rounds.fold(f64::MAX, f64::min),
+        "{}",
+        report["set"]
+    );
+    assert_in_order(&desk, "duel.toml", &report);
+}
+
+#[test]
 fn targets_that_are_met_already_change_nothing() {
     let desk = duel::desk();
     let flags = "duel.toml --vary tables.hit --target ann.wins=0.6..0.7";
@@ -356,7 +394,6 @@ fn a_request_that_makes_no_sense_is_refused() {
             "--vary tables.hit --vary units.ann.bonus=0..1 --target rounds=..1",
             "or for nothing",
         ),
-        ("--vary tables.hit --maximise rounds", "give a target"),
         ("--vary tables.hit", "--target"),
     ];
     for (flags, says) in refusals {

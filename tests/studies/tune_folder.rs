@@ -237,7 +237,7 @@ fn a_formula_is_never_chosen_and_never_overwritten() {
             "tune duel.toml --vary tables.hit[light,trained]=13 {target}"
         )))
         .expect(0);
-    assert_says(&by_hand.err, &["formula", "lacks the changes"]);
+    assert_says(&by_hand.err, &["lacks the changes", "formula"]);
     assert_eq!(fs::read(desk.path("tuned/charts.xlsx")).unwrap(), workbook);
     assert_close(
         mean(&desk.json(&words("tuned/duel.toml --exact")), "ann.wins"),

@@ -38,12 +38,19 @@ fn assert_they_need(alone: &Desk, ann: i64, bob: i64) {
     );
 }
 
-/// A workbook with one sheet, called Hits.
+/// A workbook with one sheet, called Hits. A cell such as `=11` is a formula.
 pub fn workbook(rows: &str) -> Vec<u8> {
     const SCHEMAS: &str = "http://schemas.openxmlformats.org";
     let row = |(row, line): (usize, &str)| {
         let cell = |(text, column): (&str, char)| match text.parse::<i64>() {
             Ok(_) => format!(r#"<c r="{column}{}"><v>{text}</v></c>"#, row + 1),
+            Err(_) if text.starts_with('=') => {
+                let number = &text[1..];
+                format!(
+                    r#"<c r="{column}{}"><f>{number}</f><v>{number}</v></c>"#,
+                    row + 1
+                )
+            }
             Err(_) => format!(
                 r#"<c r="{column}{}" t="inlineStr"><is><t>{text}</t></is></c>"#,
                 row + 1

@@ -26,7 +26,7 @@ pub struct Aims {
     pub scenario: Scenario,
     /// There is at least one, which may have no range.
     pub targets: Vec<Target>,
-    /// The place of the objective among them.
+    /// The place of the objective, which is the last of them.
     pub objective: Option<usize>,
     pub effort: Effort,
 }
@@ -41,6 +41,11 @@ pub struct AskedAims<'a> {
 impl Aims {
     pub fn metrics(&self) -> Vec<MetricName> {
         self.targets.iter().map(|it| it.metric.clone()).collect()
+    }
+
+    /// Of something for each target, all but that of the objective.
+    pub fn without_objective<'a, T>(&self, all: &'a [T]) -> &'a [T] {
+        &all[..self.objective.unwrap_or(all.len())]
     }
 
     pub fn has_range(&self) -> bool {

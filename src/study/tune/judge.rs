@@ -121,7 +121,7 @@ impl Judge<'_> {
         loop {
             sampler.draw_up_to(trials, &|_| {})?;
             let run = self.judge(sampler.outcome()?, self.looks.error)?;
-            if verdict(&run.results) != Verdict::Inconclusive {
+            if verdict(self.aims.without_objective(&run.results)) != Verdict::Inconclusive {
                 return Ok(run);
             }
             trials = if trials < size {

@@ -78,7 +78,6 @@ impl Study for TuneRequest {
             asked.ask(scenario);
         }
         let preview = SpacePreview::of(&self.vary, &scenarios, self.effort)?;
-        self.refuse_objective_for_cells(&preview.space)?;
         let plan = self.plan(&scenarios, context)?;
         let aims = asked.of_each(scenarios, &preview.fights)?;
         let mut warnings = context.warnings();
@@ -114,18 +113,6 @@ impl Study for TuneRequest {
 }
 
 impl TuneRequest {
-    fn refuse_objective_for_cells(&self, space: &SearchSpace) -> Result<()> {
-        let (Some(objective), SearchSpace::Cells(_)) = (&self.objective, space) else {
-            return Ok(());
-        };
-        let error = Diagnostic::new(
-            "a whole table can be tuned to a range, but not to the most or the least of something",
-        );
-        Err(error
-            .at(objective.metric.span())
-            .hint("give a target, or give the values to try after an `=`"))
-    }
-
     /// Refuses copies that would replace something. Several scenarios share one report.
     fn plan(&self, scenarios: &[Scenario], context: &Context) -> Result<Plan> {
         let mut plan = Plan::of_all(scenarios.iter(), "tune");
@@ -141,10 +128,11 @@ impl TuneRequest {
     fn search(&self, space: SearchSpace, aims: &[Aims], context: &Context) -> Result<Tuning> {
         let originals = aims.iter().map(|aims| aims.scenario.clone()).collect();
         let before = judge::verify(aims, originals, 0, context);
+        let direction = self.objective.as_ref().map(|it| it.direction);
         match space {
             SearchSpace::Cells(cells) => {
                 let before = before?;
-                let (after, found) = cells.search(aims, &before, context)?;
+                let (after, found) = cells.search(aims, direction, &before, context)?;
                 Ok(Tuning {
                     before: Some(before),
                     after,
@@ -155,7 +143,7 @@ impl TuneRequest {
                 let search = GridSearch {
                     grid,
                     aims,
-                    direction: self.objective.as_ref().map(|it| it.direction),
+                    direction,
                     context,
                 };
                 let (after, found) = search.run()?;

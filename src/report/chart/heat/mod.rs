@@ -3,8 +3,6 @@
 mod draw;
 mod text;
 
-use std::ops::Range;
-
 use super::{Colour, Panel, Plot};
 use crate::source::names;
 use crate::table::{Frame, Remarks};
@@ -142,7 +140,20 @@ impl Heat {
             .collect()
     }
 
-    fn part(&self, columns: Range<usize>) -> Self {
+    /// Without the labels of the top header row under which no cell is marked. A lone header row is kept whole.
+    pub fn marked_part(&self) -> Option<Self> {
+        let all: Vec<usize> = (0..self.columns()).collect();
+        let is_same =
+            |a: &usize, b: &usize| self.top.len() < 2 || self.top[0][*a] == self.top[0][*b];
+        let has_mark = |column: &usize| self.cells.iter().any(|row| row[*column].is_marked);
+        let groups = all
+            .chunk_by(is_same)
+            .filter(|group| group.iter().any(has_mark));
+        let columns: Vec<usize> = groups.flatten().copied().collect();
+        (!columns.is_empty()).then(|| self.part(columns.into_iter()))
+    }
+
+    fn part(&self, columns: impl Iterator<Item = usize> + Clone) -> Self {
         Self {
             left_names: self.left_names.clone(),
             top_names: self.top_names.clone(),
@@ -150,12 +161,12 @@ impl Heat {
             top: self
                 .top
                 .iter()
-                .map(|row| row[columns.clone()].to_vec())
+                .map(|row| columns.clone().map(|at| row[at].clone()).collect())
                 .collect(),
             cells: self
                 .cells
                 .iter()
-                .map(|row| row[columns.clone()].to_vec())
+                .map(|row| columns.clone().map(|at| row[at].clone()).collect())
                 .collect(),
         }
     }

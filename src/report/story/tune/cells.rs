@@ -1,6 +1,8 @@
 //! A tuning that chose the cells and their values.
 
-use super::{add_set_flags, all_targets, chart, method, range, real_targets, standing, tables};
+use super::{
+    add_set_flags, all_targets, chart, extreme, method, range, real_targets, standing, tables,
+};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Report, Shown};
 use crate::source::names;
@@ -50,12 +52,22 @@ fn finding(answer: &TuneAnswer) -> String {
     } else {
         String::new()
     };
+    let tables = names::list(answer.tables.iter().map(|table| &table.after.name));
+    if let Some(objective) = answer.objective.as_ref().filter(|_| answer.is_reached) {
+        let best = format!("the {} {}", extreme(objective), objective.metric);
+        let also = if targets.is_empty() {
+            String::new()
+        } else {
+            format!(" to meet {all}")
+        };
+        return match count {
+            0 => format!("The tables that you have give {best} that was found{also}."),
+            _ => format!("Changing {cells} of {tables} gives {best} that was found{also}."),
+        };
+    }
     match (answer.is_reached, count) {
         (true, 0) => format!("Nothing needs to change: the tables already meet {all}."),
-        (true, _) => {
-            let tables = names::list(answer.tables.iter().map(|table| &table.after.name));
-            format!("Changing {cells} of {tables} meets {all}.")
-        }
+        (true, _) => format!("Changing {cells} of {tables} meets {all}."),
         (false, 0) => format!(
             "No table was found that meets {all}. The nearest is the one that you have{score}."
         ),

@@ -1,13 +1,11 @@
 //! A tuning among values that were given by hand.
 
-use super::{add_set_flags, all_targets, chart, method, real_targets, standing, tables};
+use super::{add_set_flags, all_targets, chart, extreme, method, real_targets, standing, tables};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Reading, Report, Shown, TextTable};
 use crate::source::names;
 use crate::study::Input;
-use crate::study::tune::{
-    Direction, GridFindings, TargetResult, TuneAnswer, TuneCandidate, TunedTarget,
-};
+use crate::study::tune::{GridFindings, TargetResult, TuneAnswer, TuneCandidate, TunedTarget};
 
 const MOST_ROWS: usize = 200;
 const MOST_TOO_NEAR: usize = 12;
@@ -111,10 +109,7 @@ fn finding(answer: &TuneAnswer, found: &GridFindings) -> String {
     let Some(objective) = &answer.objective else {
         return format!("The smallest change that reaches {all} is {choice}.");
     };
-    let extreme = match objective.direction {
-        Direction::Maximise => "highest",
-        Direction::Minimise => "lowest",
-    };
+    let extreme = extreme(objective);
     let within = if real_targets(answer).is_empty() {
         String::new()
     } else {

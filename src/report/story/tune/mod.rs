@@ -9,7 +9,9 @@ use super::line_up::{LineUpOf, introduce_if_alone};
 use super::method_of;
 use crate::report::{Block, Reading, Report, TextTable, number};
 use crate::source::names;
-use crate::study::tune::{SearchFindings, TargetStanding, TuneAnswer, TunedTarget};
+use crate::study::tune::{
+    Direction, Objective, SearchFindings, TargetStanding, TuneAnswer, TunedTarget,
+};
 
 pub fn tune(answer: &TuneAnswer) -> Report {
     let targets = answer.targets();
@@ -82,6 +84,13 @@ fn standing(tuned: &TunedTarget, standing: TargetStanding) -> &'static str {
         TargetStanding::TooHigh => "too high",
         TargetStanding::TooNearToTell => "too near the edge to tell",
         TargetStanding::NoValue => "has no value",
+    }
+}
+
+fn extreme(objective: &Objective) -> &'static str {
+    match objective.direction {
+        Direction::Maximise => "highest",
+        Direction::Minimise => "lowest",
     }
 }
 

@@ -1,14 +1,15 @@
 //! The cells that were changed: where each is in its file, and each table before and after in its own layout.
 
-use crate::report::chart::{Chart, Colour, Heat, Panel, Patch};
+use crate::report::chart::{Chart, Colour, Heat, Panel, Patch, Plot};
 use crate::report::csv::CsvTable;
 use crate::report::{Block, Report, Shown, TextTable};
 use crate::study::tune::{EditedTable, TableEdit, TuneAnswer};
 use crate::table::Table;
 
-/// The terminal lists so many cells, and shows a table of so many.
+/// The terminal lists so many cells.
 const FEW_EDITS: usize = 40;
-const FEW_CELLS: usize = 400;
+/// It shows the parts of a table that change, if they have so many cells before and after.
+const FEW_CELLS: usize = 800;
 const MANY_EDITS: usize = 500;
 
 /// `shown` is where the tables themselves are wanted.
@@ -31,12 +32,33 @@ pub fn add(report: &mut Report, answer: &TuneAnswer, shown: Shown) {
         }
     }
     for table in &answer.tables {
-        let shown = if table.after.cells.len() > FEW_CELLS {
-            Shown::OnPage
-        } else {
-            shown
+        let whole = chart(table);
+        if shown != Shown::OnPage {
+            add_changed_parts(report, &whole);
+        }
+        report.add_to(Shown::OnPage, Block::Chart(whole));
+    }
+}
+
+/// A whole table, twice over, would push the finding off the screen.
+fn add_changed_parts(report: &mut Report, whole: &Chart) {
+    let mut panels = Vec::new();
+    let mut cells = 0;
+    for panel in &whole.panels {
+        let Plot::Heat(heat) = &panel.plot else {
+            continue;
         };
-        report.add_to(shown, Block::Chart(chart(table)));
+        if let Some(part) = heat.marked_part() {
+            cells += part.cells.iter().flatten().count();
+            panels.push(Panel {
+                title: panel.title.clone(),
+                plot: Plot::Heat(part),
+            });
+        }
+    }
+    if cells <= FEW_CELLS {
+        let chart = Chart::new("", whole.title.clone(), panels);
+        report.add_to(Shown::InTerminal, Block::Chart(chart));
     }
 }
 

@@ -25,8 +25,8 @@ const FOR_A_STEP: f64 = 1e-5;
 pub struct Beam<'a> {
     pub varied: &'a VariedCells,
     pub forecasts: &'a [ScenarioForecast<'a>],
-    /// For each target of each forecast in turn, whether it counts.
-    pub is_wanted: &'a [bool],
+    /// For each target of each forecast in turn, what its miss is multiplied by.
+    pub weights: &'a [f64],
     /// Only a revision that is smaller than this is of use.
     pub limit: Option<RevisionSize>,
     /// These are never proposed.
@@ -105,12 +105,12 @@ impl Beam<'_> {
     }
 
     fn entry(&self, revision: Revision, settled: Vec<usize>) -> BeamEntry {
-        let mut misses = Vec::with_capacity(self.is_wanted.len());
+        let mut misses = Vec::with_capacity(self.weights.len());
         for forecast in self.forecasts {
             forecast.add_misses(&revision, &mut misses);
         }
-        for (miss, is_wanted) in misses.iter_mut().zip(self.is_wanted) {
-            *miss *= f64::from(*is_wanted);
+        for (miss, weight) in misses.iter_mut().zip(self.weights) {
+            *miss *= weight;
         }
         let size = revision.size(self.varied);
         BeamEntry {

@@ -57,13 +57,13 @@ impl ConflictFinder<'_> {
         if targets.iter().all(|target| !self.is_missed[*target]) {
             return Ok(true);
         }
-        let is_wanted: Vec<bool> = (0..self.is_missed.len())
-            .map(|it| targets.contains(&it))
+        let weights: Vec<f64> = (0..self.is_missed.len())
+            .map(|it| f64::from(targets.contains(&it)))
             .collect();
         let beam = Beam {
             varied: self.varied,
             forecasts: self.forecasts,
-            is_wanted: &is_wanted,
+            weights: &weights,
             limit: None,
             excluded: &IndexSet::new(),
             cancel: self.cancel,

@@ -6,6 +6,7 @@
 
 mod beam;
 mod conflict;
+mod distant_target;
 mod forecast;
 mod printable;
 mod record;
@@ -15,11 +16,12 @@ mod selection;
 mod survey;
 mod varied;
 
+use self::distant_target::DistantTarget;
 use self::record::SearchRecord;
 use self::revision::Revision;
 use self::search::CellSearch;
 use self::varied::VariedCells;
-use super::aims::Aims;
+use super::aims::{Aims, Direction};
 use super::judge::{self, Verified};
 use crate::fight::Fight;
 use crate::scenario::{Rules, Scenario};
@@ -45,6 +47,13 @@ pub struct CellFindings {
     pub conflicts: Vec<Vec<usize>>,
     /// The tables that were varied although the rules give them no order.
     pub unordered: Vec<String>,
+}
+
+/// A revision, and what it gave on fresh dice.
+struct Confirmed {
+    revision: Revision,
+    after: Verified,
+    findings: CellFindings,
 }
 
 impl CellSpace {
@@ -93,45 +102,93 @@ impl CellSpace {
         Ok(())
     }
 
-    /// `before` is the scenarios as they stand.
+    /// `before` is the scenarios as they stand. `direction` is that of the objective.
     pub fn search(
         &self,
         aims: &[Aims],
+        direction: Option<Direction>,
         before: &Verified,
         context: &Context,
     ) -> Result<(Verified, CellFindings)> {
         let aims = sampled_as_before(aims, before);
+        let mut found = self.meet_targets(&aims, before, context)?;
+        if let Some(direction) = direction.filter(|_| found.after.is_reached()) {
+            let distant = DistantTarget::new(&aims, direction, before);
+            let search = CellSearch {
+                varied: &self.varied,
+                aims: &distant.aims,
+                record: distant.record(&self.varied, before),
+                context,
+            };
+            self.improve(&mut found, search, &aims)?;
+        }
+        Ok((found.after, found.findings))
+    }
+
+    fn meet_targets(
+        &self,
+        aims: &[Aims],
+        before: &Verified,
+        context: &Context,
+    ) -> Result<Confirmed> {
         let unchanged = before.runs.iter().map(|run| run.results.clone());
         let mut search = CellSearch {
             varied: &self.varied,
-            aims: &aims,
-            record: SearchRecord::new(&self.varied, &aims, unchanged.collect()),
+            aims,
+            record: SearchRecord::new(&self.varied, aims, unchanged.collect()),
             context,
         };
         if before.is_reached() {
-            return Ok((before.clone(), self.findings(&search, Vec::new())));
+            return Ok(Confirmed {
+                revision: Revision::default(),
+                after: before.clone(),
+                findings: self.findings(&search, Vec::new()),
+            });
         }
         let surveys = search.first_surveys()?;
         let mut stream = CONFIRMING_STREAMS;
         loop {
             search.explore(&surveys)?;
             let seemed_to_meet = search.record.smallest_meeting().is_some();
-            let best = search.record.best();
+            let revision = search.record.best();
             stream += 1;
-            let after = judge::verify(&aims, self.revised(&aims, &best), stream, context)?;
+            let after = judge::verify(aims, self.revised(aims, &revision), stream, context)?;
+            let mut conflicts = Vec::new();
+            if !after.is_reached() {
+                for (place, run) in after.runs.iter().enumerate() {
+                    search
+                        .record
+                        .replace_results(&revision, place, run.results.clone());
+                }
+                if seemed_to_meet && stream < CONFIRMING_STREAMS + MOST_CONFIRMATIONS {
+                    continue;
+                }
+                conflicts = search.conflicts(&surveys, &revision)?;
+            }
+            return Ok(Confirmed {
+                revision,
+                after,
+                findings: self.findings(&search, conflicts),
+            });
+        }
+    }
+
+    /// Goes on from a revision that meets the targets of `aims`, to one that meets them with a better objective.
+    fn improve(&self, found: &mut Confirmed, mut search: CellSearch, aims: &[Aims]) -> Result<()> {
+        search.climb(&found.revision)?;
+        found.findings.tables_tried += search.record.tried.len() - 1;
+        let ranking = search.record.by_nearness().into_iter();
+        let better = ranking.take_while(|it| **it != found.revision).cloned();
+        let better: Vec<Revision> = better.take(MOST_CONFIRMATIONS as usize).collect();
+        for (stream, revision) in (CONFIRMING_STREAMS + MOST_CONFIRMATIONS + 1..).zip(better) {
+            let after = judge::verify(aims, self.revised(aims, &revision), stream, search.context)?;
             if after.is_reached() {
-                return Ok((after, self.findings(&search, Vec::new())));
-            }
-            for (place, run) in after.runs.iter().enumerate() {
-                search
-                    .record
-                    .replace_results(&best, place, run.results.clone());
-            }
-            if !seemed_to_meet || stream == CONFIRMING_STREAMS + MOST_CONFIRMATIONS {
-                let conflicts = search.conflicts(&surveys, &best)?;
-                return Ok((after, self.findings(&search, conflicts)));
+                found.revision = revision;
+                found.after = after;
+                break;
             }
         }
+        Ok(())
     }
 
     fn revised(&self, aims: &[Aims], revision: &Revision) -> Vec<Scenario> {

@@ -18,6 +18,8 @@ pub struct SearchRecord<'a> {
     aims: &'a [Aims],
     /// Those that could not be played too.
     pub tried: IndexSet<Revision>,
+    /// For each target of each scenario in turn, what its miss is multiplied by.
+    pub weights: Vec<f64>,
     /// For each scenario.
     pub played: Vec<Played>,
     /// For each revision that could be played, the place of its results among those of each scenario.
@@ -40,9 +42,11 @@ impl<'a> SearchRecord<'a> {
         unchanged: Vec<Vec<TargetResult>>,
     ) -> Self {
         let first = |results| Played::from([(Revision::default(), results)]);
+        let targets = aims.iter().map(|aims| aims.targets.len()).sum();
         Self {
             varied,
             aims,
+            weights: vec![1.0; targets],
             tried: IndexSet::from([Revision::default()]),
             played: unchanged.into_iter().map(first).collect(),
             places: IndexMap::from([(Revision::default(), vec![0; aims.len()])]),
@@ -122,6 +126,9 @@ impl<'a> SearchRecord<'a> {
             let results = aims.targets.iter().zip(self.results(revision, place));
             misses.extend(results.map(|(target, result)| miss_of(target, result)));
         }
+        for (miss, weight) in misses.iter_mut().zip(&self.weights) {
+            *miss *= weight;
+        }
         misses
     }
 
@@ -133,14 +140,17 @@ impl<'a> SearchRecord<'a> {
         meeting.min_by_key(|revision| revision.size(self.varied))
     }
 
+    /// Those that could be played, the nearest first.
+    pub fn by_nearness(&self) -> Vec<&Revision> {
+        let badness = |it: &Revision| badness(self.misses(it).iter().sum(), it.size(self.varied));
+        let mut revisions: Vec<&Revision> = self.places.keys().collect();
+        revisions.sort_by(|a, b| badness(a).total_cmp(&badness(b)));
+        revisions
+    }
+
     /// The smallest that meets the targets, or else the nearest.
     pub fn best(&self) -> Revision {
-        let badness = |it: &Revision| badness(self.misses(it).iter().sum(), it.size(self.varied));
-        let nearest = || {
-            self.places
-                .keys()
-                .min_by(|a, b| badness(a).total_cmp(&badness(b)))
-        };
+        let nearest = || self.by_nearness().first().copied();
         self.smallest_meeting()
             .or_else(nearest)
             .cloned()

@@ -11,6 +11,7 @@ use super::survey::{Survey, Surveyor};
 use super::varied::VariedCells;
 use crate::source::{Result, names};
 use crate::study::tune::aims::Aims;
+use crate::study::tune::standing::TargetStanding;
 use crate::study::{Context, Prefer};
 
 /// So many proposals are played for one outlook on one set of surveys.
@@ -62,6 +63,22 @@ impl CellSearch<'_> {
         // What it took to meet the targets may show how to do so with less.
         self.pursue(&latest, &self.record.best())?;
         self.pursue(&latest, &first.centre)
+    }
+
+    /// Plays revisions that come ever nearer to targets that none can meet.
+    pub fn climb(&mut self, start: &Revision) -> Result<()> {
+        self.play(start)?;
+        let mut latest: Option<Surveys> = None;
+        for _ in 0..=MOST_NEW_SURVEYS {
+            let nearest = self.record.best();
+            if latest.as_ref().is_some_and(|it| it.centre == nearest) {
+                break;
+            }
+            let surveys = self.survey(nearest, latest.as_ref())?;
+            self.approach(&surveys)?;
+            latest = Some(surveys);
+        }
+        Ok(())
     }
 
     /// Each is some targets, by their places among those of all the scenarios.
@@ -150,11 +167,10 @@ impl CellSearch<'_> {
         outlook: Outlook,
         limit: Option<RevisionSize>,
     ) -> Result<Proposals> {
-        let targets = self.aims.iter().map(|aims| aims.targets.len()).sum();
         let beam = Beam {
             varied: self.varied,
             forecasts: &self.forecasts(surveys, outlook),
-            is_wanted: &vec![true; targets],
+            weights: &self.record.weights,
             limit,
             excluded: &self.record.tried,
             cancel: &self.context.cancel,
@@ -189,20 +205,27 @@ impl CellSearch<'_> {
 
     /// Such as `4 of 5 targets, with 3 cells changed`.
     fn summary(&self, revision: &Revision) -> String {
-        let all = self.aims.iter().flat_map(|aims| &aims.targets);
-        let targets = all.filter(|target| target.has_range()).count();
-        let missed = self
-            .record
-            .misses(revision)
-            .into_iter()
-            .filter(|miss| *miss > 0.0)
-            .count();
-        format!(
-            "{} of {}, with {} changed",
-            targets - missed,
-            names::counted(targets, "target"),
-            names::counted(revision.settings().len(), "cell")
-        )
+        let mut met = 0;
+        let mut targets = 0;
+        let mut of_objective = Vec::new();
+        for (place, aims) in self.aims.iter().enumerate() {
+            let results = self.record.results(revision, place);
+            for (target, result) in aims.targets.iter().zip(aims.without_objective(results)) {
+                targets += usize::from(target.has_range());
+                met += usize::from(target.has_range() && result.standing == TargetStanding::Within);
+            }
+            of_objective.extend(aims.objective.map(|at| &results[at].metric));
+        }
+        let mut parts = Vec::new();
+        if targets > 0 {
+            parts.push(format!("{met} of {}", names::counted(targets, "target")));
+        }
+        if !of_objective.is_empty() {
+            let sum: f64 = of_objective.iter().map(|metric| metric.mean()).sum();
+            parts.push(format!("a mean of {:.3}", sum / of_objective.len() as f64));
+        }
+        let cells = names::counted(revision.settings().len(), "cell");
+        format!("{}, with {cells} changed", parts.join(" and "))
     }
 
     fn is_sampled(&self) -> bool {

@@ -10,6 +10,8 @@ use crate::study::CellPattern;
 use crate::study::order::TableOrder;
 use crate::table::{CellLock, Table};
 
+const IF_A_FORMULA_MOVES: &str = "tuning takes its present result. If it reads a changed cell, have your spreadsheet work the copy out, and check that again";
+
 pub struct SelectedTable {
     /// As the first scenario that has it reads it.
     pub table: Arc<Table>,
@@ -118,7 +120,8 @@ impl SelectedTable {
         let warnings = [
             self.leave_out("a formula gives the value", |cell| {
                 has_lock(cell, CellLock::Formula)
-            }),
+            })
+            .map(|warning| warning.hint(IF_A_FORMULA_MOVES)),
             self.leave_out("a merged cell gives the value", |cell| {
                 has_lock(cell, CellLock::Merged)
             }),
