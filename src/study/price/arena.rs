@@ -80,6 +80,10 @@ impl<'a> Arena<'a> {
         Ok(())
     }
 
+    pub fn only_samples(&self) -> bool {
+        self.effort.prefer == Prefer::Sample
+    }
+
     /// The scenario of one force acting before another.
     pub fn scenario_of(&self, forces: [Force; 2]) -> Scenario {
         let [first, second] = forces.map(|force| {

@@ -3,6 +3,7 @@
 mod answer;
 mod arena;
 mod copies;
+mod corner;
 mod matrix;
 mod newton;
 mod search;

@@ -2,7 +2,7 @@
 
 use super::arena::Arena;
 use super::newton::{NewtonStep, PriceList};
-use super::tournament::{Margins, Tournament};
+use super::tournament::{FEW_TRIALS, Margins, Tournament};
 use crate::source::{Result, names};
 use crate::stats::digits::exact;
 use crate::stats::z;
@@ -56,13 +56,15 @@ impl CostSearch<'_, '_> {
         let mut reach = WIDEST_REACH;
         let mut passes = 0;
         loop {
-            let margins =
-                Margins::roughly(self.arena, &prices.figures(), reach, trials, self.context)?;
+            let figures = prices.figures();
+            let pass = Tournament::play_roughly(self.arena, &figures, reach, trials, self.context)?;
+            let margins = pass.margins;
             let step = prices.step(&margins, 4.0 * reach);
             prices = prices.after(&step);
             self.tell(&prices);
             passes += 1;
-            let is_close = reach <= FINEST_REACH && step.size() <= 2.0 * FINEST_REACH;
+            let is_close =
+                reach <= self.slack() * FINEST_REACH && step.size() <= 2.0 * FINEST_REACH;
             if is_close || passes == MOST_ROUGH_PASSES {
                 return Ok((prices, margins));
             }
@@ -92,7 +94,7 @@ impl CostSearch<'_, '_> {
                 _ => vec![0.0; step.changes.len()],
             };
             let is_confirmed = (is_exact || last.is_some()) && agrees(&step, &claimed);
-            let is_sharp = is_exact || last.as_ref().is_some_and(is_short);
+            let is_sharp = is_exact || last.as_ref().is_some_and(|last| self.is_short(last));
             if (is_confirmed && is_sharp) || played >= most {
                 return Ok(FairCosts {
                     prices,
@@ -130,6 +132,18 @@ impl CostSearch<'_, '_> {
         Ok(tournament)
     }
 
+    /// A roster so large that it gets few trials would spend most of its time on the last refinements.
+    fn slack(&self) -> f64 {
+        if self.trials < FEW_TRIALS { 2.0 } else { 1.0 }
+    }
+
+    /// Whether the errors of a step's slopes add little to those of luck.
+    fn is_short(&self, step: &NewtonStep) -> bool {
+        let negligible = self.slack() * NEGLIGIBLE_ERROR;
+        let mut each = step.changes.iter().zip(&step.squared_errors);
+        each.all(|(change, luck)| STEP_ERROR * change.abs() <= luck.sqrt().max(negligible))
+    }
+
     fn tell(&self, prices: &PriceList) {
         let units = self.arena.units.iter().zip(&prices.costs);
         let rounded = |cost: f64| exact((cost * 100.0).round() / 100.0);
@@ -150,12 +164,6 @@ fn errors_before(step: &NewtonStep, claimed: &[f64]) -> Vec<f64> {
     let each = step.changes.iter().zip(errors_after(step)).zip(claimed);
     each.map(|((change, after), claimed)| (change * change + after).max(*claimed))
         .collect()
-}
-
-/// Whether the errors of its slopes add little to those of luck.
-fn is_short(step: &NewtonStep) -> bool {
-    let mut each = step.changes.iter().zip(&step.squared_errors);
-    each.all(|(change, luck)| STEP_ERROR * change.abs() <= luck.sqrt().max(NEGLIGIBLE_ERROR))
 }
 
 /// Whether fresh dice would move no cost by more than luck explains.

@@ -1,9 +1,7 @@
 //! Every unit against every other one at some costs: the margins, and how they move with the numbers of figures.
-//!
-//! A side of 4.3 figures is one of 4 or of 5. So a pair's margin is a weighted mean over four fights of whole figures,
-//! the corners of a square, and the sides of that square give its slopes.
 
-use super::arena::{Arena, Force, Meeting, MeetingOdds};
+use super::arena::{Arena, Meeting, MeetingOdds};
+use super::corner::{Bracket, Corner};
 use super::matrix::Matrix;
 use crate::source::Result;
 use crate::study::Context;
@@ -11,6 +9,10 @@ use crate::study::matchups::duel::{ActingOrder, DuelOdds};
 
 /// A corner that weighs next to nothing still has this share of the trials, for the sake of the slopes.
 const LEAST_SHARE: f64 = 0.125;
+/// With fewer trials for a pair, preparing its fights takes longer than playing them, and luck outweighs small errors.
+pub const FEW_TRIALS: u64 = 500;
+/// Then two corners do for a pair to both of whom one figure is no more than this share.
+const NARROW: f64 = 1.0 / 15.0;
 
 /// Each matrix has a row for a unit, and a column for the one that it fights.
 #[derive(Clone)]
@@ -29,37 +31,6 @@ pub struct Tournament {
     pub odds: Vec<(ActingOrder, MeetingOdds)>,
 }
 
-/// Two whole numbers of figures, with a number that lies between them.
-#[derive(Clone, Copy)]
-struct Bracket {
-    ends: [Force; 2],
-    figures: f64,
-}
-
-impl Bracket {
-    /// It reaches at least `reach` to each side, in logarithms, and is at least one figure wide.
-    fn around(unit: usize, figures: f64, reach: f64) -> Self {
-        let low = (figures * (-reach).exp()).floor() as u64;
-        let high = ((figures * reach.exp()).ceil() as u64).max(low + 1);
-        Self {
-            ends: [low, high].map(|figures| Force { unit, figures }),
-            figures,
-        }
-    }
-
-    /// How much each end counts.
-    fn weights(self) -> [f64; 2] {
-        let [low, high] = self.ends.map(|end| end.figures as f64);
-        let along = (self.figures - low) / (high - low);
-        [1.0 - along, along]
-    }
-
-    /// As a share of the figures.
-    fn width(self) -> f64 {
-        (self.ends[1].figures - self.ends[0].figures) as f64 / self.figures
-    }
-}
-
 impl Margins {
     fn zero(units: usize) -> Self {
         Self {
@@ -67,40 +38,6 @@ impl Margins {
             squared_errors: Matrix::zero(units),
             slopes: Matrix::zero(units),
         }
-    }
-
-    /// Plays just two fights of each pair, one lopsided each way by `reach`, and draws a line between them.
-    /// That is cheap, and has a slope even where a pair is far from even.
-    pub fn roughly(
-        arena: &mut Arena,
-        figures: &[f64],
-        reach: f64,
-        trials: u64,
-        context: &Context,
-    ) -> Result<Self> {
-        let bracket = |unit: usize| Bracket::around(unit, figures[unit], reach);
-        let pairs = pairs(figures.len());
-        let meetings = |pair: &ActingOrder| {
-            [0, 1].map(|end| Meeting {
-                own: bracket(pair.first).ends[end],
-                other: bracket(pair.second).ends[1 - end],
-                trials,
-            })
-        };
-        let odds = play(arena, pairs.iter().flat_map(meetings), context)?;
-        let mut margins = Self::zero(figures.len());
-        for (pair, ends) in pairs.iter().zip(odds.chunks(2)) {
-            let own = bracket(pair.first);
-            let other = bracket(pair.second);
-            let width = own.width() + other.width();
-            let along =
-                (own.weights()[1] * own.width() + other.weights()[0] * other.width()) / width;
-            margins.set(*pair, &[(1.0 - along, ends[0]), (along, ends[1])]);
-            let slope = (ends[1].margin() - ends[0].margin()) / width;
-            margins.slopes[[pair.first, pair.second]] = slope;
-            margins.slopes[[pair.second, pair.first]] = slope;
-        }
-        Ok(margins)
     }
 
     fn set(&mut self, ActingOrder { first, second }: ActingOrder, parts: &[(f64, MeetingOdds)]) {
@@ -151,11 +88,6 @@ impl WeightedSum {
     }
 }
 
-/// The end of the unit's bracket, and of the other's.
-const CORNERS: [[usize; 2]; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];
-/// The high end counts for a slope, and the low end against it.
-const SIGNS: [f64; 2] = [-1.0, 1.0];
-
 impl Tournament {
     /// The corners of each pair share about so many trials in each acting order.
     pub fn play(
@@ -164,43 +96,69 @@ impl Tournament {
         trials: u64,
         context: &Context,
     ) -> Result<Self> {
-        let bracket = |unit: usize| Bracket::around(unit, figures[unit], 0.0);
-        let pairs = pairs(figures.len());
-        let meetings = |pair: &ActingOrder| {
-            let own = bracket(pair.first);
-            let other = bracket(pair.second);
-            CORNERS.map(|[a, b]| {
-                let share = (own.weights()[a] * other.weights()[b]).max(LEAST_SHARE);
-                Meeting {
-                    own: own.ends[a],
-                    other: other.ends[b],
-                    trials: (share * trials as f64).ceil() as u64,
-                }
-            })
+        let is_hasty = trials < FEW_TRIALS && arena.only_samples();
+        let corners = |pair: ActingOrder| {
+            let [own, other] = brackets(pair, figures, 0.0);
+            match is_hasty && own.width().max(other.width()) <= NARROW {
+                true => Corner::of_diagonal(own, other),
+                false => Corner::of_square(own, other),
+            }
         };
-        let odds = play(arena, pairs.iter().flat_map(meetings), context)?;
+        let share =
+            |corner: &Corner| (corner.weight.max(LEAST_SHARE) * trials as f64).ceil() as u64;
+        Self::of_corners(arena, figures.len(), corners, share, context)
+    }
+
+    /// Plays just two fights of each pair, one lopsided each way by `reach`, with so many trials each.
+    /// That is cheap, and has a slope even where a pair is far from even.
+    pub fn play_roughly(
+        arena: &mut Arena,
+        figures: &[f64],
+        reach: f64,
+        trials: u64,
+        context: &Context,
+    ) -> Result<Self> {
+        let corners = |pair: ActingOrder| {
+            let [own, other] = brackets(pair, figures, reach);
+            Corner::of_diagonal(own, other)
+        };
+        Self::of_corners(arena, figures.len(), corners, |_| trials, context)
+    }
+
+    fn of_corners(
+        arena: &mut Arena,
+        units: usize,
+        corners_of: impl Fn(ActingOrder) -> Vec<Corner>,
+        trials_of: impl Fn(&Corner) -> u64,
+        context: &Context,
+    ) -> Result<Self> {
+        let pairs = pairs(units);
+        let corners: Vec<Vec<Corner>> = pairs.iter().copied().map(corners_of).collect();
+        let meeting = |corner: &Corner| corner.meeting(trials_of(corner));
+        let meetings: Vec<Meeting> = corners.iter().flatten().map(meeting).collect();
+        context.progress.begin(2 * meetings.len() as u64, "fights");
+        let mut odds = arena.play(&meetings, context)?.into_iter();
         let mut tournament = Self {
-            margins: Margins::zero(figures.len()),
-            slope_errors: vec![0.0; figures.len()],
+            margins: Margins::zero(units),
+            slope_errors: vec![0.0; units],
             odds: Vec::new(),
         };
-        for (pair, corners) in pairs.iter().zip(odds.chunks(CORNERS.len())) {
-            tournament.add(*pair, [bracket(pair.first), bracket(pair.second)], corners);
+        for (pair, corners) in pairs.into_iter().zip(corners) {
+            let played: Vec<_> = corners.into_iter().zip(odds.by_ref()).collect();
+            tournament.add(pair, &played);
         }
         Ok(tournament)
     }
 
-    fn add(&mut self, pair: ActingOrder, [own, other]: [Bracket; 2], corners: &[MeetingOdds]) {
-        let weighted = |weight: &dyn Fn(usize, usize) -> f64| {
-            let weights = CORNERS.map(|[a, b]| weight(a, b));
-            weights.into_iter().zip(corners.iter().copied())
-        };
-        let parts: Vec<_> = weighted(&|a, b| own.weights()[a] * other.weights()[b]).collect();
+    fn add(&mut self, pair: ActingOrder, played: &[(Corner, MeetingOdds)]) {
+        let parts: Vec<_> = played.iter().map(|(it, odds)| (it.weight, *odds)).collect();
         self.margins.set(pair, &parts);
-        let own_slope = weighted(&|a, b| SIGNS[a] * other.weights()[b] / own.width());
-        self.add_slope(pair, WeightedSum::of(own_slope));
-        let other_slope = weighted(&|a, b| -SIGNS[b] * own.weights()[a] / other.width());
-        self.add_slope(pair.reversed(), WeightedSum::of(other_slope));
+        for (side, pair) in [pair, pair.reversed()].into_iter().enumerate() {
+            let slope = played
+                .iter()
+                .map(|(it, odds)| (it.slope_weights[side], *odds));
+            self.add_slope(pair, WeightedSum::of(slope));
+        }
         let mixed = [0, 1].map(|order| {
             let parts = parts.iter().map(|(weight, odds)| (*weight, odds.0[order]));
             DuelOdds::mixed(&parts.collect::<Vec<_>>())
@@ -225,12 +183,6 @@ fn pairs(units: usize) -> Vec<ActingOrder> {
     pairs
 }
 
-fn play(
-    arena: &mut Arena,
-    meetings: impl Iterator<Item = Meeting>,
-    context: &Context,
-) -> Result<Vec<MeetingOdds>> {
-    let meetings: Vec<Meeting> = meetings.collect();
-    context.progress.begin(2 * meetings.len() as u64, "fights");
-    arena.play(&meetings, context)
+fn brackets(pair: ActingOrder, figures: &[f64], reach: f64) -> [Bracket; 2] {
+    [pair.first, pair.second].map(|unit| Bracket::around(unit, figures[unit], reach))
 }
