@@ -182,7 +182,8 @@ fn the_warning_is_given_once_in_rules_in_cells_and_in_scenarios() {
 #[test]
 fn what_needs_no_game_needs_no_rules() {
     let desk = Desk::new();
-    let cases: [(&str, fn(&[i64]) -> i64); 4] = [
+    type Score = fn(&[i64]) -> i64;
+    let cases: [(&str, Score); 4] = [
         ("roll(2, d6) % 3", |roll| (roll[0] + roll[1]) % 3),
         ("let x = d6; x * x + d6", |it| it[0] * it[0] + it[1]),
         ("highest(pool(2d6))", |roll| roll[0].max(roll[1])),

@@ -86,7 +86,7 @@ impl<T> Phrase<T> {
     }
 
     /// A number holds where it is not 0.
-    fn as_condition(self) -> Result<Formula<T>> {
+    fn into_condition(self) -> Result<Formula<T>> {
         let is_condition = self.meaning.is_event;
         let formula = self.in_a_trial()?;
         if is_condition {
@@ -103,7 +103,9 @@ impl<T> Phrase<T> {
         let span = self.span.to(&right.span);
         let meaning = match operator {
             Operator::And | Operator::Or => {
-                let both = self.as_condition()?.then(operator, right.as_condition()?);
+                let both = self
+                    .into_condition()?
+                    .then(operator, right.into_condition()?);
                 MetricExpression::condition(both)
             }
             Operator::Divide => {
@@ -137,7 +139,7 @@ impl<V: Vocabulary> MetricParser<'_, V> {
     fn metric(&mut self) -> Result<MetricExpression<V::Term>> {
         let mut metric = self.either()?.meaning;
         if self.cursor.eat_word("given") {
-            metric.given = Some(self.either()?.as_condition()?);
+            metric.given = Some(self.either()?.into_condition()?);
         }
         self.cursor.finish()?;
         Ok(metric)
@@ -168,7 +170,7 @@ impl<V: Vocabulary> MetricParser<'_, V> {
         if starts_a_name || !self.cursor.eat_word("not") {
             return self.comparison();
         }
-        let holds = self.nested(Self::negation)?.as_condition()?;
+        let holds = self.nested(Self::negation)?.into_condition()?;
         let fails = holds.then_number(Operator::Equal, 0);
         Ok(self.phrase(start, MetricExpression::condition(fails)))
     }

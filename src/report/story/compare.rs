@@ -84,7 +84,7 @@ pub fn compare(answer: &CompareAnswer) -> Report {
     let telling = answer.differences.iter().filter(is_telling);
     report.add_to(Shown::OnPage, Block::Heading(heading));
     report.add_to(Shown::OnPage, Block::Grid(grid(telling)));
-    introduce(&mut report, &answer.inputs_after, LineUpOf::TheFightAfter);
+    introduce(&mut report, &answer.inputs_after, LineUpOf::Changed);
     report
 }
 

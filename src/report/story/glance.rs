@@ -98,7 +98,7 @@ impl Glance {
 impl SavedLine {
     fn of(before: &Metric, now: &Metric) -> Self {
         let shift = difference(&before.estimate(), &now.estimate());
-        let is_real = are_real([shift].into_iter()) == [true];
+        let is_real = are_real([shift]) == [true];
         Self {
             value: before.mean(),
             text: Reading::from(before).value(),

@@ -14,9 +14,9 @@ const MOST_UNITS_AT_THE_TOP: usize = 12;
 /// Which fight a line-up is that of, where a report tells of several.
 #[derive(Clone, Copy)]
 pub enum LineUpOf {
-    TheOnlyFight,
-    TheFightAsItStands,
-    TheFightAfter,
+    OnlyFight,
+    AsItStands,
+    Changed,
 }
 
 /// How much a caption says of each unit.
@@ -31,9 +31,9 @@ enum Detail {
 pub fn introduce(report: &mut Report, inputs: &Inputs, fight: LineUpOf) {
     let units = &inputs.line_up;
     let (heading, opening) = match fight {
-        LineUpOf::TheOnlyFight => ("Who fights", ""),
-        LineUpOf::TheFightAsItStands => ("Who fights, as it stands", "As it stands, "),
-        LineUpOf::TheFightAfter => ("Who fights, after the change", "After the change, "),
+        LineUpOf::OnlyFight => ("Who fights", ""),
+        LineUpOf::AsItStands => ("Who fights, as it stands", "As it stands, "),
+        LineUpOf::Changed => ("Who fights, after the change", "After the change, "),
     };
     report.question = inputs.question.clone();
     if let Some(caption) = caption(units) {

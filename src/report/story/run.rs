@@ -64,7 +64,7 @@ pub fn run(run: &Run) -> Report {
     }
     report.add_to(Shown::OnPage, heading("Every metric that is not always 0"));
     report.add_to(Shown::OnPage, Block::Grid(full_grid(outcome)));
-    introduce(&mut report, &run.inputs, LineUpOf::TheOnlyFight);
+    introduce(&mut report, &run.inputs, LineUpOf::OnlyFight);
     report
 }
 

@@ -12,6 +12,9 @@ const result = new ResultPanel();
 /** @type {WeakSet<ChangedCell>} */
 const unticked = new WeakSet();
 
+/** @type {WeakSet<Offer>} */
+const revealed = new WeakSet();
+
 /** @param {string} table The one that is open. */
 export function balancing(table) {
   const job = jobOf("tune");
@@ -20,14 +23,27 @@ export function balancing(table) {
   }
   const report = result.draw({ of: "job", kind: "tune" }, job.id, isOutdated(job));
   const offer = result.fetched.isFresh ? result.fetched.data?.offer : null;
-  return offer?.table === table && h("section.card.offer", {},
+  return offer?.table === table && h("section.card.offer", { drawn: (card) => reveal(card, offer) },
     isOutdated(job) && h("p.message.warning", {}, "This is from before your last edit. Balance it again."),
-    h("h2", {}, offer.finding),
-    h("div", {}, offer.cells.map(offeredCell)),
-    h("div.row", {},
-      offer.cells.length > 0 && acceptButton(offer, isOutdated(job)),
-      button(offer.cells.length > 0 ? "Reject" : "Close", () => attempt(dismiss))),
+    h("div.spread", {},
+      h("h2", {}, offer.finding),
+      h("div.row", {},
+        offer.cells.length > 0 && acceptButton(offer, isOutdated(job)),
+        button(offer.cells.length > 0 ? "Reject" : "Close", () => attempt(dismiss)))),
+    h("div.offered", {}, offer.cells.map(offeredCell)),
     report);
+}
+
+/**
+ * Under a tall table, a new offer would be out of sight.
+ * @param {HTMLElement} card
+ * @param {Offer} offer
+ */
+function reveal(card, offer) {
+  if (!revealed.has(offer)) {
+    revealed.add(offer);
+    card.querySelector(".offered")?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 /** @param {ChangedCell} cell */

@@ -8,6 +8,9 @@ import { redraw, sendEdit } from "./state.js";
 /** @type {Map<string, {text: string, message: Message | undefined}>} By the key of each field. */
 const refused = new Map();
 
+/** With more fields than this for single labels of its stats, a unit has them folded away. */
+const MOST_LABELS_IN_SIGHT = 10;
+
 /**
  * @typedef {object} Entry
  * @property {string} scenario
@@ -59,10 +62,21 @@ export function refusedText({ scenario, key }) {
  * @param {Field[]} fields
  */
 export function fieldSet(scenario, fields) {
-  const entries = fields.map((field) => ({ field, entry: entryOf(scenario, field) }));
+  const ofLabels = fields.filter(({ place }) => "label" in place && place.label !== null);
+  const folded = ofLabels.length > MOST_LABELS_IN_SIGHT ? ofLabels : [];
+  const inSight = fields.filter((field) => !folded.includes(field));
+  const grid = (/** @type {Field[]} */ some) => h("div.fields", {}, some.map((field) => labelled(field, entryOf(scenario, field))));
   return h("div", {},
-    h("div.fields", {}, entries.map(({ field, entry }) => labelled(field, entry))),
-    entries.map(({ entry }) => refusal(entry)));
+    grid(inSight),
+    folded.length > 0 && h("details", {}, h("summary", {}, summaryOf(folded)), grid(folded)),
+    fields.map((field) => refusal(entryOf(scenario, field))));
+}
+
+/** @param {Field[]} folded */
+function summaryOf(folded) {
+  const stats = new Set(folded.map(({ place }) => ("name" in place ? place.name.replaceAll("_", " ") : "")));
+  const given = folded.filter((field) => field.given !== null).length;
+  return [...stats].join(", ") + (given > 0 ? ` (${given} set here)` : "");
 }
 
 /**

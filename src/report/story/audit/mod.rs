@@ -44,7 +44,7 @@ pub fn audit(answer: &AuditAnswer) -> Report {
     for (at, effects) in answer.all_effects().enumerate() {
         add_table_charts(&mut report, &chart_stem(at), answer, effects);
     }
-    introduce_if_alone(&mut report, &answer.inputs, LineUpOf::TheOnlyFight);
+    introduce_if_alone(&mut report, &answer.inputs, LineUpOf::OnlyFight);
     report
 }
 

@@ -41,7 +41,7 @@ pub fn sweep(sweep: &SweepAnswer, form: GridForm) -> Report {
         _ if form == GridForm::Lines => add_families(&mut report, sweep),
         [_, across, ..] => add_heat_maps(&mut report, sweep, across),
     }
-    introduce(&mut report, &sweep.inputs, LineUpOf::TheFightAsItStands);
+    introduce(&mut report, &sweep.inputs, LineUpOf::AsItStands);
     report
 }
 

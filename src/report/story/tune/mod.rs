@@ -28,7 +28,7 @@ pub fn tune(answer: &TuneAnswer) -> Report {
         SearchFindings::Grid(found) => grid::add(&mut report, answer, found),
         SearchFindings::Cells(found) => cells::add(&mut report, answer, found),
     }
-    introduce_if_alone(&mut report, &answer.inputs, LineUpOf::TheFightAsItStands);
+    introduce_if_alone(&mut report, &answer.inputs, LineUpOf::AsItStands);
     report
 }
 
