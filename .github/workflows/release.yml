@@ -24,7 +24,6 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
-      CARGO_PROFILE_RELEASE_STRIP: symbols
     steps:
       - name: Give the container the tools that a runner has
         if: matrix.container
@@ -34,19 +33,19 @@ jobs:
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
-      - run: cargo build --release --locked --target "$TARGET"
+      - run: cargo build --profile dist --locked --target "$TARGET"
       - name: Try it in an empty folder
         if: matrix.target != 'x86_64-apple-darwin'
         run: |
-          simulate="$PWD/target/$TARGET/release/simulate"
+          simulate="$PWD/target/$TARGET/dist/simulate"
           cd "$RUNNER_TEMP" && "$simulate" new demo --from firefight && "$simulate" check demo
       - name: See that it needs no Visual C++ Redistributable
         if: runner.os == 'Windows'
-        run: if grep --ignore-case --quiet 'vcruntime140.dll' "target/$TARGET/release/simulate.exe"; then exit 1; fi
-      - run: python3 .github/notices.py "$TARGET" "target/$TARGET/release/THIRD-PARTY-NOTICES.txt"
+        run: if grep --ignore-case --quiet 'vcruntime140.dll' "target/$TARGET/dist/simulate.exe"; then exit 1; fi
+      - run: python3 .github/notices.py "$TARGET" "target/$TARGET/dist/THIRD-PARTY-NOTICES.txt"
       - name: Pack it
         run: |
-          mkdir dist && cd "target/$TARGET/release"
+          mkdir dist && cd "target/$TARGET/dist"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "../../../dist/simulate-$TARGET.zip" simulate.exe THIRD-PARTY-NOTICES.txt
           else

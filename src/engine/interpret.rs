@@ -4,6 +4,9 @@ use crate::dice::Operator;
 use crate::fight::{Fight, Op, VACANT};
 use crate::source::{Diagnostic, limits};
 
+/// In a list of more items than this, a place is found by halving.
+const SHORT_LIST: usize = 48;
+
 /// What differs between engines: where rolls come from, and where tallies go.
 pub trait Host {
     /// From 1 to `faces`.
@@ -136,19 +139,27 @@ fn unchecked(operator: Operator, a: i64, b: i64) -> i64 {
 
 /// Puts a value into a falling list that ends in vacant places. A full list loses its last.
 pub fn insert(sorted: &mut [i64], value: i64) {
-    // A list may have far more room than items, so the search starts from its front.
-    let mut reach = 8;
-    while reach < sorted.len() && sorted[reach - 1] != VACANT {
-        reach *= 2;
+    if sorted.get(SHORT_LIST).is_none_or(|item| *item == VACANT) {
+        return insert_by_passing(sorted, value);
     }
-    let reach = reach.min(sorted.len());
-    let sorted = &mut sorted[..reach];
     let place = sorted.partition_point(|item| *item >= value);
     let filled = sorted.partition_point(|item| *item != VACANT);
     if place < sorted.len() {
         let end = filled.clamp(place, sorted.len() - 1);
         sorted.copy_within(place..end, place + 1);
         sorted[place] = value;
+    }
+}
+
+/// Each place keeps the higher of its own value and the new one, and passes the lower on. That leaves no branch to guess.
+fn insert_by_passing(sorted: &mut [i64], mut passing: i64) {
+    for item in sorted {
+        let old = *item;
+        *item = old.max(passing);
+        if old == VACANT {
+            return;
+        }
+        passing = old.min(passing);
     }
 }
 

@@ -87,3 +87,35 @@ fn rules_too_costly_to_compile_are_sampled_without_it() {
     let sampled = desk.json(&["fight.toml", "--trials", "2500"]);
     assert!((mean(&sampled, "a.points") - 1.5).abs() < 0.06);
 }
+
+/// The binder leaves these as loops, since they have more than 8 turns. Their counters decide their branches.
+#[test]
+fn a_loop_that_is_written_out_keeps_its_odds() {
+    for steps in [
+        "for n in 1..12 {\nif n % 3 == 0 { skip }\nif d12 <= n { me.points += n }\n}",
+        "for n in 1..12 {\nif n > 3 and d6 == 1 { stop }\nlead += 1\n}\nme.points += lead",
+        "for n in 1..10 {\nif n % 4 != 1 { skip }\nlead = n\n\
+         while lead < 12 and d2 == 1 { lead += n }\nme.points += lead\n}",
+        "for n in 1..10 {\nif n < 9 { skip }\nfor m in 1..n {\n\
+         if m % 2 == 0 { skip }\nif d10 <= m { lead += 1 }\n}\n}\nfoe.health -= min(lead / 4, foe.health)",
+    ] {
+        let desk = duel(steps, 2);
+        solved_and_sampled(&desk);
+        desk.run(&["trace", "fight.toml", "--ir", "optimised"])
+            .expect(0);
+    }
+}
+
+#[test]
+fn turns_that_do_nothing_are_dropped() {
+    let desk = duel(
+        "for n in 1..30 {\nif n != 17 { skip }\nme.points += d6\n}",
+        1,
+    );
+    let loops_in = |code: &str| {
+        let listing = desk.run(&["trace", "fight.toml", "--ir", code]).expect(0);
+        listing.out.matches("loop to").count()
+    };
+    assert_eq!(loops_in("optimised"), loops_in("fast") - 1);
+    assert_close(mean(&solved_and_sampled(&desk), "a.points"), 3.5);
+}

@@ -2,8 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::batch::OptimisingEffort;
 use super::dice_tables::DiceTables;
 use super::host::SampleHost;
 use super::random_words::{RandomWords, Stream};
@@ -18,8 +19,16 @@ pub const OPS_IN_A_MARKOV_CHUNK: f64 = 80e6;
 
 const MOST_TRIALS: u64 = 1_000;
 const MOST_OPS: u64 = 400_000;
+/// Fewer trials foretell far too few nodes, so less is staked on what they say.
+const TRIALS_TO_JUDGE_BY: u64 = 16;
+const MOST_WORK_UNJUDGED: f64 = 5e7;
+const MOST_SLOTS_HASHED: usize = 5_000_000;
+const FEWEST_PROFILED: u64 = 64;
 const MOST_PROFILED: u64 = 256;
 const PROFILED_OPS: f64 = 2e6;
+/// Writing loops out may make the code so long in any run, and so long in one that pays for it.
+const FREE_LENGTH: usize = 1_000;
+const MOST_LENGTH: usize = 10_000;
 /// No run has so many chunks that it gets this far.
 pub const OWN_CHUNK: u64 = Stream::CHUNKS - 1;
 
@@ -27,6 +36,8 @@ pub const OWN_CHUNK: u64 = Stream::CHUNKS - 1;
 const INTERPRETED_OP: f64 = 2.5;
 const PLAIN_OP: f64 = 0.4;
 const OPTIMISED_OP: f64 = 0.15;
+/// Of the Markov backend's graph, for each that the pilot foretells.
+const NODE: f64 = 4_000.0;
 /// For each operation of the code.
 const OPTIMISING: f64 = 20_000.0;
 
@@ -34,9 +45,8 @@ const OPTIMISING: f64 = 20_000.0;
 pub struct Pilot {
     trials: u64,
     ops: u64,
-    /// How many times a round followed another, and the states in which one did.
-    rounds: usize,
-    states: FxHashSet<u64>,
+    /// How often each state was met at each roll and each end of a round, by a hash of the two.
+    visits: FxHashMap<u64, u32>,
     /// The most that each series came to, and the most rounds.
     pub highest: Vec<i64>,
     pub longest: i64,
@@ -66,12 +76,12 @@ impl Host for PilotHost<'_> {
         self.host.rounds_played()
     }
 
-    fn pauses(&mut self, _: usize, op: &Op, slots: &[i64]) -> bool {
+    fn pauses(&mut self, at: usize, op: &Op, slots: &[i64]) -> bool {
         self.pilot.ops += 1;
-        if let Op::Round { .. } = op {
-            self.pilot.rounds += 1;
-            let state = FxBuildHasher.hash_one(&slots[..self.state]);
-            self.pilot.states.insert(state);
+        let is_node = op.is_roll() || matches!(op, Op::Round { .. });
+        if is_node && self.pilot.visits.len() * self.state < MOST_SLOTS_HASHED {
+            let node = FxBuildHasher.hash_one((at, &slots[..self.state]));
+            *self.pilot.visits.entry(node).or_default() += 1;
         }
         false
     }
@@ -127,11 +137,22 @@ impl Pilot {
         self.ops as f64 / self.trials as f64 * trials as f64
     }
 
-    /// A share of what native code would take. `None` when states so seldom recur that no tables could hold them.
+    /// A share of what native code would take. `None` when the fight has too many states for that.
     pub fn budget_for_markov(&self, trials: u64) -> Option<Budget> {
-        let recur = self.states.len() < 100 || 2 * self.states.len() < self.rounds;
-        let work = (self.ops_in(trials) * PLAIN_OP / 5.0).min(2e9);
-        (recur && work > 200_000.0).then(|| Budget::of(work as u64))
+        let mut work = (self.ops_in(trials) * PLAIN_OP / 5.0).min(2e9);
+        if self.trials < TRIALS_TO_JUDGE_BY {
+            work = work.min(MOST_WORK_UNJUDGED);
+        }
+        let least = (self.nodes_in(trials) * NODE).max(200_000.0);
+        (work > least).then(|| Budget::of(work as u64))
+    }
+
+    /// About how many nodes so many trials would meet. The count grows as a power of the trials, and the share of nodes
+    /// that were met only once is that power.
+    fn nodes_in(&self, trials: u64) -> f64 {
+        let nodes = self.visits.len().max(1) as f64;
+        let met_once = self.visits.values().filter(|visits| **visits == 1).count();
+        nodes * (trials as f64 / self.trials as f64).powf(met_once as f64 / nodes)
     }
 
     /// What native code would save over the interpreter.
@@ -144,10 +165,14 @@ impl Pilot {
         self.ops_in(trials) * (PLAIN_OP - OPTIMISED_OP) > ops as f64 * OPTIMISING
     }
 
-    /// How many trials can be spared to profile the code.
-    pub fn trials_to_profile(&self, trials: u64) -> usize {
-        let affordable = (PROFILED_OPS / self.ops_in(1)) as u64;
-        affordable.min(trials).min(MOST_PROFILED) as usize
+    pub fn effort_of_optimising(&self, trials: u64) -> OptimisingEffort {
+        let profiled = (PROFILED_OPS / self.ops_in(1)) as u64;
+        let fewest = FEWEST_PROFILED.min(trials / 1_000);
+        let grown = (self.ops_in(trials) * OPTIMISED_OP / (10.0 * OPTIMISING)) as usize;
+        OptimisingEffort {
+            trials: profiled.clamp(fewest, MOST_PROFILED).min(trials) as usize,
+            most_ops: grown.clamp(FREE_LENGTH, MOST_LENGTH),
+        }
     }
 
     /// The trials in a chunk of about so many operations.

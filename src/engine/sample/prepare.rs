@@ -99,8 +99,8 @@ impl<'a> Preparation<'a, '_> {
         {
             return Ok(Box::new(BatchPlan::plain(self.fight)));
         }
-        let trials = self.pilot.trials_to_profile(self.trials);
-        let plan = BatchPlan::optimised(self.fight, self.dice, self.stream, trials);
+        let effort = self.pilot.effort_of_optimising(self.trials);
+        let plan = BatchPlan::optimised(self.fight, self.dice, self.stream, effort);
         Ok(Box::new(plan.map_err(|trap| trap.diagnostic(self.fight))?))
     }
 }

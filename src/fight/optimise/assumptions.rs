@@ -23,11 +23,11 @@ pub enum Guessed {
     Array(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Assumptions {
     guesses: FxHashMap<Guessed, ValueSet>,
-    /// In this pass.
-    assumed: FxHashMap<Guessed, ValueSet>,
+    /// In this pass. Copies of a loop share their subjects, and each has to hold for all that any of them sees.
+    assumed: Vec<(Guessed, ValueSet)>,
     seen: FxHashMap<Guessed, ValueSet>,
     /// In a row.
     failures: u32,
@@ -41,7 +41,7 @@ impl Assumptions {
             Some(guess) => guess.join(first),
             None => first,
         };
-        self.assumed.insert(subject, assumed);
+        self.assumed.push((subject, assumed));
         assumed
     }
 

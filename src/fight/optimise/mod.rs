@@ -20,6 +20,7 @@ mod proven;
 mod rewrite;
 mod simplify;
 mod tabulate;
+mod unroll;
 mod values;
 
 pub use self::arrays::ArrayGroups;
@@ -30,7 +31,11 @@ use self::profile::BlockCounts;
 pub use self::proven::Proven;
 use super::Fight;
 
+/// How deep loops within loops are written out.
+const UNROLLED_DEPTH: usize = 2;
+
 /// A fight whose code is being improved.
+#[derive(Clone)]
 pub struct Optimiser {
     fight: Fight,
     assumptions: Assumptions,
@@ -51,6 +56,22 @@ impl Optimiser {
 
     pub fn fight(&self) -> &Fight {
         &self.fight
+    }
+
+    /// Writes loops out, unless the code would then have more than so many operations.
+    pub fn unroll_loops(&mut self, most_ops: usize) {
+        for _ in 0..UNROLLED_DEPTH {
+            let Some(code) = unroll::unroll(&self.fight.code) else {
+                return;
+            };
+            let mut tried = self.clone();
+            tried.fight.code = code;
+            tried.simplify();
+            if tried.fight.code.ops.len() > most_ops {
+                return;
+            }
+            *self = tried;
+        }
     }
 
     /// `counts` has an entry for each block of the code as it now is.

@@ -5,9 +5,9 @@
 use super::flow_graph::FlowGraph;
 
 /// A branch that the processor guesses wrong.
-pub const MISS: f64 = 56.0;
+pub const MISS: f64 = 40.0;
 /// Putting one trial aside and taking it up again.
-pub const PAUSE: f64 = 12.0;
+pub const PAUSE: f64 = 24.0;
 /// Starting on the trials that wait at one place.
 pub const SWEEP: f64 = 200.0;
 

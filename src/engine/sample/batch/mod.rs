@@ -5,6 +5,7 @@
 //! segment that it has come to. A *sweep* plays one segment for all the lanes in its queue, and sorts them into the
 //! next queues without a branch. Each trial plays just the operations that it would alone, with dice of its own.
 
+mod counting;
 mod cuts;
 mod interpreted;
 mod measure;
@@ -14,6 +15,6 @@ mod sweep;
 mod worker;
 
 pub use self::interpreted::InterpretedLanes;
-pub use self::plan::{BatchPlan, Segment};
+pub use self::plan::{BatchPlan, OptimisingEffort, Segment};
 pub use self::sweep::{ENDED, Lanes, Sweep};
 pub use self::worker::BatchWorker;

@@ -29,6 +29,14 @@ pub struct BatchPlan {
     pub lanes: usize,
 }
 
+/// What a run is long enough to pay for.
+pub struct OptimisingEffort {
+    /// To profile the code with.
+    pub trials: usize,
+    /// That the code may grow to.
+    pub most_ops: usize,
+}
+
 /// All that play can reach from one block before it has to wait. A short block may be in several.
 pub struct Segment {
     pub place: usize,
@@ -63,14 +71,15 @@ impl BatchPlan {
         }
     }
 
-    /// Optimises the code and cuts it, by what so many trials show of its branches.
+    /// Optimises the code and cuts it, by what some trials show of its branches.
     pub fn optimised(
         fight: &Fight,
         dice: &DiceTables,
         stream: Stream,
-        trials: usize,
+        OptimisingEffort { trials, most_ops }: OptimisingEffort,
     ) -> Result<Self, Trap> {
         let mut optimiser = Optimiser::new(fight);
+        optimiser.unroll_loops(most_ops);
         let lanes = lanes_in(BATCH_BYTES, fight);
         let trials = trials.min(lanes);
         if trials < FEWEST_LANES {

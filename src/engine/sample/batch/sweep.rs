@@ -22,6 +22,11 @@ pub trait Lanes {
     ) -> Result<(), Trap>;
     /// Adds a counter of each of the first lanes to that lane's sum.
     fn add_counter(&self, counter: usize, sums: &mut [i64]);
+
+    /// A counter of each lane, if they lie side by side.
+    fn column(&self, _counter: usize) -> Option<&[i64]> {
+        None
+    }
 }
 
 #[repr(C)]

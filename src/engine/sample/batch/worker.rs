@@ -1,5 +1,6 @@
 //! The worker that plays its trials in batches, and records each batch when all of its trials have ended.
 
+use super::counting::count_into;
 use super::plan::BatchPlan;
 use super::queues::Queues;
 use super::sweep::Lanes;
@@ -58,11 +59,17 @@ impl<'a, L: Lanes> BatchWorker<'a, L> {
                 histogram.add(0, trials as u64);
                 continue;
             }
+            if let [only] = series[..]
+                && let Some(values) = self.lanes.column(only)
+            {
+                count_into(histogram, &values[..trials]);
+                continue;
+            }
             sums.fill(0);
             for counter in series {
                 self.lanes.add_counter(*counter, sums);
             }
-            histogram.add_each(trials, |trial| sums[trial]);
+            count_into(histogram, sums);
         }
     }
 }

@@ -5,8 +5,8 @@ use super::data::ConstantData;
 use crate::dice::Bounds;
 use crate::engine::sample::batch::BatchPlan;
 use crate::engine::sample::dice_tables::DiceTables;
-use crate::fight::Slot;
 use crate::fight::optimise::{ArrayGroups, FlowGraph, LiveSlots};
+use crate::fight::{Op, Slot};
 
 pub struct CodeLayout<'a> {
     pub plan: &'a BatchPlan,
@@ -16,7 +16,7 @@ pub struct CodeLayout<'a> {
     pub arrays: ArrayGroups,
     pub data: ConstantData,
     pub columns: Columns,
-    /// For each slot, how many operations write it.
+    /// For each slot, how many operations write it, other than by sorting. A store counts for the first of its array.
     pub writers: Vec<usize>,
 }
 
@@ -28,8 +28,11 @@ impl<'a> CodeLayout<'a> {
         let data = ConstantData::new(plan, dice);
         let is_carried = live.at_any(plan.segments.iter().map(|segment| segment.blocks[0]));
         let mut writers = vec![0; code.slots.len()];
-        for slot in code.ops.iter().filter_map(|op| op.result()) {
-            writers[slot as usize] += 1;
+        let is_sorting = |op: &&Op| matches!(op, Op::Clear(_) | Op::Insert { .. });
+        for op in code.ops.iter().filter(|op| !is_sorting(op)) {
+            if let Some(slot) = op.writes().next() {
+                writers[slot] += 1;
+            }
         }
         Self {
             plan,

@@ -126,20 +126,36 @@ impl Lanes for NativeLanes<'_> {
     }
 
     fn add_counter(&self, counter: usize, sums: &mut [i64]) {
-        let slot = self.code.columns.counter(counter);
-        let Some(column) = self.code.columns.of(slot) else {
-            return;
-        };
-        let values = &self.memory[column.offset_of(slot, 0) / WORD_BYTES..];
-        if column.length == 1 {
-            sums.iter_mut()
-                .zip(values)
-                .for_each(|(sum, value)| *sum += value);
+        let (values, stride) = self.counter(counter);
+        if stride == 1 {
+            for (sum, value) in sums.iter_mut().zip(values) {
+                *sum += value;
+            }
         } else {
-            let values = values.chunks(column.length);
-            sums.iter_mut()
-                .zip(values)
-                .for_each(|(sum, row)| *sum += row[0]);
+            for (sum, row) in sums.iter_mut().zip(values.chunks(stride)) {
+                *sum += row[0];
+            }
         }
+    }
+
+    fn column(&self, counter: usize) -> Option<&[i64]> {
+        let (values, stride) = self.counter(counter);
+        (stride == 1).then_some(values)
+    }
+}
+
+impl NativeLanes<'_> {
+    /// The memory from the first lane's counter on, and how far it is to the next lane's.
+    fn counter(&self, counter: usize) -> (&[i64], usize) {
+        let slot = self.code.columns.counter(counter);
+        let column = self
+            .code
+            .columns
+            .of(slot)
+            .expect("each counter has a column");
+        (
+            &self.memory[column.offset_of(slot, 0) / WORD_BYTES..],
+            column.length,
+        )
     }
 }

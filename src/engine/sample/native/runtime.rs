@@ -77,7 +77,16 @@ pub unsafe extern "C" fn insert(first: *mut i64, length: usize, value: i64) -> i
     0
 }
 
-/// Only the filled places are emptied, since a pool whose size is not known has room for far more dice than it gets.
+/// # Safety
+/// As for [`insert`].
+pub unsafe extern "C" fn fill(first: *mut i64, length: usize, value: i64) -> i64 {
+    // SAFETY: as the caller promises.
+    unsafe { std::slice::from_raw_parts_mut(first, length) }.fill(value);
+    0
+}
+
+/// Empties an array that holds nothing past its first vacant place. A pool whose size is not known has room for far more
+/// dice than it gets.
 ///
 /// # Safety
 /// As for [`insert`].

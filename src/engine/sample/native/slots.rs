@@ -16,7 +16,7 @@ use crate::dice::Bounds;
 use crate::fight::{Array, Code, Slot, VACANT};
 
 /// A sorted array up to this long is kept in order without a call or a branch.
-const SHORT_ARRAY: u32 = 12;
+const SHORT_ARRAY: u32 = 16;
 
 /// The values that some slots are known to hold at one point of a function.
 pub type AtHand = FxHashMap<Slot, Value>;
@@ -33,7 +33,7 @@ pub struct NativeSlots<'a> {
     pub at_hand: AtHand,
     code: &'a Code,
     columns: &'a Columns,
-    /// For each slot, how many operations write it.
+    /// For each slot, how many operations write it, other than by sorting.
     writers: &'a [usize],
     lane: Value,
     storage: FxHashMap<Slot, Storage>,
@@ -142,7 +142,13 @@ impl<'a> NativeSlots<'a> {
         self.forget(array);
         let vacant = emitter.number(VACANT);
         if array.length > SHORT_ARRAY {
-            return self.call_on(emitter, runtime::clear as *const (), array, vacant);
+            let is_only_sorted = self.writers[array.slots()].iter().all(|count| *count == 0);
+            let function = if is_only_sorted {
+                runtime::clear as *const ()
+            } else {
+                runtime::fill as *const ()
+            };
+            return self.call_on(emitter, function, array, vacant);
         }
         for slot in array.slots() {
             self.at_hand.insert(slot as Slot, vacant);
