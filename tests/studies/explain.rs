@@ -53,7 +53,7 @@ fn markdown_is_written_for_a_pass_and_beside_json() {
 }
 
 #[test]
-fn the_metric_that_moved_most_comes_first() {
+fn the_wins_come_first_and_then_the_metric_that_moved_most() {
     // In one round, with Bob needing 16: Ann's wins fall 20 points, undecided rises 15, and Bob's wins rise 5.
     let desk = duel::desk();
     let flags = "--set max_rounds=1 --set tables.hit[heavy,veteran]=16";
@@ -65,8 +65,10 @@ fn the_metric_that_moved_most_comes_first() {
         &ran.out,
         &[
             "ann.wins 50% 30%",
-            "undecided 37.5% 52.5%",
             "bob.wins 12.5% 17.5%",
+            "ann.hits 0.5 0.3",
+            "undecided 37.5% 52.5%",
+            "bob.hits 0.125 0.175",
         ],
     );
 }
