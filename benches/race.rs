@@ -1,6 +1,7 @@
 //! Times `simulate` beside its rivals, and prints each ratio. `cargo bench -- duel threads` runs only some.
 
 mod plain;
+mod solving;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -104,6 +105,9 @@ fn main() {
     }
     if is_wanted("exact") {
         against_icepool();
+    }
+    if is_wanted("solving") {
+        solving::main();
     }
     if is_wanted("scale") {
         scale();

@@ -11,7 +11,7 @@ use crate::source::{Cancel, Diagnostic};
 pub struct Budget {
     /// In units of about a nanosecond.
     pub work: u64,
-    bytes: u64,
+    pub(super) bytes: u64,
     /// Once this is set, nothing is left.
     cancel: Option<Cancel>,
 }
@@ -49,10 +49,12 @@ impl Budget {
         }
     }
 
+    #[inline]
     pub(super) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_set)
     }
 
+    #[inline]
     pub(super) fn spend(&mut self, work: usize) -> Result<(), Unsolved> {
         if self.is_cancelled() {
             return Err(Unsolved::Spent);
@@ -66,6 +68,7 @@ impl Budget {
         self.work = self.work.saturating_sub(work as u64);
     }
 
+    #[inline]
     pub(super) fn keep(&mut self, bytes: usize) -> Result<(), Unsolved> {
         self.bytes = self
             .bytes

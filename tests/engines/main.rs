@@ -6,6 +6,7 @@ mod by_round;
 mod harness;
 mod invent;
 mod ir;
+mod large;
 mod loops;
 mod pools;
 mod property;

@@ -3,7 +3,8 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::flow::{Batch, Flow};
+use super::batch::{Batch, NodeSet};
+use super::flow::Flow;
 use super::graph::{Graph, NodeId, RoundLimit, START};
 use crate::engine::course::{AfterRound, Course, EarlyStop, rounds_followed};
 use crate::fight::{Counters, Fight};
@@ -27,10 +28,8 @@ pub fn course(graph: &Graph, flow: &Flow) -> Course {
     follower.mass[START as usize] = 1.0;
     let last_round = rounds_followed(fight);
     for batch in &flow.batches {
-        let mut nodes = batch.nodes.iter().chain(&batch.dropped);
-        let ends_a_round = nodes
-            .next()
-            .is_some_and(|node| graph.is_between_rounds(*node));
+        let first = batch.all().next();
+        let ends_a_round = first.is_some_and(|node| graph.is_between_rounds(node));
         if ends_a_round && batch.limit == RoundLimit::NotReached {
             follower.end_round(&batch.nodes);
             if follower.course.len() == last_round || follower.in_play < ROUNDING {
@@ -39,7 +38,7 @@ pub fn course(graph: &Graph, flow: &Flow) -> Course {
         }
         follower.move_on(batch);
     }
-    follower.end_round(&[]);
+    follower.end_round(&NodeSet::default());
     follower.course
 }
 
@@ -91,11 +90,10 @@ struct CourseFollower<'a> {
 
 impl CourseFollower<'_> {
     fn move_on(&mut self, batch: &Batch) {
-        let nodes = batch.nodes.iter().chain(&batch.dropped);
-        let take = |node: &NodeId| std::mem::take(&mut self.mass[*node as usize]);
-        let masses: Vec<f64> = nodes.map(take).collect();
+        let take = |node: NodeId| std::mem::take(&mut self.mass[node as usize]);
+        let masses: Vec<f64> = batch.all().map(take).collect();
         for (node, mass) in batch.nodes.iter().zip(masses) {
-            for edge in self.graph.edges(*node, batch.limit) {
+            for edge in self.graph.edges(node, batch.limit) {
                 self.mass[edge.to as usize] += mass * edge.chance;
                 if edge.tallies != 0 {
                     *self.uses.entry(edge.tallies).or_default() += mass * edge.chance;
@@ -105,17 +103,17 @@ impl CourseFollower<'_> {
     }
 
     /// `nodes` are the states in which the fight goes on.
-    fn end_round(&mut self, nodes: &[NodeId]) {
+    fn end_round(&mut self, nodes: &NodeSet) {
         let fight = self.graph.fight;
         let before = self.counted.endings.clone();
         for (tallies, uses) in self.uses.drain() {
-            for tally in &self.graph.tallies[tallies as usize] {
+            for tally in &self.graph.tallies()[tallies as usize] {
                 self.counted.add(tally.counter as usize, tally.amount, uses);
             }
         }
         let mut stopped = self.counted.clone();
         let mut in_play = 0.0;
-        for &node in nodes {
+        for node in nodes.iter() {
             let mass = self.mass[node as usize];
             in_play += mass;
             self.graph.restore(node, &mut self.slots);

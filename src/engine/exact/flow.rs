@@ -1,145 +1,129 @@
-//! Probability pushed through the graph, in an order that lets equal states meet before they move on.
-//!
-//! Nodes move in the order of their places in the code, so all the ways into a node have arrived when it moves. What
-//! goes round a loop waits until play has reached the loop's end, and then takes the next turn together.
+//! Probability pushed through the graph, in the order of the schedule and a block of nodes at a time.
 
-use std::collections::BTreeMap;
+use std::mem::take;
 
+use super::batch::{Batch, BlockNodes, NodeSet};
 use super::endless;
-use super::graph::{END, Graph, NodeId, RoundLimit, START};
-use super::partial::LEAST_WORK;
+use super::forecast::Outlook;
+use super::graph::{BLOCK, BlockId, END, Graph, NodeId, RoundLimit, START, block_of, first_of};
+use super::schedule::{Due, Schedule};
 use crate::engine::budget::Unsolved;
 
 /// Which states are not followed.
 #[derive(Clone, Copy)]
 pub enum Pruning {
-    /// Those less likely than `below`, until they come to `in_all`. Any mistake in the rules is an error.
+    /// Those less likely than `below`, or than their share of what is left of `in_all`. Any mistake in the rules is an
+    /// error, and so is a fight that cannot be finished within the budget.
     Negligible { below: f64, in_all: f64 },
     /// Those less likely than this, and those that can go wrong. Their nodes are left without edges.
     Rare(f64),
 }
 
-/// Nodes whose probability moves on at the same moment.
-pub struct Batch {
-    pub nodes: Vec<NodeId>,
-    pub dropped: Vec<NodeId>,
-    pub limit: RoundLimit,
+/// So many visits to nodes, and to their edges.
+#[derive(Clone, Copy, Default)]
+pub struct Traffic {
+    pub nodes: usize,
+    pub edges: usize,
 }
 
-/// When waiting nodes move. The earliest goes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Moment {
-    /// The place that play has to reach first: the end of the loop that they went round, or else their own.
-    after: usize,
-    place: usize,
+impl Traffic {
+    /// Of pushing probability that way.
+    pub fn work(self) -> usize {
+        10 * self.nodes + 2 * self.edges
+    }
 }
 
 pub struct Flow {
     pub batches: Vec<Batch>,
     /// The probability that was left out.
     pub cut: f64,
+    /// The chance of ending after going on from so many ends of rounds. It is not known if some trials wait for others
+    /// to play more rounds, as they do before a roll that comes after the last one.
+    pub ended: Option<Vec<f64>>,
     pruning: Pruning,
-    /// For each node and each [`RoundLimit`], how often a trial is there.
-    visits: Vec<[f64; 2]>,
-    /// About the least that replaying the series will cost.
-    replay_work: u64,
+    /// For each [`RoundLimit`], how often a trial is at each node.
+    visits: [Vec<f64>; 2],
+}
+
+/// A flow while it is found.
+struct FlowFront {
+    flow: Flow,
     /// The probability that waits at each node.
-    mass: Vec<Option<f64>>,
-    waiting: BTreeMap<Moment, Vec<NodeId>>,
+    mass: Vec<f64>,
+    /// For each block, whether one of its nodes is on the schedule for them all. That of [`END`] never needs to be.
+    is_scheduled: Vec<bool>,
+    schedule: Schedule,
+    outlook: Outlook,
 }
 
 impl Flow {
     pub fn through(graph: &mut Graph, pruning: Pruning) -> Result<Self, Unsolved> {
-        let mut flow = Self {
-            batches: Vec::new(),
-            cut: 0.0,
-            pruning,
-            visits: vec![[0.0; 2]; graph.size()],
-            replay_work: 0,
-            mass: vec![None; graph.size()],
-            waiting: BTreeMap::new(),
+        let mut front = FlowFront {
+            flow: Self {
+                batches: Vec::new(),
+                cut: 0.0,
+                ended: Some(Vec::new()),
+                pruning,
+                visits: Default::default(),
+            },
+            mass: vec![0.0; graph.size()],
+            is_scheduled: vec![true],
+            schedule: Schedule::new(),
+            outlook: Outlook::new(&graph.budget),
         };
-        flow.mass[START as usize] = Some(1.0);
-        flow.move_batch(graph, vec![START], RoundLimit::NotReached)?;
-        let mut rounds = 0;
-        let mut turns = 0;
-        while let Some((moment, nodes)) = flow.waiting.pop_first() {
-            if moment.after != moment.place {
-                turns += 1;
-                if endless::is_suspicious(turns) {
-                    endless::walk_from(graph, nodes[0])?;
+        front.mass[START as usize] = 1.0;
+        while let Some(due) = front.schedule.next(graph) {
+            match due {
+                Due::Nodes(nodes, limit) => front.move_batch(graph, &nodes, limit)?,
+                Due::Turn(node) if endless::is_suspicious(front.schedule.turns) => {
+                    endless::walk_from(graph, node)?;
                 }
-                flow.begin_turn(moment, nodes);
-                continue;
+                Due::Turn(_) => {}
             }
-            let mut limit = RoundLimit::NotReached;
-            if graph.is_between_rounds(nodes[0]) {
-                rounds += 1;
-                turns = 0;
-                if rounds >= graph.fight.max_rounds {
-                    limit = RoundLimit::Reached;
-                }
-            }
-            flow.move_batch(graph, nodes, limit)?;
         }
-        Ok(flow)
+        front.note_ended();
+        Ok(front.flow)
     }
 
-    /// Lets these nodes, and all others that waited for the end of the same loop, go round it again.
-    fn begin_turn(&mut self, first: Moment, nodes: Vec<NodeId>) {
-        let mut all = vec![(first, nodes)];
-        while let Some(next) = self.waiting.first_entry()
-            && next.key().after == first.after
-        {
-            all.push(next.remove_entry());
-        }
-        for (Moment { place, .. }, nodes) in all {
-            let moment = Moment {
-                after: place,
-                place,
-            };
-            self.waiting.entry(moment).or_default().extend(nodes);
-        }
+    /// How often a trial is at a node.
+    #[inline]
+    pub fn visits(&self, node: NodeId, limit: RoundLimit) -> f64 {
+        let visits = self.visits[limit as usize].get(node as usize);
+        visits.copied().unwrap_or(0.0)
     }
 
-    fn move_batch(
-        &mut self,
-        graph: &mut Graph,
-        nodes: Vec<NodeId>,
-        limit: RoundLimit,
-    ) -> Result<(), Unsolved> {
-        // All are taken before any moves, since what comes back to one of them belongs to a later batch.
-        let take = |node: &NodeId| self.mass[*node as usize].take().unwrap_or(0.0);
-        let masses: Vec<f64> = nodes.iter().map(take).collect();
-        let mut batch = Batch {
-            nodes: Vec::with_capacity(nodes.len()),
-            dropped: Vec::new(),
-            limit,
+    pub fn uses(&self, graph: &Graph) -> TallyUses {
+        let mut uses = TallyUses {
+            in_play: vec![0.0; graph.tallies().len()],
+            at_end: vec![0.0; graph.tallies().len()],
         };
-        graph.budget.keep(100 + 4 * nodes.len())?;
-        for (node, mass) in nodes.into_iter().zip(masses) {
-            if self.is_pruned(mass) || !self.open(graph, node, limit)? {
-                self.cut += mass;
-                batch.dropped.push(node);
-                continue;
+        for &node in graph.opened() {
+            for limit in [RoundLimit::NotReached, RoundLimit::Reached] {
+                let visits = self.visits(node, limit);
+                for edge in graph.edges(node, limit) {
+                    if edge.to == END {
+                        uses.at_end[edge.tallies as usize] += visits * edge.chance;
+                    } else if edge.tallies != 0 {
+                        uses.in_play[edge.tallies as usize] += visits * edge.chance;
+                    }
+                }
             }
-            batch.nodes.push(node);
-            self.spread(graph, node, mass, limit);
-            let edges = graph.edges(node, limit).len();
-            self.pay_for_edges(graph, edges)?;
         }
-        self.batches.push(batch);
-        Ok(())
+        uses
     }
 
-    fn is_pruned(&self, mass: f64) -> bool {
+    /// A node with less probability than this is not followed.
+    fn least_followed(&self, graph: &Graph) -> f64 {
         match self.pruning {
-            Pruning::Negligible { below, in_all } => mass < below && self.cut + mass < in_all,
-            Pruning::Rare(below) => mass < below,
+            Pruning::Negligible { below, in_all } => {
+                below.min((in_all - self.cut) / graph.size() as f64)
+            }
+            Pruning::Rare(below) => below,
         }
     }
 
     /// Finds a node's edges, and says whether it has any.
+    #[inline(always)]
     fn open(&self, graph: &mut Graph, node: NodeId, limit: RoundLimit) -> Result<bool, Unsolved> {
         match (graph.open(node, limit), self.pruning) {
             (Ok(()), _) => Ok(true),
@@ -150,70 +134,143 @@ impl Flow {
             (Err(stop), _) => Err(stop),
         }
     }
+}
 
-    /// Shares a node's probability among the nodes that its edges lead to.
-    fn spread(&mut self, graph: &Graph, node: NodeId, mass: f64, limit: RoundLimit) {
-        self.mass.resize(graph.size(), None);
-        self.visits.resize(graph.size(), [0.0; 2]);
-        self.visits[node as usize][limit as usize] += mass;
-        self.cut += mass * graph.cut(node);
-        for edge in graph.edges(node, limit) {
-            if edge.to == END {
-                continue;
-            }
-            let target = &mut self.mass[edge.to as usize];
-            if target.is_none() {
-                let place = graph.place(edge.to);
-                let after = place.max(edge.turns_at as usize);
-                let moment = Moment { after, place };
-                self.waiting.entry(moment).or_default().push(edge.to);
-            }
-            *target.get_or_insert(0.0) += mass * edge.chance;
-        }
-    }
+/// How often a trial adds each of [`Graph::tallies`].
+pub struct TallyUses {
+    /// And goes on. The empty one is not counted.
+    pub in_play: Vec<f64>,
+    pub at_end: Vec<f64>,
+}
 
-    fn pay_for_edges(&mut self, graph: &mut Graph, edges: usize) -> Result<(), Unsolved> {
-        graph.budget.spend(30 + 4 * edges)?;
-        if let Pruning::Negligible { .. } = self.pruning {
-            // A replay that could not be afforded is given up before it is begun.
-            self.replay_work += (graph.fight.series.len() * LEAST_WORK * (edges + 1)) as u64;
-            if self.replay_work > graph.budget.work {
-                return Err(Unsolved::Spent);
-            }
-        }
-        Ok(())
-    }
-
-    /// How often a trial is at a node.
-    pub fn visits(&self, node: NodeId, limit: RoundLimit) -> f64 {
-        let visits = self.visits.get(node as usize);
-        visits.map_or(0.0, |visits| visits[limit as usize])
-    }
-
-    /// How often a trial adds each of [`Graph::tallies`], on the edges into nodes that are wanted.
-    pub fn uses(&self, graph: &Graph, is_wanted: impl Fn(NodeId) -> bool) -> Vec<f64> {
-        let mut uses = vec![0.0; graph.tallies.len()];
-        for node in graph.nodes() {
-            for limit in [RoundLimit::NotReached, RoundLimit::Reached] {
-                let visits = self.visits(node, limit);
-                for edge in graph.edges(node, limit) {
-                    if is_wanted(edge.to) {
-                        uses[edge.tallies as usize] += visits * edge.chance;
-                    }
-                }
-            }
-        }
-        uses
-    }
-
+impl TallyUses {
     /// The mean of each counter.
     pub fn means(&self, graph: &Graph) -> Vec<f64> {
         let mut means = vec![0.0; graph.fight.counters.count];
-        for (tallies, uses) in graph.tallies.iter().zip(self.uses(graph, |_| true)) {
+        for (at, tallies) in graph.tallies().iter().enumerate() {
+            let uses = self.in_play[at] + self.at_end[at];
             for tally in tallies {
                 means[tally.counter as usize] += uses * tally.amount as f64;
             }
         }
         means
+    }
+}
+
+impl FlowFront {
+    fn note_ended(&mut self) {
+        if !self.schedule.is_empty() {
+            self.flow.ended = None;
+        }
+        if let Some(ended) = &mut self.flow.ended {
+            ended.push(take(&mut self.mass[END as usize]));
+        }
+    }
+
+    /// Moves the whole block of each of these nodes.
+    fn move_batch(
+        &mut self,
+        graph: &mut Graph,
+        nodes: &[NodeId],
+        limit: RoundLimit,
+    ) -> Result<(), Unsolved> {
+        if graph.is_between_rounds(nodes[0]) && limit == RoundLimit::NotReached {
+            self.note_ended();
+        }
+        let mut blocks: Vec<BlockId> = nodes.iter().map(|node| block_of(*node)).collect();
+        blocks.sort_unstable();
+        // All are taken before any moves, since what comes back to one of them belongs to a later batch.
+        let masses: Vec<[f64; BLOCK]> = blocks.iter().map(|it| self.take_block(*it)).collect();
+        let mut batch = Batch {
+            nodes: NodeSet::default(),
+            dropped: NodeSet::default(),
+            limit,
+        };
+        for (block, masses) in blocks.into_iter().zip(&masses) {
+            let moving = self.open_block(graph, block, masses, &mut batch)?;
+            let traffic = self.spread(graph, moving, masses, limit);
+            graph.budget.spend(20 + traffic.work())?;
+            if let Pruning::Negligible { below, .. } = self.flow.pruning {
+                self.outlook.check(graph, traffic, below)?;
+            }
+        }
+        let bytes = batch.nodes.shrink() + batch.dropped.shrink();
+        self.flow.batches.push(batch);
+        graph.budget.keep(96 + bytes)
+    }
+
+    fn take_block(&mut self, block: BlockId) -> [f64; BLOCK] {
+        self.is_scheduled[block as usize] = block == block_of(END);
+        take(&mut self.mass.as_chunks_mut().0[block as usize])
+    }
+
+    /// Adds to the batch the nodes of a block that have any probability, and gives those that move on.
+    fn open_block(
+        &mut self,
+        graph: &mut Graph,
+        block: BlockId,
+        masses: &[f64; BLOCK],
+        batch: &mut Batch,
+    ) -> Result<BlockNodes, Unsolved> {
+        let least = self.flow.least_followed(graph).max(f64::MIN_POSITIVE);
+        let mut present = 0;
+        let mut bits = 0;
+        for (at, mass) in masses.iter().enumerate() {
+            present |= u32::from(*mass > 0.0) << at;
+            bits |= u32::from(*mass >= least) << at;
+        }
+        for node in (BlockNodes { block, bits }) {
+            if !self.flow.open(graph, node, batch.limit)? {
+                bits ^= 1 << (node - first_of(block));
+            }
+        }
+        let moving = BlockNodes { block, bits };
+        let dropped = BlockNodes {
+            block,
+            bits: present ^ bits,
+        };
+        for node in dropped {
+            self.flow.cut += masses[node as usize % BLOCK];
+        }
+        batch.nodes.add(moving);
+        batch.dropped.add(dropped);
+        Ok(moving)
+    }
+
+    /// Shares the probability of each node among the nodes that its edges lead to.
+    #[inline(never)]
+    fn spread(
+        &mut self,
+        graph: &Graph,
+        nodes: BlockNodes,
+        masses: &[f64; BLOCK],
+        limit: RoundLimit,
+    ) -> Traffic {
+        self.mass.resize(graph.size(), 0.0);
+        self.is_scheduled.resize(graph.size() / BLOCK, false);
+        self.flow.visits[limit as usize].resize(graph.size(), 0.0);
+        let visits = &mut self.flow.visits[limit as usize][..];
+        let waiting = &mut self.mass[..];
+        let is_scheduled = &mut self.is_scheduled[..];
+        let mut traffic = Traffic::default();
+        let mut cut = 0.0;
+        for node in nodes {
+            let mass = masses[node as usize % BLOCK];
+            visits[node as usize] += mass;
+            cut += mass * graph.cut(node);
+            let edges = graph.edges(node, limit);
+            traffic.nodes += 1;
+            traffic.edges += edges.len();
+            for edge in edges {
+                waiting[edge.to as usize] += mass * edge.chance;
+                let is_scheduled = &mut is_scheduled[block_of(edge.to) as usize];
+                if !*is_scheduled {
+                    *is_scheduled = true;
+                    self.schedule.add(graph, edge);
+                }
+            }
+        }
+        self.flow.cut += cut;
+        traffic
     }
 }

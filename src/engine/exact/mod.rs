@@ -2,20 +2,25 @@
 //!
 //! A fight is a [`Graph`] whose nodes are the states in which a roll is made, with all that no longer matters left out.
 //! Probability is pushed through it once, to find an order in which equal states meet. That order is then replayed with
-//! a histogram for each series, so the joint distribution of the tallies is never needed.
+//! a histogram for each series that the states do not imply, so the joint distribution of the tallies is never needed.
 
+mod batch;
+mod census;
 mod course;
 mod endless;
 mod flow;
+mod forecast;
 mod graph;
+mod implied;
 mod liveness;
 mod partial;
 mod pool;
 mod region;
 mod replay;
+mod schedule;
 
 pub(super) use flow::{Flow, Pruning};
-pub(super) use graph::{END, Edge, Graph, NodeId, RoundLimit, START};
+pub(super) use graph::{END, Edge, Grain, Graph, NodeId, RoundLimit, START};
 
 use super::budget::{Budget, Unsolved};
 use super::course::Course;
@@ -63,11 +68,12 @@ struct SolvedSeries {
 }
 
 fn solve_series(fight: &Fight, budget: Budget) -> Result<SolvedSeries, Unsolved> {
-    let mut graph = Graph::new(fight, budget)?;
+    let mut graph = Graph::new(fight, Grain::WhereStatesMeet, budget)?;
     let flow = Flow::through(&mut graph, EXACT)?;
+    let uses = flow.uses(&graph);
     Ok(SolvedSeries {
-        series: replay::distributions(&graph, &flow)?,
-        means: flow.means(&graph),
+        series: replay::distributions(&graph, &flow, &uses)?,
+        means: uses.means(&graph),
         course: if fight.follows_rounds {
             course::course(&graph, &flow)
         } else {

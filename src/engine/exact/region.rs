@@ -86,6 +86,14 @@ impl<'a> Regions<'a> {
         }
     }
 
+    /// The slots that the exits of a region depend on, once they have been asked for.
+    pub fn inputs(&self, start: usize) -> &[usize] {
+        match self.by_start.get(&start) {
+            Some(region) => &region.inputs,
+            None => self.pools.inputs(start),
+        }
+    }
+
     /// What comes of the roll at `start`, with these slots. They are left in disorder.
     pub fn exits(
         &mut self,

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::flow::Flow;
+use super::flow::{Flow, TallyUses};
 use super::graph::{END, Graph, NodeId, START};
+use super::implied;
 use super::partial::{Dense, PartialDistribution, ReplayCost, Sparse};
 use crate::engine::budget::{Budget, Unsolved};
 use crate::stats::Distribution;
@@ -21,9 +22,13 @@ const MOST_BYTES: usize = 120_000_000;
 const MOST_UNPAID_WORK: usize = 1_000_000;
 
 /// The distribution of each series of the fight.
-pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Unsolved> {
+pub fn distributions(
+    graph: &Graph,
+    flow: &Flow,
+    uses: &TallyUses,
+) -> Result<Vec<Distribution>, Unsolved> {
     let mut budget = graph.budget.clone();
-    budget.keep(8 * graph.tallies.len() * graph.fight.series.len())?;
+    budget.keep(8 * graph.tallies().len() * graph.fight.series.len())?;
     budget.spend(graph.work_of_steps())?;
     // Series that take the same steps everywhere are one series.
     let mut distinct = IndexSet::new();
@@ -32,20 +37,35 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Un
         let (number, _) = distinct.insert_full(graph.steps(series));
         numbers.push(number);
     }
+    let mut found = Vec::new();
+    for steps in &distinct {
+        found.push(implied::distribution(
+            graph,
+            flow,
+            uses,
+            steps,
+            &mut budget,
+        )?);
+    }
+    let is_left = |number: &usize| found[*number].is_none();
+    let left: Vec<usize> = (0..found.len()).filter(is_left).collect();
     let replay = Replay {
         graph,
         flow,
-        uses_in_play: flow.uses(graph, |to| to != END),
-        uses_at_end: flow.uses(graph, |to| to == END),
         budget,
         spent: AtomicU64::new(0),
     };
     let shares = (0..AT_ONCE).into_par_iter().map(|first| {
-        let share = distinct.iter().skip(first).step_by(AT_ONCE);
-        share.map(|steps| replay.distribution(steps)).collect()
+        let share = left.iter().skip(first).step_by(AT_ONCE);
+        let replayed = |&number: &usize| Ok((number, replay.distribution(&distinct[number])?));
+        share.map(replayed).collect()
     });
-    let shares: Vec<Vec<Distribution>> = shares.collect::<Result<_, Unsolved>>()?;
-    let of_number = |number: usize| shares[number % AT_ONCE][number / AT_ONCE].normalized();
+    let shares: Vec<Vec<_>> = shares.collect::<Result<_, Unsolved>>()?;
+    for (number, distribution) in shares.into_iter().flatten() {
+        found[number] = Some(distribution);
+    }
+    let found: Vec<Distribution> = found.into_iter().flatten().collect();
+    let of_number = |number: usize| found[number].normalized();
     Ok(numbers.into_iter().map(of_number).collect())
 }
 
@@ -53,9 +73,6 @@ pub fn distributions(graph: &Graph, flow: &Flow) -> Result<Vec<Distribution>, Un
 struct Replay<'a> {
     graph: &'a Graph<'a>,
     flow: &'a Flow,
-    /// How often a trial adds each of [`Graph::tallies`] and goes on, and how often it adds it and ends.
-    uses_in_play: Vec<f64>,
-    uses_at_end: Vec<f64>,
     budget: Budget,
     spent: AtomicU64,
 }
@@ -63,13 +80,8 @@ struct Replay<'a> {
 impl Replay<'_> {
     /// `steps` is what each of [`Graph::tallies`] adds to the series.
     fn distribution(&self, steps: &[i64]) -> Result<Distribution, Unsolved> {
-        let mut in_play = steps.iter().zip(&self.uses_in_play);
-        let moves_in_play = in_play.any(|(step, uses)| *step != 0 && *uses > 0.0);
         let is_small = |step: &i64| step.unsigned_abs() <= LARGEST_DENSE_STEP;
-        if !moves_in_play {
-            let chances = self.uses_at_end.iter().copied();
-            Ok(steps.iter().copied().zip(chances).collect())
-        } else if steps.iter().all(is_small) {
+        if steps.iter().all(is_small) {
             self.run::<Dense>(steps)
         } else {
             self.run::<Sparse>(steps)
@@ -83,14 +95,13 @@ impl Replay<'_> {
         for batch in &self.flow.batches {
             cost.work += 50;
             sources.clear();
-            let nodes = batch.nodes.iter().chain(&batch.dropped);
-            sources.extend(nodes.map(|node| store.detach(*node)));
-            for (at, &entry) in sources.iter().enumerate() {
+            sources.extend(batch.nodes.iter().map(|node| store.detach(node)));
+            for node in batch.dropped.iter() {
+                store.discard(node);
+            }
+            for (node, &entry) in batch.nodes.iter().zip(&sources) {
                 let mut source = take(&mut store.entries[entry as usize]);
-                let edges = match batch.nodes.get(at) {
-                    Some(node) => self.graph.edges(*node, batch.limit),
-                    None => &[],
-                };
+                let edges = self.graph.edges(node, batch.limit);
                 cost.work += source.compact() * (edges.len() + 1);
                 for edge in edges {
                     if cost.work > MOST_UNPAID_WORK {
@@ -156,6 +167,12 @@ impl<P: PartialDistribution> PartialStore<P> {
     /// Takes its entry from a node, so that what comes to the node next gets another.
     fn detach(&mut self, node: NodeId) -> u32 {
         take(&mut self.held[node as usize])
+    }
+
+    fn discard(&mut self, node: NodeId) {
+        let entry = self.detach(node);
+        self.entries[entry as usize].clear();
+        self.free.push(entry);
     }
 
     fn recycle(&mut self, entry: u32, mut used: P) {

@@ -108,6 +108,11 @@ impl<'a> Pools<'a> {
         &self.starts
     }
 
+    /// The slots that the exits of a pool depend on, once they have been asked for.
+    pub fn inputs(&self, start: usize) -> &[usize] {
+        &self.by_start[&start].extent.inputs
+    }
+
     /// What comes of the pool that is rolled at `start`. Where that is not worked out here, the one exit leads to the
     /// rolling of its dice, and the graph lists every way that they fall.
     pub fn exits(

@@ -112,7 +112,7 @@ impl Layout {
         let fields = packer.place_all(&steps_of_fields, &highest)?;
         let rounds = *fields.last().filter(|field| !field.is_whole_word())?;
         let mut guards = Packed::default();
-        let mut steps = vec![Packed::default(); graph.tallies.len()];
+        let mut steps = vec![Packed::default(); graph.tallies().len()];
         for (field, steps_of_field) in fields.iter().zip(&steps_of_fields) {
             guards[field.word] |= field.guard();
             for (packed, step) in steps.iter_mut().zip(steps_of_field) {
@@ -154,7 +154,7 @@ impl Layout {
 /// For each series and then the rounds, what each of the graph's tallies adds to it.
 fn steps_of_fields(graph: &Graph) -> Option<Vec<Vec<i64>>> {
     let series = &graph.fight.series;
-    if (series.len() + 1) * graph.tallies.len() > MOST_STEPS {
+    if (series.len() + 1) * graph.tallies().len() > MOST_STEPS {
         return None;
     }
     let mut steps: Vec<_> = series.iter().map(|series| graph.steps(series)).collect();

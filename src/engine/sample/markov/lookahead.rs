@@ -106,8 +106,8 @@ impl FutureTree<'_> {
         if *current != chance || self.outcomes - 1 + edges.len() > room {
             return;
         }
-        let fills_a_field = |edge: &Edge| self.layout.add(&step, edge.tallies).is_none();
-        if edges.iter().any(fills_a_field) {
+        let fills_a_field = |edge: Edge| self.layout.add(&step, edge.tallies).is_none();
+        if edges.clone().any(fills_a_field) {
             self.edges_followed += edges.len();
             return;
         }
@@ -139,5 +139,5 @@ impl FutureTree<'_> {
 
 /// Whether what can follow a node is known well enough for a table.
 fn is_open(graph: &Graph, node: NodeId) -> bool {
-    !graph.edges(node, RoundLimit::NotReached).is_empty() && graph.cut(node) <= MOST_UNLISTED
+    graph.edges(node, RoundLimit::NotReached).len() > 0 && graph.cut(node) <= MOST_UNLISTED
 }

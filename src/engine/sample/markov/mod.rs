@@ -16,7 +16,7 @@ use super::code_worker::CodeWorker;
 use super::pilot::Pilot;
 use super::worker::Worker;
 use crate::engine::budget::Budget;
-use crate::engine::exact::{Flow, Graph, Pruning, RoundLimit};
+use crate::engine::exact::{Flow, Grain, Graph, Pruning, RoundLimit};
 use crate::fight::Fight;
 
 /// Tables that would hand over a larger share of the trials than this are no gain.
@@ -31,7 +31,7 @@ pub struct MarkovSampler<'a> {
 impl<'a> MarkovSampler<'a> {
     /// `None` when the fight has too many states for the budget, or too many tallies to pack.
     pub fn build(fight: &'a Fight, pilot: &Pilot, trials: u64, budget: Budget) -> Option<Self> {
-        let mut graph = Graph::new(fight, budget.clone()).ok()?;
+        let mut graph = Graph::new(fight, Grain::EveryRoll, budget.clone()).ok()?;
         // Opening a node costs about as much as interpreting a trial does.
         let rare = (0.1 / trials as f64).min(1e-6);
         let flow = Flow::through(&mut graph, Pruning::Rare(rare)).ok()?;

@@ -164,8 +164,8 @@ impl TransitionBuilder {
     }
 
     fn outcome_at_limit(&mut self, graph: &Graph, layout: &Layout, node: NodeId) -> Option<u32> {
-        let edges = graph.edges(node, RoundLimit::Reached);
-        let last = edges.iter().find(|edge| edge.to == END)?;
+        let mut edges = graph.edges(node, RoundLimit::Reached);
+        let last = edges.find(|edge| edge.to == END)?;
         self.outcome(END, layout.steps[last.tallies as usize])
     }
 
