@@ -35,8 +35,8 @@ const MOST_GROWTH: f64 = 4.0;
 const ALWAYS_ALLOWED_FIGURES: f64 = 200.0;
 
 /// The trials of one tournament, times the figures in each, come to about this.
-const WORK: f64 = 2e7;
-const FEWEST_TRIALS: u64 = 100;
+const WORK: f64 = 4e6;
+const FEWEST_TRIALS: u64 = 24;
 const MOST_TRIALS: u64 = 20_000;
 
 /// With less slope than this, a tenth more figures would add under half a win in a hundred fights.
