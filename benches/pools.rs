@@ -37,8 +37,8 @@ fn wanted_questions() -> Vec<String> {
     let words: Vec<String> = words.filter(|word| !word.starts_with('-')).collect();
     let answers = std::fs::read_to_string("tests/cases/expected/pools.json").unwrap();
     let answers: Map<String, Value> = serde_json::from_str(&answers).unwrap();
-    let is_wanted = |name: &String| words.is_empty() || words.iter().any(|it| name.contains(it));
-    answers.keys().cloned().filter(is_wanted).collect()
+    let is_wanted = |name: &&String| words.is_empty() || words.iter().any(|it| name.contains(it));
+    answers.keys().filter(is_wanted).cloned().collect()
 }
 
 /// Prints and gives how many times as fast as Icepool a question is answered. Neither's start-up is counted.

@@ -115,7 +115,17 @@ fn no_digit_is_shown_that_the_interval_does_not_support() {
                 decimals(&margin),
                 "{value} ±{margin} in:\n{out}"
             );
-            let digits: u32 = margin.replace('.', "").parse().unwrap();
+            let mut digits: u32 = margin.replace('.', "").parse().unwrap();
+            let mut rounded: u32 = value.replace(['.', ','], "").parse().unwrap();
+            // In `200 ±100`, the zeros only hold places.
+            while digits >= 20
+                && digits.is_multiple_of(10)
+                && rounded.is_multiple_of(10)
+                && !margin.contains('.')
+            {
+                digits /= 10;
+                rounded /= 10;
+            }
             assert!((1..20).contains(&digits), "{value} ±{margin} in:\n{out}");
         }
         // A thousand trials know no chance to a hundredth of a point.
