@@ -195,6 +195,7 @@ impl Effort {
     ) -> Result<Vec<Diagnostic>> {
         let mut kept = metrics.to_vec();
         kept.push(MetricName::from(&MetricKey::undecided()));
+        kept.push(MetricName::from(&MetricKey::rounds()));
         let mut fight = spec.fight.clone();
         fight.keep_only(&kept)?;
         let spec = RunSpec {
