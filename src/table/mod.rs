@@ -33,7 +33,6 @@ pub use list_cell::{ListKind, ListLabels, ListValue};
 pub use number::{flag, whole};
 pub use remark::Remarks;
 pub use shape::{AxisShape, Keys, Shape};
-#[allow(unused_imports)]
 pub use sheet::{Address, CellAddress, CellChange, Rewritten, SheetRef, rewrite};
 pub use word::{CellWords, NamedWord, NumberWord};
 

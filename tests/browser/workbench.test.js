@@ -22,9 +22,11 @@ benchTest("from an empty folder and a workbook to a balanced table in that workb
   const shown = await bench.scenario("sniper.toml").locator("td.now").first().textContent();
   await bench.save();
 
-  const checked = bench.simulate("check", "sniper.toml");
+  const checked = bench.simulate("check", "sniper.toml", "--json");
   assert.equal(checked.status, 0, checked.stdout + checked.stderr);
-  assert.ok(checked.stdout.includes(shown.replace(/^[▲▼] /, "")), `${shown} is not in ${checked.stdout}`);
+  const { mean } = JSON.parse(checked.stdout).checks[0];
+  const onThePage = parseFloat(shown.replace(/^[▲▼] /, ""));
+  assert.ok(Math.abs(100 * mean - onThePage) <= 0.005, `the page has ${shown}, and the check ${mean}`);
   assert.notDeepEqual(readFileSync(`${bench.folder}/charts.xlsx`), readFileSync("tests/studies/own_workbook/charts.xlsx"));
 });
 
