@@ -5,7 +5,7 @@
 use std::fs::File;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use polars::io::{csv, parquet};
 use polars::prelude::{
@@ -16,7 +16,7 @@ use polars::prelude::{
 use super::CsvStyle;
 use super::csv::as_text;
 use super::replace::{cannot_write, folder_of, refuse_other_than_file, replace_from};
-use crate::source::{Diagnostic, Result};
+use crate::source::{Diagnostic, Result, locked};
 use crate::study::rows::{RowColumn, RowSink};
 
 pub struct RowsFile {
@@ -77,7 +77,7 @@ impl RowsFile {
     }
 
     fn draft(&self) -> MutexGuard<'_, Option<RowsDraft>> {
-        self.draft.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.draft)
     }
 
     fn write(&self, batch: &[RowColumn]) -> PolarsResult<()> {

@@ -1,12 +1,12 @@
 //! A row for each trial and a column for each metric, handed on in batches so that memory does not grow with the trials.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use indexmap::IndexMap;
 
 use crate::engine::TrialRows;
 use crate::fight::{AskedMetric, Fight, Readout};
-use crate::source::Result;
+use crate::source::{Result, locked};
 
 /// A batch is handed on once it has so many rows, or cells. Parquet keeps a few kilobytes to the end for each column of
 /// each batch, so they may not be small.
@@ -99,6 +99,6 @@ impl<'a> RowBatcher<'a> {
     }
 
     fn batch(&self) -> MutexGuard<'_, Vec<RowColumn>> {
-        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.batch)
     }
 }

@@ -18,8 +18,8 @@ mod rows;
 mod walk_worker;
 mod worker;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 pub use random_words::Stream;
 use rayon::prelude::*;
@@ -37,7 +37,7 @@ use super::metrics;
 use super::ratios::Correlations;
 use crate::fight::Fight;
 use crate::outcome::{Method, Outcome};
-use crate::source::{Cancel, Diagnostic, Result, limits};
+use crate::source::{Cancel, Diagnostic, Result, limits, locked};
 use crate::stats::Histogram;
 
 /// A way to draw trials. All give the same distribution.
@@ -222,10 +222,7 @@ impl<'a> Sampler<'a> {
         played.map_err(|trap| trap.diagnostic(self.fight))?;
         self.check_values(worker.histograms())?;
         if correlated > 0 {
-            let mut correlations = self
-                .correlations
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut correlations = locked(&self.correlations);
             correlations.add(worker.rows().iter().take(correlated));
         }
         self.listener
@@ -242,10 +239,7 @@ impl<'a> Sampler<'a> {
             trials: self.trials,
             seed: self.stream.seed,
         };
-        let correlations = self
-            .correlations
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let correlations = locked(&self.correlations);
         let mut outcome = metrics::outcome(self.fight, method, &series, &correlations)?;
         outcome.warnings.clone_from(&self.warnings);
         Ok(outcome)
