@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{RefusedCell, new_files};
+use crate::scenario::Scenario;
 use crate::source::{Diagnostic, Location, Result, Source, names};
 use crate::table::{CellChange, CellLock, Table, rewrite};
 use crate::workbench::drafts::Drafts;
@@ -89,7 +90,7 @@ pub fn write(
     table: &str,
     typed: &[TypedCell],
 ) -> Result<Vec<RefusedCell>> {
-    let before = as_in_its_file(drafts, scenario, table)?;
+    let before = table_of(&drafts.scenario(scenario)?, table)?;
     let mut after = Table::clone(&before);
     let mut refused = Vec::new();
     for (number, cell) in typed.iter().enumerate() {
@@ -112,13 +113,14 @@ pub fn write(
         .map(|cell| ChangedCell::of(*cell, &before, &after));
     patch(drafts, &path, listed.zip(written))?;
     // The sheet has to read as it did, but for these cells.
-    as_in_its_file(drafts, scenario, table)?;
+    table_of(&drafts.scenario(scenario)?, table)?;
     Ok(refused)
 }
 
-fn as_in_its_file(drafts: &Drafts, scenario: &str, table: &str) -> Result<Arc<Table>> {
-    let rules = drafts.scenario(scenario)?.rules()?;
-    let id = rules.table(&Source::line("the table", table))?;
+/// As it is in its file, without the cells that the scenario puts in their place.
+pub fn table_of(scenario: &Scenario, name: &str) -> Result<Arc<Table>> {
+    let rules = scenario.rules()?;
+    let id = rules.table(&Source::line("the table", name))?;
     Ok(Arc::clone(&rules.program.tables[id]))
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use self::cells::TypedCell;
-pub use self::cells::{ChangedCell, PatchedCells, find_cell};
+pub use self::cells::{ChangedCell, PatchedCells, find_cell, table_of};
 pub use self::line_up::Place;
 use self::line_up::ScenarioChange;
 use super::drafts::Drafts;

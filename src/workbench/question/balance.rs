@@ -1,15 +1,12 @@
 //! "Balance this": tuning a table against each scenario that reads it.
 
-use std::sync::Arc;
-
 use super::{Asker, shown};
 use crate::report::story;
-use crate::scenario::Scenario;
 use crate::source::{Diagnostic, Result, Source};
 use crate::study::tune::TuneRequest;
 use crate::study::{Effort, Overrides, Study};
 use crate::table::Table;
-use crate::workbench::edit::ChangedCell;
+use crate::workbench::edit::{ChangedCell, table_of};
 use crate::workbench::shown::{CommandLine, Offer, ShownAnswer};
 
 impl Asker<'_> {
@@ -58,10 +55,4 @@ impl Asker<'_> {
         }
         Ok(readers.iter().map(|it| it.location.file_name()).collect())
     }
-}
-
-fn table_of(scenario: &Scenario, name: &str) -> Result<Arc<Table>> {
-    let rules = scenario.rules()?;
-    let id = rules.table(&Source::line("the table", name))?;
-    Ok(Arc::clone(&rules.program.tables[id]))
 }
