@@ -186,18 +186,23 @@ impl Effort {
         warnings.into_iter().flatten().chain(of_engine).collect()
     }
 
-    /// The same, from a run of its own, for a study whose runs keep too few metrics to tell.
+    /// Some metrics, and those without which [`Self::warnings_about`] cannot tell that nobody won.
+    pub fn with_those_for_warnings(metrics: &[MetricName]) -> Vec<MetricName> {
+        let needed = [MetricKey::undecided(), MetricKey::rounds()];
+        let mut all = metrics.to_vec();
+        all.extend(needed.iter().map(MetricName::from));
+        all
+    }
+
+    /// The warnings of a run of its own, for a study whose runs keep too few metrics to tell.
     pub fn warnings_of_run(
         self,
         spec: RunSpec,
         metrics: &[MetricName],
         context: &Context,
     ) -> Result<Vec<Diagnostic>> {
-        let mut kept = metrics.to_vec();
-        kept.push(MetricName::from(&MetricKey::undecided()));
-        kept.push(MetricName::from(&MetricKey::rounds()));
         let mut fight = spec.fight.clone();
-        fight.keep_only(&kept)?;
+        fight.keep_only(&Self::with_those_for_warnings(metrics))?;
         let spec = RunSpec {
             fight: &fight,
             ..spec

@@ -61,9 +61,7 @@ impl Duel {
         let mut fight = effort.bind(scenario)?;
         let wins = |side: usize| MetricKey::wins(&fight.forces.sides[side]);
         let endings = [wins(0), wins(1), MetricKey::undecided()].map(|key| MetricName::from(&key));
-        // The warning that nobody won says how long they tried.
-        let rounds = MetricName::from(&MetricKey::rounds());
-        fight.keep_only(&[&endings[..], &[rounds]].concat())?;
+        fight.keep_only(&Effort::with_those_for_warnings(&endings))?;
         let spec = RunSpec::new(scenario, &fight).on_stream(stream);
         let outcome = effort.outcome(spec, &context.quiet())?;
         let chance = |ending: usize| outcome.measure(&endings[ending]).map(|it| it.mean());
