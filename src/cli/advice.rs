@@ -9,6 +9,7 @@ pub fn with_flag(diagnostic: Diagnostic) -> Diagnostic {
         ErrorKind::BackendUnavailable => diagnostic.hint("leave out `--engine`"),
         ErrorKind::Threads => diagnostic.hint("ask for fewer with `--threads`"),
         ErrorKind::NeedsRules => diagnostic.note("to use the names of a game, add `--rules GAME`; to give a name some values, add `--vary x=1..20`"),
+        ErrorKind::FitsAnotherGame => diagnostic.hint("name a game that they fit, with `--from`"),
         ErrorKind::NothingToCheck => {
             diagnostic.hint("run `simulate check --update` on it, or add an `[[expect]]`")
         }

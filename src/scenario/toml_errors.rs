@@ -22,7 +22,7 @@ pub(super) fn syntax_error(
     let place = |(at, text): (usize, &str)| Span::new(source, start + at..start + at + text.len());
     if location.extension() != "toml" && !source.text.contains("[units") {
         let error = Diagnostic::new(format!("`{location}` is not a scenario"));
-        return error.hint("a scenario is a `.toml` file; `simulate new` makes one");
+        return error.hint("a scenario is a `.toml` file; `simulate new` makes one, also around your own tables with `--tables`");
     }
     let is_bare = |(at, _): &(usize, &str)| line[..*at].matches('"').count().is_multiple_of(2);
     let quotes = || line.match_indices(['“', '”', '‘', '’', '„', '«', '»']);

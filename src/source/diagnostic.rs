@@ -41,6 +41,8 @@ pub enum ErrorKind {
     UnknownName,
     /// A question that names no game has a word that only some game's rules could give a meaning.
     NeedsRules,
+    /// A designer's sheets do not have the tables of the game that was named, and do have some of another.
+    FitsAnotherGame,
     /// A scenario has neither a baseline nor an expectation.
     NothingToCheck,
     DamagedBaseline,

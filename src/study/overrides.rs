@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::scenario::{Assignment, Scenario};
-use crate::source::{Diagnostic, Files, Location, Mistakes, Result, Source, Span, names};
+use crate::source::{
+    Diagnostic, Files, Location, Mistakes, Result, Source, Span, built_in_games, names,
+};
 
 /// Changes to a scenario that hold for one study, and are not saved.
 #[derive(Clone, Default)]
@@ -24,6 +26,16 @@ impl Overrides {
     }
 
     pub fn load(&self, files: &Files, path: &Path) -> Result<Scenario> {
+        if files.list(path).is_some() {
+            let message = format!(
+                "`{}` is a folder, and one scenario is wanted",
+                path.display()
+            );
+            let first = scenario_paths(files, path)?.remove(0);
+            return Err(
+                Diagnostic::new(message).hint(format!("name one, such as `{}`", first.display()))
+            );
+        }
         let mut scenario = Scenario::read(files, &Location::Disk(path.to_owned()))?;
         self.apply(&mut scenario)?;
         Ok(scenario)
@@ -32,7 +44,9 @@ impl Overrides {
     /// A scenario, or else a built-in game or a rules file, as a scenario with no units.
     pub fn load_game(&self, files: &Files, game: &Span) -> Result<Scenario> {
         let location = Location::Disk(game.text().into());
-        if location.extension() == "toml" {
+        let is_a_game = names::position(built_in_games(), game.text()).is_some();
+        let is_folder = !is_a_game && files.list(location.path()).is_some();
+        if location.extension() == "toml" || is_folder {
             return self.load(files, location.path());
         }
         let mut scenario = Scenario::blank(files, &Location::Disk(location.file_name().into()));

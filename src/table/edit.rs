@@ -19,7 +19,7 @@ pub struct CellEdit {
 
 pub struct EditedCells {
     pub cells: Vec<usize>,
-    /// Those of them that could be met before, and no longer can.
+    /// Those of them that could be met before, and by what may be a slip no longer can.
     pub made_impossible: Vec<usize>,
 }
 
@@ -119,7 +119,10 @@ impl Table {
             };
             let new = new.map_err(|error| error.moved_to(&edit.value))?;
             let impossible = |value: &CellValue| kind.is_chance() && kind.worth(value) == Some(0.0);
-            if edit.adds.is_some() && impossible(&new) && !impossible(old) {
+            let is_a_dash = matches!(&new, CellValue::Needed(rolls) if rolls.is_empty());
+            // A dash is meant to be impossible, and so is a number that many cells are given at once.
+            let is_meant = edit.adds.is_none() && (is_a_dash || cells.len() > 1);
+            if impossible(&new) && !impossible(old) && !is_meant {
                 made_impossible.push(cell);
             }
             self.cells[cell].value = new;

@@ -48,6 +48,7 @@ fn new_finds_each_table_by_name_or_shape_and_writes_scenarios_that_run_without_a
         "blast charts.xlsx#Grenade Damage",
         "damage charts.xlsx#Damage Chart",
         "in: weapons, scatter, take_cover",
+        "Elite for expert",
     ] {
         assert!(said.contains(pair), "{said}");
     }
@@ -58,6 +59,12 @@ fn new_finds_each_table_by_name_or_shape_and_writes_scenarios_that_run_without_a
         desk.read("mine/sniper.toml")
             .contains("handling = \"Elite\"")
     );
+}
+
+#[test]
+fn new_names_the_game_that_a_workbook_fits() {
+    let command = ["new", "mine", "--tables", "charts.xlsx"];
+    with_workbook().refuses(&command, &["fit the game `firefight`", "--from"]);
 }
 
 #[test]

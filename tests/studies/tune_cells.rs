@@ -136,6 +136,14 @@ fn the_change_is_the_smallest_of_all_that_keep_the_order() {
     }
 }
 
+/// Only a 17 gives Ann a third of the fights, and it is harder than the two 16s beside it.
+#[test]
+fn cells_that_only_move_to_keep_the_order_are_counted() {
+    let command = "tune duel.toml --vary tables.hit[*,green] --vary tables.hit[*,trained] --target ann.wins=0.33..0.34";
+    let ran = duel::desk().run(&words(command)).expect(0);
+    assert_says(&ran.out, &["Changing 3 cells", "includes 2 cells that"]);
+}
+
 #[test]
 fn a_pattern_keeps_the_other_cells_fixed_and_in_order() {
     let desk = duel::desk();

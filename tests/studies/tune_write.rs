@@ -344,6 +344,18 @@ fn earlier_copies_are_replaced_only_until_they_are_edited() {
 }
 
 #[test]
+fn an_answer_that_replaces_another_says_so() {
+    let desk = duel::desk();
+    let command = format!("tune duel.toml {HARDER} --json --write tuned");
+    let warnings = |command: &str| desk.run(&words(command)).expect(0).err;
+    for _ in 0..2 {
+        assert!(!warnings(&command).contains("earlier"));
+    }
+    let easier = warnings(&command.replace("0.35..0.55", "0.8..0.9"));
+    assert_says(&easier, &["replaces an earlier one", "replaced: hit.csv"]);
+}
+
+#[test]
 fn every_copy_keeps_the_line_ends_and_the_byte_order_mark_of_its_original() {
     let markdown = "# Hit\n\n| armour | green | trained | veteran |\n|---|---|---|---|\n| none | 11 | 6 | 3 |\n| light | 16 | 11 | 6 |\n| heavy | 19 | 16 | 11 |\n";
     let lined_up = TABLE.replace(',', "    ");

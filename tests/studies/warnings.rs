@@ -69,3 +69,22 @@ fn a_precision_that_is_not_reached_gets_one_warning() {
     let capped = capped.each_ref().map(String::as_str);
     assert_each_says_once(&duel::desk(), &capped, "the cap on trials was reached");
 }
+
+#[test]
+fn a_needed_roll_that_is_set_beyond_its_die_gets_a_warning_and_a_dash_none() {
+    let with = |value| {
+        let command = format!("duel.toml --set tables.hit[light,trained]={value}");
+        stderr(&crate::duel::desk(), &command)
+    };
+    assert!(with("41").contains("1 cell impossible to meet"));
+    for value in ["20", "-"] {
+        assert!(!with(value).contains("impossible"));
+    }
+}
+
+#[test]
+fn a_folder_in_place_of_one_scenario_is_answered_with_one_of_its_own() {
+    for command in ["trace", "table"] {
+        crate::duel::desk().refuses(&[command, "."], &["is a folder", "duel.toml"]);
+    }
+}

@@ -1,5 +1,7 @@
 //! What went into a new folder, and what to do next.
 
+use indexmap::IndexMap;
+
 use crate::source::{names, printable};
 use crate::study::starter::StarterAnswer;
 
@@ -14,6 +16,7 @@ pub fn starter(answer: &StarterAnswer) -> String {
     if !answer.own_tables.is_empty() {
         lines.extend(tables(answer));
     }
+    lines.extend(guessed_labels(answer));
     lines.extend(scenarios(answer));
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
@@ -32,6 +35,23 @@ fn tables(answer: &StarterAnswer) -> Vec<String> {
     if !answer.unused_sheets.is_empty() {
         let sheets = names::list(&answer.unused_sheets);
         lines.push(format!("  Not used: {sheets}"));
+    }
+    lines
+}
+
+/// A line for each stat or setting.
+fn guessed_labels(answer: &StarterAnswer) -> Vec<String> {
+    let mut by_input: IndexMap<&str, Vec<String>> = IndexMap::new();
+    for guess in &answer.guessed_labels {
+        let pair = format!("{} for {}", guess.own, names::spaced(&guess.built_in));
+        by_input.entry(&guess.input).or_default().push(pair);
+    }
+    let Some(width) = by_input.keys().map(|input| input.len()).max() else {
+        return Vec::new();
+    };
+    let mut lines = vec!["  Guessed in the scenarios, where you can correct them:".to_owned()];
+    for (input, pairs) in by_input {
+        lines.push(format!("    {input:width$}  {}", pairs.join("; ")));
     }
     lines
 }

@@ -88,6 +88,7 @@ impl<'a> CostWriter<'a> {
         }
         let copies = copies::of(std::slice::from_ref(&duel), &self.assignments(costs))?;
         let copies = Destination::new(self.folder, &self.scenario.files).admit(copies)?;
+        notes.extend(copies.warnings);
         let mut files = copies.files.iter();
         let roster = files.find(|(_, bytes)| Some(bytes) == new_roster.as_ref());
         Ok(PricedCopies {

@@ -9,15 +9,17 @@ mod support;
 
 use std::path::PathBuf;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use self::folder::{GameFiles, NewFiles};
+use self::scenario::{Example, LabelGuess};
 use super::{Answer, Context, Plan, Study};
 use crate::outcome::pretty;
 use crate::rules::{self, Program, Replacement};
 use crate::scenario::{Scenario, schema};
 use crate::source::{
-    Diagnostic, Files, Location, Result, Span, built_in_games, built_in_scenarios, names,
+    Diagnostic, ErrorKind, Files, Location, Result, Span, built_in_games, built_in_scenarios, names,
 };
 use crate::table::{SheetRef, Table};
 
@@ -40,6 +42,7 @@ pub struct StarterAnswer {
     pub own_tables: Vec<OwnTable>,
     pub left_built_in: Vec<String>,
     pub unused_sheets: Vec<String>,
+    pub guessed_labels: IndexSet<LabelGuess>,
     #[serde(skip)]
     pub folder: PathBuf,
     /// Every file to write, by its path within the folder.
@@ -65,7 +68,8 @@ impl Study for StarterRequest {
         let game = built_in_game(&self.game)?;
         let rules = Location::of_game(game);
         let built_in = rules::load(files, &rules, &[])?;
-        let matches = matching::find(files, &built_in, &self.tables)?;
+        let matches = matching::find(files, &built_in, &self.tables);
+        let matches = matches.map_err(|misfit| self.with_a_better_game(files, misfit))?;
         let replacements = &matches.replacements;
         let program = rules::load(files, &rules, replacements)?;
         let mut warnings = matches.warnings;
@@ -75,15 +79,17 @@ impl Study for StarterRequest {
 
         let mut new_files = NewFiles::default();
         let mut scenarios = Vec::new();
+        let mut guessed_labels = IndexSet::new();
         for example in examples_of(files, &rules)? {
             let name = example.location.file_name();
             if let Some((SheetRef { location, .. }, _)) = &example.roster.file {
                 new_files.add(&location.file_name(), files.bytes(location)?.to_vec());
             }
-            let text = scenario::text(&example, &rules_file, replacements, context);
+            let rewritten = scenario::example(&example, &rules_file, replacements, context);
             context.cancel.check()?;
-            match text {
-                Ok(text) => {
+            match rewritten {
+                Ok(Example { text, guesses }) => {
+                    guessed_labels.extend(guesses);
                     new_files.add(&name, format!("#:schema {SCHEMA}\n{text}"));
                     scenarios.push(name);
                 }
@@ -105,6 +111,7 @@ impl Study for StarterRequest {
             own_tables: own_tables(&program, replacements),
             left_built_in: left_built_in(&program, replacements),
             unused_sheets: matches.unused.iter().map(SheetRef::short).collect(),
+            guessed_labels,
             folder: self.folder.clone(),
             files: new_files.into_list(),
             warnings,
@@ -119,6 +126,23 @@ impl Answer for StarterAnswer {
 }
 
 impl StarterRequest {
+    /// Adds the game that the designer's sheets fit best, unless they are only mistyped.
+    fn with_a_better_game(&self, files: &Files, misfit: Diagnostic) -> Diagnostic {
+        if misfit.kind() == ErrorKind::Cell {
+            return misfit;
+        }
+        let fit = |game: &'static str| {
+            let program = rules::load(files, &Location::of_game(game), &[]).ok()?;
+            Some((fitting_tables(files, &program, &self.tables).ok()?, game))
+        };
+        let fits = built_in_games().into_iter().filter_map(fit);
+        let Some((tables, game)) = fits.max_by_key(|(tables, _)| tables.len()) else {
+            return misfit;
+        };
+        let note = format!("they fit the game `{game}`, as its {}", names::list(tables));
+        misfit.of_kind(ErrorKind::FitsAnotherGame).note(note)
+    }
+
     fn refuse_a_folder_in_use(&self, files: &Files) -> Result<()> {
         if files.list(&self.folder).is_none_or(|held| held.is_empty()) {
             return Ok(());

@@ -1,6 +1,7 @@
 //! A built-in scenario, written again to run on a designer's own labels.
 
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::likeness::AxisVersions;
@@ -17,7 +18,7 @@ const TRIALS_TO_TRY: u64 = 2_000;
 const MOST_LETTERS_OF_LABELS: usize = 130;
 
 const ABOUT_EXPECTATIONS: &str = "
-# Say what balance you want, and `simulate check` will hold you to it:
+# Say what balance you want, and `simulate check` will hold you to it. Take the `#` off all four lines:
 # [[expect]]
 # metric = \"METRIC\"
 # min = 0.45
@@ -42,18 +43,33 @@ struct Relabeller<'a> {
     labels: IndexMap<LabelledInput, NewLabel>,
 }
 
+/// The text of a scenario.
+pub struct Example {
+    pub text: String,
+    pub guesses: Vec<LabelGuess>,
+}
+
+/// One of the designer's labels, which was taken for one of the game's that is spelt otherwise.
+#[derive(PartialEq, Eq, Hash, Serialize)]
+pub struct LabelGuess {
+    /// The stat or the setting.
+    pub input: String,
+    pub built_in: String,
+    pub own: String,
+}
+
 struct NewLabel {
     label: String,
     /// The axis that it was chosen from.
     on: TableAxis,
 }
 
-pub fn text(
+pub fn example(
     built_in: &Scenario,
     rules_file: &str,
     replacements: &[Replacement],
     context: &Context,
-) -> Result<String> {
+) -> Result<Example> {
     let source = built_in.files.text(&built_in.location)?;
     let mut document: DocumentMut = source
         .text
@@ -71,7 +87,10 @@ pub fn text(
         *file = toml_edit::value(sheet.short());
     }
     if replacements.is_empty() {
-        return Ok(document.to_string());
+        return Ok(Example {
+            text: document.to_string(),
+            guesses: Vec::new(),
+        });
     }
     let original = Fight::bind(built_in, Style::FAST)?;
     let mut scenario = built_in.clone();
@@ -90,7 +109,10 @@ pub fn text(
     document.remove("expect");
     let first_metric = relabeller.original.forces.usual_metric();
     let advice = ABOUT_EXPECTATIONS.replace("METRIC", first_metric.as_str());
-    Ok(document.to_string() + &advice)
+    Ok(Example {
+        text: document.to_string() + &advice,
+        guesses: relabeller.guesses(&fight),
+    })
 }
 
 /// It goes before the other sections, so that the file still ends with its units or its expectations.
@@ -154,6 +176,24 @@ impl Relabeller<'_> {
                 Item::None
             };
         }
+    }
+
+    fn guesses(&self, fight: &Fight) -> Vec<LabelGuess> {
+        let is_read =
+            |(input, _): &(&LabelledInput, _)| fight.reads(input.variable, self.holder(input));
+        let guess = |(input, new): (&LabelledInput, &NewLabel)| LabelGuess {
+            input: self.program.variables[input.variable].name.clone(),
+            built_in: self.built_in_label(input),
+            own: new.label.clone(),
+        };
+        let all = self.labels.iter().filter(is_read).map(guess);
+        all.filter(|it| names::key(&it.built_in) != names::key(&it.own))
+            .collect()
+    }
+
+    fn built_in_label(&self, input: &LabelledInput) -> String {
+        let start = self.original.start(input.variable, self.holder(input));
+        start.as_str().unwrap_or_default().to_owned()
     }
 
     fn holder(&self, input: &LabelledInput) -> usize {
@@ -236,8 +276,7 @@ impl Relabeller<'_> {
             own: &tables[on.table],
             axis: on.axis,
         };
-        let original = self.original.start(input.variable, self.holder(input));
-        let labels = versions.by_likeness(original.as_str().unwrap_or_default());
+        let labels = versions.by_likeness(&self.built_in_label(input));
         let label = labels.into_iter().find(is_on_all).cloned();
         label.ok_or_else(|| self.no_shared_label(input, needed))
     }

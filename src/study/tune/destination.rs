@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::copies::EditedCopies;
-use crate::source::{Diagnostic, Files, Result, real_path};
+use super::copies::{EditedCopies, written};
+use crate::source::{Diagnostic, Files, Result, names, real_path};
 
 /// Holds the digest of each file as it was written.
 const DIGESTS: &str = ".tuned";
@@ -49,6 +49,7 @@ impl<'a> Destination<'a> {
     pub fn admit(self, mut copies: EditedCopies) -> Result<EditedCopies> {
         let names: Vec<&Path> = copies.files.iter().map(|(name, _)| &**name).collect();
         self.check(&names)?;
+        copies.warnings.extend(self.earlier_answer(&copies));
         let new_digests: String = copies
             .files
             .iter()
@@ -61,6 +62,38 @@ impl<'a> Destination<'a> {
         Ok(copies)
     }
 
+    /// Each run starts from the originals, so what an earlier one changed is not in these copies.
+    fn earlier_answer(&self, copies: &EditedCopies) -> Option<Diagnostic> {
+        let differs = |(name, bytes): &&(PathBuf, Vec<u8>)| {
+            fs::read(self.folder.join(name)).is_ok_and(|earlier| earlier != *bytes)
+        };
+        let replaced = copies.files.iter().filter(differs);
+        let replaced: Vec<String> = replaced.map(|(name, _)| written(name)).collect();
+        if replaced.is_empty() {
+            return None;
+        }
+        let message = format!(
+            "this answer replaces an earlier one in `{}`, and has none of its changes",
+            self.folder.display()
+        );
+        let warning = Diagnostic::new(message)
+            .hint("to build on an answer, start from its copies, and write to another folder")
+            .note(format!("replaced: {}", names::list(replaced)));
+        Some(match &self.left_over(copies)[..] {
+            [] => warning,
+            left => warning.note(format!("left from before: {}", names::list(left))),
+        })
+    }
+
+    /// The earlier copies that these do not replace.
+    fn left_over(&self, copies: &EditedCopies) -> Vec<String> {
+        let mut paths = self.files.list(self.folder).unwrap_or_default();
+        paths.retain(|path| self.is_earlier_copy(path));
+        let names = paths.iter().filter_map(|it| it.file_name().map(Path::new));
+        let is_left = |name: &&Path| copies.files.iter().all(|(new, _)| new != name);
+        names.filter(is_left).map(written).collect()
+    }
+
     fn is_original(&self, path: &Path) -> bool {
         let real = real_path(path);
         let mut originals = self.files.on_disk().into_iter();
@@ -68,8 +101,12 @@ impl<'a> Destination<'a> {
     }
 
     fn holds_own_work(&self, path: &Path) -> bool {
+        path.is_file() && !self.is_earlier_copy(path)
+    }
+
+    fn is_earlier_copy(&self, path: &Path) -> bool {
         let is_as_written = |bytes: Vec<u8>| self.digests.contains(&digest(&bytes));
-        path.is_file() && !fs::read(path).is_ok_and(is_as_written)
+        path.is_file() && fs::read(path).is_ok_and(is_as_written)
     }
 }
 

@@ -26,11 +26,22 @@ pub fn add(report: &mut Report, answer: &TuneAnswer, found: &CellFindings) {
     if answer.tables.is_empty() {
         return;
     }
+    if found.taken_along > 0 {
+        let cells = names::counted(found.taken_along, "cell");
+        report.add(Block::Text(format!(
+            "That includes {cells} that would otherwise be left out of order."
+        )));
+    }
     if !found.unordered.is_empty() {
         let tables = names::list(&found.unordered);
         report.add(Block::Text(format!(
             "The rules give {tables} no order, so none was kept."
         )));
+    }
+    if answer.scenarios.len() == 1 {
+        let caution =
+            "Only this fight was looked at. If others read these cells, tune them together.";
+        report.add(Block::Text(caution.to_owned()));
     }
     let settings = answer
         .edits()

@@ -47,6 +47,8 @@ pub struct CellFindings {
     pub conflicts: Vec<Vec<usize>>,
     /// The tables that were varied although the rules give them no order.
     pub unordered: Vec<String>,
+    /// How many of the changed cells would be out of order with another of them, if they stayed as they are.
+    pub taken_along: usize,
 }
 
 /// A revision, and what it gave on fresh dice.
@@ -122,6 +124,7 @@ impl CellSpace {
             };
             self.improve(&mut found, search, &aims)?;
         }
+        found.findings.taken_along = found.revision.taken_along(&self.varied);
         Ok((found.after, found.findings))
     }
 
@@ -202,6 +205,7 @@ impl CellSpace {
         CellFindings {
             tables_tried: search.record.tried.len() - 1,
             conflicts,
+            taken_along: 0,
             unordered: unordered.map(|it| it.table.name.clone()).collect(),
         }
     }

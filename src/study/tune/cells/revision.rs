@@ -1,5 +1,7 @@
 //! A set of changed cells, and how large a change it is.
 
+use rustc_hash::FxHashSet;
+
 use super::varied::VariedCells;
 
 /// A varied cell and one of its values, each by its place.
@@ -81,6 +83,21 @@ impl Revision {
             }
         }
         Some(revision)
+    }
+
+    /// How many of its cells have to change for another to stay in order.
+    pub fn taken_along(&self, varied: &VariedCells) -> usize {
+        let mut pushed = FxHashSet::default();
+        for cell in self.cells() {
+            let rank = self.rank_of(cell, varied);
+            for link in &varied.cells[cell].links {
+                let neighbour = &varied.cells[link.neighbour];
+                if !link.allows(rank, neighbour.values[neighbour.own].rank) {
+                    pushed.insert(link.neighbour);
+                }
+            }
+        }
+        pushed.len()
     }
 
     fn rank_of(&self, cell: usize, varied: &VariedCells) -> f64 {
