@@ -27,6 +27,8 @@ const WORK_OF_A_BEAM_EDGE: usize = 20;
 const UNSEEN_IN_BOTH: f64 = 3.0;
 /// Beams miss rare states. Fights near the limit of memory have proved to need about so many times what they show.
 const UNDERCOUNT: f64 = 2.5;
+/// The same for work, in a fight that is too wide for the beams. They also miss the later visits to each state.
+const UNDERCOUNT_OF_WORK: f64 = 10.0;
 
 /// Watches what a flow spends.
 pub struct Outlook {
@@ -71,6 +73,9 @@ impl Outlook {
         let is_large = work > WORK_BEFORE_BEAMS || bytes > BYTES_BEFORE_BEAMS;
         if is_large && !self.has_sent_beams && graph.budget.work > 10 * WORK_OF_BEAMS {
             self.has_sent_beams = true;
+            self.replays = self
+                .replays
+                .max(count_replays(graph, WORK_OF_BEAMS as usize));
             return Beams::new(self, least).send(graph);
         }
         Ok(())
@@ -103,6 +108,8 @@ struct Beams<'a> {
     census: Census,
     /// Of the flow and the replays, up to where the beams are.
     work_of_visits: f64,
+    /// Whether they have at some moment missed most of the states.
+    are_too_narrow: bool,
     /// What the beams have done besides opening nodes.
     own_work: usize,
 }
@@ -120,6 +127,7 @@ impl<'a> Beams<'a> {
             places: FxHashSet::default(),
             census: Census::default(),
             work_of_visits: 0.0,
+            are_too_narrow: false,
             own_work: 0,
         }
     }
@@ -140,7 +148,12 @@ impl<'a> Beams<'a> {
                 Err(Unsolved::Trap(_)) => return Ok(()),
                 moved => moved?,
             }
-            let work = self.census.need.work + self.work_of_visits;
+            let undercount = if self.are_too_narrow {
+                UNDERCOUNT_OF_WORK
+            } else {
+                1.0
+            };
+            let work = undercount * (self.census.need.work + self.work_of_visits);
             let bytes = UNDERCOUNT * self.census.need.bytes;
             let spent = work_before - graph.budget.work + self.own_work as u64;
             if work > whole.work as f64 || bytes > whole.bytes as f64 {
@@ -196,6 +209,7 @@ impl<'a> Beams<'a> {
             in_both,
             margin: UNSEEN_IN_BOTH * graph.edge_count() as f64 / graph.opened().len() as f64,
         };
+        self.are_too_narrow |= catch.states() > 2.0 * catch.found as f64;
         let of_replays = self.outlook.replays * LEAST_WORK * (traffic.nodes + traffic.edges);
         let of_a_visit = (traffic.work() + of_replays) as f64 / traffic.nodes as f64;
         self.work_of_visits += of_a_visit * catch.states();
