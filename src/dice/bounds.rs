@@ -51,6 +51,11 @@ impl Bounds {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
+    /// Widens bounds that may be yet to get their first value.
+    pub fn join_into(self, all: &mut Option<Self>) {
+        *all = Some(all.map_or(self, |all| all.join(self)));
+    }
+
     pub fn meet(self, other: Self) -> Option<Self> {
         let low = self.low.max(other.low);
         let high = self.high.min(other.high);

@@ -24,6 +24,36 @@ pub trait Host {
     fn note(&mut self, _note: usize) {}
 }
 
+/// Another host, with a function that is shown each operation before it is played: its place, and the slots.
+pub struct Watched<H, F> {
+    pub host: H,
+    pub watch: F,
+}
+
+impl<H: Host, F: FnMut(usize, &Op, &[i64])> Host for Watched<H, F> {
+    fn die(&mut self, faces: i64) -> i64 {
+        self.host.die(faces)
+    }
+
+    fn roll(&mut self, dice: i64) -> i64 {
+        self.host.roll(dice)
+    }
+
+    fn tally(&mut self, counter: usize, amount: i64) {
+        self.host.tally(counter, amount);
+    }
+
+    fn rounds_played(&self) -> i64 {
+        self.host.rounds_played()
+    }
+
+    #[inline(always)]
+    fn pauses(&mut self, at: usize, op: &Op, slots: &[i64]) -> bool {
+        (self.watch)(at, op, slots);
+        false
+    }
+}
+
 /// Play ran into a mistake in the rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Trap {

@@ -24,6 +24,34 @@ impl Histogram {
         }
     }
 
+    /// Counts 0, 1 and so on, each so many times.
+    #[inline]
+    pub fn add_from_zero(&mut self, times: [u8; 8]) {
+        let zero = -self.lowest as usize;
+        if self.dense.len() < zero + times.len() {
+            self.dense.resize(zero + times.len(), 0);
+        }
+        let counts = &mut self.dense[zero..zero + times.len()];
+        for at in 0..times.len() {
+            counts[at] += u64::from(times[at]);
+        }
+    }
+
+    #[inline]
+    pub fn add_all(&mut self, values: &[i64]) {
+        let mut dense = &mut self.dense[..];
+        let mut lowest = self.lowest;
+        for &value in values {
+            if let Some(count) = dense.get_mut(value.wrapping_sub(lowest) as usize) {
+                *count += 1;
+            } else {
+                self.add_new(value, 1);
+                dense = &mut self.dense[..];
+                lowest = self.lowest;
+            }
+        }
+    }
+
     /// Counts the value at each of so many places.
     #[inline]
     pub fn add_each(&mut self, count: usize, value: impl Fn(usize) -> i64) {

@@ -1,5 +1,6 @@
-//! Histograms, distributions, intervals and tests.
+//! Histograms, distributions and drawing from them, intervals and tests.
 
+pub mod alias;
 mod binomial;
 mod difference;
 pub mod digits;

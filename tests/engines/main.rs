@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod by_round;
+mod fusing;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod invent;

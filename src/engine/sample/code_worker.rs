@@ -1,16 +1,15 @@
-//! The worker that plays one trial after another in the interpreter.
+//! The worker that plays one trial after another in native code or in the interpreter. Both draw the same numbers.
 
+use super::batch::{Batch, BatchShape};
 use super::dice_tables::DiceTables;
 use super::host::SampleHost;
+use super::native::{NativeCode, NativePlayer};
 use super::random_words::{RandomWords, Stream};
 use super::rows::TrialRows;
 use super::worker::{self, Worker};
 use crate::engine::interpret::{self, Trap};
 use crate::fight::{Counters, Fight, Series};
 use crate::stats::Histogram;
-
-/// The counters of a batch of trials fill about this many words, so that they stay in the cache until they are recorded.
-const BATCH_WORDS: usize = 2_048;
 
 pub struct CodeWorker<'a> {
     pub stream: Stream,
@@ -20,8 +19,10 @@ pub struct CodeWorker<'a> {
     pub rows: TrialRows,
     fight: &'a Fight,
     dice: &'a DiceTables,
-    /// A row for each trial of a batch.
+    native: Option<NativePlayer<'a>>,
+    /// Of the trial that the interpreter is playing.
     counters: Vec<i64>,
+    batch: Batch,
 }
 
 impl<'a> CodeWorker<'a> {
@@ -34,8 +35,16 @@ impl<'a> CodeWorker<'a> {
             rows: TrialRows::default(),
             fight,
             dice,
-            counters: vec![0; BATCH_WORDS.next_multiple_of(8 * fight.counters.count)],
+            native: None,
+            counters: vec![0; fight.counters.count],
+            batch: Batch::new(BatchShape::for_run_of(fight)),
         }
+    }
+
+    /// The code has to be that of the fight and its dice, for the batches of a run.
+    pub fn using(self, code: Option<&'a NativeCode>) -> Self {
+        let native = code.map(|code| code.player(self.dice));
+        Self { native, ..self }
     }
 
     /// Finishes a trial from the state in the slots, and records it with what each series had come to before.
@@ -46,7 +55,7 @@ impl<'a> CodeWorker<'a> {
         rounds: i64,
         so_far: impl Iterator<Item = i64> + Clone,
     ) -> Result<(), Trap> {
-        let counters = &mut self.counters[..self.fight.counters.count];
+        let counters = &mut self.counters[..];
         counters.fill(0);
         if let Some(place) = place {
             counters[Counters::ROUNDS] = rounds;
@@ -72,46 +81,21 @@ impl<'a> CodeWorker<'a> {
     }
 
     fn play_batch(&mut self, trials: usize) -> Result<(), Trap> {
-        let width = self.fight.counters.count;
-        let rows = &mut self.counters[..trials * width];
-        rows.fill(0);
-        for counters in rows.chunks_exact_mut(width) {
+        if let Some(native) = &mut self.native {
+            return native.play(trials, &mut self.random, self.batch.emptied());
+        }
+        for trial in 0..trials {
+            self.counters.fill(0);
             interpret::restart(self.fight, &mut self.slots);
             let host = SampleHost {
                 dice: self.dice,
                 random: &mut self.random,
-                counters,
+                counters: &mut self.counters,
             };
             interpret(self.fight, &mut self.slots, host, 0)?;
+            self.batch.set_trial(trial, &self.counters);
         }
         Ok(())
-    }
-
-    fn record_batch(&mut self, trials: usize) {
-        let width = self.fight.counters.count;
-        let rows = &self.counters[..trials * width];
-        for counters in rows.chunks_exact(width).take(self.rows.room) {
-            self.rows.add(
-                self.fight
-                    .series
-                    .iter()
-                    .map(|series| sum_of(series, counters)),
-            );
-        }
-        let read = |trial: usize, counter: usize| rows[trial * width + counter];
-        for (histogram, series) in self.histograms.iter_mut().zip(&self.fight.series) {
-            // The short series, which are most, get loops of their own.
-            match series[..] {
-                [] => histogram.add(0, trials as u64),
-                [only] => histogram.add_each(trials, |trial| read(trial, only)),
-                [first, second] => {
-                    histogram.add_each(trials, |trial| read(trial, first) + read(trial, second))
-                }
-                _ => histogram.add_each(trials, |trial| {
-                    series.iter().map(|counter| read(trial, *counter)).sum()
-                }),
-            }
-        }
     }
 }
 
@@ -132,11 +116,13 @@ fn interpret(
 impl Worker for CodeWorker<'_> {
     fn play(&mut self, chunk: u64, trials: u64) -> Result<(), Trap> {
         self.random.seek(self.stream, chunk);
-        let full_batch = self.counters.len() / self.fight.counters.count;
-        for done in (0..trials as usize).step_by(full_batch) {
-            let batch = full_batch.min(trials as usize - done);
-            self.play_batch(batch)?;
-            self.record_batch(batch);
+        let series = &self.fight.series;
+        let most = self.batch.most_trials();
+        for done in (0..trials as usize).step_by(most) {
+            let trials = most.min(trials as usize - done);
+            self.play_batch(trials)?;
+            self.batch.add_rows(trials, series, &mut self.rows);
+            self.batch.record(trials, series, &mut self.histograms);
         }
         Ok(())
     }

@@ -1,13 +1,16 @@
 //! An alias table for each dice expression whose results can be listed, so that rolling it takes one random word.
 
-use super::alias::{self, Column};
 use super::random_words::RandomWords;
 use crate::dice::Dice;
 use crate::fight::Interned;
+use crate::stats::alias::{self, Column};
 
 /// About two milliseconds for all tables together.
 const WORK: u64 = 2_000_000;
 const MOST_RESULTS: usize = 4_096;
+/// Each of the dice has so many columns at a place that follows from its number, and native code need not look for a table
+/// that fits there. Larger tables come after them all.
+pub const OWN_COLUMNS: usize = 32;
 
 /// The outcome which says that the dice have to be rolled one by one. It is all that dice with too many results have.
 /// Dice that explode without bound give it for one of the 2^64 words, so that even their rarest results can come up.
@@ -15,6 +18,7 @@ pub const ONE_BY_ONE: i32 = i32::MIN;
 /// Less than the share of a single word.
 const MOST_UNLISTED: f64 = 1e-20;
 
+#[derive(Clone)]
 pub struct DiceTables {
     /// For each of the interned dice.
     pub heads: Vec<TableHead>,
@@ -32,17 +36,33 @@ pub struct TableHead {
     pub is_whole: bool,
 }
 
+impl TableHead {
+    /// Whether the table is in the dice's [`OWN_COLUMNS`].
+    pub fn is_at_home(self) -> bool {
+        self.shift == u64::BITS - OWN_COLUMNS.ilog2()
+    }
+}
+
 impl DiceTables {
     pub fn new(interned: &Interned) -> Self {
-        let mut columns = Vec::new();
+        let mut columns = vec![Column::default(); OWN_COLUMNS * interned.dice().len()];
         let mut heads = Vec::new();
         let mut work = WORK;
         for dice in interned.dice() {
             let outcomes = outcomes_of(dice, &mut work);
             let outcomes = outcomes.unwrap_or_else(|| vec![(ONE_BY_ONE as u32, 1.0)]);
+            let mut table = Vec::new();
+            let shift = alias::add_wide_table(&mut table, &outcomes, OWN_COLUMNS);
+            let mut first = OWN_COLUMNS * heads.len();
+            if table.len() == OWN_COLUMNS {
+                columns[first..][..OWN_COLUMNS].copy_from_slice(&table);
+            } else {
+                first = columns.len();
+                columns.extend(table);
+            }
             heads.push(TableHead {
-                first: columns.len() as u32,
-                shift: alias::add_table(&mut columns, &outcomes),
+                first: first as u32,
+                shift,
                 is_whole: outcomes.iter().all(|(it, _)| *it != ONE_BY_ONE as u32),
             });
         }

@@ -3,14 +3,16 @@
 //! Trials are cut into chunks, each with a stream of its own, and integer histograms are summed. The way to sample and the
 //! size of a chunk follow from counted work. So a result depends on the fight, the seed and the trials, and nothing else.
 
-mod alias;
 mod batch;
 mod code_worker;
+mod counting;
 mod dice_tables;
 mod host;
 mod markov;
+mod measure;
 mod native;
 mod pilot;
+mod plan;
 mod prepare;
 mod random_words;
 mod replay;
@@ -26,7 +28,6 @@ use rayon::prelude::*;
 pub use replay::{ReplayWorker, Replayer};
 pub use rows::{RowListener, TrialRows};
 
-use self::batch::{BatchWorker, InterpretedLanes};
 use self::code_worker::CodeWorker;
 use self::dice_tables::DiceTables;
 use self::pilot::Pilot;
@@ -121,10 +122,7 @@ impl<'a> Sampler<'a> {
         let backend = backend?;
         let chunk_size = match &backend {
             PreparedBackend::Markov(_) => pilot.chunk_size(pilot::OPS_IN_A_MARKOV_CHUNK),
-            PreparedBackend::Batches { plan, .. } => {
-                let chunk_size = pilot.chunk_size(pilot::OPS_IN_A_BATCHED_CHUNK);
-                chunk_size.max(plan.least_chunk())
-            }
+            PreparedBackend::Planned { .. } => pilot.chunk_size(pilot::OPS_IN_A_NATIVE_CHUNK),
             PreparedBackend::Walk | PreparedBackend::Interpreter => {
                 pilot.chunk_size(pilot::OPS_IN_A_CHUNK)
             }
@@ -152,7 +150,7 @@ impl<'a> Sampler<'a> {
 
     /// The fight with the code that its trials are played by.
     pub fn played(&self) -> &Fight {
-        if let PreparedBackend::Batches { plan, .. } = &self.backend {
+        if let PreparedBackend::Planned { plan, .. } = &self.backend {
             &plan.fight
         } else {
             self.fight
@@ -252,14 +250,9 @@ impl<'a> Sampler<'a> {
                 Box::new(WalkWorker::new(self.fight, self.stream, self.chunk_size))
             }
             PreparedBackend::Interpreter => Box::new(interpreter()),
-            PreparedBackend::Batches {
-                plan,
-                code: Some(code),
-            } => Box::new(BatchWorker::new(plan, code.lanes(&self.dice), self.stream)),
-            PreparedBackend::Batches { plan, code: None } => {
-                let lanes =
-                    InterpretedLanes::new(&plan.fight, &self.dice, &plan.segments, plan.lanes);
-                Box::new(BatchWorker::new(plan, lanes, self.stream))
+            PreparedBackend::Planned { plan, code } => {
+                let worker = CodeWorker::new(&plan.fight, &plan.dice, self.stream);
+                Box::new(worker.using(code.as_deref()))
             }
             PreparedBackend::Markov(markov) => markov.worker(interpreter()),
         }

@@ -4,17 +4,17 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::batch::OptimisingEffort;
 use super::dice_tables::DiceTables;
 use super::host::SampleHost;
+use super::plan::OptimisingEffort;
 use super::random_words::{RandomWords, Stream};
 use crate::engine::budget::Budget;
-use crate::engine::interpret::{self, Host, Trap};
+use crate::engine::interpret::{self, Trap, Watched};
 use crate::fight::{Counters, Fight, Op};
 
 /// A few milliseconds of trials: enough to hide the cost of starting a chunk, and few enough to share out evenly.
 pub const OPS_IN_A_CHUNK: f64 = 6e6;
-pub const OPS_IN_A_BATCHED_CHUNK: f64 = 16e6;
+pub const OPS_IN_A_NATIVE_CHUNK: f64 = 16e6;
 pub const OPS_IN_A_MARKOV_CHUNK: f64 = 80e6;
 
 const MOST_TRIALS: u64 = 1_000;
@@ -52,41 +52,6 @@ pub struct Pilot {
     pub longest: i64,
 }
 
-struct PilotHost<'a> {
-    host: SampleHost<'a>,
-    pilot: &'a mut Pilot,
-    /// How many slots are the state.
-    state: usize,
-}
-
-impl Host for PilotHost<'_> {
-    fn die(&mut self, faces: i64) -> i64 {
-        self.host.die(faces)
-    }
-
-    fn roll(&mut self, dice: i64) -> i64 {
-        self.host.roll(dice)
-    }
-
-    fn tally(&mut self, counter: usize, amount: i64) {
-        self.host.tally(counter, amount);
-    }
-
-    fn rounds_played(&self) -> i64 {
-        self.host.rounds_played()
-    }
-
-    fn pauses(&mut self, at: usize, op: &Op, slots: &[i64]) -> bool {
-        self.pilot.ops += 1;
-        let is_node = op.is_roll() || matches!(op, Op::Round { .. });
-        if is_node && self.pilot.visits.len() * self.state < MOST_SLOTS_HASHED {
-            let node = FxBuildHasher.hash_one((at, &slots[..self.state]));
-            *self.pilot.visits.entry(node).or_default() += 1;
-        }
-        false
-    }
-}
-
 impl Pilot {
     pub fn run(
         fight: &Fight,
@@ -106,19 +71,29 @@ impl Pilot {
         while pilot.trials < most_trials && pilot.ops < MOST_OPS {
             counters.fill(0);
             interpret::restart(fight, &mut slots);
-            let mut host = PilotHost {
+            let mut host = Watched {
                 host: SampleHost {
                     dice,
                     random: &mut random,
                     counters: &mut counters,
                 },
-                pilot: &mut pilot,
-                state: fight.code.state,
+                watch: |at, op: &Op, slots: &[i64]| pilot.see(at, op, &slots[..fight.code.state]),
             };
             interpret::run(fight, &mut slots, &mut host, 0)?;
             pilot.measure(fight, &counters);
         }
         Ok(pilot)
+    }
+
+    /// Takes note of an operation that is about to be played.
+    #[inline(always)]
+    fn see(&mut self, at: usize, op: &Op, state: &[i64]) {
+        self.ops += 1;
+        let is_node = op.is_roll() || matches!(op, Op::Round { .. });
+        if is_node && self.visits.len() * state.len() < MOST_SLOTS_HASHED {
+            let node = FxBuildHasher.hash_one((at, state));
+            *self.visits.entry(node).or_default() += 1;
+        }
     }
 
     /// Takes note of a trial that has ended with these counters.

@@ -1,11 +1,12 @@
 //! Choosing a backend by what the pilot counted, and preparing it.
 
 use super::Backend;
-use super::batch::BatchPlan;
+use super::batch::BatchShape;
 use super::dice_tables::DiceTables;
 use super::markov::MarkovSampler;
 use super::native::{self, CompileError, NativeCode};
 use super::pilot::Pilot;
+use super::plan::CodePlan;
 use super::random_words::Stream;
 use crate::engine::budget::Budget;
 use crate::fight::Fight;
@@ -19,8 +20,8 @@ pub enum PreparedBackend<'a> {
     Walk,
     Interpreter,
     /// With no native code the interpreter follows the plan, and draws the same numbers.
-    Batches {
-        plan: Box<BatchPlan>,
+    Planned {
+        plan: Box<CodePlan>,
         code: Option<Box<NativeCode>>,
     },
     Markov(Box<MarkovSampler<'a>>),
@@ -55,12 +56,12 @@ impl<'a> Preparation<'a, '_> {
         {
             self.best_plan()?
         } else {
-            Box::new(BatchPlan::plain(self.fight))
+            self.plain_plan()
         };
-        let code = NativeCode::compile(&plan, self.dice);
+        let code = NativeCode::compile(&plan, BatchShape::for_run_of(self.fight));
         warnings.extend(code.as_ref().err().and_then(CompileError::warning));
         let code = code.ok().map(Box::new);
-        Ok(PreparedBackend::Batches { plan, code })
+        Ok(PreparedBackend::Planned { plan, code })
     }
 
     pub fn forced(&self, backend: Backend) -> Result<PreparedBackend<'a>> {
@@ -70,7 +71,7 @@ impl<'a> Preparation<'a, '_> {
         };
         match backend {
             Backend::Walk => Ok(PreparedBackend::Walk),
-            Backend::Interpreter => Ok(PreparedBackend::Batches {
+            Backend::Interpreter => Ok(PreparedBackend::Planned {
                 plan: self.best_plan()?,
                 code: None,
             }),
@@ -80,9 +81,10 @@ impl<'a> Preparation<'a, '_> {
                 let paid = native::pay(&self.fight.code, &mut Budget::MOST.clone());
                 paid.map_err(|_| refusal(CompileError::TooLarge))?;
                 let plan = self.best_plan()?;
-                let code = NativeCode::compile(&plan, self.dice).map_err(refusal)?;
+                let code = NativeCode::compile(&plan, BatchShape::for_run_of(self.fight))
+                    .map_err(refusal)?;
                 let code = Some(Box::new(code));
-                Ok(PreparedBackend::Batches { plan, code })
+                Ok(PreparedBackend::Planned { plan, code })
             }
         }
     }
@@ -93,14 +95,18 @@ impl<'a> Preparation<'a, '_> {
         Some(PreparedBackend::Markov(Box::new(markov)))
     }
 
-    fn best_plan(&self) -> Result<Box<BatchPlan>> {
+    fn plain_plan(&self) -> Box<CodePlan> {
+        Box::new(CodePlan::plain(self.fight.clone(), self.dice.clone()))
+    }
+
+    fn best_plan(&self) -> Result<Box<CodePlan>> {
         let code = &self.fight.code;
         if code.ops.len() > MOST_OPTIMISED_OPS || code.ops.len() * code.state > MOST_OPTIMISED_SIZE
         {
-            return Ok(Box::new(BatchPlan::plain(self.fight)));
+            return Ok(self.plain_plan());
         }
         let effort = self.pilot.effort_of_optimising(self.trials);
-        let plan = BatchPlan::optimised(self.fight, self.dice, self.stream, effort);
+        let plan = CodePlan::optimised(self.fight, self.stream, effort);
         Ok(Box::new(plan.map_err(|trap| trap.diagnostic(self.fight))?))
     }
 }

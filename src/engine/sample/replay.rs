@@ -1,11 +1,12 @@
 //! Trials that can be played again on the same dice, with another value in an open cell.
 
 use super::Backend;
-use super::batch::BatchPlan;
+use super::batch::BatchShape;
 use super::dice_tables::DiceTables;
 use super::host::SampleHost;
-use super::native::{self, NativeCode, NativeTrial};
+use super::native::{self, NativeCode, NativePlayer};
 use super::pilot::Pilot;
+use super::plan::CodePlan;
 use super::random_words::{RandomWords, Stream};
 use crate::engine::budget::Budget;
 use crate::engine::interpret::{self, Trap};
@@ -24,7 +25,7 @@ pub struct Replayer {
 pub struct ReplayWorker<'a> {
     replayer: &'a Replayer,
     random: RandomWords,
-    native: Option<NativeTrial<'a>>,
+    native: Option<NativePlayer<'a>>,
     slots: Vec<i64>,
     counters: Vec<i64>,
 }
@@ -42,7 +43,10 @@ impl Replayer {
         };
         let is_paid =
             budget.is_some_and(|mut budget| native::pay(&fight.code, &mut budget).is_ok());
-        let compile = || NativeCode::compile(&BatchPlan::one_lane(&fight), &dice).ok();
+        let compile = || {
+            let plan = CodePlan::plain(fight.clone(), dice.clone());
+            NativeCode::compile(&plan, BatchShape::for_one_trial_of(&fight)).ok()
+        };
         let native = is_paid.then(compile).flatten();
         Ok(Self {
             fight,
@@ -56,10 +60,7 @@ impl Replayer {
         ReplayWorker {
             replayer: self,
             random: RandomWords::default(),
-            native: self
-                .native
-                .as_ref()
-                .map(|code| NativeTrial::new(code, &self.dice)),
+            native: self.native.as_ref().map(|code| code.player(&self.dice)),
             slots: self.fight.code.slots.clone(),
             counters: vec![0; self.fight.counters.count],
         }
@@ -71,8 +72,9 @@ impl ReplayWorker<'_> {
     pub fn play(&mut self, trial: u64, patch: Option<SlotPatch>) -> Result<&[i64]> {
         let fight = &self.replayer.fight;
         self.random.seek_trial(self.replayer.seed, trial);
+        self.counters.fill(0);
         let played = match &mut self.native {
-            Some(native) => native.play(patch, &mut self.random, &mut self.counters),
+            Some(native) => native.play_patched(patch, &mut self.random, &mut self.counters),
             None => self.interpret(patch),
         };
         played.map_err(|trap| trap.diagnostic(fight))?;
@@ -81,7 +83,6 @@ impl ReplayWorker<'_> {
 
     fn interpret(&mut self, patch: Option<SlotPatch>) -> Result<(), Trap> {
         let fight = &self.replayer.fight;
-        self.counters.fill(0);
         interpret::restart(fight, &mut self.slots);
         if let Some(SlotPatch { slot, value }) = patch {
             self.slots[slot as usize] = value;

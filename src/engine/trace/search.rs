@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::engine::interpret::{self, Host};
+use crate::engine::interpret::{self, Watched};
 use crate::engine::walk::WalkHost;
 use crate::fight::{AskedMetric, Fight, Op};
 
@@ -24,34 +24,6 @@ pub struct FirstLook {
     pub fights: u64,
     pub operations: u64,
     pub has_found: bool,
-}
-
-struct CountingHost<'a> {
-    host: WalkHost<'a>,
-    operations: u64,
-}
-
-impl Host for CountingHost<'_> {
-    fn die(&mut self, faces: i64) -> i64 {
-        self.host.die(faces)
-    }
-
-    fn roll(&mut self, dice: i64) -> i64 {
-        self.host.roll(dice)
-    }
-
-    fn tally(&mut self, counter: usize, amount: i64) {
-        self.host.tally(counter, amount);
-    }
-
-    fn rounds_played(&self) -> i64 {
-        self.host.rounds_played()
-    }
-
-    fn pauses(&mut self, _: usize, _: &Op, _: &[i64]) -> bool {
-        self.operations += 1;
-        false
-    }
 }
 
 impl SeedSearch<'_> {
@@ -88,16 +60,17 @@ impl SeedSearch<'_> {
     /// It also ends at a mistake in the rules, which the trace will lead up to.
     fn play(&self, number: u64, slots: &mut [i64]) -> (bool, u64) {
         let fight = self.fight;
-        let mut host = CountingHost {
+        // Starting a fight is work too.
+        let mut operations = (50 + fight.counters.count + fight.code.state / 8) as u64;
+        let mut host = Watched {
             host: WalkHost::new(fight, self.seed_of(number)),
-            // Starting a fight is work too.
-            operations: (50 + fight.counters.count + fight.code.state / 8) as u64,
+            watch: |_, _: &Op, _: &[i64]| operations += 1,
         };
         interpret::restart(fight, slots);
         let is_found = match interpret::run(fight, slots, &mut host, 0) {
             Ok(_) => self.condition.holds_in(&host.host.counters),
             Err(_) => true,
         };
-        (is_found, host.operations)
+        (is_found, operations)
     }
 }

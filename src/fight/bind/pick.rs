@@ -3,7 +3,7 @@
 use super::bits::{self, Bit, WORD};
 use super::members::{Members, Word, Words};
 use super::roll;
-use super::sort::SortKeys;
+use super::sort::{self, SortKeys};
 use crate::dice::{Bounds, Operator};
 use crate::fight::Note;
 use crate::fight::build::{Builder, LoopSize, Scratch, Value, Writer, Written};
@@ -184,11 +184,45 @@ impl Members<'_> {
         let Some(known) = self.known(&self.whole()) else {
             return Ok(NO_MEMBER);
         };
+        if let Words::One(_) = self.words
+            && let Some(best) = self.best_by_small_keys(writer, known, &mut keys)?
+        {
+            return Ok(best);
+        }
         let leader = Leader::new(writer.builder(), known, keys.count);
         self.each(writer, keys.size, &mut |writer, candidate| {
             leader.consider(writer, candidate, &mut keys)
         })?;
         Ok(leader.member(writer.builder()))
+    }
+
+    /// The keys and the member make one number, so that the best is only a maximum. `None` if they do not fit in one.
+    fn best_by_small_keys<W: Writer>(
+        &self,
+        writer: &mut W,
+        known: ValueSet,
+        keys: &mut SortKeys<W>,
+    ) -> Written<Option<Value>> {
+        // The lowest bits are this less the member. They are 0 only in the number that stands for nobody.
+        let last = (self.whole().end + 1).next_power_of_two() as i64 - 1;
+        let highest = writer
+            .builder()
+            .scratch(&Value::Constant(i64::MIN), Bounds::ANY);
+        let fits = self.each_with_small_key(writer, keys, |builder, key, member| {
+            let number = sort::number_of(builder, key, member, last);
+            let old = builder.get(highest);
+            let new = builder.math(Operator::Max, &old, &number);
+            builder.put(highest, &new);
+        })?;
+        if !fits {
+            return Ok(None);
+        }
+        let builder = writer.builder();
+        let highest = builder.get(highest);
+        let low = builder.math_with(Operator::And, &highest, last);
+        let member = |low: i64| Some(last - low).filter(|it| known.contains(*it));
+        let best = builder.map(&low, |low| member(low).unwrap_or(NOBODY));
+        Ok(Some(builder.hold(best)))
     }
 }
 

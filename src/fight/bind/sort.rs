@@ -12,6 +12,8 @@ const LAST_NUMBER: Value = Value::Constant(KEY_STEP - 1);
 /// The bits that this leaves for the keys, which share them equally.
 const KEY_BITS: u32 = i64::BITS - KEY_STEP.ilog2();
 
+const SHORT_ARRAY: usize = 16;
+
 pub struct SortKeys<'k, W> {
     /// They are worked out once for each member. Each settles the ties of those before it.
     pub measure: Measure<'k, W, Vec<Value>>,
@@ -43,9 +45,14 @@ impl Members<'_> {
         let count = self.count(builder, size.span)?;
         let last = builder.math_with(Operator::Subtract, &count, 1);
         // The keys, and each member once it has acted, are rubbed out so that the exact engine can merge states.
+        // To do the empty places of a short array too is quicker than to tell where they start.
+        let last_rubbed = match self.candidates.len() {
+            length @ ..=SHORT_ARRAY => (length - 1).into(),
+            _ => last.clone(),
+        };
         builder.counting(
             &Value::ZERO,
-            &last,
+            &last_rubbed,
             LoopSize::new(10, size.span),
             |builder, place| {
                 let both = builder.load(sorted, &place, Bounds::ANY);
@@ -64,27 +71,42 @@ impl Members<'_> {
     }
 
     /// A sorted array, with one number for each member.
-    fn sort<W: Writer>(&self, writer: &mut W, keys: SortKeys<W>) -> Written<Array> {
-        let builder = writer.builder();
-        let attempt = builder.mark();
-        let facts = builder.facts.clone();
-        let sorted = builder.sorted_array(self.candidates.len());
+    fn sort<W: Writer>(&self, writer: &mut W, mut keys: SortKeys<W>) -> Written<Array> {
+        let attempt = writer.builder().mark();
+        let sorted = writer.builder().sorted_array(self.candidates.len());
+        let add = |builder: &mut Builder, key: &Value, member: &Value| {
+            insert(builder, sorted, key, member)
+        };
+        if self.each_with_small_key(writer, &mut keys, add)? {
+            return Ok(sorted);
+        }
+        writer.builder().cut_back_to(attempt);
+        self.sort_by_large_keys(writer, keys)
+    }
+
+    /// The steps for each member, with its keys as one number. Says whether they fit in one, and writes nothing if not.
+    pub fn each_with_small_key<W: Writer>(
+        &self,
+        writer: &mut W,
+        keys: &mut SortKeys<W>,
+        steps: impl Fn(&mut Builder, &Value, &Value),
+    ) -> Written<bool> {
+        let attempt = writer.builder().mark();
+        let facts = writer.builder().facts.clone();
         let mut are_small = true;
         self.each(writer, keys.size, &mut |writer, member| {
             let values = (keys.measure)(writer, member.clone())?;
             match packed(writer.builder(), &values) {
-                Some(key) => insert(writer.builder(), sorted, &key, &member),
+                Some(key) => steps(writer.builder(), &key, &member),
                 None => are_small = false,
             }
             Ok(())
         })?;
-        if are_small {
-            return Ok(sorted);
+        if !are_small {
+            writer.builder().cut_back_to(attempt);
+            writer.builder().facts = facts;
         }
-        let builder = writer.builder();
-        builder.cut_back_to(attempt);
-        builder.facts = facts;
-        self.sort_by_large_keys(writer, keys)
+        Ok(are_small)
     }
 
     /// Each key is replaced by how many are above it, which keeps their order and is small.
@@ -170,11 +192,17 @@ fn packed(builder: &mut Builder, keys: &[Value]) -> Option<Value> {
     Some(number)
 }
 
+/// Of two members, the one with the higher key has the higher number, or else the earlier one has.
+/// `last` is one less than a power of two, and neither above [`KEY_STEP`] nor below any member.
+pub fn number_of(builder: &mut Builder, key: &Value, member: &Value, last: i64) -> Value {
+    let high = builder.math_with(Operator::Multiply, key, last + 1);
+    let low = builder.math(Operator::Subtract, &Value::Constant(last), member);
+    builder.math(Operator::Or, &high, &low)
+}
+
 fn insert(builder: &mut Builder, sorted: Array, key: &Value, member: &Value) {
-    let high = builder.math_with(Operator::Multiply, key, KEY_STEP);
-    let low = builder.math(Operator::Subtract, &LAST_NUMBER, member);
-    let both = builder.math(Operator::Or, &high, &low);
-    builder.insert(sorted, &both);
+    let number = number_of(builder, key, member, KEY_STEP - 1);
+    builder.insert(sorted, &number);
 }
 
 /// A binary search for one of the array's own items, one bit of the answer at a time.

@@ -10,6 +10,14 @@ pub enum Simpler {
     Formula(Formula),
 }
 
+/// A word in which one bit has been set or cleared.
+struct BitChange {
+    /// The word with that bit set.
+    with: ValueId,
+    /// That bit alone, as it now is.
+    kept: Formula,
+}
+
 pub struct Algebra<'a> {
     pub values: &'a mut Values,
     pub knowledge: &'a Knowledge,
@@ -35,6 +43,13 @@ impl Algebra<'_> {
     pub fn plain_test(&self, test: ValueId) -> ValueId {
         let inner = self.compared_with_zero(test, Operator::Differs);
         inner.filter(|it| self.is_at_hand(*it)).unwrap_or(test)
+    }
+
+    /// Of a select between a value and its maximum with another: that other.
+    pub fn rival_in(&self, yes: ValueId, no: ValueId) -> Option<ValueId> {
+        let (a, b) = self.operands_of(yes, Operator::Max)?;
+        let rival = if a == no { b } else { a };
+        ([a, b].contains(&no) && self.is_at_hand(rival)).then_some(rival)
     }
 
     fn is_at_hand(&self, value: ValueId) -> bool {
@@ -98,8 +113,27 @@ impl Algebra<'_> {
         if operator == Operator::And {
             return self.bit_just_set(a, b).or_else(|| self.bit_just_set(b, a));
         }
+        if operator == Operator::Multiply {
+            return self.multiple_of_multiple(a, b);
+        }
+        if operator == Operator::Or {
+            return self
+                .bit_set_again(a, b)
+                .or_else(|| self.bit_set_again(b, a));
+        }
         self.test_of_flag(operator, a, b)
             .or_else(|| self.test_of_select(operator, a, b))
+    }
+
+    fn multiple_of_multiple(&mut self, multiple: ValueId, second: ValueId) -> Option<Simpler> {
+        let (inner, first) = self.operands_of(multiple, Operator::Multiply)?;
+        let [first, second] = [first, second].map(|it| self.values.as_constant(it));
+        let both = self.values.constant(first?.checked_mul(second?)?);
+        Some(Simpler::Formula(Formula::Math(
+            Operator::Multiply,
+            inner,
+            both,
+        )))
     }
 
     /// A flag that is compared with 0 or 1 is itself, or its opposite.
@@ -138,8 +172,8 @@ impl Algebra<'_> {
         Some(Simpler::Formula(Formula::Select { test, yes, no }))
     }
 
-    /// The binder sets or clears a figure's bit as `(word | bit) ^ select(..)`, and rules often ask for it next.
-    fn bit_just_set(&self, word: ValueId, bit: ValueId) -> Option<Simpler> {
+    /// The binder sets or clears a figure's bit as `(word | bit) ^ select(..)`. This finds those parts in a value.
+    fn change_of_bit(&self, word: ValueId, bit: ValueId) -> Option<BitChange> {
         let (x, y) = self.operands_of(word, Operator::Xor)?;
         [(x, y), (y, x)].into_iter().find_map(|(with, gone)| {
             let (first, second) = self.operands_of(with, Operator::Or)?;
@@ -148,13 +182,23 @@ impl Algebra<'_> {
             };
             let is_zero = |value| self.values.as_constant(value) == Some(0);
             let is_bit_or_zero = (yes == bit && is_zero(no)) || (no == bit && is_zero(yes));
-            let swapped = Formula::Select {
+            let kept = Formula::Select {
                 test,
                 yes: no,
                 no: yes,
             };
-            (is_bit_or_zero && (first == bit || second == bit)).then_some(Simpler::Formula(swapped))
+            (is_bit_or_zero && (first == bit || second == bit)).then_some(BitChange { with, kept })
         })
+    }
+
+    /// Rules often ask next whether the figure stands.
+    fn bit_just_set(&self, word: ValueId, bit: ValueId) -> Option<Simpler> {
+        Some(Simpler::Formula(self.change_of_bit(word, bit)?.kept))
+    }
+
+    /// Or they hurt it in another way, which makes the first change needless.
+    fn bit_set_again(&self, word: ValueId, bit: ValueId) -> Option<Simpler> {
+        Some(Simpler::Value(self.change_of_bit(word, bit)?.with))
     }
 
     fn select(&mut self, test: ValueId, yes: ValueId, no: ValueId) -> Option<Simpler> {

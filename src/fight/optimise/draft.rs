@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::dice::Operator;
 use crate::fight::{Code, Op, Slot};
 
 /// It has the slots and lists of the old code, and each old place is a label.
@@ -33,6 +34,39 @@ impl Draft {
 
     pub fn emit(&mut self, op: Op) {
         self.code.ops.push(op);
+    }
+
+    /// Writes an operation of the old code as it stands.
+    pub fn keep(&mut self, mut op: Op, old: &Code) {
+        if let Op::Fetch { list, .. } = &mut op {
+            *list = self.list(&old.lists[*list as usize]);
+        }
+        self.emit(op);
+    }
+
+    pub fn math(&mut self, operator: Operator, a: Slot, b: Slot) -> Slot {
+        let to = self.fresh();
+        self.emit(Op::Math { to, operator, a, b });
+        to
+    }
+
+    pub fn select(&mut self, test: Slot, yes: Slot, no: Slot) -> Slot {
+        let to = self.fresh();
+        self.emit(Op::Select { to, test, yes, no });
+        to
+    }
+
+    /// The first item has the index 0.
+    pub fn fetch(&mut self, items: &[i64], index: Slot) -> Slot {
+        let to = self.fresh();
+        let list = self.list(items);
+        self.emit(Op::Fetch {
+            to,
+            list,
+            low: 0,
+            index,
+        });
+        to
     }
 
     pub fn length(&self) -> usize {

@@ -63,20 +63,6 @@ impl<'a> FlowGraph<'a> {
         places.map(|place| self.blocks[place])
     }
 
-    pub fn is_jump(&self, block: usize) -> bool {
-        matches!(self.ops(block), [Op::Jump(_)])
-    }
-
-    /// As [`Self::successors`], but past any block that is only a jump.
-    pub fn destinations(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.successors(block).map(|mut next| {
-            while let [Op::Jump(target)] = self.ops(next) {
-                next = self.block_at(*target as usize);
-            }
-            next
-        })
-    }
-
     /// The blocks of each loop. An inner loop comes before those around it.
     pub fn loops(&self) -> impl Iterator<Item = Range<usize>> {
         self.blocks().filter_map(|last| {

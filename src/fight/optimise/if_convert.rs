@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
 use super::flow_graph::FlowGraph;
@@ -31,9 +31,32 @@ struct Converter<'a> {
 struct Stretch {
     /// The block whose branch leads into them.
     head: usize,
-    /// For each block that is yet to come, the flag that says whether play gets to it.
-    flags: BTreeMap<usize, Slot>,
+    /// For each block that is yet to come, a flag for each way to it. At most one of them is set.
+    ways: BTreeMap<usize, Vec<Slot>>,
+    /// By the flag of either way out of a branch.
+    branches: FxHashMap<Slot, Fork>,
     written: FxHashSet<Slot>,
+}
+
+#[derive(Clone, Copy)]
+struct Fork {
+    /// The flag of the block that it ends.
+    whole: Slot,
+    other_way: Slot,
+}
+
+impl Stretch {
+    /// Two ways that meet again have the flag that they parted from.
+    fn add_way(&mut self, block: usize, mut flag: Slot) {
+        let ways = self.ways.entry(block).or_default();
+        while let Some(fork) = self.branches.get(&flag)
+            && let Some(at) = ways.iter().position(|way| *way == fork.other_way)
+        {
+            ways.remove(at);
+            flag = fork.whole;
+        }
+        ways.push(flag);
+    }
 }
 
 /// `counts` has an entry for each block.
@@ -66,7 +89,7 @@ fn predecessors(graph: &FlowGraph) -> Vec<Option<Bounds>> {
     for block in graph.blocks() {
         let own = Bounds::only(block as i64);
         for next in graph.successors(block) {
-            all[next] = Some(all[next].map_or(own, |others| others.join(own)));
+            own.join_into(&mut all[next]);
         }
     }
     all
@@ -179,21 +202,15 @@ impl Converter<'_> {
 
     fn keep(&mut self, ops: &[Op]) {
         for &op in ops {
-            self.emit(op);
+            self.draft.keep(op, self.code);
         }
-    }
-
-    fn emit(&mut self, mut op: Op) {
-        if let Op::Fetch { list, .. } = &mut op {
-            *list = self.draft.list(&self.code.lists[*list as usize]);
-        }
-        self.draft.emit(op);
     }
 
     fn convert(&mut self, head: usize, end: usize) {
         let mut stretch = Stretch {
             head,
-            flags: BTreeMap::new(),
+            ways: BTreeMap::new(),
+            branches: FxHashMap::default(),
             written: FxHashSet::default(),
         };
         let ops = self.graph.ops(head);
@@ -201,7 +218,7 @@ impl Converter<'_> {
         let always = self.draft.constant(1);
         self.pass_flag_on(head, always, &mut stretch);
         for block in head + 1..end {
-            let flag = stretch.flags.remove(&block).unwrap_or(always);
+            let flag = self.any_of(stretch.ways.remove(&block).unwrap_or_default());
             for &op in self.graph.ops(block) {
                 if op.target().is_none() {
                     self.guard(op, flag, &mut stretch);
@@ -210,8 +227,9 @@ impl Converter<'_> {
             self.pass_flag_on(block, flag, &mut stretch);
         }
         let label = |block: usize| self.graph.places(block).start as u32;
-        if let Some((nearer, test)) = stretch.flags.pop_first() {
-            if let Some((further, _)) = stretch.flags.pop_first() {
+        if let Some((nearer, ways)) = stretch.ways.pop_first() {
+            if let Some((further, _)) = stretch.ways.pop_first() {
+                let test = self.any_of(ways);
                 let target = label(further);
                 self.draft.emit(Op::Unless { test, target });
             }
@@ -224,27 +242,28 @@ impl Converter<'_> {
         let mut shares = [flag; 2];
         if let Op::Unless { test, .. } = self.graph.last_op(block) {
             let never = self.draft.constant(0);
-            shares[0] = self.select(test, flag, never);
-            shares[1] = self.math(Operator::Xor, shares[0], flag);
-        }
-        for (next, mut share) in self.graph.successors(block).zip(shares) {
-            if let Some(&other) = stretch.flags.get(&next) {
-                share = self.math(Operator::Or, other, share);
+            shares[0] = self.draft.select(test, flag, never);
+            shares[1] = self.draft.math(Operator::Xor, shares[0], flag);
+            for (own, other_way) in [(shares[0], shares[1]), (shares[1], shares[0])] {
+                stretch.branches.insert(
+                    own,
+                    Fork {
+                        whole: flag,
+                        other_way,
+                    },
+                );
             }
-            stretch.flags.insert(next, share);
+        }
+        for (next, share) in self.graph.successors(block).zip(shares) {
+            stretch.add_way(next, share);
         }
     }
 
-    fn math(&mut self, operator: Operator, a: Slot, b: Slot) -> Slot {
-        let to = self.draft.fresh();
-        self.draft.emit(Op::Math { to, operator, a, b });
-        to
-    }
-
-    fn select(&mut self, test: Slot, yes: Slot, no: Slot) -> Slot {
-        let to = self.draft.fresh();
-        self.draft.emit(Op::Select { to, test, yes, no });
-        to
+    fn any_of(&mut self, flags: Vec<Slot>) -> Slot {
+        let never = self.draft.constant(0);
+        flags
+            .into_iter()
+            .fold(never, |any, flag| self.draft.math(Operator::Or, any, flag))
     }
 
     /// Writes an operation so that it makes no difference unless the flag is set.
@@ -256,22 +275,22 @@ impl Converter<'_> {
                 array: *array,
                 index: *index,
             });
-            *from = self.select(flag, *from, to);
+            *from = self.draft.select(flag, *from, to);
         } else if let Some((operand, harmless)) = harmless_operand(&mut op) {
             let harmless = self.draft.constant(harmless);
-            *operand = self.select(flag, *operand, harmless);
+            *operand = self.draft.select(flag, *operand, harmless);
         }
         let Some(result) = op.result_mut() else {
-            return self.emit(op);
+            return self.draft.keep(op, self.code);
         };
         let to = *result;
         let is_first_write = stretch.written.insert(to);
         if is_first_write && !self.live.is_live_after(to, stretch.head, self.graph) {
-            return self.emit(op);
+            return self.draft.keep(op, self.code);
         }
         let new = self.draft.fresh();
         *result = new;
-        self.emit(op);
+        self.draft.keep(op, self.code);
         self.draft.emit(Op::Select {
             to,
             test: flag,

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::values::{ValueId, Values};
 use crate::dice::Bounds;
-use crate::fight::Slot;
 use crate::fight::value_set::ValueSet;
+use crate::fight::{Slot, VACANT};
 
 #[derive(Clone, Copy)]
 pub struct HeldValue {
@@ -16,6 +16,12 @@ pub struct HeldValue {
     pub known: ValueSet,
     /// The place at which the slot was last written or first read.
     pub since: usize,
+}
+
+impl HeldValue {
+    pub fn is_vacant(self) -> bool {
+        self.known == ValueSet::only(VACANT)
+    }
 }
 
 #[derive(Clone, Default)]

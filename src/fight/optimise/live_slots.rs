@@ -81,20 +81,22 @@ impl LiveSlots {
         })
     }
 
-    pub fn is_live_after(&self, slot: Slot, block: usize, graph: &FlowGraph) -> bool {
-        graph.successors(block).any(|next| self.is_live(slot, next))
-    }
-
-    /// For each slot, whether it is live at the start of any of these blocks.
-    pub fn at_any(&self, blocks: impl Iterator<Item = usize>) -> Vec<bool> {
-        let mut all = vec![0_u64; self.bits.len().div_ceil(64)];
-        for block in blocks {
-            for (word, own) in all.iter_mut().zip(&self.rows[block]) {
-                *word |= own;
+    /// Before the operation at a place.
+    pub fn is_live_at(&self, slot: Slot, place: usize, graph: &FlowGraph) -> bool {
+        let block = graph.block_at(place);
+        for op in &graph.ops(block)[place - graph.places(block).start..] {
+            if op.operands().any(|operand| operand == slot) {
+                return true;
+            }
+            if op.result() == Some(slot) {
+                return false;
             }
         }
-        let is_set = |bit: u32| all[bit as usize / 64] >> (bit % 64) & 1 == 1;
-        self.bits.iter().map(|bit| bit.is_none_or(is_set)).collect()
+        self.is_live_after(slot, block, graph)
+    }
+
+    pub fn is_live_after(&self, slot: Slot, block: usize, graph: &FlowGraph) -> bool {
+        graph.successors(block).any(|next| self.is_live(slot, next))
     }
 }
 

@@ -11,13 +11,16 @@ mod assumptions;
 mod dead_code;
 mod draft;
 mod flow_graph;
+mod fuse;
 mod if_convert;
 mod infer;
+mod joint_odds;
 mod knowledge;
 mod live_slots;
 pub mod profile;
 mod proven;
 mod rewrite;
+mod rotate;
 mod simplify;
 mod tabulate;
 mod unroll;
@@ -29,7 +32,8 @@ pub use self::flow_graph::FlowGraph;
 pub use self::live_slots::LiveSlots;
 use self::profile::BlockCounts;
 pub use self::proven::Proven;
-use super::Fight;
+use self::unroll::Loops;
+use super::{Code, Fight};
 
 /// How deep loops within loops are written out.
 const UNROLLED_DEPTH: usize = 2;
@@ -51,6 +55,8 @@ impl Optimiser {
         // The second pass starts from the narrower ranges that the first has proved.
         optimiser.simplify();
         optimiser.simplify();
+        let Fight { code, interned, .. } = &mut optimiser.fight;
+        *code = fuse::fuse_rolls(code, interned);
         optimiser
     }
 
@@ -61,17 +67,29 @@ impl Optimiser {
     /// Writes loops out, unless the code would then have more than so many operations.
     pub fn unroll_loops(&mut self, most_ops: usize) {
         for _ in 0..UNROLLED_DEPTH {
-            let Some(code) = unroll::unroll(&self.fight.code) else {
-                return;
-            };
-            let mut tried = self.clone();
-            tried.fight.code = code;
-            tried.simplify();
-            if tried.fight.code.ops.len() > most_ops {
-                return;
+            let mut tries = [Loops::ShortToo, Loops::Deciding]
+                .map(|it| unroll::unroll(&self.fight.code, it))
+                .to_vec();
+            tries.dedup();
+            let mut tried = tries.into_iter().flatten().map(|code| self.with_code(code));
+            match tried.find(|it| it.fight.code.ops.len() <= most_ops) {
+                Some(unrolled) => *self = unrolled,
+                None => return,
             }
-            *self = tried;
         }
+    }
+
+    fn with_code(&self, code: Code) -> Self {
+        let mut optimiser = self.clone();
+        optimiser.fight.code = code;
+        optimiser.simplify();
+        optimiser
+    }
+
+    /// It has to come after unrolling, which knows a loop by its top.
+    pub fn rotate_loops(&mut self) {
+        self.fight.code = rotate::rotate_loops(&self.fight.code);
+        self.simplify();
     }
 
     /// `counts` has an entry for each block of the code as it now is.

@@ -28,11 +28,11 @@ impl Proven {
     }
 
     pub(super) fn see_write(&mut self, slot: Slot, bounds: Bounds) {
-        widen(&mut self.written[slot as usize], bounds);
+        bounds.join_into(&mut self.written[slot as usize]);
     }
 
     pub(super) fn see_index(&mut self, place: usize, bounds: Bounds) {
-        widen(&mut self.indices[place], bounds);
+        bounds.join_into(&mut self.indices[place]);
     }
 
     /// All that a slot ever holds.
@@ -45,8 +45,4 @@ impl Proven {
     pub fn index_at(&self, place: usize) -> Bounds {
         self.indices[place].unwrap_or(Bounds::ANY)
     }
-}
-
-fn widen(all: &mut Option<Bounds>, more: Bounds) {
-    *all = Some(all.map_or(more, |all| all.join(more)));
 }

@@ -194,6 +194,7 @@ impl Pass<'_> {
         let mut knowledge = std::mem::take(&mut self.rewriter.knowledge);
         knowledge.retain(|held| {
             held.since + REMEMBERED >= place
+                || held.is_vacant()
                 || self.rewriter.is_contents(held.slot)
                 || self.rewriter.is_single(held.slot) && self.live.is_live(held.slot, block)
         });

@@ -1,4 +1,4 @@
-//! Writing out each turn of a loop whose counter decides its branches, such as one over all the weapons of a game.
+//! Writing out each turn of a loop that has few, or whose counter decides its branches, as over all the weapons of a game.
 //!
 //! The turns are put before the loop, which stays. So the code means the same even if their number was misjudged, and
 //! it is `simplify` that finds the loop to be out of reach.
@@ -13,6 +13,16 @@ use crate::fight::{Code, Op, Slot};
 
 /// For all the turns of all loops, before those that do nothing are dropped.
 const MOST_COPIED: usize = 40_000;
+/// The end of a short loop is hard to guess, among branches that go by the dice.
+const FEW_TURNS: i64 = 3;
+
+/// Which are written out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loops {
+    /// Those whose counter decides a branch, which gain the most.
+    Deciding,
+    ShortToo,
+}
 
 struct CountingLoop {
     places: Range<usize>,
@@ -21,8 +31,8 @@ struct CountingLoop {
 }
 
 /// A loop inside one that is written out is left as it is. `None` if no loop is worth it.
-pub fn unroll(code: &Code) -> Option<Code> {
-    let mut loops = chosen_loops(code);
+pub fn unroll(code: &Code, wanted: Loops) -> Option<Code> {
+    let mut loops = chosen_loops(code, wanted);
     if loops.is_empty() {
         return None;
     }
@@ -48,13 +58,13 @@ pub fn unroll(code: &Code) -> Option<Code> {
 }
 
 /// The last comes first, and none overlap.
-fn chosen_loops(code: &Code) -> Vec<CountingLoop> {
+fn chosen_loops(code: &Code, wanted: Loops) -> Vec<CountingLoop> {
     let graph = FlowGraph::new(&code.ops);
     let all: Vec<_> = graph.loops().collect();
     let mut chosen: Vec<CountingLoop> = Vec::new();
     let mut room = MOST_COPIED;
     for blocks in all.into_iter().rev() {
-        if let Some(found) = CountingLoop::at(code, &graph, blocks)
+        if let Some(found) = CountingLoop::at(code, &graph, blocks, wanted)
             && chosen
                 .last()
                 .is_none_or(|it| found.places.end <= it.places.start)
@@ -69,7 +79,7 @@ fn chosen_loops(code: &Code) -> Vec<CountingLoop> {
 
 impl CountingLoop {
     /// The binder sets a counter just before such a loop, and holds it against its last value at the top.
-    fn at(code: &Code, graph: &FlowGraph, blocks: Range<usize>) -> Option<Self> {
+    fn at(code: &Code, graph: &FlowGraph, blocks: Range<usize>, wanted: Loops) -> Option<Self> {
         let [
             ..,
             Op::Math {
@@ -90,7 +100,8 @@ impl CountingLoop {
         let span = code.constant(last)?.checked_sub(code.constant(first)?)?;
         let top = graph.places(blocks.start);
         let places = top.start..graph.places(blocks.end - 1).end;
-        decides_a_branch(code, counter, places.clone(), top.end).then_some(Self {
+        let is_short = wanted == Loops::ShortToo && span < FEW_TURNS;
+        (is_short || decides_a_branch(code, counter, places.clone(), top.end)).then_some(Self {
             places,
             passes: usize::try_from(span).ok()?.checked_add(2)?,
         })

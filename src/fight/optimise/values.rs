@@ -67,6 +67,20 @@ impl Lookup {
     pub fn at(&self, key: i64) -> i64 {
         self.items[(key - self.domain.low) as usize]
     }
+
+    /// If it is 0 up to some key and 1 after, or the other way round: how the source compares with that key.
+    pub fn as_comparison(&self) -> Option<(Operator, i64)> {
+        let mut runs = self.items.chunk_by(|a, b| a == b);
+        let (Some(first), Some(second), None) = (runs.next(), runs.next(), runs.next()) else {
+            return None;
+        };
+        let last_of_first = self.domain.low + (first.len() as i64 - 1);
+        match (first[0], second[0]) {
+            (0, 1) => Some((Operator::Greater, last_of_first)),
+            (1, 0) => Some((Operator::AtMost, last_of_first)),
+            _ => None,
+        }
+    }
 }
 
 impl Values {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::layout::{self, LEAVES, Layout, MOST_COLUMNS, Packed, STATE};
 use super::lookahead::{Futures, Lookahead};
 use crate::engine::exact::{END, Flow, Graph, NodeId, RoundLimit, START};
-use crate::engine::sample::alias::{self, Column};
+use crate::stats::alias::{self, Column};
 
 /// A table gets one outcome for each so many draws that it is likely to serve, which is about what building one costs.
 const DRAWS_FOR_AN_OUTCOME: f64 = 400.0;

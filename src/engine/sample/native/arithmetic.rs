@@ -1,17 +1,26 @@
 //! Operators as Cranelift instructions.
 
+use std::array::from_fn;
+use std::sync::LazyLock;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::emitter::Emitter;
-use super::runtime;
+use super::emitter::{Emitter, ItemAddress};
 use crate::dice::{Bounds, Operator};
+
+/// For each byte, the places of its set bits.
+static SET_BITS: LazyLock<[[u8; 8]; 256]> = LazyLock::new(|| {
+    let place = |byte, below| Operator::NthBit.apply(byte as i64, below as i64);
+    from_fn(|byte| from_fn(|below| place(byte, below).unwrap_or_default() as u8))
+});
 
 impl Emitter<'_> {
     /// `known` is what has been proved of the operands.
     pub fn math(&mut self, operator: Operator, a: Value, b: Value, known: [Bounds; 2]) -> Value {
-        let is_natural = known[0].low >= 0;
+        let left = known[0];
+        let is_natural = left.low >= 0;
         let known = known[1].constant();
         match operator {
             Operator::Divide if is_natural && known > Some(0) => self.ins().udiv(a, b),
@@ -26,7 +35,7 @@ impl Emitter<'_> {
             Operator::Or => self.ins().bor(a, b),
             Operator::Xor => self.ins().bxor(a, b),
             Operator::NthBit if known == Some(0) => self.ins().ctz(a),
-            Operator::NthBit => self.call(runtime::nth_bit(), [a, b, b]),
+            Operator::NthBit => self.nth_bit(a, b, left),
             Operator::SharedBits => {
                 let both = self.ins().band(a, b);
                 self.ins().popcnt(both)
@@ -54,7 +63,38 @@ impl Emitter<'_> {
         }
     }
 
-    fn flag(&mut self, condition: IntCC, a: Value, b: Value) -> Value {
+    /// It narrows the bits down by halves to one byte, and looks that up. Cranelift has no instruction for it, and a call
+    /// would cost most of the registers.
+    fn nth_bit(&mut self, mut bits: Value, mut below: Value, known: Bounds) -> Value {
+        let mut passed = self.number(0);
+        for half in [32, 16, 8] {
+            if Bounds::new(0, (1 << half) - 1).covers(known) {
+                continue;
+            }
+            let lower = self.mask(bits, 1 << half);
+            let in_lower = self.ins().popcnt(lower);
+            let is_in_lower = self.ins().icmp(IntCC::SignedLessThan, below, in_lower);
+            let upper = self.ins().ushr_imm_u(bits, half);
+            bits = self.ins().select(is_in_lower, lower, upper);
+            let below_in_upper = self.ins().isub(below, in_lower);
+            below = self.ins().select(is_in_lower, below, below_in_upper);
+            let past_lower = self.ins().iadd_imm_s(passed, half);
+            passed = self.ins().select(is_in_lower, passed, past_lower);
+        }
+        let row = self.ins().ishl_imm_u(bits, 3);
+        let index = self.ins().iadd(row, below);
+        let index = self.mask(index, size_of_val(&*SET_BITS));
+        let table = self.number(SET_BITS.as_ptr() as i64);
+        let base = self.ins().iadd(table, index);
+        let within_byte = self.load_constant(ItemAddress {
+            base,
+            offset: 0,
+            width: 1,
+        });
+        self.ins().iadd(passed, within_byte)
+    }
+
+    pub fn flag(&mut self, condition: IntCC, a: Value, b: Value) -> Value {
         let holds = self.ins().icmp(condition, a, b);
         self.ins().uextend(I64, holds)
     }

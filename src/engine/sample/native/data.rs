@@ -1,11 +1,9 @@
-//! All that native code reads and never writes. It lies before the columns, so that one register finds both.
+//! All that native code reads and never writes. It lies before the slots, so that one register finds both.
 
 use rustc_hash::FxHashMap;
 
-use super::columns;
 use crate::dice::Bounds;
-use crate::engine::sample::batch::BatchPlan;
-use crate::engine::sample::dice_tables::DiceTables;
+use crate::engine::sample::plan::CodePlan;
 use crate::fight::Op;
 
 pub const WORD_BYTES: usize = 8;
@@ -34,8 +32,16 @@ pub struct ConstantData {
     pub lists: FxHashMap<usize, StoredList>,
 }
 
+/// The fewest bytes that hold these numbers with their sign.
+fn width_for(bounds: Bounds) -> usize {
+    let bits = |number: i64| 65 - (number ^ number >> 63).leading_zeros();
+    let most = bits(bounds.low).max(bits(bounds.high));
+    most.div_ceil(8).next_power_of_two() as usize
+}
+
 impl ConstantData {
-    pub fn new(plan: &BatchPlan, dice: &DiceTables) -> Self {
+    pub fn new(plan: &CodePlan) -> Self {
+        let dice = &plan.dice;
         let mut bytes = Vec::new();
         for column in &dice.columns {
             bytes.extend(column.threshold.to_le_bytes());
@@ -55,7 +61,7 @@ impl ConstantData {
         data
     }
 
-    fn add_lists(&mut self, plan: &BatchPlan) {
+    fn add_lists(&mut self, plan: &CodePlan) {
         let code = &plan.fight.code;
         let mut stored = FxHashMap::default();
         for (place, op) in code.ops.iter().enumerate() {
@@ -82,7 +88,7 @@ impl ConstantData {
         let bounds = Bounds::of(items.iter().copied()).unwrap_or(Bounds::ANY);
         let list = StoredList {
             offset: self.bytes.len(),
-            width: columns::width_for(bounds),
+            width: width_for(bounds),
             length: items.len(),
             is_ring: ring_from.is_some(),
         };

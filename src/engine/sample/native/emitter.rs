@@ -6,6 +6,9 @@ use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, SigRef, 
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
 
+use super::data::WORD_BYTES;
+use super::layout::{CodeLayout, Stashed};
+
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 const CONSTANT: MemFlagsData = MEMORY.with_readonly().with_can_move();
 
@@ -39,8 +42,8 @@ impl ItemAddress {
 
 pub struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
-    /// The address of the constant data and the columns.
     memory: Value,
+    layout: &'a CodeLayout<'a>,
     runtime_signature: SigRef,
 }
 
@@ -49,9 +52,11 @@ impl<'a> Emitter<'a> {
         mut builder: FunctionBuilder<'a>,
         target: TargetFrontendConfig,
         memory: Value,
+        layout: &'a CodeLayout<'a>,
     ) -> Self {
         Self {
             memory,
+            layout,
             runtime_signature: builder.import_signature(signature(3, target)),
             builder,
         }
@@ -73,33 +78,33 @@ impl<'a> Emitter<'a> {
         self.ins().load(I64, MEMORY, address, offset as i32)
     }
 
-    /// Reads a number of so many bytes, with its sign.
-    pub fn load_item(&mut self, item: ItemAddress) -> Value {
-        self.load_as(MEMORY, item)
+    pub fn load_word(&mut self, word: ItemAddress) -> Value {
+        self.load(word.base, word.offset)
     }
 
+    /// Reads a number of the constant data, with its sign.
     pub fn load_constant(&mut self, item: ItemAddress) -> Value {
-        self.load_as(CONSTANT, item)
-    }
-
-    fn load_as(&mut self, flags: MemFlagsData, item: ItemAddress) -> Value {
         let offset = item.offset as i32;
         match item.width {
-            1 => self.ins().sload8(I64, flags, item.base, offset),
-            2 => self.ins().sload16(I64, flags, item.base, offset),
-            4 => self.ins().sload32(flags, item.base, offset),
-            _ => self.ins().load(I64, flags, item.base, offset),
+            1 => self.ins().sload8(I64, CONSTANT, item.base, offset),
+            2 => self.ins().sload16(I64, CONSTANT, item.base, offset),
+            4 => self.ins().sload32(CONSTANT, item.base, offset),
+            _ => self.ins().load(I64, CONSTANT, item.base, offset),
         }
     }
 
-    pub fn store_item(&mut self, value: Value, item: ItemAddress) {
-        let offset = item.offset as i32;
-        match item.width {
-            1 => self.ins().istore8(MEMORY, value, item.base, offset),
-            2 => self.ins().istore16(MEMORY, value, item.base, offset),
-            4 => self.ins().istore32(MEMORY, value, item.base, offset),
-            _ => self.ins().store(MEMORY, value, item.base, offset),
-        };
+    pub fn store_word(&mut self, value: Value, word: ItemAddress) {
+        self.store(value, word.base, word.offset);
+    }
+
+    pub fn stash(&mut self, stashed: Stashed, value: Value) {
+        let word = self.word(self.layout.offset_of_stashed(stashed));
+        self.store_word(value, word);
+    }
+
+    pub fn stashed(&mut self, stashed: Stashed) -> Value {
+        let word = self.word(self.layout.offset_of_stashed(stashed));
+        self.load_word(word)
     }
 
     pub fn store(&mut self, value: Value, address: Value, offset: usize) {
@@ -118,6 +123,20 @@ impl<'a> Emitter<'a> {
         self.ins().band(index, mask)
     }
 
+    /// The word at an offset in the memory.
+    pub fn word(&self, offset: usize) -> ItemAddress {
+        ItemAddress {
+            base: self.memory,
+            offset,
+            width: WORD_BYTES,
+        }
+    }
+
+    pub fn pointer_to(&mut self, offset: usize) -> Value {
+        let memory = self.memory;
+        self.ins().iadd_imm_s(memory, offset as i64)
+    }
+
     /// One of the items of this width that lie from an offset in the memory on.
     pub fn item(&mut self, offset: usize, width: usize, index: Value) -> ItemAddress {
         let bytes = self.ins().ishl_imm_u(index, i64::from(width.ilog2()));
@@ -130,11 +149,10 @@ impl<'a> Emitter<'a> {
     }
 
     /// Calls a function of [`runtime`](super::runtime).
-    pub fn call(&mut self, function: *const (), arguments: [Value; 3]) -> Value {
+    pub fn call(&mut self, function: *const (), arguments: [Value; 3]) {
         let address = self.number(function as i64);
         let signature = self.runtime_signature;
-        let call = self.ins().call_indirect(signature, address, &arguments);
-        self.builder.inst_results(call)[0]
+        self.ins().call_indirect(signature, address, &arguments);
     }
 
     /// Begins and gives the block that play goes on to if the test holds.

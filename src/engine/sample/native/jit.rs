@@ -22,40 +22,33 @@ const SETTINGS: &[(&str, &str)] = &[
     ("probestack_strategy", "inline"),
 ];
 
-pub struct JitFunctions {
+pub struct Jit {
     /// The lock is never taken. It lets threads share this.
     module: ManuallyDrop<Mutex<JITModule>>,
-    addresses: Vec<usize>,
 }
 
-impl JitFunctions {
-    /// Compiles so many functions. `build` writes each, by its number.
-    pub fn new(
-        count: usize,
-        build: impl Fn(usize, &mut Function, TargetFrontendConfig) -> Result<(), CompileError>,
-    ) -> Result<Self, CompileError> {
+impl Jit {
+    pub fn new() -> Result<Self, CompileError> {
         let builder = JITBuilder::with_isa(this_processor()?, default_libcall_names());
-        let mut module = JITModule::new(builder);
-        let mut context = module.make_context();
-        let mut functions = Vec::new();
-        for number in 0..count {
-            build(number, &mut context.func, module.target_config())?;
-            let function = module.declare_anonymous_function(&context.func.signature)?;
-            module.define_function(function, &mut context)?;
-            module.clear_context(&mut context);
-            functions.push(function);
-        }
-        module.finalize_definitions()?;
-        let address = |function| module.get_finalized_function(function).expose_provenance();
-        Ok(Self {
-            addresses: functions.into_iter().map(address).collect(),
-            module: ManuallyDrop::new(Mutex::new(module)),
-        })
+        let module = ManuallyDrop::new(Mutex::new(JITModule::new(builder)));
+        Ok(Self { module })
     }
 
-    /// It may be called for as long as `self` lives.
-    pub fn address(&self, number: usize) -> *const u8 {
-        std::ptr::with_exposed_provenance(self.addresses[number])
+    /// Gives the address of the function that `write` writes. It may be called for as long as `self` lives.
+    pub fn compile(
+        &mut self,
+        write: impl FnOnce(&mut Function, TargetFrontendConfig) -> Result<(), CompileError>,
+    ) -> Result<*const u8, CompileError> {
+        let module = self
+            .module
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut context = module.make_context();
+        write(&mut context.func, module.target_config())?;
+        let function = module.declare_anonymous_function(&context.func.signature)?;
+        module.define_function(function, &mut context)?;
+        module.finalize_definitions()?;
+        Ok(module.get_finalized_function(function))
     }
 }
 
@@ -72,7 +65,7 @@ fn this_processor() -> Result<OwnedTargetIsa, CompileError> {
     Ok(processor.finish(settings::Flags::new(flags))?)
 }
 
-impl Drop for JitFunctions {
+impl Drop for Jit {
     fn drop(&mut self) {
         // SAFETY: the module is not used again.
         let module = unsafe { ManuallyDrop::take(&mut self.module) };
@@ -99,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_function_that_cranelift_refuses_gives_a_warning_with_the_reason() {
-        let compiled = JitFunctions::new(1, |_, function, _| {
+        let compiled = Jit::new().unwrap().compile(|function, _| {
             let empty = function.dfg.make_block();
             function.layout.append_block(empty);
             Ok(())

@@ -1,85 +1,87 @@
-//! The native backend: each segment of a plan compiled to the processor's own code. It draws what the interpreter would.
+//! The native backend: a plan's code compiled to the processor's own. It draws what the interpreter would.
 //!
-//! The code is safe to run whatever the optimiser has proved. Every lane is below the plan's count, every index is
-//! clamped or masked, the memory has room for any masked index, and between two checks of the random words no roll is
-//! passed twice.
+//! The code is safe to run whatever the optimiser has proved. Every index is clamped or masked, the memory has room for
+//! any masked index, and between two checks of the random words no roll is passed twice.
 
 mod arithmetic;
-mod columns;
 mod cost;
 mod data;
 mod emitter;
 mod error;
+mod flow;
 mod jit;
 mod layout;
 mod rolls;
 mod runtime;
-mod segment;
 mod slots;
 mod translate;
-mod trial;
 
-use std::ops::Range;
-
-use self::columns::Columns;
 pub use self::cost::pay;
 use self::data::WORD_BYTES;
 pub use self::error::CompileError;
-use self::jit::JitFunctions;
+use self::jit::Jit;
 use self::layout::CodeLayout;
 use self::runtime::TrialFrame;
-pub use self::trial::NativeTrial;
-use super::batch::{BatchPlan, Lanes, Sweep};
+use super::batch::BatchShape;
 use super::dice_tables::DiceTables;
+use super::plan::CodePlan;
 use super::random_words::RandomWords;
 use crate::engine::interpret::Trap;
+use crate::fight::SlotPatch;
 
-/// Plays the lanes of a sweep from `first` up to `end`, which are at least one. Gives 0, or one more than the number of
-/// a fault.
-type SegmentFunction = unsafe extern "C" fn(
+/// Plays a trial for each word of the first column of counters, from `first` up to `end`, which are at least one.
+/// Gives 0, or one more than the number of a fault.
+type BatchFunction = unsafe extern "C" fn(
     frame: *mut TrialFrame,
     memory: *mut i64,
-    first: *mut u16,
-    end: *mut u16,
+    first: *mut i64,
+    end: *mut i64,
 ) -> i64;
 
 pub struct NativeCode {
-    /// One for each segment.
-    functions: JitFunctions,
-    columns: Columns,
-    /// As a batch starts.
+    /// It owns the function.
+    _jit: Jit,
+    function: BatchFunction,
+    shape: BatchShape,
+    /// As the first trial starts.
     memory: Vec<i64>,
+    /// The word of the memory that is the first slot.
+    first_slot: usize,
     /// How many words a trial can draw between two checks.
     reserve: usize,
 }
 
-pub struct NativeLanes<'a> {
+/// One thread's room to run the code in.
+pub struct NativePlayer<'a> {
     code: &'a NativeCode,
     dice: &'a DiceTables,
     memory: Vec<i64>,
 }
 
 impl NativeCode {
-    pub fn compile(plan: &BatchPlan, dice: &DiceTables) -> Result<Self, CompileError> {
-        let layout = CodeLayout::new(plan, dice);
+    pub fn compile(plan: &CodePlan, shape: BatchShape) -> Result<Self, CompileError> {
+        let layout = CodeLayout::new(plan, shape);
         // The code finds a number at an offset that has to fit an `i32`.
-        if i32::try_from(layout.columns.end).is_err() {
+        if i32::try_from(layout.bytes().max(WORD_BYTES * shape.words())).is_err() {
             return Err(CompileError::TooLarge);
         }
-        let functions = JitFunctions::new(plan.segments.len(), |number, function, target| {
-            segment::translate(function, target, &layout, &plan.segments[number])
-        })?;
-        let rolls = plan.segments.iter().map(|it| layout.rolls_in(&it.blocks));
+        let mut jit = Jit::new()?;
+        let aside = jit.compile(rolls::write_call_aside)?;
+        let address =
+            jit.compile(|function, target| flow::translate(function, target, &layout, aside))?;
         Ok(Self {
-            functions,
+            _jit: jit,
+            // SAFETY: `translate` gave the function this signature, in the platform's own calling convention.
+            function: unsafe { std::mem::transmute::<*const u8, BatchFunction>(address) },
+            shape,
             memory: layout.memory(),
-            reserve: rolls.max().unwrap_or(0),
-            columns: layout.columns,
+            first_slot: layout.offset_of(0) / WORD_BYTES,
+            reserve: layout.rolls_in(layout.graph.blocks()),
         })
     }
 
-    pub fn lanes<'a>(&'a self, dice: &'a DiceTables) -> NativeLanes<'a> {
-        NativeLanes {
+    pub fn player<'a>(&'a self, dice: &'a DiceTables) -> NativePlayer<'a> {
+        NativePlayer {
             code: self,
             dice,
             memory: self.memory.clone(),
@@ -87,33 +89,22 @@ impl NativeCode {
     }
 }
 
-fn words(bytes: &Range<usize>) -> Range<usize> {
-    bytes.start / WORD_BYTES..bytes.end / WORD_BYTES
-}
-
-impl Lanes for NativeLanes<'_> {
-    fn restart(&mut self) {
-        let state = words(&self.code.columns.state);
-        self.memory[state.clone()].copy_from_slice(&self.code.memory[state]);
-        self.memory[words(&self.code.columns.counts)].fill(0);
-    }
-
-    #[inline]
-    fn play(
+impl NativePlayer<'_> {
+    /// Adds each trial to its own counters, in a batch of the shape that the code was compiled for.
+    pub fn play(
         &mut self,
-        segment: usize,
-        sweep: &mut Sweep,
+        trials: usize,
         random: &mut RandomWords,
+        counters: &mut [i64],
     ) -> Result<(), Trap> {
-        let address = self.code.functions.address(segment);
-        // SAFETY: `translate` gave the function this signature, in the platform's own calling convention.
-        let function = unsafe { std::mem::transmute::<*const u8, SegmentFunction>(address) };
+        let NativeCode {
+            function, shape, ..
+        } = self.code;
+        assert!((1..=shape.trials).contains(&trials) && counters.len() == shape.words());
         let mut frame = TrialFrame::new(self.dice, random, self.code.reserve);
-        let count = sweep.count;
-        let first = std::ptr::from_mut(sweep).cast::<u16>();
-        let end = first.wrapping_add(count);
-        // SAFETY: the memory is laid out for this code, the queues only hold the plan's lanes, and the frame holds
-        // `reserve` words. See above.
+        let first = counters.as_mut_ptr();
+        let end = first.wrapping_add(trials);
+        // SAFETY: the memory and the counters are laid out for this code, and the frame holds `reserve` words. See above.
         let ended = unsafe { function(&raw mut frame, self.memory.as_mut_ptr(), first, end) };
         frame.mark_used();
         if ended == 0 {
@@ -121,41 +112,25 @@ impl Lanes for NativeLanes<'_> {
         }
         Err(Trap {
             fault: ended as u32 - 1,
-            value: frame.refused,
+            value: frame.result,
         })
     }
 
-    fn add_counter(&self, counter: usize, sums: &mut [i64]) {
-        let (values, stride) = self.counter(counter);
-        if stride == 1 {
-            for (sum, value) in sums.iter_mut().zip(values) {
-                *sum += value;
-            }
-        } else {
-            for (sum, row) in sums.iter_mut().zip(values.chunks(stride)) {
-                *sum += row[0];
-            }
-        }
-    }
-
-    fn column(&self, counter: usize) -> Option<&[i64]> {
-        let (values, stride) = self.counter(counter);
-        (stride == 1).then_some(values)
-    }
-}
-
-impl NativeLanes<'_> {
-    /// The memory from the first lane's counter on, and how far it is to the next lane's.
-    fn counter(&self, counter: usize) -> (&[i64], usize) {
-        let slot = self.code.columns.counter(counter);
-        let column = self
-            .code
-            .columns
-            .of(slot)
-            .expect("each counter has a column");
-        (
-            &self.memory[column.offset_of(slot, 0) / WORD_BYTES..],
-            column.length,
-        )
+    /// One trial, with another value in an open cell.
+    pub fn play_patched(
+        &mut self,
+        patch: Option<SlotPatch>,
+        random: &mut RandomWords,
+        counters: &mut [i64],
+    ) -> Result<(), Trap> {
+        let Some(SlotPatch { slot, value }) = patch else {
+            return self.play(1, random, counters);
+        };
+        // No operation writes an open cell, so the code does not put it back as a trial starts.
+        let word = self.code.first_slot + slot as usize;
+        self.memory[word] = value;
+        let played = self.play(1, random, counters);
+        self.memory[word] = self.code.memory[word];
+        played
     }
 }

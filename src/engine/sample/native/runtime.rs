@@ -1,6 +1,5 @@
 //! The Rust functions that native code calls, and the frame through which the two share the random words.
 
-use crate::dice::Operator;
 use crate::engine::interpret;
 use crate::engine::sample::dice_tables::DiceTables;
 use crate::engine::sample::random_words::RandomWords;
@@ -13,8 +12,8 @@ pub struct TrialFrame<'a> {
     pub cursor: *const u64,
     /// While the cursor is not past this, `reserve` words are left.
     pub limit: *const u64,
-    /// The number that a fault was about.
-    pub refused: i64,
+    /// Of a roll, or the number that a fault was about.
+    pub result: i64,
     first: *const u64,
     reserve: usize,
     dice: &'a DiceTables,
@@ -28,7 +27,7 @@ impl<'a> TrialFrame<'a> {
         let mut frame = Self {
             cursor: nothing,
             limit: nothing,
-            refused: 0,
+            result: 0,
             first: nothing,
             reserve,
             dice,
@@ -63,9 +62,9 @@ pub extern "C" fn refill(frame: &mut TrialFrame, _: i64, _: i64) -> i64 {
 
 pub extern "C" fn roll(frame: &mut TrialFrame, dice: i64, _: i64) -> i64 {
     frame.mark_used();
-    let result = frame.dice.roll_one_by_one(dice, frame.random);
+    frame.result = frame.dice.roll_one_by_one(dice, frame.random);
     frame.point_at_words();
-    result
+    0
 }
 
 /// # Safety
@@ -85,6 +84,14 @@ pub unsafe extern "C" fn fill(first: *mut i64, length: usize, value: i64) -> i64
     0
 }
 
+/// # Safety
+/// As for [`insert`], and `from` has to point at as many other words.
+pub unsafe extern "C" fn copy(first: *mut i64, length: usize, from: *const i64) -> i64 {
+    // SAFETY: as the caller promises.
+    unsafe { first.copy_from_nonoverlapping(from, length) };
+    0
+}
+
 /// Empties an array that holds nothing past its first vacant place. A pool whose size is not known has room for far more
 /// dice than it gets.
 ///
@@ -97,21 +104,4 @@ pub unsafe extern "C" fn clear(first: *mut i64, length: usize, _: i64) -> i64 {
         *item = VACANT;
     }
     0
-}
-
-/// The quickest way that this processor has to do [`Operator::NthBit`].
-pub fn nth_bit() -> *const () {
-    extern "C" fn by_counting(bits: i64, below: i64, _: i64) -> i64 {
-        Operator::NthBit.apply(bits, below).unwrap_or_default()
-    }
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") {
-        #[target_feature(enable = "bmi2")]
-        extern "C" fn by_deposit(bits: u64, below: u32, _: i64) -> u64 {
-            let bit = std::arch::x86_64::_pdep_u64(1_u64.wrapping_shl(below), bits);
-            u64::from(bit.trailing_zeros())
-        }
-        return by_deposit as *const ();
-    }
-    by_counting as *const ()
 }

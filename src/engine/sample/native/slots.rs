@@ -1,27 +1,30 @@
-//! The slots of one lane, while a segment is translated.
+//! The slots of a trial, while its code is translated.
 //!
-//! A slot that has a column is written through to it, and read from it only when its value is not at hand.
+//! A slot that is kept in memory is written through to it, and read from it only when its value is not at hand.
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_frontend::Variable;
 use rustc_hash::FxHashMap;
 
-use super::columns::{Columns, LaneColumn};
 use super::data::WORD_BYTES;
 use super::emitter::{Emitter, ItemAddress};
 use super::error::CompileError;
+use super::layout::CodeLayout;
 use super::runtime;
 use crate::dice::Bounds;
-use crate::fight::{Array, Code, Slot, VACANT};
+use crate::fight::{Array, Slot, VACANT};
 
 /// A sorted array up to this long is kept in order without a call or a branch.
 const SHORT_ARRAY: u32 = 16;
 
+/// Up to so many slots are put back one by one as a trial starts, which is quicker than a call.
+const FEW_SLOTS: usize = 128;
+
 /// The values that some slots are known to hold at one point of a function.
 pub type AtHand = FxHashMap<Slot, Value>;
 
-/// Where a slot that has no column is kept from one block to the next.
+/// Where a slot that is not in memory is kept from one block to the next.
 #[derive(Clone, Copy)]
 enum Storage {
     Variable(Variable),
@@ -31,23 +34,36 @@ enum Storage {
 
 pub struct NativeSlots<'a> {
     pub at_hand: AtHand,
-    code: &'a Code,
-    columns: &'a Columns,
-    /// For each slot, how many operations write it, other than by sorting.
-    writers: &'a [usize],
-    lane: Value,
+    layout: &'a CodeLayout<'a>,
     storage: FxHashMap<Slot, Storage>,
 }
 
 impl<'a> NativeSlots<'a> {
-    pub fn new(code: &'a Code, columns: &'a Columns, writers: &'a [usize], lane: Value) -> Self {
+    pub fn new(layout: &'a CodeLayout<'a>) -> Self {
         Self {
             at_hand: AtHand::default(),
-            code,
-            columns,
-            writers,
-            lane,
+            layout,
             storage: FxHashMap::default(),
+        }
+    }
+
+    /// Puts the state back as it is when a trial starts.
+    pub fn restart(&self, emitter: &mut Emitter) {
+        let layout = self.layout;
+        let slots = layout.slots_to_restart();
+        if slots.len() <= FEW_SLOTS {
+            for slot in slots {
+                let value = emitter.number(layout.code.slots[slot as usize]);
+                self.store(emitter, slot, value);
+            }
+            return;
+        }
+        let open = &layout.code.open;
+        for part in [0..open.start, open.end..layout.code.state] {
+            let to = emitter.pointer_to(layout.offset_of(part.start as Slot));
+            let from = emitter.pointer_to(layout.start + WORD_BYTES * part.start);
+            let length = emitter.number(part.len() as i64);
+            emitter.call(runtime::copy as *const (), [to, length, from]);
         }
     }
 
@@ -55,15 +71,19 @@ impl<'a> NativeSlots<'a> {
         if let Some(value) = self.at_hand.get(&slot) {
             return Ok(*value);
         }
-        if let Some(number) = self.code.constant(slot) {
+        if let Some(number) = self.layout.code.constant(slot) {
             return Ok(emitter.number(number));
         }
         let value = match self.storage.get(&slot) {
             Some(Storage::Variable(variable)) => emitter.builder.use_var(*variable),
             Some(Storage::Once(value)) => *value,
+            None if self.layout.is_in_memory(slot) => {
+                let word = emitter.word(self.layout.offset_of(slot));
+                emitter.load_word(word)
+            }
             None => {
-                let address = self.address(emitter, slot)?;
-                emitter.load_item(address)
+                let defect = format!("slot {slot} is read before it is written");
+                return Err(CompileError::Defect(defect));
             }
         };
         self.at_hand.insert(slot, value);
@@ -73,10 +93,9 @@ impl<'a> NativeSlots<'a> {
     /// Keeps the value that is at hand for a slot past the end of this block.
     pub fn save(&mut self, emitter: &mut Emitter, slot: Slot) -> Result<(), CompileError> {
         let value = self.get(emitter, slot)?;
-        if self.columns.of(slot).is_some() {
-            let address = self.address(emitter, slot)?;
-            emitter.store_item(value, address);
-        } else if self.writers[slot as usize] == 1 {
+        if self.layout.is_in_memory(slot) {
+            self.store(emitter, slot, value);
+        } else if self.layout.writers[slot as usize] == 1 {
             self.storage.insert(slot, Storage::Once(value));
         } else {
             let declare = || Storage::Variable(emitter.builder.declare_var(I64));
@@ -87,28 +106,9 @@ impl<'a> NativeSlots<'a> {
         Ok(())
     }
 
-    fn column(&self, slot: Slot) -> Result<LaneColumn, CompileError> {
-        let defect = || CompileError::Defect(format!("slot {slot} is read before it is written"));
-        self.columns.of(slot).ok_or_else(defect)
-    }
-
-    /// Of a slot that has a column.
-    pub fn address(&self, emitter: &mut Emitter, slot: Slot) -> Result<ItemAddress, CompileError> {
-        let none = emitter.number(0);
-        self.address_past(emitter, slot, none)
-    }
-
-    fn address_past(
-        &self,
-        emitter: &mut Emitter,
-        slot: Slot,
-        items: Value,
-    ) -> Result<ItemAddress, CompileError> {
-        let column = self.column(slot)?;
-        let length = emitter.number(column.length as i64);
-        let before = emitter.ins().imul(self.lane, length);
-        let index = emitter.ins().iadd(before, items);
-        Ok(emitter.item(column.offset_of(slot, 0), column.width, index))
+    fn store(&self, emitter: &mut Emitter, slot: Slot, value: Value) {
+        let word = emitter.word(self.layout.offset_of(slot));
+        emitter.store_word(value, word);
     }
 
     /// `known` is what has been proved of the index. Even one that is in range is masked, so that no proof has to be
@@ -119,16 +119,14 @@ impl<'a> NativeSlots<'a> {
         array: Array,
         index: Value,
         known: Bounds,
-    ) -> Result<ItemAddress, CompileError> {
+    ) -> ItemAddress {
         let length = array.length as usize;
-        let index = if length == 1 {
-            emitter.number(0)
-        } else if Bounds::new(0, length as i64 - 1).covers(known) {
+        let index = if Bounds::new(0, length as i64 - 1).covers(known) {
             emitter.mask(index, length)
         } else {
             emitter.clamp(index, length)
         };
-        self.address_past(emitter, array.first, index)
+        emitter.item(self.layout.offset_of(array.first), WORD_BYTES, index)
     }
 
     /// An array is about to be written.
@@ -142,13 +140,16 @@ impl<'a> NativeSlots<'a> {
         self.forget(array);
         let vacant = emitter.number(VACANT);
         if array.length > SHORT_ARRAY {
-            let is_only_sorted = self.writers[array.slots()].iter().all(|count| *count == 0);
+            let is_only_sorted = self.layout.writers[array.slots()]
+                .iter()
+                .all(|count| *count == 0);
             let function = if is_only_sorted {
                 runtime::clear as *const ()
             } else {
                 runtime::fill as *const ()
             };
-            return self.call_on(emitter, function, array, vacant);
+            self.call_on(emitter, function, array, vacant);
+            return Ok(());
         }
         for slot in array.slots() {
             self.at_hand.insert(slot as Slot, vacant);
@@ -166,7 +167,8 @@ impl<'a> NativeSlots<'a> {
     ) -> Result<(), CompileError> {
         if array.length > SHORT_ARRAY {
             self.forget(array);
-            return self.call_on(emitter, runtime::insert as *const (), array, value);
+            self.call_on(emitter, runtime::insert as *const (), array, value);
+            return Ok(());
         }
         let mut passing = value;
         for slot in array.slots() {
@@ -179,22 +181,9 @@ impl<'a> NativeSlots<'a> {
         Ok(())
     }
 
-    fn call_on(
-        &self,
-        emitter: &mut Emitter,
-        function: *const (),
-        array: Array,
-        value: Value,
-    ) -> Result<(), CompileError> {
-        let first = self.address(emitter, array.first)?;
-        if first.width != WORD_BYTES {
-            return Err(CompileError::Defect(
-                "a sorted array has narrow items".to_owned(),
-            ));
-        }
-        let first = emitter.ins().iadd_imm_s(first.base, first.offset as i64);
+    fn call_on(&self, emitter: &mut Emitter, function: *const (), array: Array, value: Value) {
+        let first = emitter.pointer_to(self.layout.offset_of(array.first));
         let length = emitter.number(i64::from(array.length));
         emitter.call(function, [first, length, value]);
-        Ok(())
     }
 }

@@ -2,8 +2,10 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
+use cranelift_frontend::Variable;
 use rustc_hash::FxHashMap;
 
+use super::data::WORD_BYTES;
 use super::emitter::{Emitter, ItemAddress};
 use super::error::CompileError;
 use super::layout::CodeLayout;
@@ -21,19 +23,24 @@ pub struct Translator<'a> {
     pub emitter: Emitter<'a>,
     pub slots: NativeSlots<'a>,
     pub rolls: NativeRolls<'a>,
+    /// The address of this trial's first counter.
+    pub counters: Value,
+    /// How many the trial has left.
+    pub steps: Variable,
     /// Where a trap goes. It takes what the function gives, and the number that was refused.
     pub trapped: Block,
 }
 
 impl Translator<'_> {
+    pub fn start_trial(&mut self) {
+        self.slots.restart(&mut self.emitter);
+        let steps = self.emitter.number(limits::STEPS.most as i64);
+        self.emitter.builder.def_var(self.steps, steps);
+    }
+
     /// All but the jump that ends it.
     pub fn block(&mut self, block: usize) -> Result<(), CompileError> {
-        let CodeLayout {
-            graph,
-            live,
-            arrays,
-            ..
-        } = self.layout;
+        let CodeLayout { graph, live, .. } = self.layout;
         if self.slots.at_hand.len() > MOST_AT_HAND {
             self.slots.at_hand.clear();
         }
@@ -46,7 +53,7 @@ impl Translator<'_> {
             };
             self.slots.at_hand.insert(to, value);
             let is_read_later = last_writes[&to] == place && live.is_live_after(to, block, graph);
-            if is_read_later || arrays.contains(to as usize) {
+            if is_read_later || self.layout.is_in_array(to) {
                 self.slots.save(&mut self.emitter, to)?;
             }
         }
@@ -58,9 +65,7 @@ impl Translator<'_> {
         if let Op::Unless { test, .. } = op {
             return self.get(test);
         }
-        let counter = self.layout.columns.counter(Counters::ROUNDS);
-        let address = self.slots.address(&mut self.emitter, counter)?;
-        let rounds = self.emitter.load_item(address);
+        let rounds = self.emitter.load_word(self.counter(Counters::ROUNDS));
         let most = self.layout.plan.fight.max_rounds;
         Ok(self.emitter.compare(IntCC::SignedLessThan, rounds, most))
     }
@@ -69,16 +74,7 @@ impl Translator<'_> {
     fn operation(&mut self, place: usize, op: Op) -> Result<Option<Value>, CompileError> {
         let result = match op {
             Op::Copy { from, .. } => self.get(from)?,
-            Op::Math { operator, a, b, .. } => {
-                let left = self.get(a)?;
-                let right = self.get(b)?;
-                self.emitter.math(
-                    operator,
-                    left,
-                    right,
-                    [a, b].map(|slot| self.layout.bounds_of(slot)),
-                )
-            }
+            Op::Math { operator, a, b, .. } => self.math(operator, a, b)?,
             Op::Checked {
                 operator,
                 a,
@@ -101,11 +97,12 @@ impl Translator<'_> {
             Op::Fetch { low, index, .. } => self.fetch(place, low, index)?,
             Op::Load { array, index, .. } => {
                 let address = self.item(place, array, index)?;
-                self.emitter.load_item(address)
+                self.emitter.load_word(address)
             }
             Op::Die { faces, .. } => {
+                let known = self.layout.code.constant(faces);
                 let faces = self.get(faces)?;
-                self.rolls.die(&mut self.emitter, faces)
+                self.rolls.die(&mut self.emitter, faces, known)
             }
             Op::Roll { dice, .. } => {
                 let known = self.layout.index_at(place);
@@ -116,7 +113,7 @@ impl Translator<'_> {
                 let address = self.item(place, array, index)?;
                 let value = self.get(from)?;
                 self.slots.forget(array);
-                self.emitter.store_item(value, address);
+                self.emitter.store_word(value, address);
                 return Ok(None);
             }
             Op::Clear(array) => return self.slots.clear(&mut self.emitter, array).map(|()| None),
@@ -125,9 +122,7 @@ impl Translator<'_> {
                 self.slots.insert(&mut self.emitter, array, value)?;
                 return Ok(None);
             }
-            Op::Tally { counter, amount } => {
-                return self.tally(place, counter, amount).map(|()| None);
-            }
+            Op::Tally { counter, amount } => return self.tally(counter, amount).map(|()| None),
             Op::Within {
                 value,
                 bounds,
@@ -138,7 +133,10 @@ impl Translator<'_> {
                 self.trap_if(fails, fault, value);
                 return Ok(None);
             }
-            Op::Loop { steps, fault, .. } => return self.count_steps(steps, fault).map(|()| None),
+            Op::Loop { steps, fault, .. } => {
+                self.count_steps(steps, fault);
+                return Ok(None);
+            }
             Op::Jump(_)
             | Op::Unless { .. }
             | Op::Round { .. }
@@ -148,6 +146,20 @@ impl Translator<'_> {
             | Op::Label(_) => return Ok(None),
         };
         Ok(Some(result))
+    }
+
+    fn math(&mut self, operator: Operator, a: Slot, b: Slot) -> Result<Value, CompileError> {
+        let left = self.get(a)?;
+        if let Some(number) = self.layout.code.constant(b)
+            && let Some(flag) = self
+                .rolls
+                .compare_face(&mut self.emitter, left, operator, number)
+        {
+            return Ok(flag);
+        }
+        let right = self.get(b)?;
+        let known = [a, b].map(|slot| self.layout.bounds_of(slot));
+        Ok(self.emitter.math(operator, left, right, known))
     }
 
     fn get(&mut self, slot: Slot) -> Result<Value, CompileError> {
@@ -162,7 +174,7 @@ impl Translator<'_> {
     ) -> Result<ItemAddress, CompileError> {
         let index = self.get(index)?;
         let known = self.layout.index_at(place);
-        self.slots.item(&mut self.emitter, array, index, known)
+        Ok(self.slots.item(&mut self.emitter, array, index, known))
     }
 
     fn fetch(&mut self, place: usize, low: i64, index: Slot) -> Result<Value, CompileError> {
@@ -179,39 +191,46 @@ impl Translator<'_> {
         Ok(emitter.load_constant(address))
     }
 
-    fn tally(&mut self, place: usize, counter: Slot, amount: Slot) -> Result<(), CompileError> {
-        let columns = &self.layout.columns;
-        let known = self.layout.index_at(place);
-        let counters = columns.counters_within(known);
-        let first = i64::from(counters.first - columns.counter(0));
-        let counter = self.get(counter)?;
-        let index = self.emitter.ins().iadd_imm_s(counter, -first);
-        let known = known.after(Operator::Subtract, Bounds::only(first)).0;
-        let address = self.slots.item(&mut self.emitter, counters, index, known)?;
+    /// As the interpreter, it takes a number that is out of range for the last.
+    fn counter(&self, counter: usize) -> ItemAddress {
+        let shape = self.layout.shape;
+        ItemAddress {
+            base: self.counters,
+            offset: WORD_BYTES * shape.stride * counter.min(shape.counters - 1),
+            width: WORD_BYTES,
+        }
+    }
+
+    fn tally(&mut self, counter: Slot, amount: Slot) -> Result<(), CompileError> {
+        let mut address = self.counter(0);
+        if let Some(counter) = self.layout.code.constant(counter) {
+            address = self.counter(counter as usize);
+        } else {
+            let shape = self.layout.shape;
+            let counter = self.get(counter)?;
+            let counter = self.emitter.clamp(counter, shape.counters);
+            let column_bytes = self.emitter.number((WORD_BYTES * shape.stride) as i64);
+            let offset = self.emitter.ins().imul(counter, column_bytes);
+            address.base = self.emitter.ins().iadd(address.base, offset);
+        }
         let amount = self.get(amount)?;
-        self.add_to(address, amount);
-        Ok(())
-    }
-
-    /// Gives the sum.
-    fn add_to(&mut self, address: ItemAddress, amount: Value) -> Value {
-        let old = self.emitter.load_item(address);
+        let old = self.emitter.load_word(address);
         let new = self.emitter.ins().iadd(old, amount);
-        self.emitter.store_item(new, address);
-        new
+        self.emitter.store_word(new, address);
+        Ok(())
     }
 
-    fn count_steps(&mut self, steps: u32, fault: u32) -> Result<(), CompileError> {
-        let address = self
-            .slots
-            .address(&mut self.emitter, self.layout.columns.steps())?;
-        let steps = self.emitter.number(steps.into());
-        let taken = self.add_to(address, steps);
-        let most = limits::STEPS.most as i64;
-        let is_over = self.emitter.compare(IntCC::SignedGreaterThan, taken, most);
-        let nothing = self.emitter.number(0);
+    fn count_steps(&mut self, steps: u32, fault: u32) {
+        if steps == 0 {
+            return;
+        }
+        let emitter = &mut self.emitter;
+        let before = emitter.builder.use_var(self.steps);
+        let left = emitter.ins().iadd_imm_s(before, -i64::from(steps));
+        emitter.builder.def_var(self.steps, left);
+        let is_over = emitter.compare(IntCC::SignedLessThan, left, 0);
+        let nothing = emitter.number(0);
         self.trap_if(is_over, fault, nothing);
-        Ok(())
     }
 
     /// One unsigned comparison tests both ends, since a value below the bounds wraps round to far above them.
@@ -227,12 +246,13 @@ impl Translator<'_> {
 
     fn trap_if(&mut self, fails: Value, fault: u32, refused: Value) {
         let emitter = &mut self.emitter;
+        let [failing, next] = [(); 2].map(|()| emitter.builder.create_block());
+        emitter.ins().brif(fails, failing, &[], next, &[]);
+        emitter.builder.switch_to_block(failing);
+        emitter.builder.set_cold_block(failing);
         let ended = emitter.number(i64::from(fault) + 1);
         let arguments = [ended, refused].map(BlockArg::Value);
-        let next = emitter.builder.create_block();
-        emitter
-            .ins()
-            .brif(fails, self.trapped, &arguments, next, &[]);
+        emitter.ins().jump(self.trapped, &arguments);
         emitter.builder.switch_to_block(next);
     }
 }

@@ -1,7 +1,9 @@
 //! Writing one operation out again, in the simplest form that what is known allows, or not at all.
 
+mod arrays;
+
+use super::ArrayGroups;
 use super::algebra::{Algebra, Simpler};
-use super::arrays::ArrayGroups;
 use super::assumptions::{Assumptions, Guessed};
 use super::draft::Draft;
 use super::infer::{self, Impossible, Inference};
@@ -11,7 +13,7 @@ use super::tabulate::{Tabulator, WORTH_A_LOOKUP};
 use super::values::{Formula, ValueId, Values};
 use crate::dice::{Bounds, Operator};
 use crate::fight::value_set::ValueSet;
-use crate::fight::{Array, Code, Interned, Op, Slot, VACANT};
+use crate::fight::{Code, Interned, Op, Slot};
 
 pub struct Rewriter<'a> {
     pub draft: Draft,
@@ -191,16 +193,8 @@ impl<'a> Rewriter<'a> {
             }
             Op::Load { to, array, index } => self.load(to, array, index),
             Op::Store { array, index, from } => self.store(array, index, from),
-            Op::Clear(array) => {
-                self.draft.emit(Op::Clear(array));
-                self.overwrite(array, ValueSet::only(VACANT));
-            }
-            Op::Insert { array, from } => {
-                let known = self.read(from).known;
-                let from = self.best_slot(from);
-                self.draft.emit(Op::Insert { array, from });
-                self.overwrite(array, known.join(ValueSet::only(VACANT)));
-            }
+            Op::Clear(array) => self.clear(array),
+            Op::Insert { array, from } => self.insert(array, from),
             Op::Die { to, faces } => self.die(to, faces),
             Op::Roll { to, dice } => self.roll(to, dice),
             Op::Tally { counter, amount } => self.tally(counter, amount),
@@ -293,6 +287,15 @@ impl<'a> Rewriter<'a> {
     fn as_lookup(&mut self, to: Slot, value: ValueId) -> Option<Op> {
         let (lookup, _) = infer::usable_lookup(value, &self.values, &self.knowledge)?;
         let index = self.knowledge.holder(lookup.source)?.slot;
+        if let Some((operator, key)) = lookup.as_comparison().filter(|_| lookup.work > 1) {
+            let b = self.draft.constant(key);
+            return Some(Op::Math {
+                to,
+                operator,
+                a: index,
+                b,
+            });
+        }
         (lookup.work >= WORTH_A_LOOKUP).then(|| Op::Fetch {
             to,
             list: self.draft.list(&lookup.items),
@@ -305,6 +308,16 @@ impl<'a> Rewriter<'a> {
         match formula {
             Formula::Math(operator, a, b) => {
                 let [a, b] = [a, b].map(|value| self.slot_of(value));
+                Op::Math { to, operator, a, b }
+            }
+            // The select goes on the rival, so that one maximum after another need not wait for it.
+            Formula::Select { test, yes, no }
+                if let Some(rival) = self.algebra().rival_in(yes, no) =>
+            {
+                let [test, rival, a] = [test, rival, no].map(|value| self.slot_of(value));
+                let lowest = self.draft.constant(i64::MIN);
+                let b = self.draft.select(test, rival, lowest);
+                let operator = Operator::Max;
                 Op::Math { to, operator, a, b }
             }
             Formula::Select { test, yes, no } => {
@@ -345,53 +358,6 @@ impl<'a> Rewriter<'a> {
     fn written_opaque(&mut self, to: Slot, known: ValueSet) {
         let value = self.values.opaque();
         self.written(to, value, known);
-    }
-
-    fn item_formula(&mut self, array: Array, index: ValueId) -> Formula {
-        Formula::Load {
-            array,
-            index,
-            contents: self.read(self.whole_of(array.first)).value,
-        }
-    }
-
-    fn load(&mut self, to: Slot, array: Array, index: Slot) {
-        let index = self.read_index(index).value;
-        if let Some(index) = self.values.as_constant(index) {
-            let value = self.read(array.at(index) as Slot).value;
-            return self.copy(to, value);
-        }
-        let formula = self.item_formula(array, index);
-        self.compute(to, formula);
-    }
-
-    fn store(&mut self, array: Array, index: Slot, from: Slot) {
-        let position = self.read_index(index).value;
-        let item = self.read(from);
-        if let Some(index) = self.values.as_constant(position) {
-            return self.copy(array.at(index) as Slot, item.value);
-        }
-        let [index, from] = [index, from].map(|slot| self.best_slot(slot));
-        self.draft.emit(Op::Store { array, index, from });
-        self.overwrite(array, item.known);
-        let formula = self.item_formula(array, position);
-        self.values.equate(formula, item.value);
-    }
-
-    /// Any slot of an array may now hold one of these.
-    fn overwrite(&mut self, array: Array, known: ValueSet) {
-        let slots = array.slots();
-        self.knowledge
-            .retain(|held| !slots.contains(&(held.slot as usize)));
-        self.change_contents(array.first, known);
-    }
-
-    fn change_contents(&mut self, slot: Slot, known: ValueSet) {
-        if let Some(group) = self.arrays.group_of(slot as usize) {
-            let subject = Guessed::Array(self.arrays.groups[group].start);
-            self.assumptions.see(subject, known);
-            self.hold_opaque(self.whole_of(slot), Bounds::ANY.into());
-        }
     }
 
     fn die(&mut self, to: Slot, faces: Slot) {

@@ -24,7 +24,12 @@ impl Column {
 
 /// Adds the columns for some outcomes with their chances, and gives the shift that turns a word into one of them.
 pub fn add_table(columns: &mut Vec<Column>, outcomes: &[(u32, f64)]) -> u32 {
-    let count = outcomes.len().max(2).next_power_of_two();
+    add_wide_table(columns, outcomes, 0)
+}
+
+/// The same, with no fewer than so many columns.
+pub fn add_wide_table(columns: &mut Vec<Column>, outcomes: &[(u32, f64)], fewest: usize) -> u32 {
+    let count = outcomes.len().max(fewest).max(2).next_power_of_two();
     let shift = 64 - count.ilog2();
     let full = 1 << shift;
     let mut words = shares_of_words(outcomes, count);

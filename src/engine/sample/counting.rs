@@ -8,25 +8,33 @@ const BLOCK: usize = 128;
 pub fn count_into(histogram: &mut Histogram, values: &[i64]) {
     for block in values.chunks(BLOCK) {
         let Some(counts) = small_counts(block) else {
-            histogram.add_each(block.len(), |at| block[at]);
+            histogram.add_all(block);
             continue;
         };
-        for (value, count) in (0..).zip(counts.to_le_bytes()) {
-            histogram.add(value, count.into());
-        }
+        histogram.add_from_zero(counts.to_le_bytes());
     }
 }
 
 /// A byte for each number from 0 to 7, with how often it comes. `None` if there is any other.
 fn small_counts(block: &[i64]) -> Option<u64> {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
+    {
+        #[target_feature(enable = "avx512f")]
+        fn with_avx512(block: &[i64]) -> Option<u64> {
+            sum_bytes(block)
+        }
         #[target_feature(enable = "avx2")]
         fn with_avx2(block: &[i64]) -> Option<u64> {
             sum_bytes(block)
         }
-        // SAFETY: the processor has the feature that the function was compiled for.
-        return unsafe { with_avx2(block) };
+        if is_x86_feature_detected!("avx512f") {
+            // SAFETY: the processor has the feature that the function was compiled for.
+            return unsafe { with_avx512(block) };
+        }
+        if is_x86_feature_detected!("avx2") {
+            // SAFETY: as above.
+            return unsafe { with_avx2(block) };
+        }
     }
     sum_bytes(block)
 }
