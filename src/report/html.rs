@@ -92,11 +92,11 @@ struct PageInputs<'a> {
     text: String,
 }
 
-pub fn page(report: &Report, command: &str) -> Result<String> {
+pub(super) fn page(report: &Report, command: &str, left_out: &[Shown]) -> Result<String> {
     let blocks = report
         .blocks
         .iter()
-        .filter(|(shown, _)| *shown != Shown::InTerminal)
+        .filter(|(shown, _)| !left_out.contains(shown))
         .map(|(_, block)| page_block(block));
     let inputs = report.inputs.iter().map(|(name, inputs)| PageInputs {
         name,

@@ -58,6 +58,8 @@ enum Shown {
     Everywhere,
     InTerminal,
     OnPage,
+    /// Only on a page that is read away from its scenario.
+    OnSavedPage,
 }
 
 enum Block {
@@ -158,14 +160,15 @@ impl Report {
         charts.collect()
     }
 
-    /// Its page, which says that `command` would make it again.
-    pub fn page(&self, command: &str) -> Result<String> {
-        html::page(self, command)
+    /// Its page, for a reader who has the scenario in view. It says that `command` would make it again.
+    pub fn page_beside_scenario(&self, command: &str) -> Result<String> {
+        html::page(self, command, &[Shown::InTerminal, Shown::OnSavedPage])
     }
 
     /// Writes every file, and removes the charts of an earlier run that are no longer drawn. `command` would make them again.
     pub fn write(&self, folder: &Folder, command: &str) -> Result<usize> {
-        let (pictures, page) = rayon::join(|| self.pictures(), || self.page(command));
+        let page = || html::page(self, command, &[Shown::InTerminal]);
+        let (pictures, page) = rayon::join(|| self.pictures(), page);
         let mut files = pictures?;
         files.push((format!("{}.html", self.stem), page?.into_bytes()));
         for sheet in &self.sheets {

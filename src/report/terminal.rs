@@ -17,7 +17,7 @@ pub fn text(report: &Report) -> String {
     let mut text = heading(&report.title) + &paragraph(&report.finding, "");
     let mut follows_heading = false;
     for (shown, block) in &report.blocks {
-        if *shown == Shown::OnPage {
+        if matches!(shown, Shown::OnPage | Shown::OnSavedPage) {
             continue;
         }
         let part = block_text(block);

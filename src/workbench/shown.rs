@@ -74,7 +74,7 @@ impl ShownAnswer {
             offer: self.offer.as_ref(),
         };
         match &self.told {
-            Told::Report(report) => shown.html = Some(report.page(&shown.command)?),
+            Told::Report(report) => shown.html = Some(report.page_beside_scenario(&shown.command)?),
             Told::Trace(text) => shown.text = Some(text),
         }
         Ok(shown)

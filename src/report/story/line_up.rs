@@ -49,7 +49,7 @@ pub fn introduce(report: &mut Report, inputs: &Inputs, fight: LineUpOf) {
         _ => report.blocks.len(),
     };
     let blocks = [Block::Heading(heading.to_owned()), Block::Grid(grid(units))];
-    let on_page = blocks.map(|block| (Shown::OnPage, block));
+    let on_page = blocks.map(|block| (Shown::OnSavedPage, block));
     report.blocks.splice(place..place, on_page);
 }
 

@@ -53,8 +53,9 @@ function bar(lines, share, kind = "now") {
 function row(line, isEdited) {
   const { saved } = line;
   const arrow = saved?.change && (line.value > saved.value ? "▲ " : "▼ ");
+  const [figure, interval] = line.text.split(" ±");
   return h("tr", { "data-ending": line.label },
-    h("th", {}, h("i.swatch", { style: `background: ${line.colour ?? "none"}` }), line.label),
+    h("th", { title: line.label }, h("i.swatch", { style: `background: ${line.colour ?? "none"}` }), line.label),
     isEdited && h("td.quiet", {}, saved?.text ?? "–"),
-    h("td.now", { class: arrow && "moved", title: saved?.change }, arrow, line.text));
+    h("td.now", { class: arrow && "moved", title: saved?.change }, arrow, figure, interval && h("small", {}, ` ±${interval}`)));
 }

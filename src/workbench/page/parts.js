@@ -32,7 +32,18 @@ export function messageBox(message, kind) {
 
 /** @param {Message[]} messages */
 export function mistakes(messages) {
-  return h("div", {}, messages.map((message) => messageBox(message, "mistake")));
+  const boxes = messages.map((message, place) => messageBox(withNewAdvice(message, messages[place - 1]), "mistake"));
+  return h("div", {}, boxes);
+}
+
+/**
+ * Advice that the message before has just given is left out.
+ * @param {Message} message
+ * @param {Message | undefined} before
+ */
+function withNewAdvice(message, before) {
+  const hint = message.hint === before?.hint ? null : message.hint;
+  return { ...message, hint, notes: message.notes.filter((note) => !before?.notes.includes(note)) };
 }
 
 /** @param {Message[]} messages */

@@ -47,7 +47,7 @@ const STUDIES = [
   {
     kind: "price",
     label: "Price",
-    about: "What should each unit cost?",
+    about: "What should each unit cost? Each needs a cost to start from, which you can give it under Scenario.",
     fields: (form) => [
       textField("budget", "Points a side", "four of the dearest"),
       tickBox("stats", "Also price each stat"),

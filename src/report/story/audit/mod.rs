@@ -84,8 +84,10 @@ fn for_metric(answer: &AuditAnswer, effects: &MetricEffects) -> String {
 fn add_decisive(report: &mut Report, stem: &str, answer: &AuditAnswer, effects: &MetricEffects) {
     let decisive = answer.decisive(effects);
     let metric = for_metric(answer, effects);
-    let chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
-    report.add(Block::Chart(chart));
+    if !answer.tables.is_empty() {
+        let chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
+        report.add(Block::Chart(chart));
+    }
     if !decisive.is_empty() {
         report.add(Block::Heading(format!(
             "The cells that matter most{metric}"
@@ -102,6 +104,7 @@ fn lead(answer: &AuditAnswer, effects: &MetricEffects) -> String {
             words::subject(effects, cell),
             words::effect(cell)
         ),
+        None if answer.tables.is_empty() => "These rules have no tables.".to_owned(),
         None => format!(
             "No cell changes the result{} by one step.",
             for_metric(answer, effects)
