@@ -111,19 +111,22 @@ impl Pile {
         let mut node = Value::ZERO;
         for level in (0..self.top_level()).rev() {
             let first = builder.math_with(Operator::Multiply, &node, FAN_OUT as i64);
-            let mut beyond = place.clone();
+            // The sums need not wait for the roll that gives the place.
+            let mut so_far = Value::ZERO;
+            let mut passed = Value::ZERO;
             node = first.clone();
-            // A node past the end reads another count, after `beyond` has fallen to 0 or less for good.
+            // A node past the end reads another count, after the sum has reached the place for good.
             for child in 0..self.nodes_in(level).min(FAN_OUT) - 1 {
                 let child = builder.math_with(Operator::Add, &first, child as i64);
                 let count = self.load(builder, level, &child);
-                beyond = builder.math(Operator::Subtract, &beyond, &count);
-                let is_later = builder.math_with(Operator::Greater, &beyond, 0);
+                so_far = builder.math(Operator::Add, &so_far, &count);
+                let is_later = builder.math(Operator::Greater, &place, &so_far);
                 node = builder.math(Operator::Add, &node, &is_later);
                 if level > 0 {
-                    place = builder.select(&is_later, &beyond, &place);
+                    passed = builder.select(&is_later, &so_far, &passed);
                 }
             }
+            place = builder.math(Operator::Subtract, &place, &passed);
         }
         node
     }

@@ -57,9 +57,9 @@ impl Draft {
     }
 
     /// The first item has the index 0.
-    pub fn fetch(&mut self, items: &[i64], index: Slot) -> Slot {
+    pub fn fetch(&mut self, items: impl Iterator<Item = i64>, index: Slot) -> Slot {
         let to = self.fresh();
-        let list = self.list(items);
+        let list = self.list(&items.collect::<Vec<_>>());
         self.emit(Op::Fetch {
             to,
             list,

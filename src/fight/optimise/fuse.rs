@@ -143,42 +143,45 @@ fn write_draw(draft: &mut Draft, odds: &JointOdds) {
     let faces = draft.constant(1 << FACE_BITS);
     let face = draft.fresh();
     draft.emit(Op::Die { to: face, faces });
-    let outcome = match odds.chances[..] {
-        [_] => draft.constant(0),
-        [first, second] => one_of_two(draft, face, first / (first + second)),
-        _ => one_of_many(draft, face, &odds.chances),
-    };
-    for (to, values) in &odds.results {
-        let from = draft.fetch(values, outcome);
-        draft.emit(Op::Copy { to: *to, from });
+    match odds.chances[..] {
+        [first, second] => choose_one_of_two(draft, face, first / (first + second), odds),
+        _ => choose_one_of_many(draft, face, odds),
     }
 }
 
-/// 0 with this chance, and otherwise 1. Each keeps at least one face.
-fn one_of_two(draft: &mut Draft, face: Slot, chance: f64) -> Slot {
+/// `chance` is that of the first outcome. Each keeps at least one face.
+fn choose_one_of_two(draft: &mut Draft, face: Slot, chance: f64, odds: &JointOdds) {
     let faces = 1_i64 << FACE_BITS;
     let of_first = (chance * faces as f64) as i64;
     let of_first = draft.constant(of_first.clamp(1, faces - 1));
-    draft.math(Operator::Greater, face, of_first)
+    let test = draft.math(Operator::AtMost, face, of_first);
+    for &(to, ref values) in &odds.results {
+        let [yes, no] = [values[0], values[1]].map(|value| draft.constant(value));
+        draft.emit(Op::Select { to, test, yes, no });
+    }
 }
 
-/// The number of an outcome, by the [alias method](alias).
-fn one_of_many(draft: &mut Draft, face: Slot, chances: &[f64]) -> Slot {
+/// By the [alias method](alias).
+fn choose_one_of_many(draft: &mut Draft, face: Slot, odds: &JointOdds) {
     // So that the rarest outcome still has a face, once the last bits are dropped.
-    let least = 2.0_f64.powi(-(FACE_BITS as i32 - 1));
-    let outcomes: Vec<_> = (0..).zip(chances.iter().map(|it| it.max(least))).collect();
+    let least = 2.0_f64.powi(1 - FACE_BITS as i32);
+    let chances = odds.chances.iter().map(|chance| chance.max(least));
     let mut columns = Vec::new();
-    let shift = alias::add_table(&mut columns, &outcomes);
+    let shift = alias::add_table(&mut columns, &(0..).zip(chances).collect::<Vec<_>>());
     let one = draft.constant(1);
     let word = draft.math(Operator::Subtract, face, one);
     let width = draft.constant(1 << (shift - DROPPED_BITS));
     let column = draft.math(Operator::Divide, word, width);
-    let mut of_column = |part: fn(&alias::Column) -> i64| {
-        draft.fetch(&columns.iter().map(part).collect::<Vec<_>>(), column)
-    };
-    let threshold = of_column(|column| (column.threshold >> DROPPED_BITS) as i64);
-    let below = of_column(|column| column.outcomes[0].into());
-    let above = of_column(|column| column.outcomes[1].into());
-    let is_below = draft.math(Operator::Less, word, threshold);
-    draft.select(is_below, below, above)
+    let thresholds = columns
+        .iter()
+        .map(|it| (it.threshold >> DROPPED_BITS) as i64);
+    let threshold = draft.fetch(thresholds, column);
+    let test = draft.math(Operator::Less, word, threshold);
+    for &(to, ref values) in &odds.results {
+        let [yes, no] = [0, 1].map(|side| {
+            let value = |it: &alias::Column| values[it.outcomes[side] as usize];
+            draft.fetch(columns.iter().map(value), column)
+        });
+        draft.emit(Op::Select { to, test, yes, no });
+    }
 }

@@ -80,7 +80,12 @@ impl<'a> NativeRolls<'a> {
     /// As `RandomWords::die`. `known` is the number of faces, if that is a constant.
     pub fn die(&mut self, emitter: &mut Emitter, faces: Value, known: Option<i64>) -> Value {
         let word = self.next_word(emitter);
-        let below = emitter.ins().umulhi(word, faces);
+        let below = match known.filter(|faces| *faces > 1 && faces.count_ones() == 1) {
+            Some(faces) => emitter
+                .ins()
+                .ushr_imm_u(word, i64::from(64 - faces.ilog2())),
+            None => emitter.ins().umulhi(word, faces),
+        };
         let face = emitter.ins().iadd_imm_s(below, 1);
         self.sources
             .extend(known.map(|faces| (face, DieSource { word, faces })));
