@@ -87,3 +87,11 @@ fn a_mistake_that_the_dice_can_lead_to_is_still_met() {
         &["zero"],
     );
 }
+
+/// It is no fusing of rolls, but of the selects that a `match` becomes once its branches are gone.
+#[test]
+fn a_match_over_two_small_values_keeps_its_odds() {
+    let steps = "let card = d6\nlet value = me.carried - 1\nme.carried = d3
+        me.points += match card { 1 => 0\n2 => value * 2\n3 => value - 2\n4 => value + 1\n5 => 7\nelse => value }";
+    sample(steps);
+}

@@ -17,6 +17,7 @@ mod infer;
 mod joint_odds;
 mod knowledge;
 mod live_slots;
+mod pairs;
 pub mod profile;
 mod proven;
 mod rewrite;

@@ -5,7 +5,7 @@ use super::knowledge::Knowledge;
 use super::values::{Formula, Lookup, ValueId, Values};
 use crate::dice::Operator;
 
-const MOST_ITEMS: u64 = 128;
+pub const MOST_ITEMS: u64 = 128;
 /// A value that takes this much work is better looked up.
 pub const WORTH_A_LOOKUP: u32 = 3;
 

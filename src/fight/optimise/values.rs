@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::pairs::PairLookup;
 use crate::dice::{Bounds, Operator};
 use crate::fight::Array;
 
@@ -49,6 +50,7 @@ pub struct Values {
     formulas: Vec<Formula>,
     numbers: FxHashMap<Formula, ValueId>,
     lookups: Vec<Option<Rc<Lookup>>>,
+    pairs: FxHashMap<ValueId, PairLookup>,
 }
 
 impl Formula {
@@ -125,6 +127,14 @@ impl Values {
 
     pub fn lookup(&self, value: ValueId) -> Option<&Rc<Lookup>> {
         self.lookups[value.0 as usize].as_ref()
+    }
+
+    pub fn pair(&self, value: ValueId) -> Option<&PairLookup> {
+        self.pairs.get(&value)
+    }
+
+    pub fn set_pair(&mut self, value: ValueId, pair: PairLookup) {
+        self.pairs.insert(value, pair);
     }
 
     pub fn set_lookup(&mut self, value: ValueId, lookup: Lookup) {

@@ -8,6 +8,7 @@ use super::assumptions::{Assumptions, Guessed};
 use super::draft::Draft;
 use super::infer::{self, Impossible, Inference};
 use super::knowledge::{HeldValue, Knowledge};
+use super::pairs::PairLookup;
 use super::proven::Proven;
 use super::tabulate::{Tabulator, WORTH_A_LOOKUP};
 use super::values::{Formula, ValueId, Values};
@@ -253,6 +254,7 @@ impl<'a> Rewriter<'a> {
             return self.copy(to, constant);
         }
         let op = self.as_lookup(to, value);
+        let op = op.or_else(|| self.as_lookup_of_pair(to, value, formula));
         let op = op.unwrap_or_else(|| self.as_written(to, formula));
         self.draft.emit(op);
         self.written(to, value, known);
@@ -302,6 +304,13 @@ impl<'a> Rewriter<'a> {
             low: lookup.domain.low,
             index,
         })
+    }
+
+    fn as_lookup_of_pair(&mut self, to: Slot, value: ValueId, formula: Formula) -> Option<Op> {
+        let pair = PairLookup::of(formula, &self.values, &self.knowledge)?;
+        let fetch = pair.as_fetch(to, &self.knowledge, &mut self.draft);
+        self.values.set_pair(value, pair);
+        fetch
     }
 
     fn as_written(&mut self, to: Slot, formula: Formula) -> Op {
