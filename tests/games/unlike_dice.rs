@@ -55,3 +55,10 @@ fn all_the_dice_of_a_pool_count_toward_the_limit() {
     scoring("sum(pool({6000d4, 6000d6}))").is_refused(&["limit of 10,000"]);
     scoring("sum(pool({pool(3000 * me.many, d4), 6000d6}))").is_refused(&["would be 12000"]);
 }
+
+#[test]
+fn dice_between_braces_may_stand_where_a_block_could() {
+    let highest = counted(&[4, 6], |dice| dice[0].max(dice[1]));
+    let in_an_arm = "match me.many { 2 => {me.edge, d6}kh1, else => 0 }";
+    scoring(in_an_arm).spreads("a.score", &highest);
+}

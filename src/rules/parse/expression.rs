@@ -35,7 +35,7 @@ impl RulesParser {
             return Ok(value);
         }
         let start = value.span.clone();
-        let otherwise = if self.sees("{") {
+        let otherwise = if self.sees_block() {
             self.nested(Self::block)?
         } else {
             self.nested(Self::expression)?

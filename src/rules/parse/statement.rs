@@ -29,6 +29,11 @@ const ASSIGNMENTS: [(&str, Option<Operator>); 5] = [
 ];
 
 impl RulesParser {
+    /// Where a value may stand too, whether these braces hold steps, and not dice such as `{d4, d8}kh1`.
+    pub(super) fn sees_block(&self) -> bool {
+        self.sees("{") && !self.sees_kept()
+    }
+
     pub(super) fn block(&mut self) -> Result<ExprText> {
         let start = self.peek().span.clone();
         let depth = self.depth;
@@ -131,7 +136,7 @@ impl RulesParser {
             self.several(Self::condition)?
         };
         self.expect("=>")?;
-        let body = if self.sees("{") {
+        let body = if self.sees_block() {
             self.block()?
         } else {
             self.statement()?

@@ -101,14 +101,16 @@ impl<'a> NativeRolls<'a> {
         operator: Operator,
         number: i64,
     ) -> Option<Value> {
+        use Operator::{AtLeast, AtMost, Greater, Less};
         let DieSource { word, faces } = *self.sources.get(&face)?;
-        let (condition, low_faces) = match operator {
-            Operator::AtMost => (IntCC::UnsignedLessThan, number),
-            Operator::Less => (IntCC::UnsignedLessThan, number.checked_sub(1)?),
-            Operator::Greater => (IntCC::UnsignedGreaterThanOrEqual, number),
-            Operator::AtLeast => (IntCC::UnsignedGreaterThanOrEqual, number.checked_sub(1)?),
-            _ => return None,
+        let condition = if matches!(operator, Less | AtMost) {
+            IntCC::UnsignedLessThan
+        } else if matches!(operator, Greater | AtLeast) {
+            IntCC::UnsignedGreaterThanOrEqual
+        } else {
+            return None;
         };
+        let low_faces = number.checked_sub(matches!(operator, Less | AtLeast).into())?;
         (1..faces).contains(&low_faces).then(|| {
             let low_words = ((low_faces as u128) << 64).div_ceil(faces as u128);
             let low_words = emitter.number(low_words as i64);
