@@ -84,10 +84,8 @@ fn for_metric(answer: &AuditAnswer, effects: &MetricEffects) -> String {
 fn add_decisive(report: &mut Report, stem: &str, answer: &AuditAnswer, effects: &MetricEffects) {
     let decisive = answer.decisive(effects);
     let metric = for_metric(answer, effects);
-    if !answer.tables.is_empty() {
-        let chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
-        report.add(Block::Chart(chart));
-    }
+    let chart = charts::decisive(stem, &scenario_names(answer), effects, &decisive);
+    report.add(Block::Chart(chart));
     if !decisive.is_empty() {
         report.add(Block::Heading(format!(
             "The cells that matter most{metric}"
