@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::dice_tables::DiceTables;
-use super::host::SampleHost;
-use super::pilot;
-use super::random_words::{RandomWords, Stream};
-use crate::engine::interpret::{self, Trap, Watched};
+use super::random_words::Stream;
+use super::rehearsal::Rehearsal;
+use crate::engine::interpret::Trap;
 use crate::fight::optimise::FlowGraph;
 use crate::fight::optimise::profile::BlockCounts;
 use crate::fight::{Fight, Op};
@@ -71,22 +70,9 @@ pub fn block_counts(
         history: 0,
         ways: FxHashMap::default(),
     };
-    let mut slots = fight.code.slots.clone();
-    let mut counters = vec![0; fight.counters.count];
-    let mut random = RandomWords::default();
-    random.seek(stream, pilot::OWN_CHUNK);
+    let mut rehearsal = Rehearsal::new(fight, dice, stream);
     for _ in 0..trials {
-        counters.fill(0);
-        interpret::restart(fight, &mut slots);
-        let mut host = Watched {
-            host: SampleHost {
-                dice,
-                random: &mut random,
-                counters: &mut counters,
-            },
-            watch: |at, op: &Op, slots: &[i64]| profiler.see(at, op, slots),
-        };
-        interpret::run(fight, &mut slots, &mut host, 0)?;
+        rehearsal.play(|at, op, slots| profiler.see(at, op, slots))?;
     }
     Ok(profiler.per_trial(&FlowGraph::new(&fight.code.ops), trials))
 }

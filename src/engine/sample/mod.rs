@@ -15,6 +15,7 @@ mod pilot;
 mod plan;
 mod prepare;
 mod random_words;
+mod rehearsal;
 mod replay;
 mod rows;
 mod walk_worker;

@@ -5,11 +5,11 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dice_tables::DiceTables;
-use super::host::SampleHost;
 use super::plan::OptimisingEffort;
-use super::random_words::{RandomWords, Stream};
+use super::random_words::Stream;
+use super::rehearsal::Rehearsal;
 use crate::engine::budget::Budget;
-use crate::engine::interpret::{self, Trap, Watched};
+use crate::engine::interpret::Trap;
 use crate::fight::{Counters, Fight, Op};
 
 /// A few milliseconds of trials: enough to hide the cost of starting a chunk, and few enough to share out evenly.
@@ -29,8 +29,6 @@ const PROFILED_OPS: f64 = 2e6;
 /// Writing loops out may make the code so long in any run, and so long in one that pays for it.
 const FREE_LENGTH: usize = 1_000;
 const MOST_LENGTH: usize = 10_000;
-/// No run has so many chunks that it gets this far.
-pub const OWN_CHUNK: u64 = Stream::CHUNKS - 1;
 
 // What things cost, in nanoseconds.
 const INTERPRETED_OP: f64 = 2.5;
@@ -63,24 +61,12 @@ impl Pilot {
             highest: vec![0; fight.series.len()],
             ..Self::default()
         };
-        let mut slots = fight.code.slots.clone();
-        let mut counters = vec![0; fight.counters.count];
-        let mut random = RandomWords::default();
-        random.seek(stream, OWN_CHUNK);
+        let mut rehearsal = Rehearsal::new(fight, dice, stream);
         let most_trials = trials.div_ceil(16).clamp(1, MOST_TRIALS);
         while pilot.trials < most_trials && pilot.ops < MOST_OPS {
-            counters.fill(0);
-            interpret::restart(fight, &mut slots);
-            let mut host = Watched {
-                host: SampleHost {
-                    dice,
-                    random: &mut random,
-                    counters: &mut counters,
-                },
-                watch: |at, op: &Op, slots: &[i64]| pilot.see(at, op, &slots[..fight.code.state]),
-            };
-            interpret::run(fight, &mut slots, &mut host, 0)?;
-            pilot.measure(fight, &counters);
+            let state = ..fight.code.state;
+            let counters = rehearsal.play(|at, op, slots| pilot.see(at, op, &slots[state]))?;
+            pilot.measure(fight, counters);
         }
         Ok(pilot)
     }
@@ -154,25 +140,5 @@ impl Pilot {
     pub fn chunk_size(&self, ops: f64) -> u64 {
         let trials = (ops / self.ops_in(1)) as u64;
         trials.clamp(1, 1 << 18).next_power_of_two()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn first_word(number: u64, chunk: u64) -> u64 {
-        let mut random = RandomWords::default();
-        random.seek(Stream { seed: 7, number }, chunk);
-        random.word()
-    }
-
-    /// Streams are 2^192 words apart and chunks 2^133, so a stream has 2^59 chunks.
-    #[test]
-    fn the_pilot_draws_from_the_last_chunk_of_its_own_stream() {
-        assert_eq!(first_word(0, OWN_CHUNK + 1), first_word(1, 0));
-        for other in 1..4 {
-            assert_ne!(first_word(0, OWN_CHUNK), first_word(other, 0));
-        }
     }
 }
