@@ -37,21 +37,6 @@ impl Histogram {
         }
     }
 
-    #[inline]
-    pub fn add_all(&mut self, values: &[i64]) {
-        let mut dense = &mut self.dense[..];
-        let mut lowest = self.lowest;
-        for &value in values {
-            if let Some(count) = dense.get_mut(value.wrapping_sub(lowest) as usize) {
-                *count += 1;
-            } else {
-                self.add_new(value, 1);
-                dense = &mut self.dense[..];
-                lowest = self.lowest;
-            }
-        }
-    }
-
     /// Counts the value at each of so many places.
     #[inline]
     pub fn add_each(&mut self, count: usize, value: impl Fn(usize) -> i64) {

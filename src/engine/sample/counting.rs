@@ -8,7 +8,7 @@ const BLOCK: usize = 128;
 pub fn count_into(histogram: &mut Histogram, values: &[i64]) {
     for block in values.chunks(BLOCK) {
         let Some(counts) = small_counts(block) else {
-            histogram.add_all(block);
+            histogram.add_each(block.len(), |at| block[at]);
             continue;
         };
         histogram.add_from_zero(counts.to_le_bytes());
