@@ -40,13 +40,13 @@ impl CodePlan {
 
     pub fn optimised(
         fight: &Fight,
+        dice: DiceTables,
         stream: Stream,
         OptimisingEffort { trials, most_ops }: OptimisingEffort,
     ) -> Result<Self, Trap> {
         let mut optimiser = Optimiser::new(fight);
         optimiser.unroll_loops(most_ops);
         optimiser.rotate_loops();
-        let dice = DiceTables::new(&optimiser.fight().interned);
         let measure = |fight: &Fight| measure::block_counts(fight, &dice, stream, trials);
         let mut counts = Vec::new();
         if trials >= FEWEST_PROFILED {

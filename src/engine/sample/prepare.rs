@@ -106,7 +106,7 @@ impl<'a> Preparation<'a, '_> {
             return Ok(self.plain_plan());
         }
         let effort = self.pilot.effort_of_optimising(self.trials);
-        let plan = CodePlan::optimised(self.fight, self.stream, effort);
+        let plan = CodePlan::optimised(self.fight, self.dice.clone(), self.stream, effort);
         Ok(Box::new(plan.map_err(|trap| trap.diagnostic(self.fight))?))
     }
 }
